@@ -1,0 +1,79 @@
+/* A context: threads, instruction set, allocator, scratch memory, progress and the last error. */
+#ifndef SBDM_CONTEXT_H
+#define SBDM_CONTEXT_H
+
+#include <sbdm/status.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sbdm_context sbdm_context_t;
+
+typedef enum sbdm_isa {
+    SBDM_ISA_BEST = 0,     /* the fastest that this CPU runs */
+    SBDM_ISA_PORTABLE = 1, /* plain C, with dense products through CBLAS */
+    SBDM_ISA_AVX2 = 2,     /* with FMA */
+    SBDM_ISA_AVX512 = 3,
+    SBDM_ISA_NEON = 4
+} sbdm_isa_t;
+
+typedef struct sbdm_context_options {
+    size_t size;
+    int32_t threads; /* the calling thread included, at most 1024; 0 is every core allowed */
+    sbdm_isa_t isa;
+    /* Both or neither. They run on the calling thread. Handles copy them, so `allocator_data`
+     * must outlive every handle that was made with this context. */
+    void *(*allocate)(void *allocator_data, size_t bytes, size_t alignment);
+    void (*release)(void *allocator_data, void *memory);
+    void *allocator_data;
+} sbdm_context_options_t;
+
+SBDM_API void sbdm_context_options_init(sbdm_context_options_t *options, size_t size);
+
+/* Starts the threads. The caller owns *context, which is NULL after a failure. In a forked child
+ * a context still works, on the calling thread alone.
+ * Fails with SBDM_UNSUPPORTED if the CPU lacks `isa`, and SBDM_SYSTEM_ERROR if a thread cannot
+ * start. */
+SBDM_API sbdm_status_t sbdm_context_create(const sbdm_context_options_t *options,
+                                           sbdm_context_t **context);
+
+/* Accepts NULL. Handles that were made with the context stay valid. */
+SBDM_API void sbdm_context_destroy(sbdm_context_t *context);
+
+/* The cause of the last failure, or "". The context owns it, and the next failure replaces it. */
+SBDM_API const char *sbdm_context_message(const sbdm_context_t *context);
+
+/* What the options resolved to. Both are 0 for NULL. */
+SBDM_API int32_t sbdm_context_threads(const sbdm_context_t *context);
+SBDM_API sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context);
+
+/* "avx2" and the like. The string is static. */
+SBDM_API const char *sbdm_isa_name(sbdm_isa_t isa);
+
+typedef enum sbdm_stage {
+    SBDM_STAGE_TRAINING = 1, /* after each step; `error` is the batch's loss */
+    SBDM_STAGE_SAMPLING = 2  /* after each tile of samples that the calling thread finishes */
+} sbdm_stage_t;
+
+/* "training" and the like. The string is static. */
+SBDM_API const char *sbdm_stage_name(sbdm_stage_t stage);
+
+typedef struct sbdm_progress {
+    size_t size;
+    sbdm_stage_t stage;
+    int32_t reserved;
+    int64_t done;    /* steps, iterations or samples so far in this stage */
+    double fraction; /* of the stage, from 0 to 1; a stage may end early */
+    double error;    /* as the stage says, or else 0 */
+} sbdm_progress_t;
+
+/* Runs on the calling thread, up to thousands of times a second, and must not use the context.
+ * Return 0 to go on. Anything else ends the running call with SBDM_CANCELLED. */
+typedef int32_t (*sbdm_progress_fn)(void *user, const sbdm_progress_t *progress);
+
+/* Borrows `user` until the callback is replaced. A NULL callback turns reports off. */
+SBDM_API void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callback,
+                                        void *user);
+
+SBDM_END_DECLS
+
+#endif

@@ -1,0 +1,38 @@
+/* Gaussian mixtures, whose density and score are known exactly at every noising time. */
+#ifndef SBDM_MIXTURE_H
+#define SBDM_MIXTURE_H
+
+#include <sbdm/approximator.h>
+#include <sbdm/matrix.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sbdm_mixture sbdm_mixture_t;
+
+/* For k components in d dimensions: `means` is k × d, `covariances` is k·d × d with the symmetric
+ * positive definite matrices one under another, and `weights` is k × 1 at any scale, or NULL for
+ * equal ones. The caller owns *mixture, which is NULL after a failure. */
+SBDM_API sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_input_t *weights,
+                                           const sbdm_input_t *means,
+                                           const sbdm_input_t *covariances,
+                                           sbdm_mixture_t **mixture);
+
+/* Accepts NULL. */
+SBDM_API void sbdm_mixture_destroy(sbdm_mixture_t *mixture);
+
+/* Fills `approximator`, whose `size` the caller has set, with the mixture's relative score at the
+ * noising time t, ready for sbdm_model_create_pretrained. It borrows the mixture. */
+SBDM_API sbdm_status_t sbdm_mixture_approximator(sbdm_context_t *context,
+                                                 const sbdm_mixture_t *mixture,
+                                                 sbdm_approximator_t *approximator);
+
+/* Writes one log-density for each row of `points`.
+ * Fails with SBDM_NOT_FINITE if a point is so far out that its value overflows. */
+SBDM_API sbdm_status_t sbdm_mixture_log_density(sbdm_context_t *context,
+                                                const sbdm_mixture_t *mixture,
+                                                const sbdm_input_t *points,
+                                                const sbdm_output_t *log_density);
+
+SBDM_END_DECLS
+
+#endif

@@ -1,0 +1,123 @@
+/* sbdm_model_t: a score-based diffusion model of a table of vectors.
+ *
+ * Data is noised to X_t = a X_0 + s Z, with a = e^{−t}, s = √(1 − a²) and noise level ς = s/a. An
+ * approximator learns the score, and sampling runs the process backward from pure noise. */
+#ifndef SBDM_MODEL_H
+#define SBDM_MODEL_H
+
+#include <sbdm/network.h>
+#include <sbdm/sampler.h>
+#include <sbdm/training.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sbdm_model sbdm_model_t;
+
+/* What the approximator returns at X_t = y, with D = E[X_0 | X_t = y]. Training takes the plain
+ * squared loss in this form. */
+typedef enum sbdm_form {
+    SBDM_FORM_DEFAULT = 0,       /* velocity to be trained; the relative score if pretrained */
+    SBDM_FORM_VELOCITY = 1,      /* (D − a y)/s, which is 0 for standard normal data */
+    SBDM_FORM_DENOISED = 2,      /* D */
+    SBDM_FORM_NOISE = 3,         /* (y − a D)/s */
+    SBDM_FORM_SCORE = 4,         /* ∇log p_t */
+    SBDM_FORM_RELATIVE_SCORE = 5 /* 2∇log p_t + 2y */
+} sbdm_form_t;
+
+/* How a fit maps the data's units to the model's. Samples always come back in the data's. */
+typedef enum sbdm_scaling {
+    SBDM_SCALING_DEFAULT = 0, /* whiten up to 2048 columns, and scale by column beyond that */
+    /* Scales by column, keeps linear relations between columns exact, takes out the linear trend
+     * in the condition, and decorrelates. */
+    SBDM_SCALING_WHITEN = 1,
+    SBDM_SCALING_COLUMNS = 2, /* standardises, draws in heavy tails, and sets constants aside */
+    SBDM_SCALING_NONE = 3
+} sbdm_scaling_t;
+
+typedef enum sbdm_time_draw {
+    SBDM_TIME_DRAW_ADAPTIVE = 0, /* favours the noise levels at which the data has structure */
+    SBDM_TIME_DRAW_UNIFORM = 1   /* uniform in t between last_time and the horizon */
+} sbdm_time_draw_t;
+
+/* The model copies what these point to. */
+typedef struct sbdm_model_options {
+    size_t size;
+    const sbdm_network_options_t *network; /* for the built-in network */
+    /* In place of the built-in network; it needs `train_step`. It sees the model's units, and
+     * ln(ς)/4 as its time. The model borrows its `user`. */
+    const sbdm_approximator_t *approximator;
+    sbdm_form_t form;
+    sbdm_scaling_t scaling;
+    double horizon;   /* where sampling starts; 0 is ς = 20, or t = 8 if pretrained */
+    double last_time; /* the least positive time; 0 is ς = 0.01 */
+    sbdm_time_draw_t time_draw;
+    int32_t reserved;
+    const double *training_times; /* if given, train at these positive times only, equally often */
+    int64_t training_time_count;
+} sbdm_model_options_t;
+
+SBDM_API void sbdm_model_options_init(sbdm_model_options_t *options, size_t size);
+
+/* An empty model, to be fitted. The caller owns *model, which is NULL after a failure. */
+SBDM_API sbdm_status_t sbdm_model_create(sbdm_context_t *context,
+                                         const sbdm_model_options_t *options, sbdm_model_t **model);
+
+/* A model that is ready to sample, around an approximator that already knows the score. That sees
+ * the user's own units, and the noising time t. The model borrows its `user`. Of the options, only
+ * form, horizon and last_time apply. The caller owns *model. */
+SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
+                                                    const sbdm_approximator_t *approximator,
+                                                    int64_t columns, int64_t condition_columns,
+                                                    const sbdm_model_options_t *options,
+                                                    sbdm_model_t **model);
+
+/* Accepts NULL. */
+SBDM_API void sbdm_model_destroy(sbdm_model_t *model);
+
+/* Learns the law of the rows of `data`, given the matching rows of `condition` unless that is
+ * NULL. It replaces any earlier fit.
+ * Fails with SBDM_NOT_FINITE if training diverges, SBDM_UNSUPPORTED for a pretrained model, or the
+ * approximator's status. After SBDM_CANCELLED the model holds the best checkpoint so far. */
+SBDM_API sbdm_status_t sbdm_model_fit(sbdm_context_t *context, sbdm_model_t *model,
+                                      const sbdm_input_t *data, const sbdm_input_t *condition,
+                                      const sbdm_training_options_t *options);
+
+typedef struct sbdm_sample_options {
+    size_t size;
+    uint64_t seed;
+    int64_t first_sample; /* the index of the first row, in a job that is split */
+    int64_t steps;        /* one evaluation each; default 64 */
+    sbdm_scheme_t scheme;
+    sbdm_grid_t grid;
+    const double *times; /* steps + 1 decreasing noising times, in place of `grid` */
+    sbdm_keep_t keep;    /* a path has steps + 1 rows, each mapped to the data's units */
+    int32_t reserved;
+} sbdm_sample_options_t;
+
+SBDM_API void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size);
+
+/* Fills `samples` with draws. A conditional model needs `condition`, with one row for each sample
+ * or one for all; otherwise it is NULL. The same seed and index give the same sample.
+ * Fails with SBDM_NOT_READY, SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
+SBDM_API sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *model,
+                                         const sbdm_input_t *condition,
+                                         const sbdm_sample_options_t *options,
+                                         const sbdm_output_t *samples);
+
+/* The widths of the data and of the condition. Both are 0 before a fit, and for NULL. */
+SBDM_API int64_t sbdm_model_columns(const sbdm_model_t *model);
+SBDM_API int64_t sbdm_model_condition_columns(const sbdm_model_t *model);
+
+/* The record of the last fit. Fails with SBDM_NOT_READY if there was none. */
+SBDM_API sbdm_status_t sbdm_model_report(sbdm_context_t *context, const sbdm_model_t *model,
+                                         sbdm_training_report_t *report);
+
+/* Fills checkpoints × 3 values: the step, the mean training loss since the checkpoint before, and
+ * the validation loss. The first row is step 0, and has the validation loss twice.
+ * Fails with SBDM_NOT_READY if there was no fit. */
+SBDM_API sbdm_status_t sbdm_model_loss_curve(sbdm_context_t *context, const sbdm_model_t *model,
+                                             const sbdm_output_t *curve);
+
+SBDM_END_DECLS
+
+#endif

@@ -1,0 +1,36 @@
+/* The built-in approximator, a residual network:
+ *
+ *     h = W·x + C·e                       e: ten features of the time, then the condition
+ *     h += B·silu(A·rms(h) + C·e)         for each block
+ *     output = O·rms(h) + C·e             the last layer starts at zero
+ *
+ * It trains by AdamW with a warm-up and cosine decay over the batches' `budget_spent`, and
+ * evaluates a running average of its weights. It expects times, inputs and targets of order 1. */
+#ifndef SBDM_NETWORK_H
+#define SBDM_NETWORK_H
+
+#include <sbdm/approximator.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sbdm_network_options {
+    size_t size;
+    int32_t width;        /* at most 16384; 0 chooses from the shape */
+    int32_t blocks;       /* at most 64; 0 chooses from the shape */
+    double learning_rate; /* at its peak; 0 chooses from the width */
+    double weight_decay;  /* a step shrinks weights by rate × decay; negative (default) chooses */
+    double averaging;     /* step k keeps (1 − 1/k)^averaging of the average; 0 turns it off */
+} sbdm_network_options_t;
+
+SBDM_API void sbdm_network_options_init(sbdm_network_options_t *options, size_t size);
+
+/* Fills every slot of `approximator`, whose `size` the caller has set. It borrows `options`, which
+ * its `create` reads. An instance keeps the context's allocator and instruction set, and its const
+ * slots are safe from many threads. */
+SBDM_API sbdm_status_t sbdm_network_approximator(sbdm_context_t *context,
+                                                 const sbdm_network_options_t *options,
+                                                 sbdm_approximator_t *approximator);
+
+SBDM_END_DECLS
+
+#endif

@@ -1,0 +1,17 @@
+/* libsbdm: generative modelling and transport on vector data. api.h has the common rules. */
+#ifndef SBDM_SBDM_H
+#define SBDM_SBDM_H
+
+#include <sbdm/approximator.h>
+#include <sbdm/context.h>
+#include <sbdm/matrix.h>
+#include <sbdm/mixture.h>
+#include <sbdm/model.h>
+#include <sbdm/network.h>
+#include <sbdm/process.h>
+#include <sbdm/random.h>
+#include <sbdm/sampler.h>
+#include <sbdm/status.h>
+#include <sbdm/training.h>
+
+#endif

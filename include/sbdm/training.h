@@ -1,0 +1,53 @@
+/* How an approximator is trained, and the record that training leaves. */
+#ifndef SBDM_TRAINING_H
+#define SBDM_TRAINING_H
+
+#include <sbdm/api.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sbdm_training_options {
+    size_t size;
+    uint64_t seed;
+    /* The budget, spent when either limit is reached. With both at 0, the steps are chosen from
+     * the size of the data. A fit repeats exactly unless it has a limit in seconds. */
+    int64_t steps;
+    double seconds;
+    int64_t batch_rows;      /* default 256 */
+    double validation_share; /* of the rows, up to 2048 of them; default 0.1; 0 holds none out */
+    /* Wind up after this share of the budget without a better validation loss. Default 0.25; 1
+     * spends the whole budget. The best checkpoint is kept either way: the last one that is within
+     * a standard error of the least loss. */
+    double patience;
+} sbdm_training_options_t;
+
+SBDM_API void sbdm_training_options_init(sbdm_training_options_t *options, size_t size);
+
+typedef enum sbdm_stop {
+    SBDM_STOP_NOTHING_TO_LEARN = 0,
+    SBDM_STOP_STEPS = 1,
+    SBDM_STOP_SECONDS = 2,
+    SBDM_STOP_NO_IMPROVEMENT = 3,
+    SBDM_STOP_CANCELLED = 4
+} sbdm_stop_t;
+
+/* A few words for why training stopped. The string is static. */
+SBDM_API const char *sbdm_stop_string(sbdm_stop_t stop);
+
+typedef struct sbdm_training_report {
+    size_t size;
+    sbdm_stop_t stop;
+    int32_t reserved;
+    int64_t steps;
+    int64_t best_step;   /* whose weights were kept */
+    int64_t checkpoints; /* the rows of the loss curve */
+    int64_t training_rows;
+    int64_t validation_rows; /* with none, the two losses below are on training rows */
+    double first_loss;       /* on validation rows, before any step */
+    double best_loss;        /* on validation rows, at best_step */
+    double seconds;
+} sbdm_training_report_t;
+
+SBDM_END_DECLS
+
+#endif

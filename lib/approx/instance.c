@@ -1,0 +1,140 @@
+#include "approx/instance.h"
+
+#include "core/sized.h"
+
+enum {
+    CONCURRENT_TILE_ROWS = 96, /* enough to pay for reading the weights, few enough to stay in L2 */
+    LEAST_TILE_ROWS = 6,
+    SERIAL_TILE_ROWS = 1024,
+};
+
+void sbdm_shape_init(sbdm_shape_t *shape, size_t size) {
+    sbi_sized_init(shape, size, NULL, 0);
+}
+
+void sbdm_batch_init(sbdm_batch_t *batch, size_t size) {
+    sbi_sized_init(batch, size, NULL, 0);
+}
+
+void sbdm_approximator_init(sbdm_approximator_t *approximator, size_t size) {
+    sbi_sized_init(approximator, size, NULL, 0);
+}
+
+sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approximator_t *given,
+                                    bool to_be_trained, sbdm_approximator_t *slots) {
+    *slots = (sbdm_approximator_t){.size = sizeof *slots};
+    SBI_TRY(sbi_require(context, "approximator", given));
+    SBI_TRY(sbi_sized_read(context, "approximator", given, slots));
+    if (!slots->evaluate)
+        return SBI_REFUSE(context, "the approximator has no evaluate");
+    if (to_be_trained && !slots->train_step)
+        return SBI_REFUSE(context, "the approximator has no train_step, so it cannot be fitted");
+    if (!slots->save != !slots->load || !slots->save != !slots->state_size)
+        return SBI_REFUSE(context,
+                          "the approximator needs all of state_size, save and load, or none");
+    return SBDM_OK;
+}
+
+/* A slot that is given the context may have left a message, which says more than ours. */
+static sbdm_status_t check_with_context(sbdm_context_t *context, int64_t messages_before,
+                                        const char *name, sbdm_status_t status) {
+    return context->messages != messages_before ? status
+                                                : sbi_check_callback(context, name, status);
+}
+
+sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximator_t *slots,
+                                  const sbdm_shape_t *shape, sbi_instance_t *instance) {
+    void *self = slots->user;
+    const int64_t messages = context->messages;
+    if (slots->create)
+        SBI_TRY(check_with_context(context, messages, "the approximator's create",
+                                   slots->create(context, slots->user, shape, &self)));
+    *instance = (sbi_instance_t){*slots, *shape, self, slots->create != NULL};
+    return SBDM_OK;
+}
+
+void sbi_instance_destroy(sbi_instance_t *instance) {
+    if (instance->owned && instance->slots.destroy)
+        instance->slots.destroy(instance->self);
+    *instance = (sbi_instance_t){0};
+}
+
+sbdm_batch_t sbi_instance_batch(const sbi_instance_t *instance, int64_t rows) {
+    return (sbdm_batch_t){.size = sizeof(sbdm_batch_t),
+                          .rows = rows,
+                          .input_columns = instance->shape.inputs,
+                          .condition_columns = instance->shape.conditions,
+                          .output_columns = instance->shape.outputs};
+}
+
+sbi_tiling_t sbi_tiling(const sbdm_context_t *context, bool concurrent, int64_t total_rows) {
+    const int threads = concurrent ? context->threads : 1;
+    const int64_t most = concurrent ? CONCURRENT_TILE_ROWS : SERIAL_TILE_ROWS;
+    /* Every thread gets as many tiles, all of about one size. */
+    const int64_t tiles = sbi_round_up(sbi_divide_up(total_rows, most), threads);
+    const int64_t even = sbi_round_up(sbi_divide_up(total_rows, tiles), 2);
+    const int64_t rows = sbi_min(sbi_max(even, LEAST_TILE_ROWS), total_rows);
+    const int64_t count = sbi_divide_up(total_rows, rows);
+    return (sbi_tiling_t){concurrent, count > 1 ? threads : 1, rows, count};
+}
+
+sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,
+                                   sbi_tiling_t tiling, sbi_per_worker_t *scratch) {
+    size_t bytes = 0;
+    if (instance->slots.scratch_size)
+        SBI_TRY(
+            sbi_check_callback(context, "the approximator's scratch_size",
+                               instance->slots.scratch_size(instance->self, tiling.rows, &bytes)));
+    return sbi_per_worker(context, tiling.workers, bytes > INT64_MAX ? INT64_MAX : (int64_t)bytes,
+                          1, scratch);
+}
+
+sbdm_status_t sbi_instance_evaluate(sbdm_context_t *context, const sbi_instance_t *instance,
+                                    const sbdm_batch_t *batch) {
+    return sbi_check_callback(context, "the approximator's evaluate",
+                              instance->slots.evaluate(instance->self, batch));
+}
+
+typedef struct {
+    sbdm_context_t *context;
+    const sbi_instance_t *instance;
+    const sbdm_batch_t *batch;
+    sbi_tiling_t tiling;
+    sbi_per_worker_t scratch;
+} evaluation_t;
+
+static sbdm_status_t evaluate_tile(void *argument, int64_t tile, int worker) {
+    const evaluation_t *job = argument;
+    const sbdm_batch_t *all = job->batch;
+    const int64_t first = tile * job->tiling.rows;
+    sbdm_batch_t part =
+        sbi_instance_batch(job->instance, sbi_min(job->tiling.rows, all->rows - first));
+    part.times = all->times + first;
+    part.inputs = all->inputs + first * all->input_columns;
+    part.conditions = all->conditions ? all->conditions + first * all->condition_columns : NULL;
+    part.outputs = all->outputs + first * all->output_columns;
+    part.scratch = sbi_worker_block(&job->scratch, worker);
+    return sbi_instance_evaluate(job->context, job->instance, &part);
+}
+
+sbdm_status_t sbi_instance_evaluate_all(sbdm_context_t *context, const sbi_instance_t *instance,
+                                        const sbdm_batch_t *batch) {
+    evaluation_t job = {context,
+                        instance,
+                        batch,
+                        sbi_tiling(context, instance->slots.concurrent, batch->rows),
+                        {0}};
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    sbdm_status_t status = sbi_instance_scratch(context, instance, job.tiling, &job.scratch);
+    if (status == SBDM_OK)
+        status =
+            sbi_parallel(context, job.tiling.concurrent, job.tiling.count, evaluate_tile, &job);
+    return sbi_scratch_end(context, mark, status);
+}
+
+sbdm_status_t sbi_instance_train(sbdm_context_t *context, sbi_instance_t *instance,
+                                 const sbdm_batch_t *batch, double *loss) {
+    const int64_t messages = context->messages;
+    return check_with_context(context, messages, "the approximator's train_step",
+                              instance->slots.train_step(context, instance->self, batch, loss));
+}

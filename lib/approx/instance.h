@@ -1,0 +1,53 @@
+/* An approximator's class with one instance of it. Failures leave a message that names the slot. */
+#ifndef SBI_APPROX_INSTANCE_H
+#define SBI_APPROX_INSTANCE_H
+
+#include "core/context.h"
+
+#include <sbdm/approximator.h>
+
+typedef struct {
+    sbdm_approximator_t slots;
+    sbdm_shape_t shape;
+    void *self;
+    bool owned; /* made by `create` */
+} sbi_instance_t;
+
+/* Copies and checks a user's vtable. */
+sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approximator_t *given,
+                                    bool to_be_trained, sbdm_approximator_t *slots);
+
+sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximator_t *slots,
+                                  const sbdm_shape_t *shape, sbi_instance_t *instance);
+
+/* Accepts a zeroed instance. */
+void sbi_instance_destroy(sbi_instance_t *instance);
+
+/* A batch with the instance's widths, for the caller to point at its arrays. */
+sbdm_batch_t sbi_instance_batch(const sbi_instance_t *instance, int64_t rows);
+
+/* How a job over many rows is cut into calls of the const slots. */
+typedef struct {
+    bool concurrent;
+    int workers;
+    int64_t rows; /* in a tile; the last may have fewer */
+    int64_t count;
+} sbi_tiling_t;
+
+sbi_tiling_t sbi_tiling(const sbdm_context_t *context, bool concurrent, int64_t total_rows);
+
+/* Takes scratch for the const slots from the context. */
+sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,
+                                   sbi_tiling_t tiling, sbi_per_worker_t *scratch);
+
+sbdm_status_t sbi_instance_evaluate(sbdm_context_t *context, const sbi_instance_t *instance,
+                                    const sbdm_batch_t *batch);
+
+/* The same for a batch of any size, in tiles and on the context's threads. Not for tasks. */
+sbdm_status_t sbi_instance_evaluate_all(sbdm_context_t *context, const sbi_instance_t *instance,
+                                        const sbdm_batch_t *batch);
+
+sbdm_status_t sbi_instance_train(sbdm_context_t *context, sbi_instance_t *instance,
+                                 const sbdm_batch_t *batch, double *loss);
+
+#endif

@@ -1,0 +1,62 @@
+/* The built-in network from inside. <sbdm/network.h> gives its formula.
+ *
+ * Layer 0 is the entry, layers 2b + 1 and 2b + 2 expand and project in block b, and the last is
+ * the exit. */
+#ifndef SBI_APPROX_NETWORK_H
+#define SBI_APPROX_NETWORK_H
+
+#include "core/context.h"
+#include "kernels/kernels.h"
+
+#include <sbdm/network.h>
+
+enum {
+    SBI_TIME_FEATURES = 10
+};
+
+/* A layer's output is a sum over these sources, in this order. */
+typedef enum {
+    SBI_FROM_TIME,
+    SBI_FROM_CONDITION,
+    SBI_FROM_BELOW,
+    SBI_SOURCES
+} sbi_source_t;
+
+/* A matrix with a row for each input. It has no rows where a layer lacks the source. */
+typedef struct {
+    int64_t rows;
+    int64_t columns;
+    int64_t offset; /* into each array of sbi_parameters_t */
+    sbi_strides_t strides;
+} sbi_weights_t;
+
+typedef struct {
+    sbi_arena_t memory;
+    const sbi_kernels_t *kernels;
+    sbdm_shape_t shape;
+    sbdm_network_options_t options; /* with every choice made */
+    int layers;
+    sbi_weights_t (*weights)[SBI_SOURCES];
+    int64_t padded_count;
+    sbi_parameters_t parameters;
+    int64_t step;
+} sbi_network_t;
+
+/* Copies and checks a user's options, which may be NULL. */
+sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
+                                       sbdm_network_options_t *options);
+
+/* Whether the batch has this network's widths and its inputs. */
+bool sbi_network_accepts(const sbi_network_t *network, const sbdm_batch_t *batch);
+
+/* The vtable's slots. */
+sbdm_status_t sbi_network_scratch_size(const void *instance, int64_t rows, size_t *bytes);
+sbdm_status_t sbi_network_evaluate(const void *instance, const sbdm_batch_t *batch);
+sbdm_status_t sbi_network_input_gradient(const void *instance, const sbdm_batch_t *batch);
+sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,
+                                     const sbdm_batch_t *batch, double *loss);
+sbdm_status_t sbi_network_state_size(const void *instance, size_t *bytes);
+sbdm_status_t sbi_network_save(const void *instance, void *state, size_t bytes);
+sbdm_status_t sbi_network_load(void *instance, const void *state, size_t bytes);
+
+#endif

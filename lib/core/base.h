@@ -1,0 +1,50 @@
+/* Small helpers that every floor uses. */
+#ifndef SBI_CORE_BASE_H
+#define SBI_CORE_BASE_H
+
+#include <sbdm/status.h>
+#include <stdbool.h>
+
+_Static_assert(sizeof(size_t) == 8, "libsbdm needs a 64-bit target");
+
+#define SBI_PI 3.14159265358979323846
+
+/* Passes a failure up. Memory comes from arenas, so an early return leaks nothing. */
+#define SBI_TRY(call)                                                                              \
+    do {                                                                                           \
+        const sbdm_status_t tried = (call);                                                        \
+        if (tried != SBDM_OK)                                                                      \
+            return tried;                                                                          \
+    } while (0)
+
+static inline int64_t sbi_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t sbi_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t sbi_clamp(int64_t value, int64_t least, int64_t most) {
+    return sbi_min(sbi_max(value, least), most);
+}
+
+static inline int64_t sbi_divide_up(int64_t count, int64_t unit) {
+    return count / unit + (count % unit > 0);
+}
+
+static inline int64_t sbi_round_up(int64_t count, int64_t unit) {
+    return sbi_divide_up(count, unit) * unit;
+}
+
+/* A product of sizes that saturates, so that an allocation of it fails instead of wrapping. */
+static inline int64_t sbi_size_product(int64_t a, int64_t b) {
+    int64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
+static inline double sbi_square(double x) {
+    return x * x;
+}
+
+#endif

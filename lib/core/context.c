@@ -1,0 +1,180 @@
+#include "core/context.h"
+
+#include "core/cpu.h"
+#include "core/sized.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_THREADS = 1024,
+    CACHED_SCRATCH_BYTES = 16 << 20, /* a larger block is freed when its call returns */
+};
+
+/* No machine has this much, and a sum of a few such sizes cannot overflow. */
+static const int64_t MAX_BYTES = INT64_C(1) << 48;
+
+void sbdm_context_options_init(sbdm_context_options_t *options, size_t size) {
+    sbi_sized_init(options, size, NULL, 0);
+}
+
+sbdm_status_t sbdm_context_create(const sbdm_context_options_t *given, sbdm_context_t **result) {
+    if (!result)
+        return SBDM_INVALID_ARGUMENT;
+    *result = NULL;
+    sbdm_context_options_t options = {.size = sizeof options};
+    sbdm_context_t unborn = {0};
+    SBI_TRY(sbi_sized_read(&unborn, "options", given, &options));
+    if (options.threads < 0 || options.threads > MAX_THREADS ||
+        !options.allocate != !options.release)
+        return SBDM_INVALID_ARGUMENT;
+    unborn.isa = options.isa == SBDM_ISA_BEST ? sbi_cpu_best_isa() : options.isa;
+    if (!sbi_cpu_runs(unborn.isa))
+        return SBDM_UNSUPPORTED;
+    unborn.threads = options.threads ? options.threads : (int)sbi_min(sbi_cpu_count(), MAX_THREADS);
+    unborn.memory.allocator =
+        options.allocate
+            ? (sbi_allocator_t){options.allocate, options.release, options.allocator_data}
+            : sbi_default_allocator();
+    unborn.scratch = unborn.memory;
+
+    sbdm_context_t *context = sbi_arena_take(&unborn.memory, sizeof *context);
+    if (!context)
+        return SBDM_OUT_OF_MEMORY;
+    memcpy(context, &unborn, sizeof unborn);
+    const sbdm_status_t status = sbi_pool_start(&context->memory, context->threads, &context->pool);
+    if (status == SBDM_OK)
+        *result = context;
+    else
+        sbdm_context_destroy(context);
+    return status;
+}
+
+void sbdm_context_destroy(sbdm_context_t *context) {
+    if (!context)
+        return;
+    sbi_pool_stop(context->pool);
+    sbi_arena_free(&context->scratch);
+    sbi_arena_free(&context->memory);
+}
+
+const char *sbdm_context_message(const sbdm_context_t *context) {
+    return context ? context->message : "context is NULL";
+}
+
+int32_t sbdm_context_threads(const sbdm_context_t *context) {
+    return context ? context->threads : 0;
+}
+
+sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context) {
+    return context ? context->isa : SBDM_ISA_BEST;
+}
+
+void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callback, void *user) {
+    if (!context)
+        return;
+    context->progress = callback;
+    context->progress_user = user;
+}
+
+void sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...) {
+    int none = SBDM_OK;
+    if (context->in_job &&
+        !atomic_compare_exchange_strong(&context->job_failure, &none, (int)status))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(context->message, sizeof context->message, format, arguments);
+    va_end(arguments);
+    context->messages++;
+}
+
+sbdm_status_t sbi_check_integer(sbdm_context_t *context, const char *name, int64_t value,
+                                int64_t least, int64_t most) {
+    if (value >= least && value <= most)
+        return SBDM_OK;
+    return SBI_REFUSE(context, "%s is %" PRId64 ", but must be from %" PRId64 " to %" PRId64, name,
+                      value, least, most);
+}
+
+sbdm_status_t sbi_check_real(sbdm_context_t *context, const char *name, double value, double least,
+                             double most) {
+    if (value >= least && value <= most)
+        return SBDM_OK;
+    return SBI_REFUSE(context, "%s is %g, but must be from %g to %g", name, value, least, most);
+}
+
+sbdm_status_t sbi_check_callback(sbdm_context_t *context, const char *name, sbdm_status_t status) {
+    if (status == SBDM_OK)
+        return SBDM_OK;
+    return SBI_FAIL(context, status, "%s returned status %d (%s)", name, (int)status,
+                    sbdm_status_string(status));
+}
+
+void *sbi_take_uncleared(sbdm_context_t *context, sbi_arena_t *arena, int64_t count, size_t size) {
+    const int64_t bytes = sbi_size_product(count, (int64_t)size);
+    void *memory = bytes >= 0 && bytes <= MAX_BYTES ? sbi_arena_take(arena, (size_t)bytes) : NULL;
+    if (!memory)
+        sbi_explain(context, SBDM_OUT_OF_MEMORY, "cannot allocate %.0f bytes of memory",
+                    (double)count * (double)size);
+    return memory;
+}
+
+void *sbi_take(sbdm_context_t *context, sbi_arena_t *arena, int64_t count, size_t size) {
+    void *memory = sbi_take_uncleared(context, arena, count, size);
+    return memory ? memset(memory, 0, (size_t)count * size) : NULL;
+}
+
+void *sbi_new_handle(sbdm_context_t *context, size_t size) {
+    sbi_arena_t arena = {.allocator = context->memory.allocator};
+    void *handle = sbi_take(context, &arena, 1, size);
+    return handle ? memcpy(handle, &arena, sizeof arena) : NULL;
+}
+
+void *sbi_scratch(sbdm_context_t *context, int64_t count, size_t size) {
+    return sbi_take(context, &context->scratch, count, size);
+}
+
+sbdm_status_t sbi_scratch_end(sbdm_context_t *context, sbi_mark_t mark, sbdm_status_t status) {
+    sbi_arena_rewind(&context->scratch, mark, mark ? SIZE_MAX : CACHED_SCRATCH_BYTES);
+    return status;
+}
+
+sbdm_status_t sbi_per_worker(sbdm_context_t *context, int workers, int64_t count, size_t size,
+                             sbi_per_worker_t *blocks) {
+    const int64_t bytes = sbi_min(sbi_size_product(count, (int64_t)size), 2 * MAX_BYTES);
+    blocks->stride = sbi_round_up(bytes, SBI_ALIGNMENT);
+    blocks->base = sbi_take_uncleared(context, &context->scratch, blocks->stride, (size_t)workers);
+    return blocks->base ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+}
+
+sbdm_status_t sbi_parallel(sbdm_context_t *context, bool concurrent, int64_t count, sbi_task_fn run,
+                           void *job) {
+    if (!concurrent || count <= 1 || context->threads == 1) {
+        for (int64_t task = 0; task < count; task++)
+            SBI_TRY(run(job, task, 0));
+        return SBDM_OK;
+    }
+    context->in_job = true;
+    context->job_failure = SBDM_OK;
+    const sbdm_status_t status = sbi_pool_run(context->pool, count, run, job);
+    context->in_job = false;
+    return context->job_failure != SBDM_OK ? (sbdm_status_t)context->job_failure : status;
+}
+
+sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t done,
+                           double fraction, double error) {
+    const sbdm_progress_t progress = {sizeof progress, stage, 0, done, fraction, error};
+    if (context->progress && context->progress(context->progress_user, &progress) != 0)
+        return SBI_FAIL(context, SBDM_CANCELLED, "cancelled by the progress callback");
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_tally(sbdm_context_t *context, sbi_tally_t *tally, int64_t rows, int worker) {
+    const int64_t done = tally->done += rows;
+    if (worker != 0)
+        return SBDM_OK;
+    return sbi_progress(context, tally->stage, done, (double)done / (double)tally->total, 0);
+}

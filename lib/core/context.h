@@ -1,0 +1,96 @@
+/* The context from inside: failures, memory, parallel jobs and progress. */
+#ifndef SBI_CORE_CONTEXT_H
+#define SBI_CORE_CONTEXT_H
+
+#include "core/pool.h"
+
+#include <sbdm/context.h>
+#include <stdatomic.h>
+
+struct sbdm_context {
+    sbi_arena_t memory; /* holds the context itself and its pool */
+    sbi_arena_t scratch;
+    sbi_pool_t *pool;
+    int threads;
+    sbdm_isa_t isa;
+    sbdm_progress_fn progress;
+    void *progress_user;
+    bool in_job;
+    atomic_int job_failure; /* the status that goes with the message, when tasks race to fail */
+    int64_t messages;       /* how many were written, to tell whether a callback left one */
+    char message[320];
+};
+
+/* Writes the message for a failure. Tasks may call it: a job's first failure wins. */
+__attribute__((format(printf, 3, 4))) void
+sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...);
+
+/* For `return`: these write the message and give the status. */
+#define SBI_FAIL(context, status, ...) (sbi_explain(context, status, __VA_ARGS__), status)
+#define SBI_REFUSE(context, ...) SBI_FAIL(context, SBDM_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Refuses a NULL context or argument. */
+static inline sbdm_status_t sbi_require(sbdm_context_t *context, const char *name,
+                                        const void *argument) {
+    if (!context)
+        return SBDM_INVALID_ARGUMENT;
+    return argument ? SBDM_OK : SBI_REFUSE(context, "%s is NULL", name);
+}
+
+/* Each refuses a value outside [least, most], NaN included. */
+sbdm_status_t sbi_check_integer(sbdm_context_t *context, const char *name, int64_t value,
+                                int64_t least, int64_t most);
+sbdm_status_t sbi_check_real(sbdm_context_t *context, const char *name, double value, double least,
+                             double most);
+
+/* Passes on the status of a user's callback, with a message that names it. */
+sbdm_status_t sbi_check_callback(sbdm_context_t *context, const char *name, sbdm_status_t status);
+
+/* A zeroed struct whose first member is the arena that holds it, or NULL with the message set. */
+void *sbi_new_handle(sbdm_context_t *context, size_t size);
+
+/* `count` elements from an arena, or NULL with the message set. sbi_take zeroes them. */
+void *sbi_take(sbdm_context_t *context, sbi_arena_t *arena, int64_t count, size_t size);
+void *sbi_take_uncleared(sbdm_context_t *context, sbi_arena_t *arena, int64_t count, size_t size);
+
+/* Zeroed memory that lasts until the enclosing sbi_scratch_end. Not for tasks. */
+void *sbi_scratch(sbdm_context_t *context, int64_t count, size_t size);
+
+static inline sbi_mark_t sbi_scratch_begin(const sbdm_context_t *context) {
+    return context->scratch.top;
+}
+
+/* Gives back the scratch taken since `mark`, and passes `status` through. */
+sbdm_status_t sbi_scratch_end(sbdm_context_t *context, sbi_mark_t mark, sbdm_status_t status);
+
+/* A private block of scratch for each thread, on cache lines of its own. */
+typedef struct {
+    char *base;
+    int64_t stride;
+} sbi_per_worker_t;
+
+sbdm_status_t sbi_per_worker(sbdm_context_t *context, int workers, int64_t count, size_t size,
+                             sbi_per_worker_t *blocks);
+
+static inline void *sbi_worker_block(const sbi_per_worker_t *blocks, int worker) {
+    return blocks->base + worker * blocks->stride;
+}
+
+/* Runs tasks on the pool if `concurrent`, and otherwise in order on the calling thread. */
+sbdm_status_t sbi_parallel(sbdm_context_t *context, bool concurrent, int64_t count, sbi_task_fn run,
+                           void *job);
+
+/* For the calling thread only. Gives SBDM_CANCELLED if the user asks to stop. */
+sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t done,
+                           double fraction, double error);
+
+/* Counts the rows that a job's tasks finish, and reports them from the calling thread. */
+typedef struct {
+    sbdm_stage_t stage;
+    int64_t total;
+    _Atomic int64_t done;
+} sbi_tally_t;
+
+sbdm_status_t sbi_tally(sbdm_context_t *context, sbi_tally_t *tally, int64_t rows, int worker);
+
+#endif

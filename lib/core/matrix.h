@@ -1,0 +1,45 @@
+/* Checks of the caller's views, and access to their rows in either type. */
+#ifndef SBI_CORE_MATRIX_H
+#define SBI_CORE_MATRIX_H
+
+#include "core/context.h"
+
+#include <sbdm/matrix.h>
+
+enum {
+    SBI_ANY = -1
+};
+
+/* Each refuses a malformed view, or one of another shape. A size may be SBI_ANY. */
+sbdm_status_t sbi_check_view(sbdm_context_t *context, const char *name, const sbdm_input_t *view,
+                             int64_t rows, int64_t columns);
+sbdm_status_t sbi_check_output(sbdm_context_t *context, const char *name, const sbdm_output_t *view,
+                               int64_t rows, int64_t columns);
+
+/* As sbi_check_view, and also refuses NaN and infinity, with their place. */
+sbdm_status_t sbi_check_input(sbdm_context_t *context, const char *name, const sbdm_input_t *view,
+                              int64_t rows, int64_t columns);
+
+/* Checks `rows` weights, or NULL for equal ones. Writes them scaled to sum to 1, and their total,
+ * which is 1 for NULL. */
+sbdm_status_t sbi_read_weights(sbdm_context_t *context, const char *name, const sbdm_input_t *view,
+                               int64_t rows, double *weights, double *total);
+
+static inline double sbi_element(const sbdm_input_t *view, int64_t row, int64_t column) {
+    const int64_t at = row * view->stride + column;
+    return view->type == SBDM_FLOAT32 ? (double)((const float *)view->data)[at]
+                                      : ((const double *)view->data)[at];
+}
+
+void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);
+
+/* Fails with SBDM_NOT_FINITE unless every value is finite in the view's type. */
+sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
+                            const double *values);
+
+void sbi_widen(int64_t count, const float *from, double *to);
+
+/* A value beyond float32's range becomes infinite. */
+void sbi_narrow(int64_t count, const double *from, float *to);
+
+#endif

@@ -1,0 +1,177 @@
+/* Each worker starts on its own run of tasks, which keeps its data in its cache from job to job,
+ * and then takes from the others' runs. The caller waits only for tasks that have started, so a
+ * worker that the system has put to sleep delays nothing. */
+#include "core/pool.h"
+
+#include "core/cpu.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A sleeping thread takes tens of microseconds to wake, which is as long as a small job. */
+static const double SPIN_SECONDS = 300e-6;
+
+typedef struct {
+    _Alignas(SBI_ALIGNMENT) _Atomic int64_t next_task;
+    int64_t end_task;
+    sbi_pool_t *pool;
+    pthread_t thread;
+} worker_t;
+
+struct sbi_pool {
+    _Atomic uint64_t epoch; /* odd while a job is open */
+    atomic_bool stopping;
+    atomic_int sleeping;
+    int threads;
+    pid_t process;
+    sbi_task_fn run;
+    void *job;
+    _Alignas(SBI_ALIGNMENT) atomic_int inside; /* workers that may touch the job */
+    _Alignas(SBI_ALIGNMENT) atomic_int status;
+    pthread_mutex_t mutex;
+    pthread_cond_t wake;
+    worker_t workers[];
+};
+
+/* Spins for about a microsecond, and every so often lets a thread that has work take the core. */
+static void relax(unsigned spins) {
+    if (spins % 32 == 31)
+        sched_yield();
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+static void work(sbi_pool_t *pool, int self) {
+    for (int offset = 0; offset < pool->threads; offset++) {
+        worker_t *owner = &pool->workers[(self + offset) % pool->threads];
+        while (pool->status == SBDM_OK && owner->next_task < owner->end_task) {
+            const int64_t task = owner->next_task++;
+            if (task >= owner->end_task)
+                break;
+            const sbdm_status_t status = pool->run(pool->job, task, self);
+            int none = SBDM_OK;
+            if (status != SBDM_OK)
+                atomic_compare_exchange_strong(&pool->status, &none, (int)status);
+        }
+    }
+}
+
+static uint64_t await_epoch_after(sbi_pool_t *pool, uint64_t seen) {
+    const double deadline = sbi_seconds() + SPIN_SECONDS;
+    for (unsigned spins = 0; pool->epoch == seen; spins++) {
+        relax(spins);
+        if (spins % 32 == 0 && sbi_seconds() > deadline) {
+            pthread_mutex_lock(&pool->mutex);
+            pool->sleeping++;
+            while (pool->epoch == seen)
+                pthread_cond_wait(&pool->wake, &pool->mutex);
+            pool->sleeping--;
+            pthread_mutex_unlock(&pool->mutex);
+        }
+    }
+    return pool->epoch;
+}
+
+static void *serve(void *argument) {
+    worker_t *self = argument;
+    sbi_pool_t *pool = self->pool;
+    uint64_t seen = 0;
+    while (!pool->stopping) {
+        seen = await_epoch_after(pool, seen);
+        if (seen % 2 == 0)
+            continue;
+        pool->inside++;
+        if (pool->epoch == seen)
+            work(pool, (int)(self - pool->workers));
+        pool->inside--;
+    }
+    return NULL;
+}
+
+static void advance_epoch(sbi_pool_t *pool, uint64_t by) {
+    pool->epoch += by;
+    if (pool->sleeping > 0) {
+        pthread_mutex_lock(&pool->mutex);
+        pthread_cond_broadcast(&pool->wake);
+        pthread_mutex_unlock(&pool->mutex);
+    }
+}
+
+/* Threads do not survive a fork, and the mutex may have been copied while locked. */
+static bool was_forked(const sbi_pool_t *pool) {
+    return getpid() != pool->process;
+}
+
+static void join(sbi_pool_t *pool, int started) {
+    pool->stopping = true;
+    advance_epoch(pool, 2);
+    for (int i = 1; i < started; i++)
+        pthread_join(pool->workers[i].thread, NULL);
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->mutex);
+}
+
+sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **result) {
+    const size_t bytes = sizeof(sbi_pool_t) + (size_t)threads * sizeof(worker_t);
+    sbi_pool_t *pool = sbi_arena_take(arena, bytes);
+    if (!pool)
+        return SBDM_OUT_OF_MEMORY;
+    memset(pool, 0, bytes);
+    pool->threads = threads;
+    pool->process = getpid();
+    pool->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    pool->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+
+    /* Workers inherit this mask, so the host's signals go to the host's threads. */
+    sigset_t all, saved;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    int started = 1;
+    for (; started < threads; started++) {
+        worker_t *worker = &pool->workers[started];
+        worker->pool = pool;
+        if (pthread_create(&worker->thread, NULL, serve, worker) != 0)
+            break;
+    }
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
+
+    if (started < threads) {
+        join(pool, started);
+        return SBDM_SYSTEM_ERROR;
+    }
+    *result = pool;
+    return SBDM_OK;
+}
+
+void sbi_pool_stop(sbi_pool_t *pool) {
+    if (pool && !was_forked(pool))
+        join(pool, pool->threads);
+}
+
+sbdm_status_t sbi_pool_run(sbi_pool_t *pool, int64_t count, sbi_task_fn run, void *job) {
+    pool->run = run;
+    pool->job = job;
+    pool->status = SBDM_OK;
+    const int64_t share = count / pool->threads, extra = count % pool->threads;
+    for (int i = 0; i < pool->threads; i++) {
+        pool->workers[i].next_task = i * share + sbi_min(i, extra);
+        pool->workers[i].end_task = (i + 1) * share + sbi_min(i + 1, extra);
+    }
+    if (was_forked(pool)) {
+        work(pool, 0);
+        return (sbdm_status_t)pool->status;
+    }
+    advance_epoch(pool, 1);
+    work(pool, 0);
+    pool->epoch++;
+    for (unsigned spins = 0; pool->inside > 0; spins++)
+        relax(spins);
+    return (sbdm_status_t)pool->status;
+}

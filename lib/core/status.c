@@ -1,0 +1,45 @@
+#include <sbdm/context.h>
+
+const char *sbdm_status_string(sbdm_status_t status) {
+    switch (status) {
+    case SBDM_OK:
+        return "success";
+    case SBDM_INVALID_ARGUMENT:
+        return "invalid argument";
+    case SBDM_OUT_OF_MEMORY:
+        return "out of memory";
+    case SBDM_NOT_CONVERGED:
+        return "not converged";
+    case SBDM_CANCELLED:
+        return "cancelled";
+    case SBDM_NOT_FINITE:
+        return "result not finite";
+    case SBDM_CALLBACK_FAILED:
+        return "callback failed";
+    case SBDM_UNSUPPORTED:
+        return "unsupported";
+    case SBDM_NOT_READY:
+        return "not fitted or solved";
+    case SBDM_SYSTEM_ERROR:
+        return "system error";
+    }
+    return "unknown status";
+}
+
+const char *sbdm_stage_name(sbdm_stage_t stage) {
+    switch (stage) {
+    case SBDM_STAGE_TRAINING:
+        return "training";
+    case SBDM_STAGE_SAMPLING:
+        return "sampling";
+    }
+    return "unknown";
+}
+
+const char *sbdm_version(void) {
+    return SBI_VERSION;
+}
+
+const char *sbdm_blas_name(void) {
+    return SBI_BLAS_NAME;
+}

@@ -1,0 +1,51 @@
+/* Elementary functions on vectors. */
+#ifndef SBI_KERNELS_ELEMENTARY_H
+#define SBI_KERNELS_ELEMENTARY_H
+
+#include "kernels/vector.h"
+
+#define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
+
+enum {
+    MANTISSA_BITS = BY_TYPE(23, 52)
+};
+
+/* The highest power comes first. */
+INLINE vec_t vec_polynomial(vec_t x, const real_t *coefficients, int count) {
+    vec_t sum = vec_splat(coefficients[0]);
+    UNROLL
+    for (int i = 1; i < count; i++)
+        sum = vec_fma(sum, x, vec_splat(coefficients[i]));
+    return sum;
+}
+
+/* 2^x for |x| ≤ 125 within 2e-7, or in float64 for |x| ≤ 1021 within 4e-16. */
+INLINE vec_t vec_exp2(vec_t x) {
+#ifdef SBI_DOUBLE
+    /* ln(2)^k / k! */
+    static const real_t terms[] = {2.5678435993488206e-11,
+                                   4.4455382718708116e-10,
+                                   7.054911620801123e-09,
+                                   1.01780860092397e-07,
+                                   1.321548679014431e-06,
+                                   1.5252733804059841e-05,
+                                   0.0001540353039338161,
+                                   0.0013333558146428443,
+                                   0.009618129107628477,
+                                   0.05550410866482158,
+                                   0.24022650695910072,
+                                   0.6931471805599453,
+                                   1};
+#else
+    /* The least relative error on [−½, ½] that is exact at 0. */
+    static const real_t terms[] = {0.00132647272f, 0.00967151281f, 0.0555073374f,
+                                   0.240222421f,   0.693146978f,   1};
+#endif
+    /* Adding this rounds x to an integer, and leaves that in the low bits. */
+    const real_t rounder = BY_TYPE(0x1.8p23f, 0x1.8p52);
+    const vec_t shifted = x + rounder;
+    const vec_t fraction = vec_polynomial(x - (shifted - rounder), terms, LENGTH(terms));
+    return (vec_t)((bits_t)fraction + ((bits_t)shifted << MANTISSA_BITS));
+}
+
+#endif

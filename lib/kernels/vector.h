@@ -1,0 +1,134 @@
+/* One vector type for every instruction set. Arithmetic, comparisons and casts are the compiler's
+ * vector operators; only what those lack is spelled out here. A source file gets float32 lanes,
+ * or float64 if it defines SBI_DOUBLE first. */
+#ifndef SBI_KERNELS_VECTOR_H
+#define SBI_KERNELS_VECTOR_H
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef SBI_DOUBLE
+typedef double real_t;
+typedef uint64_t word_t;
+#define BY_TYPE(for_float, for_double) for_double
+#else
+typedef float real_t;
+typedef uint32_t word_t;
+#define BY_TYPE(for_float, for_double) for_float
+#endif
+
+#if defined(SBI_AVX512)
+#include <immintrin.h>
+#define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
+#define X86(name) _mm512_##name
+#define NATIVE(name) BY_TYPE(_mm512_##name##_ps, _mm512_##name##_pd)
+typedef __m512i native_integers_t;
+#elif defined(SBI_AVX2)
+#include <immintrin.h>
+#define VECTOR_BYTES 32
+#define VECTOR_REGISTERS 16
+#define X86(name) _mm256_##name
+#define NATIVE(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
+typedef __m256i native_integers_t;
+#elif defined(SBI_NEON)
+#include <arm_neon.h>
+#define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 32
+#define NATIVE(name) BY_TYPE(v##name##q_f32, v##name##q_f64)
+#else
+#define VECTOR_BYTES 16
+#define VECTOR_REGISTERS 16
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+typedef real_t vec_t __attribute__((vector_size(VECTOR_BYTES)));
+typedef word_t bits_t __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t wide_t __attribute__((vector_size(VECTOR_BYTES)));
+typedef vec_t unaligned_vec_t __attribute__((aligned(sizeof(real_t)), may_alias));
+
+enum {
+    LANES = VECTOR_BYTES / sizeof(real_t)
+};
+
+INLINE vec_t vec_load(const real_t *from) {
+    return *(const unaligned_vec_t *)from;
+}
+
+INLINE void vec_store(real_t *to, vec_t value) {
+    *(unaligned_vec_t *)to = value;
+}
+
+INLINE vec_t vec_splat(real_t value) {
+    return value - (vec_t){0};
+}
+
+/* `mask` is the result of a comparison. */
+INLINE vec_t vec_select(bits_t mask, vec_t if_set, vec_t if_clear) {
+    return (vec_t)((mask & (bits_t)if_set) | (~mask & (bits_t)if_clear));
+}
+
+/* a·b + c */
+INLINE vec_t vec_fma(vec_t a, vec_t b, vec_t c) {
+#if defined(X86)
+    return NATIVE(fmadd)(a, b, c);
+#elif defined(SBI_NEON)
+    return NATIVE(fma)(c, a, b);
+#else
+    return a * b + c;
+#endif
+}
+
+/* Both give NaN if their second argument is NaN, so a bound goes first. */
+INLINE vec_t vec_max(vec_t a, vec_t b) {
+#ifdef NATIVE
+    return NATIVE(max)(a, b);
+#else
+    return vec_select((bits_t)(a > b), a, b);
+#endif
+}
+
+INLINE vec_t vec_min(vec_t a, vec_t b) {
+#ifdef NATIVE
+    return NATIVE(min)(a, b);
+#else
+    return vec_select((bits_t)(a < b), a, b);
+#endif
+}
+
+INLINE vec_t vec_sqrt(vec_t x) {
+#ifdef NATIVE
+    return NATIVE(sqrt)(x);
+#else
+    for (int i = 0; i < LANES; i++)
+        x[i] = BY_TYPE(sqrtf, sqrt)(x[i]);
+    return x;
+#endif
+}
+
+/* The full products of the low 32 bits of each 64-bit lane. */
+INLINE wide_t wide_multiply(wide_t a, uint32_t b) {
+#if defined(X86)
+    return (wide_t)X86(mul_epu32)((native_integers_t)a, (native_integers_t)((wide_t){0} + b));
+#elif defined(SBI_NEON)
+    return vmull_n_u32(vmovn_u64(a), b);
+#else
+    return (a & UINT32_MAX) * b;
+#endif
+}
+
+INLINE real_t vec_sum(vec_t x) {
+    typedef real_t part_t __attribute__((vector_size(16)));
+    part_t parts[VECTOR_BYTES / 16];
+    memcpy(parts, &x, sizeof x);
+    UNROLL
+    for (int i = 1; i < VECTOR_BYTES / 16; i++)
+        parts[0] += parts[i];
+    return BY_TYPE((parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]),
+                   parts[0][0] + parts[0][1]);
+}
+
+#endif

@@ -1,0 +1,76 @@
+private_includes = include_directories('.')
+
+blas_deps = []
+foreach name : get_option('blas')
+  candidate = dependency(name, required: false)
+  if candidate.found() and cc.has_function('cblas_sgemm', dependencies: candidate)
+    blas_deps = [candidate]
+    blas_name = '@0@ @1@'.format(name, candidate.version())
+    break
+  endif
+endforeach
+if blas_deps.length() == 0
+  error('No CBLAS was found. Install OpenBLAS, or name another with -Dblas=NAME.')
+endif
+if not cc.has_function('dsyevd_', dependencies: blas_deps)
+  blas_deps += dependency('lapack')
+endif
+
+subdir('kernels')
+
+sources = files(
+  'approx/instance.c',
+  'approx/network.c',
+  'approx/network_evaluate.c',
+  'approx/network_pass.c',
+  'approx/network_state.c',
+  'approx/network_train.c',
+  'core/arena.c',
+  'core/context.c',
+  'core/cpu.c',
+  'core/matrix.c',
+  'core/pool.c',
+  'core/sized.c',
+  'core/status.c',
+  'kernels/dispatch.c',
+  'linalg/blas_lock.c',
+  'linalg/product.c',
+  'linalg/symmetric.c',
+  'process/ou.c',
+  'process/simulate.c',
+  'process/times.c',
+  'random/noise.c',
+  'sampler/grid.c',
+  'sampler/integrate.c',
+  'sampler/sampler.c',
+  'sampler/scheme.c',
+  'score/denoising.c',
+  'score/evaluator.c',
+  'score/fit.c',
+  'score/levels.c',
+  'score/mixture.c',
+  'score/mixture_score.c',
+  'score/model.c',
+  'score/sample.c',
+  'train/record.c',
+  'train/regression.c',
+  'train/split.c',
+  'transform/apply.c',
+  'transform/column.c',
+  'transform/fit.c',
+  'transform/relations.c',
+  'transform/whitening.c',
+)
+
+library_deps = [blas_deps, math_dep, threads_dep]
+libsbdm = library('sbdm', sources,
+  c_args: ['-DSBI_VERSION="@0@"'.format(meson.project_version()), '-DSBI_BLAS_NAME="@0@"'.format(blas_name)],
+  include_directories: [public_includes, private_includes],
+  objects: kernel_objects,
+  dependencies: library_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  soversion: '0',
+  install: true,
+)
+sbdm_dep = declare_dependency(link_with: libsbdm, include_directories: public_includes)

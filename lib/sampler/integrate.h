@@ -1,0 +1,41 @@
+/* The sampling loop. Tiles of samples are its outer loop and steps its inner, so a tile stays in
+ * cache from its start to its end. */
+#ifndef SBI_SAMPLER_INTEGRATE_H
+#define SBI_SAMPLER_INTEGRATE_H
+
+#include "approx/instance.h"
+
+#include <sbdm/sampler.h>
+
+typedef struct {
+    int64_t first; /* among the samples of this call */
+    int64_t rows;
+    int worker;
+    float *state;  /* rows × dimension */
+    float *values; /* of the field, likewise */
+} sbi_tile_t;
+
+/* The hooks run as tasks, and write the message when they fail. */
+typedef struct {
+    const sbdm_step_t *steps;
+    int64_t step_count;
+    int64_t dimension;
+    uint64_t seed;
+    int64_t first_sample;
+    bool starts_from_noise;
+    const sbdm_output_t *result;
+    int64_t samples;
+    int64_t rows_per_sample; /* 1, or step_count + 1 for paths */
+    sbi_tiling_t tiling;
+    void *owner;
+    /* Fills the state, unless that starts from noise. */
+    sbdm_status_t (*begin)(void *owner, const sbi_tile_t *tile);
+    sbdm_status_t (*field)(void *owner, const sbi_tile_t *tile, int64_t step);
+    /* Maps one row of the state to a row of the result. NULL copies it. */
+    void (*decode)(void *owner, const sbi_tile_t *tile, int64_t row, double *values);
+} sbi_integration_t;
+
+/* Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_integrate(sbdm_context_t *context, const sbi_integration_t *integration);
+
+#endif

@@ -1,0 +1,184 @@
+/* The model's options, life and record. */
+#include "score/model.h"
+
+#include "approx/network.h"
+#include "core/sized.h"
+#include "process/ou.h"
+#include "random/noise.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const double HORIZON_LEVEL = 20, LAST_LEVEL = 0.01;
+
+/* Unscaled data may lie far from the origin, and takes longer to forget. */
+static const double UNSCALED_HORIZON = 8;
+
+void sbdm_model_options_init(sbdm_model_options_t *options, size_t size) {
+    sbi_sized_init(options, size, NULL, 0);
+}
+
+static sbdm_status_t resolve(sbdm_context_t *context, bool pretrained, sbdm_model_options_t *o) {
+    SBI_TRY(
+        sbi_check_integer(context, "form", o->form, SBDM_FORM_DEFAULT, SBDM_FORM_RELATIVE_SCORE));
+    SBI_TRY(
+        sbi_check_integer(context, "scaling", o->scaling, SBDM_SCALING_DEFAULT, SBDM_SCALING_NONE));
+    SBI_TRY(sbi_check_integer(context, "time_draw", o->time_draw, SBDM_TIME_DRAW_ADAPTIVE,
+                              SBDM_TIME_DRAW_UNIFORM));
+    if (pretrained)
+        o->scaling = SBDM_SCALING_NONE;
+    if (o->form == SBDM_FORM_DEFAULT)
+        o->form = pretrained ? SBDM_FORM_RELATIVE_SCORE : SBDM_FORM_VELOCITY;
+    if (o->horizon == 0)
+        o->horizon =
+            o->scaling == SBDM_SCALING_NONE ? UNSCALED_HORIZON : sbi_time_at_level(HORIZON_LEVEL);
+    if (o->last_time == 0)
+        o->last_time = sbi_time_at_level(LAST_LEVEL);
+    double times[2];
+    return sbdm_time_grid(context, SBDM_GRID_NOISE_LEVEL, o->horizon, o->last_time, 1, times);
+}
+
+static sbdm_status_t copy_training_times(sbdm_context_t *context, sbdm_model_t *model) {
+    sbdm_model_options_t *o = &model->options;
+    if (!o->training_times && o->training_time_count == 0)
+        return SBDM_OK;
+    SBI_TRY(sbi_require(context, "training_times", o->training_times));
+    SBI_TRY(sbi_check_integer(context, "training_time_count", o->training_time_count, 1,
+                              SBI_MAX_STEPS));
+    double *times = sbi_take(context, &model->memory, o->training_time_count, sizeof *times);
+    if (!times)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t k = 0; k < o->training_time_count; k++) {
+        times[k] = o->training_times[k];
+        SBI_TRY(sbi_check_real(context, "a time in training_times", times[k],
+                               SBI_LEAST_NOISING_TIME, SBI_MAX_NOISING_TIME));
+    }
+    o->training_times = times;
+    return SBDM_OK;
+}
+
+static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
+                               const sbdm_model_options_t *given) {
+    sbdm_model_options_t *o = &model->options;
+    o->size = sizeof *o;
+    SBI_TRY(sbi_sized_read(context, "options", given, o));
+    SBI_TRY(resolve(context, model->pretrained, o));
+    SBI_TRY(copy_training_times(context, model));
+    SBI_TRY(sbi_read_network_options(context, o->network, &model->network));
+    o->network = &model->network;
+    if (o->approximator) {
+        SBI_TRY(sbi_read_approximator(context, o->approximator, true, &model->approximator));
+        o->approximator = &model->approximator;
+    }
+    return SBDM_OK;
+}
+
+static sbdm_status_t adopt(sbdm_context_t *context, sbdm_model_t *model,
+                           const sbdm_approximator_t *approximator, int64_t columns,
+                           int64_t condition_columns) {
+    SBI_TRY(sbi_check_integer(context, "columns", columns, 1, INT32_MAX));
+    SBI_TRY(sbi_check_integer(context, "condition_columns", condition_columns, 0, INT32_MAX));
+    SBI_TRY(sbi_read_approximator(context, approximator, false, &model->approximator));
+    model->fit = sbi_new_handle(context, sizeof *model->fit);
+    if (!model->fit)
+        return SBDM_OUT_OF_MEMORY;
+    sbi_transform_identity(&model->fit->data, columns);
+    sbi_transform_identity(&model->fit->condition, condition_columns);
+    const sbdm_shape_t shape = {sizeof shape, columns, condition_columns, columns, .batch_rows = 1};
+    return sbi_instance_create(context, &model->approximator, &shape, &model->fit->instance);
+}
+
+static sbdm_status_t begin_model(sbdm_context_t *context, sbdm_model_t **model) {
+    if (model)
+        *model = NULL;
+    SBI_TRY(sbi_require(context, "model", model));
+    *model = sbi_new_handle(context, sizeof **model);
+    return *model ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+}
+
+static sbdm_status_t end_model(sbdm_model_t **model, sbdm_status_t status) {
+    if (status != SBDM_OK) {
+        sbdm_model_destroy(*model);
+        *model = NULL;
+    }
+    return status;
+}
+
+sbdm_status_t sbdm_model_create(sbdm_context_t *context, const sbdm_model_options_t *options,
+                                sbdm_model_t **model) {
+    SBI_TRY(begin_model(context, model));
+    return end_model(model, configure(context, *model, options));
+}
+
+sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
+                                           const sbdm_approximator_t *approximator, int64_t columns,
+                                           int64_t condition_columns,
+                                           const sbdm_model_options_t *options,
+                                           sbdm_model_t **model) {
+    SBI_TRY(begin_model(context, model));
+    (*model)->pretrained = true;
+    sbdm_status_t status = configure(context, *model, options);
+    if (status == SBDM_OK)
+        status = adopt(context, *model, approximator, columns, condition_columns);
+    return end_model(model, status);
+}
+
+void sbi_fit_destroy(sbi_fit_t *fit) {
+    if (!fit)
+        return;
+    sbi_instance_destroy(&fit->instance);
+    sbi_arena_free(&fit->memory);
+}
+
+void sbdm_model_destroy(sbdm_model_t *model) {
+    if (!model)
+        return;
+    sbi_fit_destroy(model->fit);
+    sbi_arena_free(&model->memory);
+}
+
+int64_t sbdm_model_columns(const sbdm_model_t *model) {
+    return model && model->fit ? model->fit->data.columns : 0;
+}
+
+int64_t sbdm_model_condition_columns(const sbdm_model_t *model) {
+    return model && model->fit ? model->fit->condition.columns : 0;
+}
+
+sbdm_status_t sbi_require_fitted(sbdm_context_t *context, const sbdm_model_t *model) {
+    SBI_TRY(sbi_require(context, "model", model));
+    return model->fit ? SBDM_OK
+                      : SBI_FAIL(context, SBDM_NOT_READY, "the model has not been fitted");
+}
+
+sbdm_status_t sbi_check_condition(sbdm_context_t *context, const sbdm_model_t *model,
+                                  const sbdm_input_t *condition, int64_t rows) {
+    const int64_t columns = model->fit->condition.columns;
+    if (columns == 0)
+        return condition ? SBI_REFUSE(context, "a condition was given, but the model takes none")
+                         : SBDM_OK;
+    if (!condition)
+        return SBI_REFUSE(
+            context, "condition is NULL, but the model needs one of %" PRId64 " columns", columns);
+    return sbi_check_input(context, "condition", condition, condition->rows == 1 ? 1 : rows,
+                           columns);
+}
+
+static sbdm_status_t require_record(sbdm_context_t *context, const sbdm_model_t *model) {
+    SBI_TRY(sbi_require_fitted(context, model));
+    if (model->pretrained)
+        return SBI_FAIL(context, SBDM_NOT_READY, "a pretrained model has no record of a fit");
+    return SBDM_OK;
+}
+
+sbdm_status_t sbdm_model_report(sbdm_context_t *context, const sbdm_model_t *model,
+                                sbdm_training_report_t *report) {
+    SBI_TRY(require_record(context, model));
+    return sbi_sized_write(context, "report", &model->fit->record.report, report);
+}
+
+sbdm_status_t sbdm_model_loss_curve(sbdm_context_t *context, const sbdm_model_t *model,
+                                    const sbdm_output_t *curve) {
+    SBI_TRY(require_record(context, model));
+    return sbi_write_loss_curve(context, &model->fit->record, curve);
+}

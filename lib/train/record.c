@@ -1,0 +1,46 @@
+#include "train/record.h"
+
+#include "core/sized.h"
+
+static const sbdm_training_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .batch_rows = 256, .validation_share = 0.1, .patience = 0.25};
+
+void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
+    sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+}
+
+sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
+                                        const sbdm_training_options_t *given,
+                                        sbdm_training_options_t *options) {
+    *options = DEFAULTS;
+    SBI_TRY(sbi_sized_read(context, "training options", given, options));
+    SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
+    SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
+    SBI_TRY(sbi_check_integer(context, "batch_rows", options->batch_rows, 2, 1 << 20));
+    SBI_TRY(sbi_check_real(context, "validation_share", options->validation_share, 0, 0.5));
+    return sbi_check_real(context, "patience", options->patience, 0, 1);
+}
+
+const char *sbdm_stop_string(sbdm_stop_t stop) {
+    switch (stop) {
+    case SBDM_STOP_NOTHING_TO_LEARN:
+        return "nothing to learn";
+    case SBDM_STOP_STEPS:
+        return "step budget spent";
+    case SBDM_STOP_SECONDS:
+        return "time budget spent";
+    case SBDM_STOP_NO_IMPROVEMENT:
+        return "validation loss stopped improving";
+    case SBDM_STOP_CANCELLED:
+        return "cancelled";
+    }
+    return "unknown";
+}
+
+sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *record,
+                                   const sbdm_output_t *curve) {
+    SBI_TRY(sbi_check_output(context, "curve", curve, record->report.checkpoints, 3));
+    for (int64_t i = 0; i < curve->rows; i++)
+        SBI_TRY(sbi_write_row(context, curve, i, record->curve[i]));
+    return SBDM_OK;
+}

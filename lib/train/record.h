@@ -1,0 +1,25 @@
+/* Training's options, and the record that it leaves. */
+#ifndef SBI_TRAIN_RECORD_H
+#define SBI_TRAIN_RECORD_H
+
+#include "core/matrix.h"
+
+#include <sbdm/training.h>
+
+enum {
+    SBI_MAX_CHECKPOINTS = 1024
+};
+
+typedef struct {
+    sbdm_training_report_t report;
+    double curve[SBI_MAX_CHECKPOINTS][3]; /* step, training loss, validation loss */
+} sbi_record_t;
+
+sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
+                                        const sbdm_training_options_t *given,
+                                        sbdm_training_options_t *options);
+
+sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *record,
+                                   const sbdm_output_t *curve);
+
+#endif

@@ -1,0 +1,284 @@
+#include "train/regression.h"
+
+#include "core/cpu.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    CHECKPOINTS = 60, /* over a budget, as far as the two limits below allow */
+    LEAST_INTERVAL = 25,
+    MOST_INTERVAL = 400,
+    VALIDATION_BATCHES = 32,
+    LEAST_VALIDATION_EXAMPLES = 4096,
+    MOST_VALIDATION_EXAMPLES = 16384,
+    DRAW_ROWS = 64,
+};
+
+/* A validation loss this many times that of a zero output is no longer just a bad fit. */
+static const double DIVERGED = 100;
+
+/* A loss can stand still only because the learning rate is high. So when patience runs out, the
+ * schedule is first run to its end, within this share of the budget. */
+static const double COOL_DOWN = 0.15;
+
+typedef struct {
+    sbdm_context_t *context;
+    sbi_instance_t *instance;
+    const sbi_regression_t *regression;
+    const sbdm_training_options_t *options;
+    sbi_record_t *record;
+    int64_t step_budget; /* 0 with only a time budget */
+    double start_time;
+
+    sbi_examples_t batch;
+    sbi_examples_t validation;
+    float *outputs;
+    double loss_limit;
+    int64_t loss_rows;
+    double *row_losses;
+
+    void *best_state; /* NULL if the instance cannot go back, or has no reason to */
+    size_t state_bytes;
+    double least_loss;
+    double *least_row_losses;
+    double spent_at_best;
+    double cooling_from; /* the budget spent when patience ran out, or 0 */
+
+    double loss_sum; /* since the last checkpoint */
+    int64_t checkpoint_step;
+    double spent_at_checkpoint;
+} loop_t;
+
+static sbdm_status_t take_examples(sbdm_context_t *context, const sbdm_shape_t *shape, int64_t rows,
+                                   sbi_examples_t *e) {
+    e->rows = rows;
+    e->times = sbi_scratch(context, rows, sizeof(float));
+    e->inputs = sbi_scratch(context, rows * shape->inputs, sizeof(float));
+    e->conditions = sbi_scratch(context, rows * shape->conditions, sizeof(float));
+    e->targets = sbi_scratch(context, rows * shape->outputs, sizeof(float));
+    e->weights = sbi_scratch(context, rows, sizeof(float));
+    if (!e->times || !e->inputs || !e->conditions || !e->targets || !e->weights)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < rows; i++)
+        e->weights[i] = 1;
+    return SBDM_OK;
+}
+
+static sbdm_batch_t batch_of(const loop_t *loop, const sbi_examples_t *examples) {
+    sbdm_batch_t batch = sbi_instance_batch(loop->instance, examples->rows);
+    batch.times = examples->times;
+    batch.inputs = examples->inputs;
+    batch.conditions = batch.condition_columns ? examples->conditions : NULL;
+    return batch;
+}
+
+/* Also splits the loss by validation row. */
+static double validation_loss(const loop_t *loop) {
+    const sbi_examples_t *examples = &loop->validation;
+    const int64_t columns = loop->instance->shape.outputs;
+    memset(loop->row_losses, 0, (size_t)loop->loss_rows * sizeof *loop->row_losses);
+    double total = 0;
+    for (int64_t i = 0; i < examples->rows; i++) {
+        double squares = 0;
+        for (int64_t j = i * columns; j < (i + 1) * columns; j++)
+            squares += sbi_square((double)loop->outputs[j] - examples->targets[j]);
+        const double part = examples->weights[i] * squares / (double)(examples->rows * columns);
+        loop->row_losses[i / 2 % loop->loss_rows] += part;
+        total += part;
+    }
+    return total;
+}
+
+/* A few held-out rows favour some early checkpoint by chance. A later one is better trained, so it
+ * is kept unless it is worse than the least by more than a standard error. */
+static bool holds_up(const loop_t *loop, double loss) {
+    const double excess = loss - loop->least_loss, rows = (double)loop->loss_rows;
+    double variance = 0;
+    for (int64_t i = 0; i < loop->loss_rows; i++)
+        variance += sbi_square(loop->row_losses[i] - loop->least_row_losses[i] - excess / rows);
+    return excess < sqrt(variance);
+}
+
+static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss) {
+    return SBI_FAIL(loop->context, SBDM_NOT_FINITE,
+                    "training diverged: the %s loss is %g at step %" PRId64, which, loss,
+                    loop->record->report.steps);
+}
+
+static sbdm_status_t keep_if_best(loop_t *loop, double loss, double spent) {
+    sbdm_training_report_t *report = &loop->record->report;
+    const bool best = loss < loop->least_loss || holds_up(loop, loss);
+    if (loss < loop->least_loss) {
+        loop->least_loss = loss;
+        memcpy(loop->least_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
+    }
+    if (best)
+        loop->spent_at_best = spent;
+    if (best || !loop->best_state) {
+        report->best_loss = loss;
+        report->best_step = report->steps;
+    }
+    if (!best || !loop->best_state)
+        return SBDM_OK;
+    return sbi_check_callback(
+        loop->context, "the approximator's save",
+        loop->instance->slots.save(loop->instance->self, loop->best_state, loop->state_bytes));
+}
+
+static sbdm_status_t checkpoint(loop_t *loop, double spent) {
+    sbdm_training_report_t *report = &loop->record->report;
+    sbdm_batch_t batch = batch_of(loop, &loop->validation);
+    batch.outputs = loop->outputs;
+    SBI_TRY(sbi_instance_evaluate_all(loop->context, loop->instance, &batch));
+    const double loss = validation_loss(loop);
+    if (report->steps == 0) {
+        report->first_loss = loss;
+        loop->loss_limit = fmax(loop->loss_limit, DIVERGED * loss);
+    }
+    if (!isfinite(loss) || loss > loop->loss_limit)
+        return diverged(loop, "validation", loss);
+    if (loop->regression->review)
+        loop->regression->review(loop->regression->owner, &loop->validation, loop->outputs);
+
+    const int64_t steps = report->steps - loop->checkpoint_step;
+    double *point = loop->record->curve[report->checkpoints++];
+    point[0] = (double)report->steps;
+    point[1] = steps ? loop->loss_sum / (double)steps : loss;
+    point[2] = loss;
+    loop->loss_sum = 0;
+    loop->checkpoint_step = report->steps;
+    loop->spent_at_checkpoint = spent;
+
+    return keep_if_best(loop, loss, spent);
+}
+
+static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
+    (void)worker;
+    const loop_t *loop = argument;
+    const sbdm_shape_t *shape = &loop->instance->shape;
+    const sbi_examples_t *all = &loop->batch;
+    const int64_t i = part * DRAW_ROWS;
+    const sbi_examples_t examples = {
+        sbi_min(DRAW_ROWS, all->rows - i), all->times + i,
+        all->inputs + i * shape->inputs,   all->conditions + i * shape->conditions,
+        all->targets + i * shape->outputs, all->weights + i};
+    const int64_t first = loop->record->report.steps * sbi_round_up(all->rows, 2) + i;
+    loop->regression->draw(loop->regression->owner, first, &examples);
+    return SBDM_OK;
+}
+
+static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
+    /* Beside an approximator that runs its own threads, ours stay asleep. */
+    SBI_TRY(sbi_parallel(loop->context, loop->instance->slots.concurrent,
+                         sbi_divide_up(loop->batch.rows, DRAW_ROWS), draw_part, loop));
+    sbdm_batch_t batch = batch_of(loop, &loop->batch);
+    batch.targets = loop->batch.targets;
+    batch.weights = loop->batch.weights;
+    batch.weight_columns = 1;
+    batch.budget_spent = spent;
+    SBI_TRY(sbi_instance_train(loop->context, loop->instance, &batch, loss));
+    loop->record->report.steps++;
+    loop->loss_sum += *loss;
+    return isfinite(*loss) ? SBDM_OK : diverged(loop, "training", *loss);
+}
+
+/* While cooling down, the rest of the budget is said to pass within COOL_DOWN of it. */
+static double budget_spent(const loop_t *loop) {
+    const double seconds = loop->options->seconds;
+    const double by_time = seconds > 0 ? (sbi_seconds() - loop->start_time) / seconds : 0;
+    const double by_steps =
+        loop->step_budget ? (double)loop->record->report.steps / (double)loop->step_budget : 0;
+    const double spent = fmax(by_time, by_steps), from = loop->cooling_from;
+    return fmin(1, from > 0 ? from + (spent - from) * (1 - from) / COOL_DOWN : spent);
+}
+
+static bool checkpoint_is_due(const loop_t *loop, double spent) {
+    const int64_t steps = loop->record->report.steps - loop->checkpoint_step;
+    const double share = spent - loop->spent_at_checkpoint;
+    if (steps < LEAST_INTERVAL || share * (SBI_MAX_CHECKPOINTS - 4) < 1)
+        return false;
+    return steps >= MOST_INTERVAL || share * CHECKPOINTS >= 1;
+}
+
+/* Ends with the report's `stop` set, unless it fails. */
+static sbdm_status_t iterate(loop_t *loop) {
+    sbdm_training_report_t *report = &loop->record->report;
+    SBI_TRY(checkpoint(loop, 0));
+    for (double spent = 0; report->stop == SBDM_STOP_NOTHING_TO_LEARN;) {
+        double loss = 0;
+        SBI_TRY(take_step(loop, spent, &loss));
+        spent = budget_spent(loop);
+        if (sbi_progress(loop->context, SBDM_STAGE_TRAINING, report->steps, spent, loss) != SBDM_OK)
+            report->stop = SBDM_STOP_CANCELLED;
+        else if (spent >= 1)
+            report->stop = loop->cooling_from > 0               ? SBDM_STOP_NO_IMPROVEMENT
+                           : report->steps == loop->step_budget ? SBDM_STOP_STEPS
+                                                                : SBDM_STOP_SECONDS;
+        else if (!checkpoint_is_due(loop, spent))
+            continue;
+        SBI_TRY(checkpoint(loop, spent));
+        if (loop->cooling_from == 0 && report->validation_rows > 0 && spent < 1 - COOL_DOWN &&
+            spent - loop->spent_at_best > loop->options->patience)
+            loop->cooling_from = spent;
+    }
+    return SBDM_OK;
+}
+
+static sbdm_status_t prepare(loop_t *loop) {
+    sbdm_context_t *context = loop->context;
+    const sbi_instance_t *instance = loop->instance;
+    const int64_t batch_rows = loop->options->batch_rows;
+    const int64_t validation_examples = sbi_clamp(
+        VALIDATION_BATCHES * batch_rows, LEAST_VALIDATION_EXAMPLES, MOST_VALIDATION_EXAMPLES);
+    SBI_TRY(take_examples(context, &instance->shape, batch_rows, &loop->batch));
+    SBI_TRY(take_examples(context, &instance->shape, validation_examples, &loop->validation));
+    loop->outputs =
+        sbi_scratch(context, validation_examples * instance->shape.outputs, sizeof(float));
+    loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
+    loop->row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
+    loop->least_row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
+    if (!loop->outputs || !loop->row_losses || !loop->least_row_losses)
+        return SBDM_OUT_OF_MEMORY;
+    loop->regression->draw_validation(loop->regression->owner, &loop->validation);
+    loop->loss_limit = DIVERGED * validation_loss(loop);
+
+    if (!instance->slots.save || loop->regression->validation_rows == 0)
+        return SBDM_OK;
+    SBI_TRY(sbi_check_callback(context, "the approximator's state_size",
+                               instance->slots.state_size(instance->self, &loop->state_bytes)));
+    loop->best_state = sbi_scratch(context, (int64_t)loop->state_bytes, 1);
+    return loop->best_state ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+}
+
+static sbdm_status_t train(loop_t *loop) {
+    sbdm_training_report_t *report = &loop->record->report;
+    SBI_TRY(prepare(loop));
+    SBI_TRY(iterate(loop));
+    if (report->best_step != report->steps)
+        SBI_TRY(sbi_check_callback(
+            loop->context, "the approximator's load",
+            loop->instance->slots.load(loop->instance->self, loop->best_state, loop->state_bytes)));
+    report->seconds = sbi_seconds() - loop->start_time;
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
+                        const sbi_regression_t *regression, const sbdm_training_options_t *options,
+                        sbi_record_t *record) {
+    record->report = (sbdm_training_report_t){.size = sizeof record->report,
+                                              .training_rows = regression->training_rows,
+                                              .validation_rows = regression->validation_rows};
+    const bool has_budget = options->steps > 0 || options->seconds > 0;
+    loop_t loop = {context,
+                   instance,
+                   regression,
+                   options,
+                   record,
+                   .step_budget = has_budget ? options->steps : regression->default_steps,
+                   .start_time = sbi_seconds(),
+                   .least_loss = INFINITY};
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    return sbi_scratch_end(context, mark, train(&loop));
+}

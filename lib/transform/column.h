@@ -1,0 +1,53 @@
+/* The map of one column: u = (g((v − centre) / scale) − mean) / deviation, where g is asinh for a
+ * heavy-tailed column and otherwise nothing. */
+#ifndef SBI_TRANSFORM_COLUMN_H
+#define SBI_TRANSFORM_COLUMN_H
+
+#include "core/base.h"
+
+#include <math.h>
+
+typedef struct {
+    bool warped;
+    double centre;
+    double scale;
+    double mean;
+    double deviation;
+} sbi_column_map_t;
+
+static inline double sbi_column_forward(const sbi_column_map_t *map, double v) {
+    const double x = (v - map->centre) / map->scale;
+    return ((map->warped ? asinh(x) : x) - map->mean) / map->deviation;
+}
+
+static inline double sbi_column_inverse(const sbi_column_map_t *map, double u) {
+    const double x = u * map->deviation + map->mean;
+    return (map->warped ? sinh(x) : x) * map->scale + map->centre;
+}
+
+/* Running moments and extremes of a column. */
+typedef struct {
+    double count;
+    double mean;
+    double squares; /* of deviations from the mean */
+    double least;
+    double most;
+} sbi_moments_t;
+
+void sbi_moments_add(sbi_moments_t *moments, double value);
+
+/* What a sample says of a column's bulk. The spread is 0 if every value is the same. */
+typedef struct {
+    double median;
+    double spread;
+} sbi_bulk_t;
+
+/* Sorts the sample. */
+sbi_bulk_t sbi_column_bulk(double *sample, int64_t count);
+
+/* Chooses the warp from a sample, which it sorts, and from the whole column's moments. It leaves
+ * the mean at 0 and the deviation at 1. */
+sbi_column_map_t sbi_column_choose(double *sample, int64_t count, const sbi_moments_t *moments,
+                                   bool may_warp);
+
+#endif
