@@ -1,0 +1,54 @@
+/* What every subcommand shares: a context, arrays, and the figures that it prints.
+ * A call that fails ends the program with the cause. */
+#ifndef BENCH_RUN_H
+#define BENCH_RUN_H
+
+#include "arguments.h"
+
+#include <jansson.h>
+#include <sbdm/sbdm.h>
+
+enum {
+    MAX_ARRAYS = 32
+};
+
+typedef struct {
+    arguments_t arguments;
+    sbdm_context_t *context;
+    uint64_t seed;
+    json_t *figures;
+    int array_count;
+    sbdm_output_t arrays[MAX_ARRAYS];
+    sbdm_input_t views[MAX_ARRAYS];
+    double last_progress;
+} run_t;
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const option_t *options;
+    void (*run)(run_t *run);
+} command_t;
+
+extern const command_t GENERATE, NETWORK;
+
+void run_command(const command_t *command, int count, char **words);
+
+void run_check(const run_t *run, sbdm_status_t status);
+
+/* The run owns every array. `run_load` reads the file that an option names, or gives NULL. */
+const sbdm_input_t *run_load(run_t *run, const char *option);
+const sbdm_output_t *run_allocate(run_t *run, int64_t rows, int64_t columns, sbdm_type_t type);
+const sbdm_input_t *run_as_input(const run_t *run, const sbdm_output_t *array);
+
+/* Each writes NAME.npy in the --out folder, if there is one. */
+void run_save(const run_t *run, const char *name, const sbdm_output_t *array);
+void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *array);
+
+void run_figure(const run_t *run, const char *name, double value);
+void run_count(const run_t *run, const char *name, int64_t value);
+void run_text(const run_t *run, const char *name, const char *value);
+
+double seconds_now(void);
+
+#endif
