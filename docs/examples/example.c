@@ -1,0 +1,77 @@
+#include "example.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 40
+};
+
+static void fail(const char *cause) {
+    (void)fprintf(stderr, "error: %s\n", cause);
+    exit(EXIT_FAILURE);
+}
+
+static int32_t show_bar(void *user, const sbdm_progress_t *progress) {
+    int *shown = user;
+    const int filled = (int)(progress->fraction * BAR_WIDTH);
+    if (filled != *shown) {
+        char bar[BAR_WIDTH + 1] = {0};
+        memset(bar, '#', (size_t)filled);
+        (void)fprintf(stderr, "%-9s [%-*s] %3.0f%%\033[K\r", sbdm_stage_name(progress->stage),
+                      BAR_WIDTH, bar, 100 * progress->fraction);
+        *shown = filled;
+    }
+    return 0;
+}
+
+sbdm_context_t *start_context(void) {
+    static int shown = -1;
+    sbdm_context_t *context;
+    const sbdm_status_t status = sbdm_context_create(NULL, &context);
+    if (status != SBDM_OK)
+        fail(sbdm_status_string(status));
+    if (isatty(STDERR_FILENO))
+        sbdm_context_set_progress(context, show_bar, &shown);
+    return context;
+}
+
+void check(const sbdm_context_t *context, sbdm_status_t status) {
+    if (isatty(STDERR_FILENO))
+        (void)fputs("\033[K", stderr); /* clears the bar */
+    if (status != SBDM_OK)
+        fail(sbdm_context_message(context));
+}
+
+picture_t picture_new(int width, int height) {
+    const size_t bytes = 3 * (size_t)width * (size_t)height;
+    uint8_t *pixels = malloc(bytes);
+    if (!pixels)
+        fail("out of memory");
+    return (picture_t){width, height, memset(pixels, 255, bytes)};
+}
+
+void picture_blend(picture_t picture, int x, int y, uint32_t colour, double opacity) {
+    if (x < 0 || y < 0 || x >= picture.width || y >= picture.height)
+        return;
+    uint8_t *pixel = picture.pixels + 3 * ((size_t)y * picture.width + x);
+    opacity = fmin(1, fmax(0, opacity));
+    for (int channel = 0; channel < 3; channel++) {
+        const double ink = colour >> (16 - 8 * channel) & 255;
+        pixel[channel] = (uint8_t)lround(pixel[channel] + opacity * (ink - pixel[channel]));
+    }
+}
+
+void picture_finish(picture_t picture, const char *path) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (png_uint_32)picture.width,
+                       .height = (png_uint_32)picture.height,
+                       .format = PNG_FORMAT_RGB};
+    if (!png_image_write_to_file(&image, path, 0, picture.pixels, 0, NULL))
+        fail(image.message);
+    free(picture.pixels);
+}

@@ -1,0 +1,13 @@
+png_dep = dependency('libpng')
+example_dep = declare_dependency(
+  link_with: static_library('example', 'example.c', dependencies: [sbdm_dep, png_dep]),
+  dependencies: [sbdm_dep, math_dep],
+)
+
+examples = {
+  'digits': [files('digits.txt'), 'digits-test.png', '100'],
+}
+foreach name, arguments : examples
+  test(name, executable(name, name + '.c', dependencies: example_dep),
+    args: arguments, suite: 'examples', timeout: 900)
+endforeach

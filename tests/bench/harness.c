@@ -1,0 +1,120 @@
+/* The harness as a user runs it. Its path is in SBDM_BENCH. */
+#include "npy.h"
+#include "support.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <jansson.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/sbdm-harness-XXXXXX";
+
+static int enter_folder(void **state) {
+    (void)state;
+    return !mkdtemp(folder) || chdir(folder) != 0;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+    (void)about, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static int remove_folder(void **state) {
+    (void)state;
+    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static int bench(const char *line) {
+    char *words[32] = {getenv("SBDM_BENCH")}, *rest = memcpy(memory(512, 1), line, strlen(line));
+    for (int i = 1; rest; i++)
+        words[i] = strsep(&rest, " ");
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, 1, "stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&files, 2, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    pid_t child = 0;
+    int status = -1;
+    assert_true(words[0] && posix_spawn(&child, words[0], &files, NULL, words, environ) == 0);
+    posix_spawn_file_actions_destroy(&files);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static double figure(const char *name) {
+    json_t *figures = json_load_file("stdout", 0, NULL);
+    assert_true(json_is_number(json_object_get(figures, name)));
+    const double value = json_number_value(json_object_get(figures, name));
+    json_decref(figures);
+    return value;
+}
+
+static void refused(const char *line, const char *cause) {
+    assert_int_equal(bench(line), 2);
+    char message[512] = "";
+    FILE *file = fopen("stderr", "r");
+    assert_true(fread(message, 1, sizeof message - 1, file) > 0);
+    (void)fclose(file);
+    if (!strstr(message, cause))
+        fail_msg("'%s' lacks '%s'", message, cause);
+}
+
+static void save(const char *path, double *values, int64_t rows, int64_t columns) {
+    FILE *file = fopen(path, "wb");
+    assert_true(npy_write(file, out64(values, rows, columns), false));
+    assert_int_equal(fclose(file), 0);
+}
+
+static const double *load(const char *path, int64_t rows, int64_t columns) {
+    FILE *file = fopen(path, "rb");
+    sbdm_output_t array;
+    assert_null(npy_read(file, &array));
+    (void)fclose(file);
+    assert_true(array.rows == rows && array.columns == columns && array.type == SBDM_FLOAT64);
+    const double *values =
+        memcpy(doubles(rows * columns), array.data, (size_t)(rows * columns) * sizeof(double));
+    free(array.data);
+    return values;
+}
+
+static void generate_writes_samples_and_figures(void **state) {
+    (void)state;
+    double *data = normal_doubles(1000);
+    for (int i = 0; i < 1000; i++)
+        data[i] += 50;
+    save("data.npy", data, 500, 2);
+    assert_int_equal(
+        bench("generate --data data.npy --count 400 --train-steps 50 --out new/folder"), 0);
+    assert_true(figure("fit_seconds") > 0 && figure("sample_seconds") > 0 &&
+                figure("peak_bytes") > 1e6);
+    assert_near(mean_of(load("new/folder/samples.npy", 400, 2), 400, 2, 1), 50, 0.3);
+}
+
+static void network_gives_its_three_times(void **state) {
+    (void)state;
+    assert_int_equal(bench("network --dim 2 --width 16 --blocks 1 --batch 16 --count 32 --steps 3"),
+                     0);
+    assert_true(figure("train_step_seconds") > 0 && figure("sample_seconds") > 0 &&
+                figure("one_sample_seconds") > 0);
+}
+
+static void bad_input_exits_with_2_and_the_cause(void **state) {
+    (void)state;
+    save("nan.npy", (double[]){1, 2, NAN, 4}, 2, 2);
+    refused("generate --data nan.npy --count 1", "NaN at row 1, column 0");
+    refused("generate --data absent.npy --count 1", "absent.npy");
+    refused("generate --data nan.npy", "needs --count");
+    refused("generate --data nan.npy --count 1x", "whole number");
+    refused("generate --data nan.npy --count 1 --given nan.npy", "go together");
+    refused("generate --data nan.npy --count 1 --colour red", "colour");
+    refused("degenerate", "unknown subcommand");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(generate_writes_samples_and_figures),
+                                       TEST(network_gives_its_three_times),
+                                       TEST(bad_input_exits_with_2_and_the_cause)};
+    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+}

@@ -1,0 +1,112 @@
+/* Activations and the optimiser, against their formulas in double precision. */
+#include "support.h"
+#include "variants.h"
+
+enum {
+    ROWS = 3,
+    STRIDE = 80,
+    SIZE = ROWS * STRIDE
+};
+
+static const int64_t WIDTHS[] = {1, 7, 16, 33, 64};
+
+static float *padded_rows(int64_t columns, double scale) {
+    float *rows = floats(SIZE);
+    for (int64_t i = 0; i < SIZE; i++)
+        rows[i] = i % STRIDE < columns ? (float)(scale * normal()) : 0;
+    return rows;
+}
+
+static void check_normalize(const sbi_kernels_t *kernels, int64_t columns) {
+    const sbi_rows_t shape = {ROWS, columns, STRIDE};
+    const float *x = padded_rows(columns, 3), *dy = padded_rows(columns, 1);
+    float *y = floats(SIZE), *dx = padded_rows(columns, 1), *before = floats(SIZE), scales[ROWS];
+    memcpy(before, dx, SIZE * sizeof *dx);
+    kernels->normalize(shape, x, y, scales);
+    kernels->normalize_back(shape, y, scales, dy, dx);
+    for (int64_t row = 0; row < SIZE; row += STRIDE) {
+        double squares = 0, along = 0;
+        for (int64_t j = row; j < row + columns; j++) {
+            squares += (double)x[j] * x[j] / (double)columns;
+            along += (double)x[j] * dy[j] / (double)columns;
+        }
+        const double rms = sqrt(squares + 1e-6);
+        for (int64_t j = row; j < row + STRIDE; j++) {
+            assert_near(y[j], x[j] / rms, 1e-6);
+            assert_near(dx[j], before[j] + dy[j] / rms - x[j] * along / pow(rms, 3),
+                        2e-6 * (1 + 1 / rms));
+        }
+    }
+}
+
+static void normalisation_and_its_gradient(void **state) {
+    (void)state;
+    for (int v = 0; variant(v); v++)
+        for (int w = 0; w < COUNT(WIDTHS); w++)
+            check_normalize(variant(v), WIDTHS[w]);
+}
+
+static void check_silu(const sbi_kernels_t *kernels, int64_t columns, double scale) {
+    const sbi_rows_t shape = {ROWS, columns, STRIDE};
+    const float *x = padded_rows(columns, scale);
+    float *y = memcpy(floats(SIZE), x, SIZE * sizeof *x), *slopes = floats(SIZE);
+    float *products = memcpy(floats(SIZE), x, SIZE * sizeof *x);
+    kernels->silu(shape, y, slopes);
+    kernels->multiply(shape, products, y);
+    for (int64_t j = 0; j < SIZE; j++) {
+        const double gate = 1 / (1 + exp(-(double)x[j]));
+        assert_near(y[j], x[j] * gate, 4e-7 * fabs((double)x[j]));
+        assert_true(products[j] == x[j] * y[j]);
+        if (j % STRIDE < columns)
+            assert_near(slopes[j], gate + x[j] * gate * (1 - gate), 3e-6);
+    }
+}
+
+static void silu_and_its_slope_hold_far_into_the_tails(void **state) {
+    (void)state;
+    for (int v = 0; variant(v); v++)
+        for (int w = 0; w < COUNT(WIDTHS); w++) {
+            check_silu(variant(v), WIDTHS[w], 2);
+            check_silu(variant(v), WIDTHS[w], 200);
+        }
+}
+
+static void silu_passes_nan_on(void **state) {
+    (void)state;
+    for (int v = 0; variant(v); v++) {
+        float x[SBI_PANEL] = {NAN};
+        variant(v)->silu((sbi_rows_t){1, 1, SBI_PANEL}, x, NULL);
+        assert_true(isnan(x[0]));
+    }
+}
+
+static void adamw_follows_its_formula(void **state) {
+    (void)state;
+    const sbi_adamw_t step = {0.9f, 0.99f, 0.01f, 1e-8f, 0.999f, 0.2f};
+    for (int v = 0; variant(v); v++) {
+        const float *gradient = normal_floats(SIZE);
+        float *old = normal_floats((int64_t)4 * SIZE), *now = floats((int64_t)4 * SIZE);
+        for (int i = 2 * SIZE; i < 3 * SIZE; i++)
+            old[i] *= old[i];
+        memcpy(now, old, sizeof *old * 4 * SIZE);
+        const sbi_parameters_t p = {now, now + SIZE, now + (int64_t)2 * SIZE,
+                                    now + (int64_t)3 * SIZE};
+        variant(v)->adamw(&step, SIZE, gradient, p);
+        for (int i = 0; i < SIZE; i++) {
+            const double first = 0.9 * old[SIZE + i] + 0.1 * gradient[i];
+            const double second = 0.99 * old[2 * SIZE + i] + 0.01 * gradient[i] * gradient[i];
+            const double weight = 0.999 * old[i] - 0.01 * first / (sqrt(second) + 1e-8);
+            assert_near(p.first_moment[i], first, 1e-6);
+            assert_near(p.second_moment[i], second, 2e-6);
+            assert_near(p.weights[i], weight, 1e-6);
+            assert_near(p.average[i], 0.8 * old[3 * SIZE + i] + 0.2 * weight, 1e-6);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(normalisation_and_its_gradient),
+                                       TEST(silu_and_its_slope_hold_far_into_the_tails),
+                                       TEST(silu_passes_nan_on), TEST(adamw_follows_its_formula)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

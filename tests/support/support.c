@@ -1,0 +1,181 @@
+#include "support.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_CONTEXTS = 64
+};
+
+typedef struct block {
+    struct block *next;
+} block_t;
+
+static block_t *blocks;
+static sbdm_context_t *contexts[MAX_CONTEXTS];
+static int context_count;
+static uint64_t generator;
+
+int start_test(void **state) {
+    generator = 1;
+    *state = context_with(2, SBDM_ISA_BEST);
+    return 0;
+}
+
+int end_test(void **state) {
+    (void)state;
+    while (context_count > 0)
+        sbdm_context_destroy(contexts[--context_count]);
+    for (block_t *next; blocks; blocks = next) {
+        next = blocks->next;
+        free(blocks);
+    }
+    return 0;
+}
+
+void check_status(const sbdm_context_t *context, sbdm_status_t status, sbdm_status_t expected,
+                  const char *words, const char *file, int line) {
+    if (status == expected && strstr(sbdm_context_message(context), words))
+        return;
+    print_error("expected %s with '%s', but got %s with '%s'\n", sbdm_status_string(expected),
+                words, sbdm_status_string(status), sbdm_context_message(context));
+    _fail(file, line);
+}
+
+void check_between(const char *name, double value, double least, double most, const char *file,
+                   int line) {
+    if (value >= least && value <= most)
+        return;
+    print_error("%s is %.17g, outside [%.17g, %.17g]\n", name, value, least, most);
+    _fail(file, line);
+}
+
+sbdm_context_t *context_with(int threads, sbdm_isa_t isa) {
+    const sbdm_context_options_t options = {.size = sizeof options, .threads = threads, .isa = isa};
+    sbdm_context_t *context;
+    const sbdm_status_t status = sbdm_context_create(&options, &context);
+    assert_true(status == SBDM_OK || status == SBDM_UNSUPPORTED);
+    assert_true(context_count < MAX_CONTEXTS);
+    return contexts[context_count++] = context;
+}
+
+/* Exactly as long as asked, so that the sanitizer sees any read past the end. */
+void *memory(int64_t count, size_t size) {
+    void *block = NULL;
+    if (posix_memalign(&block, 64, 64 + (size_t)count * size) != 0)
+        abort();
+    ((block_t *)block)->next = blocks;
+    blocks = block;
+    return memset((char *)block + 64, 0, (size_t)count * size);
+}
+
+float *floats(int64_t count) {
+    return memory(count, sizeof(float));
+}
+
+double *doubles(int64_t count) {
+    return memory(count, sizeof(double));
+}
+
+static const void *kept(const void *value, size_t size) {
+    return memcpy(memory(1, size), value, size);
+}
+
+const sbdm_input_t *in32(const float *data, int64_t rows, int64_t columns) {
+    const sbdm_input_t view = sbdm_input_f32(data, rows, columns);
+    return kept(&view, sizeof view);
+}
+
+const sbdm_input_t *in64(const double *data, int64_t rows, int64_t columns) {
+    const sbdm_input_t view = sbdm_input_f64(data, rows, columns);
+    return kept(&view, sizeof view);
+}
+
+const sbdm_output_t *out32(float *data, int64_t rows, int64_t columns) {
+    const sbdm_output_t view = sbdm_output_f32(data, rows, columns);
+    return kept(&view, sizeof view);
+}
+
+const sbdm_output_t *out64(double *data, int64_t rows, int64_t columns) {
+    const sbdm_output_t view = sbdm_output_f64(data, rows, columns);
+    return kept(&view, sizeof view);
+}
+
+double uniform(void) {
+    generator = generator * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    uint64_t x = (generator ^ generator >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    x ^= x >> 32;
+    return ((double)(x >> 12) + 0.5) * 0x1p-52;
+}
+
+double normal(void) {
+    const double radius = sqrt(-2 * log(uniform()));
+    return radius * cos(2 * M_PI * uniform());
+}
+
+float *normal_floats(int64_t count) {
+    float *values = floats(count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (float)normal();
+    return values;
+}
+
+double *normal_doubles(int64_t count) {
+    double *values = doubles(count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = normal();
+    return values;
+}
+
+double mean_of(const double *table, int64_t rows, int64_t columns, int64_t j) {
+    double sum = 0;
+    for (int64_t i = 0; i < rows; i++)
+        sum += table[i * columns + j] - table[j];
+    return table[j] + sum / (double)rows;
+}
+
+double covariance_of(const double *table, int64_t rows, int64_t columns, int64_t j, int64_t k) {
+    const double first = mean_of(table, rows, columns, j),
+                 second = mean_of(table, rows, columns, k);
+    double sum = 0;
+    for (int64_t i = 0; i < rows; i++)
+        sum += (table[i * columns + j] - first) * (table[i * columns + k] - second);
+    return sum / (double)rows;
+}
+
+static int compare(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double quantile_of(const double *table, int64_t rows, int64_t columns, int64_t j, double share) {
+    double *sorted = doubles(rows);
+    for (int64_t i = 0; i < rows; i++)
+        sorted[i] = table[i * columns + j];
+    qsort(sorted, (size_t)rows, sizeof *sorted, compare);
+    return sorted[(int64_t)(share * (double)(rows - 1))];
+}
+
+static void *counted_allocate(void *user, size_t bytes, size_t alignment) {
+    allocations_t *count = user;
+    void *block;
+    if (++count->made == count->fail_at || posix_memalign(&block, alignment, bytes) != 0)
+        return NULL;
+    count->live++;
+    return memset(block, 0xff, bytes); /* NaN in either type, if it is read unwritten */
+}
+
+static void counted_release(void *user, void *block) {
+    ((allocations_t *)user)->live--;
+    free(block);
+}
+
+sbdm_status_t counting_context(allocations_t *count, sbdm_context_t **context) {
+    const sbdm_context_options_t options = {sizeof options,  2,    SBDM_ISA_BEST, counted_allocate,
+                                            counted_release, count};
+    return sbdm_context_create(&options, context);
+}
+
+int32_t cancel_after(void *user, const sbdm_progress_t *progress) {
+    assert_between(progress->fraction, 0, 1);
+    return --*(int64_t *)user <= 0;
+}
