@@ -92,6 +92,17 @@ static int64_t peak_bytes(void) {
     return 1024 * kibibytes;
 }
 
+/* OpenBLAS's threads spin for a while once it is loaded, which would take cores from a short run.
+ */
+static void await_quiet(void) {
+    for (int naps = 0; naps < 50; naps++) {
+        const clock_t before = clock();
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        if (clock() - before < CLOCKS_PER_SEC / 1000)
+            return;
+    }
+}
+
 void run_command(const command_t *command, int count, char **words) {
     run_t run = {.figures = json_object()};
     arguments_declare(&run.arguments, command->options);
@@ -100,6 +111,7 @@ void run_command(const command_t *command, int count, char **words) {
     run.seed = (uint64_t)argument_integer(&run.arguments, "seed", 0, INT64_MAX, 0);
     if (argument_text(&run.arguments, "out"))
         make_folders(argument_text(&run.arguments, "out"));
+    await_quiet();
     start_context(&run);
 
     command->run(&run);

@@ -30,7 +30,7 @@ typedef struct {
     void (*run)(run_t *run);
 } command_t;
 
-extern const command_t GENERATE, NETWORK;
+extern const command_t GENERATE, SINKHORN, NETWORK;
 
 void run_command(const command_t *command, int count, char **words);
 

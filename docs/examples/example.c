@@ -66,6 +66,29 @@ void picture_blend(picture_t picture, int x, int y, uint32_t colour, double opac
     }
 }
 
+/* Shares the ink among the four nearest pixels. */
+static void splat(plot_t plot, double across, double up, uint32_t colour, double ink) {
+    const double x = plot.x + plot.scale * across, y = plot.y - plot.scale * up;
+    for (int row = (int)floor(y); row <= (int)floor(y) + 1; row++)
+        for (int column = (int)floor(x); column <= (int)floor(x) + 1; column++)
+            picture_blend(plot.picture, column, row, colour,
+                          ink * (1 - fabs(x - column)) * (1 - fabs(y - row)));
+}
+
+void plot_dot(plot_t plot, const double point[2], uint32_t colour) {
+    splat(plot, point[0], point[1], colour, 2.5);
+}
+
+void plot_line(plot_t plot, const double from[2], const double to[2], uint32_t colour,
+               double opacity) {
+    const double across = to[0] - from[0], up = to[1] - from[1],
+                 length = plot.scale * hypot(across, up);
+    const int steps = (int)ceil(length);
+    for (int k = 0; k < steps; k++)
+        splat(plot, from[0] + across * k / steps, from[1] + up * k / steps, colour,
+              opacity * length / steps);
+}
+
 void picture_finish(picture_t picture, const char *path) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture.width,

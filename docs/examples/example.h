@@ -22,6 +22,18 @@ picture_t picture_new(int width, int height);
 /* Lays a colour over one pixel, with an opacity from 0 to 1. */
 void picture_blend(picture_t picture, int x, int y, uint32_t colour, double opacity);
 
+/* A part of a picture with coordinates of its own: the pixel of its origin, and pixels a unit. */
+typedef struct {
+    picture_t picture;
+    double x;
+    double y;
+    double scale;
+} plot_t;
+
+void plot_dot(plot_t plot, const double point[2], uint32_t colour);
+void plot_line(plot_t plot, const double from[2], const double to[2], uint32_t colour,
+               double opacity);
+
 /* Writes a PNG file, and frees the picture. */
 void picture_finish(picture_t picture, const char *path);
 

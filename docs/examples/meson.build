@@ -1,11 +1,12 @@
 png_dep = dependency('libpng')
 example_dep = declare_dependency(
-  link_with: static_library('example', 'example.c', dependencies: [sbdm_dep, png_dep]),
+  link_with: static_library('example', 'example.c', dependencies: [sbdm_dep, png_dep, math_dep]),
   dependencies: [sbdm_dep, math_dep],
 )
 
 examples = {
   'digits': [files('digits.txt'), 'digits-test.png', '100'],
+  'transport': ['transport-test.png'],
 }
 foreach name, arguments : examples
   test(name, executable(name, name + '.c', dependencies: example_dep),

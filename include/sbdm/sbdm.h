@@ -11,6 +11,7 @@
 #include <sbdm/process.h>
 #include <sbdm/random.h>
 #include <sbdm/sampler.h>
+#include <sbdm/sinkhorn.h>
 #include <sbdm/status.h>
 #include <sbdm/training.h>
 

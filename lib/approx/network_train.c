@@ -90,7 +90,7 @@ static sbdm_status_t update_tile(void *argument, int64_t task, int worker) {
         const int64_t at =
             weights->offset + sbi_offset(weights->strides, tile->row, tile->column + j);
         network->kernels->adamw(&step->adamw, tile->rows * strip,
-                                gradient.c + sbi_offset(gradient.c_strides, 0, j),
+                                (const float *)gradient.c + sbi_offset(gradient.c_strides, 0, j),
                                 (sbi_parameters_t){all->weights + at, all->first_moment + at,
                                                    all->second_moment + at, all->average + at});
     }

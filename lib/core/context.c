@@ -142,11 +142,11 @@ sbdm_status_t sbi_scratch_end(sbdm_context_t *context, sbi_mark_t mark, sbdm_sta
     return status;
 }
 
-sbdm_status_t sbi_per_worker(sbdm_context_t *context, int workers, int64_t count, size_t size,
-                             sbi_per_worker_t *blocks) {
+sbdm_status_t sbi_per_worker_in(sbdm_context_t *context, sbi_arena_t *arena, int workers,
+                                int64_t count, size_t size, sbi_per_worker_t *blocks) {
     const int64_t bytes = sbi_min(sbi_size_product(count, (int64_t)size), 2 * MAX_BYTES);
     blocks->stride = sbi_round_up(bytes, SBI_ALIGNMENT);
-    blocks->base = sbi_take_uncleared(context, &context->scratch, blocks->stride, (size_t)workers);
+    blocks->base = sbi_take_uncleared(context, arena, blocks->stride, (size_t)workers);
     return blocks->base ? SBDM_OK : SBDM_OUT_OF_MEMORY;
 }
 

@@ -63,14 +63,19 @@ static inline sbi_mark_t sbi_scratch_begin(const sbdm_context_t *context) {
 /* Gives back the scratch taken since `mark`, and passes `status` through. */
 sbdm_status_t sbi_scratch_end(sbdm_context_t *context, sbi_mark_t mark, sbdm_status_t status);
 
-/* A private block of scratch for each thread, on cache lines of its own. */
+/* A private, uncleared block for each thread, on cache lines of its own. */
 typedef struct {
     char *base;
     int64_t stride;
 } sbi_per_worker_t;
 
-sbdm_status_t sbi_per_worker(sbdm_context_t *context, int workers, int64_t count, size_t size,
-                             sbi_per_worker_t *blocks);
+sbdm_status_t sbi_per_worker_in(sbdm_context_t *context, sbi_arena_t *arena, int workers,
+                                int64_t count, size_t size, sbi_per_worker_t *blocks);
+
+static inline sbdm_status_t sbi_per_worker(sbdm_context_t *context, int workers, int64_t count,
+                                           size_t size, sbi_per_worker_t *blocks) {
+    return sbi_per_worker_in(context, &context->scratch, workers, count, size, blocks);
+}
 
 static inline void *sbi_worker_block(const sbi_per_worker_t *blocks, int worker) {
     return blocks->base + worker * blocks->stride;

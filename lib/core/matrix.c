@@ -33,7 +33,7 @@ static sbdm_status_t check_layout(sbdm_context_t *context, const char *name,
                           name, view->rows, view->columns);
     if (!view->data)
         return SBI_REFUSE(context, "%s has NULL data", name);
-    if ((uintptr_t)view->data % (view->type == SBDM_FLOAT32 ? sizeof(float) : sizeof(double)))
+    if ((uintptr_t)view->data % sbi_type_size(view->type))
         return SBI_REFUSE(context, "%s is not aligned for its element type", name);
     if (view->stride < view->columns)
         return SBI_REFUSE(context, "%s has stride %" PRId64 ", less than its %" PRId64 " columns",

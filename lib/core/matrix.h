@@ -25,6 +25,10 @@ sbdm_status_t sbi_check_input(sbdm_context_t *context, const char *name, const s
 sbdm_status_t sbi_read_weights(sbdm_context_t *context, const char *name, const sbdm_input_t *view,
                                int64_t rows, double *weights, double *total);
 
+static inline size_t sbi_type_size(sbdm_type_t type) {
+    return type == SBDM_FLOAT32 ? sizeof(float) : sizeof(double);
+}
+
 static inline double sbi_element(const sbdm_input_t *view, int64_t row, int64_t column) {
     const int64_t at = row * view->stride + column;
     return view->type == SBDM_FLOAT32 ? (double)((const float *)view->data)[at]

@@ -32,6 +32,10 @@ const char *sbdm_stage_name(sbdm_stage_t stage) {
         return "training";
     case SBDM_STAGE_SAMPLING:
         return "sampling";
+    case SBDM_STAGE_SINKHORN:
+        return "sinkhorn";
+    case SBDM_STAGE_PLAN:
+        return "plan";
     }
     return "unknown";
 }

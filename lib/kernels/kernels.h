@@ -6,7 +6,7 @@
 
 #include <sbdm/context.h>
 
-/* Columns come in panels of 16 floats, a cache line, on every instruction set. */
+/* Columns come in panels of 16, a cache line of floats, on every instruction set. */
 enum {
     SBI_PANEL = 16
 };
@@ -19,23 +19,24 @@ typedef struct {
 
 /* C = start + A·B. Each element adds its terms in order of depth, whatever the shape. */
 typedef struct {
+    bool in_double; /* the elements are float64, not float32 */
     int64_t rows;
     int64_t depth;
     int64_t panels;
-    const float *a; /* element (i, k) is at i·a_row + k·a_depth; one of the two strides is 1 */
+    const void *a; /* element (i, k) is at i·a_row + k·a_depth; one of the two strides is 1 */
     int64_t a_row;
     int64_t a_depth;
-    const float *b;
+    const void *b;
     sbi_strides_t b_strides;
-    bool b_transposed; /* `b` holds Bᵀ, padded to whole panels both ways */
+    bool b_transposed; /* `b` holds Bᵀ, padded to whole panels both ways; float32 only */
     /* NULL for zero, C itself, or one row for all with a row stride of 0, which may be C's last */
-    const float *start;
+    const void *start;
     sbi_strides_t start_strides;
-    float *c;
+    void *c;
     sbi_strides_t c_strides;
 } sbi_product_t;
 
-/* Rows that are padded with zeros to whole panels, and lie `stride` floats apart. */
+/* Rows that are padded with zeros to whole panels, and lie `stride` elements apart. */
 typedef struct {
     int64_t rows;
     int64_t columns;
@@ -65,6 +66,31 @@ typedef struct {
     uint32_t tag;
 } sbi_counter_t;
 
+enum {
+    SBI_GIBBS_ROWS = 4,
+    SBI_MAX_FUSED_DEPTH = 8,
+    /* Exponents are raised to these, so that no product with a weight is subnormal. */
+    SBI_FLOOR_F32 = -80,
+    SBI_FLOOR_F64 = -800,
+};
+
+/* A few rows of 2^z, with z_ij = bias_j + shift_i + scale · A_ij. */
+typedef struct {
+    int count;
+    int depth; /* 0 if `rows` hold A; otherwise they are points, and A_ij = row_i · column_j */
+    int64_t length; /* in whole panels */
+    double scale;
+    const void *bias;
+    const void *columns; /* depth × length */
+    sbi_strides_t column_strides;
+    const void *rows[SBI_GIBBS_ROWS];
+    double shifts[SBI_GIBBS_ROWS];
+    void *weights;
+    int64_t weight_stride;
+    double totals[SBI_GIBBS_ROWS];
+    double moments[SBI_GIBBS_ROWS];
+} sbi_gibbs_t;
+
 typedef void sbi_product_fn(const sbi_product_t *product);
 
 /* y = x / rms(x), and scales = 1 / rms(x). */
@@ -88,8 +114,31 @@ typedef void sbi_adamw_fn(const sbi_adamw_t *step, int64_t count, const float *g
 typedef void sbi_random_bits_fn(sbi_counter_t at, int64_t rows, int64_t columns, uint32_t *bits);
 typedef void sbi_normals_fn(sbi_counter_t at, int64_t rows, int64_t columns, float *normals);
 
+typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
+
+/* sum += Σ_i factors_i · row_i. Here and below, lengths are in whole panels. */
+typedef void sbi_add_rows_fn(sbi_rows_t shape, const void *rows, const double *factors, void *sum);
+typedef double sbi_dot_fn(int64_t length, const void *a, const void *b);
+
+/* out_j = row_j · factor · factors_j, or 0 if that is not above 1e-18. */
+typedef void sbi_rescale_fn(int64_t length, const void *row, double factor, const void *factors,
+                            float *out);
+
+/* The kernels that come in both precisions. */
 typedef struct {
     sbi_product_fn *product; /* NULL where products go through CBLAS */
+    sbi_gibbs_fn *peaks;     /* totals = max_j z */
+    sbi_gibbs_fn *weigh;     /* weights = 2^z, from the floor up to 2^100, and totals = Σ_j 2^z */
+    sbi_gibbs_fn
+        *weigh_exactly; /* the same with 0 at the floor, and moments = Σ_j 2^z · scale · A */
+    sbi_add_rows_fn *add_rows;
+    sbi_dot_fn *dot;
+    sbi_rescale_fn *rescale;
+} sbi_typed_kernels_t;
+
+typedef struct {
+    sbi_typed_kernels_t f32;
+    sbi_typed_kernels_t f64;
     sbi_normalize_fn *normalize;
     sbi_normalize_back_fn *normalize_back;
     sbi_silu_fn *silu;

@@ -1,4 +1,8 @@
-kernel_sources = files('activation.c', 'adamw.c', 'philox.c', 'product.c', 'table.c')
+typed_sources = files('gibbs.c', 'product.c', 'rows.c')
+kernel_builds = {
+  'f32': [typed_sources + files('activation.c', 'adamw.c', 'philox.c', 'table.c'), []],
+  'f64': [typed_sources, ['-DSBI_DOUBLE']],
+}
 
 kernel_variants = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -9,12 +13,14 @@ endif
 
 kernel_objects = []
 foreach name, flags : kernel_variants
-  kernel_objects += static_library('kernels_' + name, kernel_sources,
-    c_args: [flags, '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
-    include_directories: [public_includes, private_includes],
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-    # A parent project's -O0 would leave every register tile in memory.
-    override_options: ['optimization=2'],
-  ).extract_all_objects(recursive: false)
+  foreach type, build : kernel_builds
+    kernel_objects += static_library('kernels_@0@_@1@'.format(name, type), build[0],
+      c_args: [flags, build[1], '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
+      include_directories: [public_includes, private_includes],
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+      # A parent project's -O0 would leave every register tile in memory.
+      override_options: ['optimization=2'],
+    ).extract_all_objects(recursive: false)
+  endforeach
 endforeach

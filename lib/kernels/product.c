@@ -1,26 +1,39 @@
-/* Dense products on a tile of registers: six rows by one panel, or by four with AVX-512. */
+/* Dense products on a tile of registers: six rows by one cache line of columns, or by four with
+ * AVX-512. Compiled for both precisions. */
 #include "kernels/variant.h"
 #include "kernels/vector.h"
 
 enum {
+    LINE_VECTORS = 64 / VECTOR_BYTES,
     PANEL_VECTORS = SBI_PANEL / LANES,
+    PANEL_LINES = PANEL_VECTORS / LINE_VECTORS,
     TILE_ROWS = 6,
-    TILE_PANELS = VECTOR_BYTES == 64 ? 4 : 1,
-    ROW_PANELS = 4, /* a lone row needs this many to hide the latency of a multiply-add */
-    MAX_VECTORS = ROW_PANELS * PANEL_VECTORS,
-    DEPTH_BLOCK = 256, /* keeps a panel of B in L1 while the rows of A pass over it */
+    TILE_LINES = VECTOR_BYTES == 64 ? 4 : 1,
+    ROW_LINES = 4, /* a lone row needs this many to hide the latency of a multiply-add */
+    MAX_VECTORS = ROW_LINES * LINE_VECTORS,
+    DEPTH_BLOCK = 288, /* keeps a strip of B in L1 while the rows of A pass over it */
 };
 
-INLINE int64_t vector_offset(sbi_strides_t strides, int64_t row, int vector) {
-    return row * strides.row + vector / PANEL_VECTORS * strides.panel +
-           (int64_t)(vector % PANEL_VECTORS) * LANES;
+INLINE int64_t line_count(const sbi_product_t *p) {
+    return p->panels * PANEL_LINES;
 }
 
-/* `rows` and `panels` are constants at every call, so the sums live in registers. */
-INLINE void tile(const sbi_product_t *p, int64_t row, int64_t panel, int rows, int panels) {
-    const int vectors = panels * PANEL_VECTORS;
+/* A tile of more than one line starts on a panel, so offsets within it are the same anywhere. */
+INLINE int64_t vector_offset(sbi_strides_t strides, int64_t row, int64_t vector) {
+    return row * strides.row + vector / PANEL_VECTORS * strides.panel +
+           vector % PANEL_VECTORS * LANES;
+}
+
+INLINE int64_t line_offset(sbi_strides_t strides, int64_t line) {
+    return vector_offset(strides, 0, line * LINE_VECTORS);
+}
+
+/* `rows` and `lines` are constants at every call, so the sums live in registers. */
+INLINE void tile(const sbi_product_t *p, int64_t row, int64_t line, int rows, int lines) {
+    const int vectors = lines * LINE_VECTORS;
     vec_t sums[TILE_ROWS][MAX_VECTORS];
-    const float *start = p->start ? p->start + panel * p->start_strides.panel : NULL;
+    const real_t *start =
+        p->start ? (const real_t *)p->start + line_offset(p->start_strides, line) : NULL;
     UNROLL
     for (int i = 0; i < rows; i++) {
         UNROLL
@@ -29,7 +42,8 @@ INLINE void tile(const sbi_product_t *p, int64_t row, int64_t panel, int rows, i
                 start ? vec_load(start + vector_offset(p->start_strides, row + i, j)) : (vec_t){0};
     }
 
-    const float *a = p->a + row * p->a_row, *b = p->b + panel * p->b_strides.panel;
+    const real_t *a = (const real_t *)p->a + row * p->a_row;
+    const real_t *b = (const real_t *)p->b + line_offset(p->b_strides, line);
     const int64_t a_row = p->a_row, a_depth = p->a_depth, depth = p->depth;
     const sbi_strides_t b_strides = p->b_strides, c_strides = p->c_strides;
     for (int64_t k = 0; k < depth; k++) {
@@ -43,7 +57,7 @@ INLINE void tile(const sbi_product_t *p, int64_t row, int64_t panel, int rows, i
         }
     }
 
-    float *c = p->c + panel * c_strides.panel;
+    real_t *c = (real_t *)p->c + line_offset(c_strides, line);
     UNROLL
     for (int i = 0; i < rows; i++) {
         UNROLL
@@ -52,55 +66,64 @@ INLINE void tile(const sbi_product_t *p, int64_t row, int64_t panel, int rows, i
     }
 }
 
-/* Spreads the fetch of the next panels of B over the tiles of this one. */
-INLINE void prefetch_share(const sbi_product_t *p, int64_t next_panel, int panels, int64_t *next_k,
+/* Spreads the fetch of the next lines of B over the tiles of this one. */
+INLINE void prefetch_share(const sbi_product_t *p, int64_t next_line, int lines, int64_t *next_k,
                            int64_t share) {
-    if (next_panel + panels > p->panels)
+    if (next_line + lines > line_count(p))
         return;
-    const float *b = p->b + next_panel * p->b_strides.panel;
+    const real_t *b = (const real_t *)p->b + line_offset(p->b_strides, next_line);
     for (const int64_t end = sbi_min(*next_k + share, p->depth); *next_k < end; ++*next_k)
-        for (int j = 0; j < panels; j++)
-            __builtin_prefetch(b + vector_offset(p->b_strides, *next_k, j * PANEL_VECTORS), 0, 2);
+        for (int j = 0; j < lines; j++)
+            __builtin_prefetch(b + vector_offset(p->b_strides, *next_k, (int64_t)j * LINE_VECTORS),
+                               0, 2);
 }
 
-INLINE void column_of_tiles(const sbi_product_t *p, int64_t panel, int panels) {
+INLINE void column_of_tiles(const sbi_product_t *p, int64_t line, int lines) {
     const int64_t share = sbi_min(32, p->depth * TILE_ROWS / p->rows + 1);
     int64_t row = 0, fetched = 0;
     /* Seven or eight rows run faster as two middling tiles than as a full and a thin one. */
     for (; p->rows - row == TILE_ROWS || p->rows - row > TILE_ROWS + 2; row += TILE_ROWS) {
-        prefetch_share(p, panel + panels, panels, &fetched, share);
-        tile(p, row, panel, TILE_ROWS, panels);
+        prefetch_share(p, line + lines, lines, &fetched, share);
+        tile(p, row, line, TILE_ROWS, lines);
     }
     for (; p->rows - row >= 4 && p->rows - row != 5; row += 4)
-        tile(p, row, panel, 4, panels);
+        tile(p, row, line, 4, lines);
     if (p->rows - row == 5)
-        tile(p, row, panel, 5, panels);
+        tile(p, row, line, 5, lines);
     else if (p->rows - row == 3)
-        tile(p, row, panel, 3, panels);
+        tile(p, row, line, 3, lines);
     else if (p->rows - row == 2)
-        tile(p, row, panel, 2, panels);
+        tile(p, row, line, 2, lines);
 }
 
 static void many_rows(const sbi_product_t *p) {
-    int64_t panel = 0;
-    for (; panel + TILE_PANELS <= p->panels; panel += TILE_PANELS)
-        column_of_tiles(p, panel, TILE_PANELS);
+    int64_t line = 0;
+    for (; line + TILE_LINES <= line_count(p); line += TILE_LINES)
+        column_of_tiles(p, line, TILE_LINES);
 #if VECTOR_BYTES == 64
-    for (; panel + 2 <= p->panels; panel += 2)
-        column_of_tiles(p, panel, 2);
-    if (panel < p->panels)
-        column_of_tiles(p, panel, 1);
+    for (; line + 2 <= line_count(p); line += 2)
+        column_of_tiles(p, line, 2);
+    if (line < line_count(p))
+        column_of_tiles(p, line, 1);
 #endif
 }
 
 static void one_row(const sbi_product_t *p) {
-    int64_t panel = 0;
-    for (; panel + ROW_PANELS <= p->panels; panel += ROW_PANELS)
-        tile(p, 0, panel, 1, ROW_PANELS);
-    for (; panel < p->panels; panel++)
-        tile(p, 0, panel, 1, 1);
+    int64_t line = 0;
+    for (; line + ROW_LINES <= line_count(p); line += ROW_LINES)
+        tile(p, 0, line, 1, ROW_LINES);
+    for (; line < line_count(p); line++)
+        tile(p, 0, line, 1, 1);
 }
 
+static void all_rows(const sbi_product_t *p) {
+    if (p->rows == 1)
+        one_row(p);
+    else
+        many_rows(p);
+}
+
+#ifndef SBI_DOUBLE
 typedef float four_t __attribute__((vector_size(16), aligned(4), may_alias));
 
 INLINE void transpose_four(const float *from, int64_t from_stride, float *to) {
@@ -135,43 +158,46 @@ static void unfold_panel(const float *rows, sbi_strides_t strides, int64_t depth
     }
 }
 
-static void all_rows(const sbi_product_t *p) {
-    if (p->rows == 1)
-        one_row(p);
-    else
-        many_rows(p);
-}
-
 static void all_rows_transposed(const sbi_product_t *p) {
-    _Alignas(64) float unfolded[TILE_PANELS][DEPTH_BLOCK * SBI_PANEL];
+    _Alignas(64) float unfolded[TILE_LINES][DEPTH_BLOCK * SBI_PANEL];
     sbi_product_t part = *p;
     part.b = unfolded[0];
     part.b_strides = (sbi_strides_t){SBI_PANEL, (int64_t)DEPTH_BLOCK * SBI_PANEL};
-    for (int64_t panel = 0; panel < p->panels; panel += TILE_PANELS) {
-        part.panels = sbi_min(TILE_PANELS, p->panels - panel);
+    for (int64_t panel = 0; panel < p->panels; panel += TILE_LINES) {
+        part.panels = sbi_min(TILE_LINES, p->panels - panel);
         for (int64_t j = 0; j < part.panels; j++)
-            unfold_panel(p->b + (panel + j) * SBI_PANEL * p->b_strides.row, p->b_strides, p->depth,
-                         unfolded[j]);
-        part.start = p->start ? p->start + panel * p->start_strides.panel : NULL;
-        part.c = p->c + panel * p->c_strides.panel;
+            unfold_panel((const float *)p->b + (panel + j) * SBI_PANEL * p->b_strides.row,
+                         p->b_strides, p->depth, unfolded[j]);
+        part.start = p->start ? (const float *)p->start + panel * p->start_strides.panel : NULL;
+        part.c = (float *)p->c + panel * p->c_strides.panel;
         all_rows(&part);
     }
 }
+#endif
 
-void KERNEL(product)(const sbi_product_t *product) {
-    const int64_t block =
-        product->rows == 1 && !product->b_transposed ? product->depth : DEPTH_BLOCK;
+/* Even blocks, since each costs a pass over C. */
+static int64_t block_depth(const sbi_product_t *p) {
+    if (p->depth <= DEPTH_BLOCK || (p->rows == 1 && !p->b_transposed))
+        return p->depth;
+    return sbi_round_up(sbi_divide_up(p->depth, sbi_divide_up(p->depth, DEPTH_BLOCK)), SBI_PANEL);
+}
+
+void TYPED(product)(const sbi_product_t *product) {
+    const int64_t block = block_depth(product);
     sbi_product_t part = *product;
     for (int64_t k = 0; k < product->depth; k += block) {
         part.depth = sbi_min(block, product->depth - k);
-        part.a = product->a + k * product->a_depth;
-        if (product->b_transposed) {
-            part.b = product->b + k / SBI_PANEL * product->b_strides.panel;
-            all_rows_transposed(&part);
-        } else {
-            part.b = product->b + k * product->b_strides.row;
+        part.a = (const real_t *)product->a + k * product->a_depth;
+        if (!product->b_transposed) {
+            part.b = (const real_t *)product->b + k * product->b_strides.row;
             all_rows(&part);
         }
+#ifndef SBI_DOUBLE
+        else {
+            part.b = (const float *)product->b + k / SBI_PANEL * product->b_strides.panel;
+            all_rows_transposed(&part);
+        }
+#endif
         part.start = part.c;
         part.start_strides = part.c_strides;
     }

@@ -2,8 +2,21 @@
 
 const sbi_kernels_t KERNEL(table) = {
 #ifndef SBI_PORTABLE
-    .product = KERNEL(product),
+    .f32.product = KERNEL(product_f32),
+    .f64.product = KERNEL(product_f64),
 #endif
+    .f32.peaks = KERNEL(peaks_f32),
+    .f64.peaks = KERNEL(peaks_f64),
+    .f32.weigh = KERNEL(weigh_f32),
+    .f64.weigh = KERNEL(weigh_f64),
+    .f32.weigh_exactly = KERNEL(weigh_exactly_f32),
+    .f64.weigh_exactly = KERNEL(weigh_exactly_f64),
+    .f32.add_rows = KERNEL(add_rows_f32),
+    .f64.add_rows = KERNEL(add_rows_f64),
+    .f32.dot = KERNEL(dot_f32),
+    .f64.dot = KERNEL(dot_f64),
+    .f32.rescale = KERNEL(rescale_f32),
+    .f64.rescale = KERNEL(rescale_f64),
     .normalize = KERNEL(normalize),
     .normalize_back = KERNEL(normalize_back),
     .silu = KERNEL(silu),

@@ -8,7 +8,18 @@
 #define EXPAND_NAME(name, variant) JOIN_NAME(name, variant)
 #define KERNEL(name) EXPAND_NAME(name, SBI_VARIANT)
 
-sbi_product_fn KERNEL(product);
+#ifdef SBI_DOUBLE
+#define TYPED(name) KERNEL(name##_f64)
+#else
+#define TYPED(name) KERNEL(name##_f32)
+#endif
+#define IN_BOTH(name) KERNEL(name##_f32), KERNEL(name##_f64)
+
+sbi_product_fn IN_BOTH(product);
+sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(weigh), IN_BOTH(weigh_exactly);
+sbi_add_rows_fn IN_BOTH(add_rows);
+sbi_dot_fn IN_BOTH(dot);
+sbi_rescale_fn IN_BOTH(rescale);
 sbi_normalize_fn KERNEL(normalize);
 sbi_normalize_back_fn KERNEL(normalize_back);
 sbi_silu_fn KERNEL(silu);

@@ -1,6 +1,6 @@
 /* One vector type for every instruction set. Arithmetic, comparisons and casts are the compiler's
  * vector operators; only what those lack is spelled out here. A source file gets float32 lanes,
- * or float64 if it defines SBI_DOUBLE first. */
+ * or float64 if the build defines SBI_DOUBLE. */
 #ifndef SBI_KERNELS_VECTOR_H
 #define SBI_KERNELS_VECTOR_H
 
@@ -43,7 +43,12 @@ typedef __m256i native_integers_t;
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#ifdef __clang__
+/* Given a count, Clang unrolls before inlining has made the bound a constant. */
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 typedef real_t vec_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef word_t bits_t __attribute__((vector_size(VECTOR_BYTES)));
@@ -118,6 +123,13 @@ INLINE wide_t wide_multiply(wide_t a, uint32_t b) {
 #else
     return (a & UINT32_MAX) * b;
 #endif
+}
+
+INLINE real_t vec_largest(vec_t x) {
+    real_t largest = x[0];
+    for (int i = 1; i < LANES; i++)
+        largest = x[i] > largest ? x[i] : largest;
+    return largest;
 }
 
 INLINE real_t vec_sum(vec_t x) {

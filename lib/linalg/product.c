@@ -7,20 +7,27 @@
 
 void sbi_product(const sbi_kernels_t *kernels, const sbi_product_t *p) {
     if (sbi_product_is_tuned(kernels)) {
-        kernels->product(p);
+        (p->in_double ? kernels->f64.product : kernels->f32.product)(p);
         return;
     }
-    const int64_t columns = p->panels * SBI_PANEL;
+    const int64_t size = p->in_double ? sizeof(double) : sizeof(float);
+    const int rows = (int)p->rows, columns = (int)(p->panels * SBI_PANEL), depth = (int)p->depth;
     if (p->start && p->start != p->c)
-        for (int64_t i = 0; i < p->rows; i++)
-            memmove(p->c + i * p->c_strides.row, p->start + i * p->start_strides.row,
-                    (size_t)columns * sizeof(float));
-    const bool by_rows = p->a_depth == 1 && p->a_row >= p->depth;
+        for (int64_t i = 0; i < rows; i++)
+            memmove((char *)p->c + i * p->c_strides.row * size,
+                    (const char *)p->start + i * p->start_strides.row * size,
+                    (size_t)(columns * size));
+    const bool by_rows = p->a_depth == 1 && p->a_row >= depth;
+    const int a_stride = (int)(by_rows ? p->a_row : p->a_depth), b_stride = (int)p->b_strides.row;
+    const enum CBLAS_TRANSPOSE a_side = by_rows ? CblasNoTrans : CblasTrans;
+    const enum CBLAS_TRANSPOSE b_side = p->b_transposed ? CblasTrans : CblasNoTrans;
     sbi_blas_lock();
-    cblas_sgemm(CblasRowMajor, by_rows ? CblasNoTrans : CblasTrans,
-                p->b_transposed ? CblasTrans : CblasNoTrans, (int)p->rows, (int)columns,
-                (int)p->depth, 1, p->a, (int)(by_rows ? p->a_row : p->a_depth), p->b,
-                (int)p->b_strides.row, p->start ? 1 : 0, p->c, (int)p->c_strides.row);
+    if (p->in_double)
+        cblas_dgemm(CblasRowMajor, a_side, b_side, rows, columns, depth, 1, p->a, a_stride, p->b,
+                    b_stride, p->start ? 1 : 0, p->c, (int)p->c_strides.row);
+    else
+        cblas_sgemm(CblasRowMajor, a_side, b_side, rows, columns, depth, 1, p->a, a_stride, p->b,
+                    b_stride, p->start ? 1 : 0, p->c, (int)p->c_strides.row);
     sbi_blas_unlock();
 }
 

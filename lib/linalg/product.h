@@ -7,7 +7,7 @@
 
 /* Whether sbi_product stays off CBLAS, so that tasks may call it. */
 static inline bool sbi_product_is_tuned(const sbi_kernels_t *kernels) {
-    return kernels->product != NULL;
+    return kernels->f32.product != NULL;
 }
 
 /* The layout in which sbi_product wants B: panel by panel if tuned, and otherwise row-major. */

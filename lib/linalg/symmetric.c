@@ -2,6 +2,8 @@
 
 #include "linalg/blas_lock.h"
 
+#include <string.h>
+
 /* Fortran passes the length of each string after the other arguments. */
 void dsyevd_(const char *job, const char *triangle, const int *order, double *matrix,
              const int *stride, double *values, double *work, const int *work_count,
@@ -12,8 +14,18 @@ void dpotrf_(const char *triangle, const int *order, double *matrix, const int *
 void dpotrs_(const char *triangle, const int *order, const int *count, const double *factor,
              const int *stride, double *sides, const int *side_stride, int *info,
              size_t triangle_length);
+void dpptrf_(const char *triangle, const int *order, double *packed, int *info,
+             size_t triangle_length);
+void dpptrs_(const char *triangle, const int *order, const int *count, const double *packed,
+             double *sides, const int *side_stride, int *info, size_t triangle_length);
 void dpstrf_(const char *triangle, const int *order, double *matrix, const int *stride, int *pivots,
              int *rank, const double *tolerance, double *work, int *info, size_t triangle_length);
+
+/* Up to this order the packed routines are as quick, and they wake none of the BLAS's threads,
+ * which would then spin beside ours. */
+enum {
+    MOST_PACKED_ORDER = 256
+};
 
 sbdm_status_t sbi_eigen(sbdm_context_t *context, int64_t order, double *matrix, double *values) {
     SBI_TRY(sbi_check_integer(context, "the number of columns", order, 0, SBI_MAX_ORDER));
@@ -38,8 +50,13 @@ sbdm_status_t sbi_eigen(sbdm_context_t *context, int64_t order, double *matrix, 
 bool sbi_cholesky(int64_t order, double *matrix) {
     const int n = (int)order, stride = (int)sbi_max(1, order);
     int info;
+    for (int64_t i = 1; order <= MOST_PACKED_ORDER && i < order; i++)
+        memmove(matrix + i * (i + 1) / 2, matrix + i * order, (size_t)(i + 1) * sizeof *matrix);
     sbi_blas_lock();
-    dpotrf_("L", &n, matrix, &stride, &info, 1);
+    if (order <= MOST_PACKED_ORDER)
+        dpptrf_("U", &n, matrix, &info, 1);
+    else
+        dpotrf_("L", &n, matrix, &stride, &info, 1);
     sbi_blas_unlock();
     return info == 0;
 }
@@ -48,7 +65,10 @@ void sbi_cholesky_solve(int64_t order, const double *factor, int64_t count, doub
     const int n = (int)order, stride = (int)sbi_max(1, order), side_count = (int)count;
     int info;
     sbi_blas_lock();
-    dpotrs_("L", &n, &side_count, factor, &stride, sides, &stride, &info, 1);
+    if (order <= MOST_PACKED_ORDER)
+        dpptrs_("U", &n, &side_count, factor, sides, &stride, &info, 1);
+    else
+        dpotrs_("L", &n, &side_count, factor, &stride, sides, &stride, &info, 1);
     sbi_blas_unlock();
 }
 

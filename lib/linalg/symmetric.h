@@ -12,7 +12,8 @@ enum {
 /* Replaces the matrix with its eigenvectors, one a row, in order of rising eigenvalue. */
 sbdm_status_t sbi_eigen(sbdm_context_t *context, int64_t order, double *matrix, double *values);
 
-/* Replaces the matrix with its Cholesky factor. False if it is not positive definite. */
+/* Replaces the matrix with its Cholesky factor, in a layout for sbi_cholesky_solve alone. False if
+ * it is not positive definite. */
 bool sbi_cholesky(int64_t order, double *matrix);
 
 /* Solves in place for `count` right-hand sides, one a row. */

@@ -13,6 +13,25 @@ void sbdm_noise_options_init(sbdm_noise_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
 }
 
+void sbi_accumulate(int64_t count, double *weights) {
+    double sum = 0;
+    for (int64_t i = 0; i < count; i++)
+        weights[i] = sum += weights[i];
+}
+
+int64_t sbi_pick(const double *cumulative, int64_t count, const uint32_t bits[2]) {
+    const double level = sbi_fine_uniform(bits) * cumulative[count - 1];
+    int64_t low = 0, high = count - 1;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (cumulative[middle] < level)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static double uniform_in(sbdm_type_t type, const uint32_t bits[2]) {
     return type == SBDM_FLOAT64 ? sbi_fine_uniform(bits) : ((bits[0] >> 9) + 0.5) * 0x1p-23;
 }

@@ -17,7 +17,8 @@ typedef enum {
     SBI_STREAM_WEIGHTS = 131,
     SBI_STREAM_SPLIT = 132,
     SBI_STREAM_TRAINING = 133,
-    SBI_STREAM_VALIDATION = 134
+    SBI_STREAM_VALIDATION = 134,
+    SBI_STREAM_PLAN = 135
 } sbi_stream_t;
 
 static inline sbi_counter_t sbi_counter(uint64_t seed, sbi_stream_t stream, int64_t first_row,
@@ -44,5 +45,11 @@ static inline double sbi_fine_uniform(const uint32_t bits[2]) {
 static inline int64_t sbi_uniform_index(const uint32_t bits[2], int64_t count) {
     return sbi_min((int64_t)(sbi_fine_uniform(bits) * (double)count), count - 1);
 }
+
+/* Turns weights into their running sums. */
+void sbi_accumulate(int64_t count, double *weights);
+
+/* An index drawn by those weights, from two words. It never has weight 0, unless all do. */
+int64_t sbi_pick(const double *cumulative, int64_t count, const uint32_t bits[2]);
 
 #endif

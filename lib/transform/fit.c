@@ -27,11 +27,8 @@ void sbi_transform_identity(sbi_transform_t *transform, int64_t columns) {
         (sbi_transform_t){.scaling = SBI_IDENTITY, .columns = columns, .dimension = columns};
 }
 
-/* Golden-ratio steps spread evenly, and fall in step with no period in the data. */
 static int64_t sampled_row(const fit_t *fit, int64_t index) {
-    if (fit->sample_rows == fit->data->rows)
-        return index;
-    return (int64_t)(fmod((double)index * 0.6180339887498949, 1) * (double)fit->data->rows);
+    return sbi_scattered_row(index, fit->sample_rows, fit->data->rows);
 }
 
 static void gather_sample(const fit_t *fit) {

@@ -92,6 +92,20 @@ static void generate_writes_samples_and_figures(void **state) {
     assert_near(mean_of(load("new/folder/samples.npy", 400, 2), 400, 2, 1), 50, 0.3);
 }
 
+static void sinkhorn_writes_potentials_or_exits_with_3(void **state) {
+    (void)state;
+    save("cost.npy", (double[]){0, 1, 1, 0}, 2, 2);
+    assert_int_equal(bench("sinkhorn --cost cost.npy --eps 1 --out plan"), 0);
+    assert_near(figure("transport_cost"), 1 / (1 + M_E), 1e-6);
+    assert_near(exp(load("plan/f.npy", 2, 1)[0] + load("plan/g.npy", 2, 1)[0]) / 2, M_E / (1 + M_E),
+                1e-6);
+    save("x.npy", normal_doubles(100), 50, 2);
+    save("y.npy", normal_doubles(100), 50, 2);
+    assert_int_equal(bench("sinkhorn --x x.npy --y y.npy --eps 0.01 --max-iterations 2"), 3);
+    refused("sinkhorn --x x.npy --eps 1", "either");
+    refused("sinkhorn --cost cost.npy --eps -1", "epsilon");
+}
+
 static void network_gives_its_three_times(void **state) {
     (void)state;
     assert_int_equal(bench("network --dim 2 --width 16 --blocks 1 --batch 16 --count 32 --steps 3"),
@@ -113,8 +127,8 @@ static void bad_input_exits_with_2_and_the_cause(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(generate_writes_samples_and_figures),
-                                       TEST(network_gives_its_three_times),
-                                       TEST(bad_input_exits_with_2_and_the_cause)};
+    const struct CMUnitTest tests[] = {
+        TEST(generate_writes_samples_and_figures), TEST(sinkhorn_writes_potentials_or_exits_with_3),
+        TEST(network_gives_its_three_times), TEST(bad_input_exits_with_2_and_the_cause)};
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

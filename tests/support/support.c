@@ -2,17 +2,13 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_CONTEXTS = 64
-};
-
 typedef struct block {
     struct block *next;
+    void *object;
+    void (*release)(void *);
 } block_t;
 
 static block_t *blocks;
-static sbdm_context_t *contexts[MAX_CONTEXTS];
-static int context_count;
 static uint64_t generator;
 
 int start_test(void **state) {
@@ -23,10 +19,10 @@ int start_test(void **state) {
 
 int end_test(void **state) {
     (void)state;
-    while (context_count > 0)
-        sbdm_context_destroy(contexts[--context_count]);
     for (block_t *next; blocks; blocks = next) {
         next = blocks->next;
+        if (blocks->release)
+            blocks->release(blocks->object);
         free(blocks);
     }
     return 0;
@@ -49,13 +45,16 @@ void check_between(const char *name, double value, double least, double most, co
     _fail(file, line);
 }
 
+static void destroy_context(void *context) {
+    sbdm_context_destroy(context);
+}
+
 sbdm_context_t *context_with(int threads, sbdm_isa_t isa) {
     const sbdm_context_options_t options = {.size = sizeof options, .threads = threads, .isa = isa};
     sbdm_context_t *context;
     const sbdm_status_t status = sbdm_context_create(&options, &context);
     assert_true(status == SBDM_OK || status == SBDM_UNSUPPORTED);
-    assert_true(context_count < MAX_CONTEXTS);
-    return contexts[context_count++] = context;
+    return until_the_end(context, destroy_context);
 }
 
 /* Exactly as long as asked, so that the sanitizer sees any read past the end. */
@@ -63,9 +62,16 @@ void *memory(int64_t count, size_t size) {
     void *block = NULL;
     if (posix_memalign(&block, 64, 64 + (size_t)count * size) != 0)
         abort();
-    ((block_t *)block)->next = blocks;
+    *(block_t *)block = (block_t){.next = blocks};
     blocks = block;
     return memset((char *)block + 64, 0, (size_t)count * size);
+}
+
+void *until_the_end(void *object, void (*release)(void *)) {
+    memory(0, 1);
+    blocks->object = object;
+    blocks->release = release;
+    return object;
 }
 
 float *floats(int64_t count) {

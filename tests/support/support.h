@@ -38,6 +38,7 @@ void check_between(const char *name, double value, double least, double most, co
 /* All of these are released when the test ends. The context is NULL if the CPU lacks `isa`. */
 sbdm_context_t *context_with(int threads, sbdm_isa_t isa);
 void *memory(int64_t count, size_t size);
+void *until_the_end(void *object, void (*release)(void *));
 float *floats(int64_t count);
 double *doubles(int64_t count);
 

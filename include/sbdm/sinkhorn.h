@@ -1,0 +1,146 @@
+/* sinkhorn_t: entropic optimal transport between a source with weights a and a target with b,
+ *
+ *     minimise ⟨P, C⟩ + ε KL(P | a⊗b),   solved by   P_ij = a_i b_j exp((f_i + g_j − C_ij)/ε).
+ *
+ * A balanced problem gives P the marginals a and b. Its weights are first divided by their total,
+ * and the plan, cost and objective are then multiplied by it. An unbalanced side pays ρ KL for its
+ * marginal instead, and then all weights are taken as they are.
+ *
+ * Every call that reads a solution fails with SBDM_NOT_READY before the first solve. Those that
+ * pass over the plan report progress, and may end with SBDM_CANCELLED. None of them holds the plan
+ * in memory. */
+#ifndef SBDM_SINKHORN_H
+#define SBDM_SINKHORN_H
+
+#include <sbdm/context.h>
+#include <sbdm/matrix.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct sinkhorn sinkhorn_t;
+
+typedef enum sinkhorn_side {
+    SINKHORN_SOURCE = 0, /* the rows of the plan */
+    SINKHORN_TARGET = 1  /* its columns */
+} sinkhorn_side_t;
+
+typedef enum sinkhorn_method {
+    SINKHORN_METHOD_ACCELERATED = 0,
+    /* Plain alternating projections at ε itself. That side's marginal is exact at the end. */
+    SINKHORN_METHOD_PLAIN_EXACT_SOURCE = 1,
+    SINKHORN_METHOD_PLAIN_EXACT_TARGET = 2
+} sinkhorn_method_t;
+
+typedef struct sinkhorn_options {
+    size_t size;
+    /* The marginal error to reach. With 0, it is 1e-5 or as much less as it takes to get the cost
+     * and the objective to 1e-4 of their size, or of ε if that is larger. */
+    double tolerance;
+    int64_t max_iterations; /* default 10000 */
+    double source_penalty;  /* ρ, in the cost's units; the default, infinity, is a constraint */
+    double target_penalty;
+    int64_t memory_bytes; /* for cached costs and second-order steps; default 1 GiB */
+    sinkhorn_method_t method;
+    int32_t
+        relative_epsilon; /* non-zero multiplies ε by the mean finite |cost|, unless that is 0 */
+    int32_t warm_start;   /* non-zero starts from the last solution, if it has the same sizes */
+    int32_t reserved;
+    const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
+} sinkhorn_options_t;
+
+SBDM_API void sinkhorn_options_init(sinkhorn_options_t *options, size_t size);
+
+/* The caller owns *solver, which is NULL after a failure. */
+SBDM_API sbdm_status_t sinkhorn_create(sbdm_context_t *context, sinkhorn_t **solver);
+
+/* Accepts NULL. */
+SBDM_API void sinkhorn_destroy(sinkhorn_t *solver);
+
+/* Solves between two clouds of points, with C_ij = |x_i − y_j|². Weights are vectors, or NULL for
+ * equal ones that sum to 1. The solver copies the problem, and keeps its memory for the next one.
+ * After SBDM_NOT_CONVERGED or SBDM_CANCELLED, the last iterate is readable with its true error.
+ * Fails with SBDM_NOT_FINITE if the answer overflows. */
+SBDM_API sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t *solver,
+                                             const sbdm_input_t *source, const sbdm_input_t *target,
+                                             const sbdm_input_t *source_weights,
+                                             const sbdm_input_t *target_weights, double epsilon,
+                                             const sinkhorn_options_t *options);
+
+/* The same for a matrix with a row for each source point. Costs may be negative or +∞. A pattern
+ * of +∞ that leaves no plan within the tolerance is SBDM_INVALID_ARGUMENT. */
+SBDM_API sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *solver,
+                                           const sbdm_input_t *cost,
+                                           const sbdm_input_t *source_weights,
+                                           const sbdm_input_t *target_weights, double epsilon,
+                                           const sinkhorn_options_t *options);
+
+typedef struct sinkhorn_result {
+    size_t size;
+    int64_t source_count;
+    int64_t target_count;
+    int64_t iterations; /* passes over all pairs */
+    double epsilon;     /* in the cost's units */
+    double tolerance;   /* that the solve aimed for */
+    /* |P1 − a|₁ + |Pᵀ1 − b|₁ over the plan's mass; a penalised side has a·e^{−f/ρ} for a. */
+    double marginal_error;
+    double transport_cost; /* ⟨P, C⟩ */
+    double objective;
+    double mass; /* of the plan */
+} sinkhorn_result_t;
+
+SBDM_API sbdm_status_t sinkhorn_result(sbdm_context_t *context, const sinkhorn_t *solver,
+                                       sinkhorn_result_t *result);
+
+/* Writes f or g, one value for each point of that side. */
+SBDM_API sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhorn_t *solver,
+                                          sinkhorn_side_t side, const sbdm_output_t *potential);
+
+/* Writes as many rows of P as `rows` has, from `first_row` on. */
+SBDM_API sbdm_status_t sinkhorn_plan(sbdm_context_t *context, const sinkhorn_t *solver,
+                                     int64_t first_row, const sbdm_output_t *rows);
+
+/* Writes P·values for the source, or Pᵀ·values for the target. So `result` has a row for each
+ * point of `side`, and `values` for each point of the other. */
+SBDM_API sbdm_status_t sinkhorn_apply(sbdm_context_t *context, const sinkhorn_t *solver,
+                                      sinkhorn_side_t side, const sbdm_input_t *values,
+                                      const sbdm_output_t *result);
+
+/* Draws `count` independent pairs of indices from the plan. */
+SBDM_API sbdm_status_t sinkhorn_draw_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
+                                           uint64_t seed, int64_t count, int64_t *source_indices,
+                                           int64_t *target_indices);
+
+/* Draws `per_point` independent partners for each point of `side`, and writes their indices point
+ * by point. A point with no partner at finite cost gets −1. */
+SBDM_API sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sinkhorn_t *solver,
+                                              sinkhorn_side_t side, uint64_t seed,
+                                              int64_t per_point, int64_t *partners);
+
+/* The calls from here on need points, and fail with SBDM_UNSUPPORTED after a cost matrix, except
+ * for the gradient in the weights. */
+
+/* Treats `points` as weightless members of `side`. Writes their potential, and the mean of their
+ * partners, which is the barycentric map. Either output may be NULL. */
+SBDM_API sbdm_status_t sinkhorn_extend(sbdm_context_t *context, const sinkhorn_t *solver,
+                                       sinkhorn_side_t side, const sbdm_input_t *points,
+                                       const sbdm_output_t *potential, const sbdm_output_t *mapped);
+
+/* The objective's gradient in one side's points and weights. Either output may be NULL. In a
+ * balanced problem, the gradient in the weights is defined up to a constant. */
+SBDM_API sbdm_status_t sinkhorn_gradient(sbdm_context_t *context, const sinkhorn_t *solver,
+                                         sinkhorn_side_t side, const sbdm_output_t *in_points,
+                                         const sbdm_output_t *in_weights);
+
+/* OT(a, b) − ½ OT(a, a) − ½ OT(b, b) on the objective, plus (ε/2)(|a| − |b|)² if unbalanced, and
+ * its gradient at fixed ε. They solve each side against itself once, and keep that until the next
+ * solve. They fail as a solve does. */
+SBDM_API sbdm_status_t sinkhorn_divergence(sbdm_context_t *context, sinkhorn_t *solver,
+                                           double *divergence);
+SBDM_API sbdm_status_t sinkhorn_divergence_gradient(sbdm_context_t *context, sinkhorn_t *solver,
+                                                    sinkhorn_side_t side,
+                                                    const sbdm_output_t *in_points,
+                                                    const sbdm_output_t *in_weights);
+
+SBDM_END_DECLS
+
+#endif

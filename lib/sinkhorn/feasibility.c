@@ -1,0 +1,68 @@
+/* By Hall's theorem, no plan exists just when some set of rows outweighs the columns that it can
+ * reach. The iteration then drives those rows' potentials above all others, so that set turns up
+ * as a prefix of the sorted rows. Checking a prefix is exact, whatever found it. */
+#include "sinkhorn/feasibility.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    double log_sum;
+    int64_t row;
+} entry_t;
+
+static int compare(const void *a, const void *b) {
+    const entry_t *x = a, *y = b;
+    return x->log_sum != y->log_sum ? (x->log_sum > y->log_sum) - (x->log_sum < y->log_sum)
+                                    : (x->row > y->row) - (x->row < y->row);
+}
+
+static sbdm_status_t check(sbdm_context_t *context, sbi_arena_t *memory,
+                           const sbi_problem_t *problem, sinkhorn_side_t side,
+                           const double *log_sums, double tolerance) {
+    const sbi_margin_t *rows = &problem->margins[side],
+                       *columns = &problem->margins[sbi_other(side)];
+    entry_t *order = sbi_take(context, memory, rows->active_count, sizeof *order);
+    int64_t *unreached = sbi_take(context, memory, columns->active_count, sizeof *unreached);
+    if (!order || !unreached)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < rows->active_count; i++)
+        order[i] = (entry_t){log_sums[rows->active[i]], rows->active[i]};
+    qsort(order, (size_t)rows->active_count, sizeof *order, compare);
+    int64_t left = columns->active_count, worst_count = 0;
+    for (int64_t j = 0; j < left; j++)
+        unreached[j] = columns->active[j];
+
+    double held = 0, reached = 0, worst_held = 0, worst_reached = 0;
+    for (int64_t i = 0; i < rows->active_count && left > 0; i++) {
+        held += rows->weights[order[i].row];
+        for (int64_t j = left - 1; j >= 0; j--) {
+            if (sbi_cost_entry(problem, side, order[i].row, unreached[j]) < INFINITY) {
+                reached += columns->weights[unreached[j]];
+                unreached[j] = unreached[--left];
+            }
+        }
+        if (held - reached > worst_held - worst_reached) {
+            worst_held = held;
+            worst_reached = reached;
+            worst_count = i + 1;
+        }
+    }
+    if (2 * (worst_held - worst_reached) <= fmax(tolerance, 1e-12))
+        return SBDM_OK;
+    return SBI_REFUSE(
+        context,
+        "no feasible plan: %" PRId64 " %s points, such as point %" PRId64
+        " (counting from 0), hold %.9g of the mass, but have finite costs to only %.9g",
+        worst_count, sbi_side_name(side), order[0].row, worst_held, worst_reached);
+}
+
+sbdm_status_t sbi_check_feasible(sbdm_context_t *context, sbi_arena_t *memory,
+                                 const sbi_problem_t *problem, sinkhorn_side_t side,
+                                 const double *log_sums, double tolerance) {
+    sbi_mark_t mark = memory->top;
+    const sbdm_status_t status = check(context, memory, problem, side, log_sums, tolerance);
+    sbi_arena_rewind(memory, mark, SIZE_MAX);
+    return status;
+}

@@ -1,0 +1,247 @@
+#include "sinkhorn/iterate.h"
+
+#include "linalg/symmetric.h"
+#include "sinkhorn/scan.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    LEAST_GROUPS = 32,
+    MOST_GROUPS = 8192,
+    FIRST_PLAN_VALUES = 1 << 22,
+    REFINEMENT = 4,
+};
+
+static const sbi_margin_t *columns_of(const sbi_iterate_t *it) {
+    return &it->problem->margins[sbi_other(it->side)];
+}
+
+/* About 2√n groups make a Newton step cost a fraction of a sweep. */
+static int64_t first_group_count(const sbi_iterate_t *it) {
+    const int64_t rows = it->problem->margins[it->side].count;
+    const int64_t count =
+        sbi_min((int64_t)(2 * sqrt((double)rows)), FIRST_PLAN_VALUES / columns_of(it)->count);
+    return sbi_max(count / SBI_PANEL * SBI_PANEL, LEAST_GROUPS);
+}
+
+static int64_t most_groups(const sbi_iterate_t *it) {
+    int64_t count = first_group_count(it);
+    while (it->accelerated && count < MOST_GROUPS &&
+           sbi_coarse_bytes(count + SBI_PANEL, columns_of(it)->count) <=
+               (double)it->memory_bytes / 2)
+        count += SBI_PANEL;
+    return count;
+}
+
+static sbdm_status_t build_plan(sbi_iterate_t *it) {
+    sbi_arena_rewind(it->memory, it->before_plan, SIZE_MAX);
+    SBI_TRY(sbi_sweep_init(it->context, it->memory, &it->sweep));
+    SBI_TRY(
+        sbi_coarse_init(it->context, it->memory, &it->sweep.plan, it->accelerated, &it->coarse));
+    sbi_anderson_reset(&it->anderson);
+    return SBDM_OK;
+}
+
+static sbdm_status_t build_softmax(sbi_iterate_t *it, sbdm_type_t type) {
+    const int64_t rows = it->problem->margins[it->side].count;
+    const double reserved = sbi_coarse_bytes(sbi_min(it->most_groups, rows), columns_of(it)->count);
+    sbi_arena_rewind(it->memory, it->before_softmax, SIZE_MAX);
+    it->softmax.affinity = (sbi_affinity_t){it->problem, it->side, .type = type,
+                                            .cache_budget = it->memory_bytes - (int64_t)reserved};
+    SBI_TRY(sbi_softmax_init(it->context, it->memory, &it->softmax));
+    it->before_plan = it->memory->top;
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
+    sbdm_context_t *context = it->context;
+    const sbi_margin_t *rows = &it->problem->margins[it->side], *columns = columns_of(it);
+    const int64_t room = columns->count, most = most_groups(it);
+    it->count = columns->active_count;
+    it->most_groups = sbi_min(most, rows->active_count);
+    double *arrays = sbi_take(context, it->memory, 5 * room + rows->count, sizeof *arrays);
+    it->starved = sbi_take_uncleared(context, it->memory, room, sizeof *it->starved);
+    if (!arrays || !it->starved)
+        return SBDM_OUT_OF_MEMORY;
+    it->log_weights = arrays;
+    it->scales = arrays + room;
+    it->potential = arrays + 2 * room;
+    it->update = arrays + 3 * room;
+    it->image = arrays + 4 * room;
+    it->sweep = (sbi_sweep_t){&it->softmax, &it->groups, .log_sums = arrays + 5 * room};
+    const double log_scale = log(sbi_weight_scale(it->problem, sbi_other(it->side)));
+    for (int64_t j = 0; j < it->count; j++) {
+        it->log_weights[j] = log(columns->weights[columns->active[j]]) + log_scale;
+        it->scales[j] = sqrt(columns->weights[columns->active[j]]);
+    }
+    SBI_TRY(sbi_anderson_init(context, it->memory, it->count, &it->anderson));
+    SBI_TRY(sbi_groups_init(context, it->memory, it->problem, it->side, sbi_min(most, rows->count),
+                            &it->groups));
+    it->before_softmax = it->memory->top;
+    SBI_TRY(build_softmax(it, type));
+    SBI_TRY(sbi_groups_describe(context, &it->softmax.affinity, &it->groups));
+    sbi_groups_refine(&it->groups, sbi_min(first_group_count(it), it->most_groups));
+    return build_plan(it);
+}
+
+static void forget(sbi_iterate_t *it) {
+    sbi_anderson_reset(&it->anderson);
+    it->coarse.has_factor = it->speculative = it->confined = false;
+}
+
+/* Of a balanced problem's equivalent potentials, the one with mean 0 rounds least. */
+static void centre(sbi_iterate_t *it) {
+    double mean = 0;
+    for (int64_t j = 0; it->problem->balanced && j < it->count; j++)
+        mean += sbi_square(it->scales[j]) * it->potential[j];
+    for (int64_t j = 0; j < it->count; j++)
+        it->potential[j] -= mean;
+    for (int64_t i = 0; i < it->groups.row_count; i++)
+        it->sweep.log_sums[it->groups.rows[i]] -= mean;
+}
+
+void sbi_iterate_start(sbi_iterate_t *it, double epsilon) {
+    const sbi_margin_t *columns = columns_of(it);
+    it->epsilon = epsilon;
+    for (int64_t j = 0; j < it->count; j++)
+        it->potential[j] = columns->potential[columns->active[j]] / epsilon;
+    for (int64_t i = 0; i < it->groups.row_count; i++)
+        it->sweep.log_sums[it->groups.rows[i]] = NAN;
+    centre(it);
+    forget(it);
+}
+
+void sbi_iterate_publish(const sbi_iterate_t *it) {
+    const sbi_margin_t *rows = &it->problem->margins[it->side], *columns = columns_of(it);
+    for (int64_t j = 0; j < it->count; j++)
+        columns->potential[columns->active[j]] = it->epsilon * it->potential[j];
+    for (int64_t i = 0; i < rows->active_count; i++) {
+        const int64_t row = rows->active[i];
+        rows->potential[row] =
+            sbi_soft_minimum(rows, it->epsilon, rows->offsets[row], it->sweep.log_sums[row]);
+    }
+}
+
+void sbi_iterate_set_epsilon(sbi_iterate_t *it, double epsilon) {
+    const double ratio = it->epsilon / epsilon;
+    it->epsilon = epsilon;
+    for (int64_t j = 0; j < it->count; j++)
+        it->potential[j] = ratio * (it->speculative ? it->image[j] : it->potential[j]);
+    for (int64_t i = 0; i < it->groups.row_count; i++)
+        it->sweep.log_sums[it->groups.rows[i]] = NAN;
+    centre(it);
+    forget(it);
+}
+
+sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *it) {
+    if (sbi_iterate_type(it) == SBDM_FLOAT64)
+        return SBDM_OK;
+    SBI_TRY(build_softmax(it, SBDM_FLOAT64));
+    return build_plan(it);
+}
+
+sbdm_status_t sbi_iterate_refine(sbi_iterate_t *it) {
+    if (it->groups.count == it->most_groups)
+        return SBDM_OK;
+    const int64_t count = REFINEMENT * it->groups.count;
+    sbi_groups_refine(&it->groups, 2 * count > it->most_groups ? it->most_groups : count);
+    return build_plan(it);
+}
+
+/* The log of the mass that a column should have, in the sweep's unit. */
+static double log_wanted(const sbi_iterate_t *it, int64_t j) {
+    const sbi_margin_t *columns = columns_of(it);
+    const double potential = columns->offsets[columns->active[j]] + it->epsilon * it->potential[j];
+    return it->log_weights[j] - potential / columns->penalty - it->sweep.log_unit;
+}
+
+sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact) {
+    const sbi_margin_t *columns = columns_of(it);
+    sbi_reading_t r = {.exact = exact};
+    sbi_softmax_aim(&it->softmax, it->epsilon, it->log_weights, it->potential);
+    SBI_TRY(sbi_sweep_run(it->context, &it->sweep, exact, &r.totals));
+    SBI_TRY(sbi_coarse_sum(it->context, &it->coarse));
+
+    const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
+    const double mass = r.totals.mass * exp(it->sweep.log_unit);
+    double size = r.totals.size;
+    r.dual = r.totals.dual - mass;
+    for (int64_t j = 0; j < it->count; j++) {
+        const double weight = columns->weights[columns->active[j]], sum = it->coarse.sums[j];
+        r.error += fabs(sum - (it->problem->balanced ? weight : exp(fmin(log_wanted(it, j), 600))));
+        r.dual += scale * weight *
+                  sbi_dual_term(columns, it->epsilon, columns->offsets[columns->active[j]],
+                                it->potential[j]);
+        size += sum * fabs(it->potential[j]);
+    }
+    r.error /= r.totals.mass;
+    r.magnitude = size / r.totals.mass;
+    const double rounding =
+        sbi_iterate_type(it) == SBDM_FLOAT32 ? FLT_EPSILON / 4 : 16 * DBL_EPSILON;
+    r.dual_noise = rounding * (mass * (r.magnitude + 16) + fabs(r.dual));
+    it->reading = r;
+    return SBDM_OK;
+}
+
+bool sbi_iterate_retreat(sbi_iterate_t *it) {
+    const double gain = it->reading.dual - it->sound.dual, noise = it->sound.dual_noise;
+    const bool worse =
+        gain > noise ? false : !(gain >= -noise && it->reading.error < 2 * it->sound.error);
+    if (!it->speculative || (!worse && isfinite(it->reading.error))) {
+        it->sound = it->reading;
+        return false;
+    }
+    memcpy(it->potential, it->image, (size_t)it->count * sizeof *it->potential);
+    sbi_anderson_reset(&it->anderson);
+    it->speculative = false;
+    return true;
+}
+
+/* A column whose sum is down at the kernel's floor cannot tell how far it has to move. Such columns
+ * get their exact update from a pass of their own. Gives how many there were. */
+static sbdm_status_t feed_starved(sbi_iterate_t *it, int64_t *count) {
+    const sbi_margin_t *columns = columns_of(it);
+    const double least =
+        ldexp(1, (sbi_iterate_type(it) == SBDM_FLOAT32 ? SBI_FLOOR_F32 : SBI_FLOOR_F64 + 300) + 30);
+    *count = 0;
+    for (int64_t j = 0; j < it->count; j++)
+        if (it->coarse.sums[j] < least && log_wanted(it, j) > log(least) + 10)
+            it->starved[(*count)++] = columns->active[j];
+    if (*count == 0)
+        return SBDM_OK;
+    sbi_iterate_publish(it);
+    SBI_TRY(sbi_project(it->context, it->memory, it->problem, sbi_other(it->side), it->epsilon,
+                        it->starved, *count));
+    for (int64_t j = 0, next = 0; j < it->count && next < *count; j++)
+        if (columns->active[j] == it->starved[next])
+            it->update[j] =
+                columns->potential[it->starved[next++]] / it->epsilon - it->potential[j];
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_iterate_advance(sbi_iterate_t *it, double tolerance) {
+    const double damping = sbi_damping(columns_of(it), it->epsilon);
+    for (int64_t j = 0; j < it->count; j++)
+        it->update[j] = damping * (log_wanted(it, j) - log(it->coarse.sums[j]));
+    int64_t starved;
+    SBI_TRY(feed_starved(it, &starved));
+    const bool accelerate = it->accelerated && starved == 0;
+    if (accelerate) {
+        it->coarse.row_softness = it->epsilon / it->problem->margins[it->side].penalty;
+        it->coarse.column_damping = damping;
+        const double enough =
+            it->reading.totals.mass * fmax(0.02 * tolerance, 1e-3 * it->reading.error);
+        SBI_TRY(sbi_coarse_improve(it->context, &it->coarse, enough, it->update, &it->confined));
+    }
+    for (int64_t j = 0; j < it->count; j++)
+        it->potential[j] = it->image[j] = it->potential[j] + it->update[j];
+    /* Far from the solution the map is too bent to extrapolate, and Newton's method needs no help.
+     */
+    if (!accelerate || it->reading.error > 0.5 || it->groups.count == it->groups.row_count)
+        sbi_anderson_reset(&it->anderson);
+    it->speculative = accelerate && sbi_anderson_propose(&it->anderson, it->image, it->update,
+                                                         it->scales, it->potential);
+    return SBDM_OK;
+}

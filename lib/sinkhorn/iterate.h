@@ -1,0 +1,80 @@
+/* The iteration on the columns' potential, and the memory that it works in. The side whose marginal
+ * each sweep makes exact is called the rows. */
+#ifndef SBI_SINKHORN_ITERATE_H
+#define SBI_SINKHORN_ITERATE_H
+
+#include "sinkhorn/anderson.h"
+#include "sinkhorn/coarse.h"
+
+/* What one sweep shows of the current potential. */
+typedef struct {
+    sbi_sweep_totals_t totals;
+    double error;
+    double dual;       /* the objective over ε, less a constant */
+    double dual_noise; /* a change in it smaller than this means nothing */
+    double magnitude;  /* of the exponents that carry the mass, in nats */
+    bool exact;        /* totals.cost is known */
+} sbi_reading_t;
+
+typedef struct {
+    /* The caller sets these. */
+    sbdm_context_t *context;
+    sbi_arena_t *memory;
+    sbi_problem_t *problem;
+    sinkhorn_side_t side; /* of the rows */
+    bool accelerated;
+    int64_t memory_bytes;
+
+    double epsilon;
+    int64_t most_groups;
+    sbi_mark_t before_softmax;
+    sbi_mark_t before_plan;
+    sbi_groups_t groups;
+    sbi_softmax_t softmax;
+    sbi_sweep_t sweep;
+    sbi_coarse_t coarse;
+    sbi_anderson_t anderson;
+
+    /* By active column. Potentials are reduced, and in nats. */
+    int64_t count;
+    double *log_weights;
+    double *scales; /* roots of the weights */
+    double *potential;
+    double *update;
+    double *image; /* the last sound potential after its update, which is never worse */
+    int64_t *starved;
+
+    sbi_reading_t reading;
+    sbi_reading_t sound; /* of the last potential that was not thrown away */
+    bool speculative;    /* the potential came from extrapolation */
+    bool confined;       /* the last update wanted to go further than it could */
+} sbi_iterate_t;
+
+sbdm_status_t sbi_iterate_init(sbi_iterate_t *iterate, sbdm_type_t type);
+
+/* Takes up the columns' potential from the problem. */
+void sbi_iterate_start(sbi_iterate_t *iterate, double epsilon);
+
+/* Writes both potentials to the problem, as of the last sweep. */
+void sbi_iterate_publish(const sbi_iterate_t *iterate);
+
+void sbi_iterate_set_epsilon(sbi_iterate_t *iterate, double epsilon);
+sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *iterate);
+
+/* Makes the groups finer, if they are below most_groups. */
+sbdm_status_t sbi_iterate_refine(sbi_iterate_t *iterate);
+
+/* Sweeps, and fills `reading`. */
+sbdm_status_t sbi_iterate_read(sbi_iterate_t *iterate, bool exact);
+
+/* After a reading: if an extrapolation has made things worse, goes back and says so. */
+bool sbi_iterate_retreat(sbi_iterate_t *iterate);
+
+/* After a sound reading: moves the potential on. */
+sbdm_status_t sbi_iterate_advance(sbi_iterate_t *iterate, double tolerance);
+
+static inline sbdm_type_t sbi_iterate_type(const sbi_iterate_t *iterate) {
+    return iterate->softmax.affinity.type;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* One pass over all pairs. It makes the rows' marginal exact for the columns' potential, and adds
+ * each row of that plan, while it is in cache, to the sum for its group. */
+#ifndef SBI_SINKHORN_SWEEP_H
+#define SBI_SINKHORN_SWEEP_H
+
+#include "sinkhorn/groups.h"
+#include "sinkhorn/softmax.h"
+
+/* The plan with the rows of each group merged, in the working type. */
+typedef struct {
+    sbdm_type_t type;
+    const sbi_typed_kernels_t *typed;
+    sbi_rows_t shape; /* groups × padded columns */
+    int64_t columns;
+    void *values;
+    double *masses; /* of each group */
+} sbi_merged_plan_t;
+
+typedef struct {
+    double mass;
+    double log_peak; /* the log of the largest mass of a row */
+    double dual;     /* the rows' part of the dual objective, over ε */
+    double size;     /* the sum of mass · |log-sum|, which sets the rounding error */
+    double cost;     /* Σ P_ij (p_i − A_ij), if `exact` */
+} sbi_sweep_totals_t;
+
+typedef struct {
+    const sbi_softmax_t *softmax;
+    const sbi_groups_t *groups;
+    double *log_sums; /* by point; each sweep's are the next one's guesses */
+    double log_unit;  /* masses are in units of its exponential, to keep them in range */
+    sbi_merged_plan_t plan;
+    sbi_sweep_totals_t *group_totals;
+    sbi_per_worker_t weights;
+} sbi_sweep_t;
+
+/* The caller has set the softmax and the groups. */
+sbdm_status_t sbi_sweep_init(sbdm_context_t *context, sbi_arena_t *memory, sbi_sweep_t *sweep);
+
+sbdm_status_t sbi_sweep_run(sbdm_context_t *context, sbi_sweep_t *sweep, bool exact,
+                            sbi_sweep_totals_t *totals);
+
+/* A point's part of the dual objective, over ε and its weight, for a potential in nats. A
+ * constrained side leaves out its offset, which adds only a constant. */
+double sbi_dual_term(const sbi_margin_t *margin, double epsilon, double offset, double potential);
+
+#endif
