@@ -9,9 +9,12 @@ static const option_t OPTIONS[] = {
     {"count", "N", "how many samples to draw", true},
     {"condition", "FILE", "a condition for each row of the data", false},
     {"given", "FILE", "a condition for each sample, or one for all", false},
+    {"score", "FILE", "rows whose log-density to write; --given is their condition too", false},
     {"train-steps", "N", "a budget of training steps", false},
     {"train-seconds", "S", "a budget of training time", false},
     {"steps", "N", "of the sampler", false},
+    {"scheme", "NAME", "sde, ode, exponential or euler", false},
+    {"grid", "NAME", "default, noise-level or uniform", false},
     {0},
 };
 
@@ -27,23 +30,44 @@ static void check_given(const sbdm_input_t *condition, const sbdm_input_t *given
              given->rows, given->columns, count, condition->columns);
 }
 
+static sbdm_sample_options_t sample_options(const run_t *run) {
+    static const char *const schemes[] = {"sde", "ode", "exponential", "euler", NULL};
+    static const char *const grids[] = {"default", "noise-level", "uniform", NULL};
+    sbdm_sample_options_t options;
+    sbdm_sample_options_init(&options, sizeof options);
+    options.seed = run->seed;
+    options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, options.steps);
+    options.scheme = (sbdm_scheme_t)argument_choice(&run->arguments, "scheme", schemes, 0);
+    options.grid = (sbdm_grid_t)argument_choice(&run->arguments, "grid", grids, 0);
+    return options;
+}
+
+static void score(run_t *run, const sbdm_model_t *model, const sbdm_input_t *rows,
+                  const sbdm_input_t *given) {
+    const sbdm_output_t *log_density = run_allocate(run, rows->rows, 1, SBDM_FLOAT64);
+    const sbdm_flow_options_t options = {.size = sizeof options, .seed = run->seed};
+    const double start = seconds_now();
+    run_check(
+        run, sbdm_model_log_density(run->context, model, rows, given, &options, log_density, NULL));
+    run_figure(run, "score_seconds", seconds_now() - start);
+    run_save_vector(run, "log_density", log_density);
+}
+
 static void generate(run_t *run) {
     const arguments_t *arguments = &run->arguments;
     const sbdm_input_t *data = run_load(run, "data");
     const sbdm_input_t *condition = run_load(run, "condition"), *given = run_load(run, "given");
     const int64_t count = argument_integer(arguments, "count", 1, INT64_C(1) << 40, 0);
     check_given(condition, given, count);
+    const sbdm_input_t *scored = run_load(run, "score");
+    if (scored)
+        check_given(condition, given, scored->rows);
+    if (scored && scored->columns != data->columns)
+        quit(EXIT_REFUSED, "--score and --data have different numbers of columns");
     const sbdm_output_t *samples = run_allocate(run, count, data->columns, data->type);
 
-    sbdm_training_options_t training;
-    sbdm_training_options_init(&training, sizeof training);
-    training.seed = run->seed;
-    training.steps = argument_integer(arguments, "train-steps", 1, INT64_MAX, 0);
-    training.seconds = argument_real(arguments, "train-seconds", 0);
-    sbdm_sample_options_t sampling;
-    sbdm_sample_options_init(&sampling, sizeof sampling);
-    sampling.seed = run->seed;
-    sampling.steps = argument_integer(arguments, "steps", 1, 1 << 20, sampling.steps);
+    const sbdm_training_options_t training = run_training_options(run);
+    const sbdm_sample_options_t sampling = sample_options(run);
 
     const double start = seconds_now();
     sbdm_model_t *model;
@@ -54,14 +78,12 @@ static void generate(run_t *run) {
     run_figure(run, "fit_seconds", fitted - start);
     run_figure(run, "sample_seconds", seconds_now() - fitted);
     run_save(run, "samples", samples);
+    if (scored)
+        score(run, model, scored, given);
 
     sbdm_training_report_t report = {.size = sizeof report};
-    run_check(run, sbdm_model_report(run->context, model, &report));
-    run_count(run, "steps", report.steps);
-    run_count(run, "best_step", report.best_step);
-    run_figure(run, "first_loss", report.first_loss);
-    run_figure(run, "best_loss", report.best_loss);
-    run_text(run, "stop", sbdm_stop_string(report.stop));
+    run_check(run, sbdm_model_training_report(run->context, model, &report));
+    run_describe_training(run, &report);
     sbdm_model_destroy(model);
 }
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command_t *const COMMANDS[] = {&GENERATE, &SINKHORN, &NETWORK, NULL};
+static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE,  &BUDGET, &SINKHORN,
+                                            &BRIDGE,   &NETWORK, NULL};
 
 int main(int count, char **words) {
     for (const command_t *const *command = COMMANDS; count > 1 && *command; command++) {

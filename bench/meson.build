@@ -2,7 +2,7 @@ jansson_dep = dependency('jansson')
 npy_dep = declare_dependency(sources: files('npy.c'), include_directories: '.')
 
 sbdm_bench = executable('sbdm-bench',
-  'arguments.c', 'generate.c', 'main.c', 'network.c', 'run.c', 'sinkhorn.c',
+  'arguments.c', 'bridge.c', 'budget.c', 'generate.c', 'impute.c', 'main.c', 'network.c', 'run.c', 'sinkhorn.c',
   dependencies: [sbdm_dep, npy_dep, jansson_dep, math_dep],
   install: true,
 )

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -44,7 +45,7 @@ void run_check(const run_t *run, sbdm_status_t status) {
     if (status == SBDM_OK)
         return;
     clear_progress();
-    const bool refused = status == SBDM_INVALID_ARGUMENT;
+    const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE;
     quit(refused                        ? EXIT_REFUSED
          : status == SBDM_NOT_CONVERGED ? EXIT_NOT_CONVERGED
                                         : EXIT_FAILURE,
@@ -163,15 +164,22 @@ const sbdm_output_t *run_allocate(run_t *run, int64_t rows, int64_t columns, sbd
     return keep(run, (sbdm_output_t){data, rows, columns, columns, type, 0});
 }
 
-static void save(const run_t *run, const char *name, const sbdm_output_t *array, bool as_vector) {
+FILE *run_create(const run_t *run, const char *name, const char *suffix) {
     const char *folder = argument_text(&run->arguments, "out");
     if (!folder)
-        return;
+        return NULL;
     char path[2 * PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s.npy", folder, name);
+    (void)snprintf(path, sizeof path, "%s/%s.%s", folder, name, suffix);
     FILE *file = fopen(path, "wb");
-    if (!file || !npy_write(file, array, as_vector) || fclose(file) != 0)
+    if (!file)
         quit(EXIT_FAILURE, "cannot write %s: %s", path, strerror(errno));
+    return file;
+}
+
+static void save(const run_t *run, const char *name, const sbdm_output_t *array, bool as_vector) {
+    FILE *file = run_create(run, name, "npy");
+    if (file && (!npy_write(file, array, as_vector) || fclose(file) != 0))
+        quit(EXIT_FAILURE, "cannot write %s.npy: %s", name, strerror(errno));
 }
 
 void run_save(const run_t *run, const char *name, const sbdm_output_t *array) {
@@ -183,7 +191,7 @@ void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *ar
 }
 
 void run_figure(const run_t *run, const char *name, double value) {
-    json_object_set_new(run->figures, name, json_real(value));
+    json_object_set_new(run->figures, name, isfinite(value) ? json_real(value) : json_null());
 }
 
 void run_count(const run_t *run, const char *name, int64_t value) {
@@ -192,4 +200,21 @@ void run_count(const run_t *run, const char *name, int64_t value) {
 
 void run_text(const run_t *run, const char *name, const char *value) {
     json_object_set_new(run->figures, name, json_string(value));
+}
+
+sbdm_training_options_t run_training_options(const run_t *run) {
+    sbdm_training_options_t options;
+    sbdm_training_options_init(&options, sizeof options);
+    options.seed = run->seed;
+    options.steps = argument_integer(&run->arguments, "train-steps", 1, INT64_MAX, 0);
+    options.seconds = argument_real(&run->arguments, "train-seconds", 0);
+    return options;
+}
+
+void run_describe_training(const run_t *run, const sbdm_training_report_t *report) {
+    run_count(run, "steps", report->steps);
+    run_count(run, "best_step", report->best_step);
+    run_figure(run, "first_loss", report->first_loss);
+    run_figure(run, "best_loss", report->best_loss);
+    run_text(run, "stop", sbdm_stop_string(report->stop));
 }

@@ -30,7 +30,7 @@ typedef struct {
     void (*run)(run_t *run);
 } command_t;
 
-extern const command_t GENERATE, SINKHORN, NETWORK;
+extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BRIDGE, NETWORK;
 
 void run_command(const command_t *command, int count, char **words);
 
@@ -41,6 +41,9 @@ const sbdm_input_t *run_load(run_t *run, const char *option);
 const sbdm_output_t *run_allocate(run_t *run, int64_t rows, int64_t columns, sbdm_type_t type);
 const sbdm_input_t *run_as_input(const run_t *run, const sbdm_output_t *array);
 
+/* Opens a file in the --out folder for writing, or gives NULL if there is no folder. */
+FILE *run_create(const run_t *run, const char *name, const char *suffix);
+
 /* Each writes NAME.npy in the --out folder, if there is one. */
 void run_save(const run_t *run, const char *name, const sbdm_output_t *array);
 void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *array);
@@ -48,6 +51,10 @@ void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *ar
 void run_figure(const run_t *run, const char *name, double value);
 void run_count(const run_t *run, const char *name, int64_t value);
 void run_text(const run_t *run, const char *name, const char *value);
+
+/* From --seed, --train-steps and --train-seconds. */
+sbdm_training_options_t run_training_options(const run_t *run);
+void run_describe_training(const run_t *run, const sbdm_training_report_t *report);
 
 double seconds_now(void);
 

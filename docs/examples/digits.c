@@ -96,7 +96,7 @@ int main(int count, char **words) {
     check(context, sbdm_model_sample(context, model, &given, NULL, &samples));
 
     sbdm_training_report_t report = {.size = sizeof report};
-    check(context, sbdm_model_report(context, model, &report));
+    check(context, sbdm_model_training_report(context, model, &report));
     printf("Learned %d digits in %.1f s (%d threads, %s). These are new:\n\n", IMAGES,
            report.seconds, sbdm_context_threads(context), sbdm_isa_name(sbdm_context_isa(context)));
     print_digits(0);

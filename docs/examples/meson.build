@@ -5,6 +5,7 @@ example_dep = declare_dependency(
 )
 
 examples = {
+  'bridge': ['bridge-test.png', '100'],
   'digits': [files('digits.txt'), 'digits-test.png', '100'],
   'transport': ['transport-test.png'],
 }

@@ -53,7 +53,8 @@ typedef enum sbdm_stage {
     SBDM_STAGE_TRAINING = 1, /* after each step; `error` is the batch's loss */
     SBDM_STAGE_SAMPLING = 2, /* after each tile of samples that the calling thread finishes */
     SBDM_STAGE_SINKHORN = 3, /* after each iteration; `error` is the marginal error */
-    SBDM_STAGE_PLAN = 4      /* after each block of a plan's rows, likewise on the calling thread */
+    SBDM_STAGE_PLAN = 4,     /* after each block of a plan's rows, likewise on the calling thread */
+    SBDM_STAGE_DISTANCE = 5
 } sbdm_stage_t;
 
 /* "training" and the like. The string is static. */

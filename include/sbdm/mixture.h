@@ -17,6 +17,33 @@ SBDM_API sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_i
                                            const sbdm_input_t *covariances,
                                            sbdm_mixture_t **mixture);
 
+typedef struct sbdm_mixture_options {
+    size_t size;
+    uint64_t seed;
+    int64_t components;     /* 0 chooses up to 32, by the likelihood of held-out rows */
+    int64_t max_iterations; /* for each number of components; default 100 */
+    double tolerance;       /* the gain in nats a row below which it stops; default 0.001 */
+} sbdm_mixture_options_t;
+
+SBDM_API void sbdm_mixture_options_init(sbdm_mixture_options_t *options, size_t size);
+
+/* Fits full covariances by EM. Each gains a millionth of every column's variance, or 1e-6 in a
+ * constant column. The caller owns *mixture. Fails with SBDM_CANCELLED, and then makes none. */
+SBDM_API sbdm_status_t sbdm_mixture_fit(sbdm_context_t *context, const sbdm_input_t *data,
+                                        const sbdm_mixture_options_t *options,
+                                        sbdm_mixture_t **mixture);
+
+/* Both are 0 for NULL. */
+SBDM_API int64_t sbdm_mixture_components(const sbdm_mixture_t *mixture);
+SBDM_API int64_t sbdm_mixture_columns(const sbdm_mixture_t *mixture);
+
+/* Writes the parameters as sbdm_mixture_create takes them. Any output may be NULL. */
+SBDM_API sbdm_status_t sbdm_mixture_parameters(sbdm_context_t *context,
+                                               const sbdm_mixture_t *mixture,
+                                               const sbdm_output_t *weights,
+                                               const sbdm_output_t *means,
+                                               const sbdm_output_t *covariances);
+
 /* Accepts NULL. */
 SBDM_API void sbdm_mixture_destroy(sbdm_mixture_t *mixture);
 

@@ -39,6 +39,14 @@ typedef enum sbdm_time_draw {
     SBDM_TIME_DRAW_UNIFORM = 1   /* uniform in t between last_time and the horizon */
 } sbdm_time_draw_t;
 
+/* The values that a column can hold. Samples are rounded and clamped to them. */
+typedef struct sbdm_domain {
+    double lower; /* may be −∞ */
+    double upper; /* may be +∞ */
+    int32_t integer;
+    int32_t reserved;
+} sbdm_domain_t;
+
 /* The model copies what these point to. */
 typedef struct sbdm_model_options {
     size_t size;
@@ -48,12 +56,14 @@ typedef struct sbdm_model_options {
     const sbdm_approximator_t *approximator;
     sbdm_form_t form;
     sbdm_scaling_t scaling;
-    double horizon;   /* where sampling starts; 0 is ς = 20, or t = 8 if pretrained */
+    double horizon;   /* where sampling starts; 0 is ς = 20, or t = 10 in the data's own units */
     double last_time; /* the least positive time; 0 is ς = 0.01 */
     sbdm_time_draw_t time_draw;
     int32_t reserved;
     const double *training_times; /* if given, train at these positive times only, equally often */
     int64_t training_time_count;
+    const sbdm_domain_t *domains; /* one for each column, or NULL; data outside them is refused */
+    int64_t domain_count;
 } sbdm_model_options_t;
 
 SBDM_API void sbdm_model_options_init(sbdm_model_options_t *options, size_t size);
@@ -64,7 +74,7 @@ SBDM_API sbdm_status_t sbdm_model_create(sbdm_context_t *context,
 
 /* A model that is ready to sample, around an approximator that already knows the score. That sees
  * the user's own units, and the noising time t. The model borrows its `user`. Of the options, only
- * form, horizon and last_time apply. The caller owns *model. */
+ * form, horizon, last_time and domains apply. The caller owns *model. */
 SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
                                                     const sbdm_approximator_t *approximator,
                                                     int64_t columns, int64_t condition_columns,
@@ -81,6 +91,22 @@ SBDM_API void sbdm_model_destroy(sbdm_model_t *model);
 SBDM_API sbdm_status_t sbdm_model_fit(sbdm_context_t *context, sbdm_model_t *model,
                                       const sbdm_input_t *data, const sbdm_input_t *condition,
                                       const sbdm_training_options_t *options);
+
+/* The same, for a model that can also impute. It scales by column, and does not whiten. `missing`
+ * is NULL, or has a byte for each cell of `data`, row by row with no stride. A cell whose byte is
+ * not 0 is never read as a number. */
+SBDM_API sbdm_status_t sbdm_model_fit_imputer(sbdm_context_t *context, sbdm_model_t *model,
+                                              const sbdm_input_t *data, const uint8_t *missing,
+                                              const sbdm_input_t *condition,
+                                              const sbdm_training_options_t *options);
+
+/* Trains a fitted or loaded model further, from its weights and in its units, so columns that were
+ * constant or related stay so. `missing` is for an imputer, and may be NULL. It fails as a fit
+ * does, and with SBDM_UNSUPPORTED if a user's approximator has `create` but no `save`. */
+SBDM_API sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *model,
+                                         const sbdm_input_t *data, const uint8_t *missing,
+                                         const sbdm_input_t *condition,
+                                         const sbdm_training_options_t *options);
 
 typedef struct sbdm_sample_options {
     size_t size;
@@ -104,13 +130,24 @@ SBDM_API sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_mod
                                          const sbdm_sample_options_t *options,
                                          const sbdm_output_t *samples);
 
+/* Draws the cells of `rows` that `missing` marks, given the others, which come back untouched.
+ * `filled` has a multiple of the rows: all the draws for one, and then those for the next. A
+ * condition has one row for each of `rows`, or one for all. It cannot keep paths.
+ * Fails as sampling does, and with SBDM_UNSUPPORTED unless the model was fitted as an imputer. */
+SBDM_API sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *model,
+                                         const sbdm_input_t *rows, const uint8_t *missing,
+                                         const sbdm_input_t *condition,
+                                         const sbdm_sample_options_t *options,
+                                         const sbdm_output_t *filled);
+
 /* The widths of the data and of the condition. Both are 0 before a fit, and for NULL. */
 SBDM_API int64_t sbdm_model_columns(const sbdm_model_t *model);
 SBDM_API int64_t sbdm_model_condition_columns(const sbdm_model_t *model);
 
 /* The record of the last fit. Fails with SBDM_NOT_READY if there was none. */
-SBDM_API sbdm_status_t sbdm_model_report(sbdm_context_t *context, const sbdm_model_t *model,
-                                         sbdm_training_report_t *report);
+SBDM_API sbdm_status_t sbdm_model_training_report(sbdm_context_t *context,
+                                                  const sbdm_model_t *model,
+                                                  sbdm_training_report_t *report);
 
 /* Fills checkpoints × 3 values: the step, the mean training loss since the checkpoint before, and
  * the validation loss. The first row is step 0, and has the validation loss twice.

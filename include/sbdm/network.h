@@ -5,7 +5,8 @@
  *     output = O·rms(h) + C·e             the last layer starts at zero
  *
  * It trains by AdamW with a warm-up and cosine decay over the batches' `budget_spent`, and
- * evaluates a running average of its weights. It expects times, inputs and targets of order 1. */
+ * evaluates a running average of its weights. Both start again when that falls. It expects times,
+ * inputs and targets of order 1. */
 #ifndef SBDM_NETWORK_H
 #define SBDM_NETWORK_H
 

@@ -35,6 +35,25 @@ SBDM_API sbdm_status_t sbdm_ou_simulate(sbdm_context_t *context, const sbdm_inpu
                                         const sbdm_process_options_t *options,
                                         const sbdm_output_t *result);
 
+/* The same for the Brownian bridge dX = (y − X)/(1 − t) dt + σ dB, which reaches the matching row y
+ * of `end` at time 1. The times lie in [0, 1]. */
+SBDM_API sbdm_status_t sbdm_brownian_bridge_simulate(sbdm_context_t *context,
+                                                     const sbdm_input_t *start,
+                                                     const sbdm_input_t *end, double sigma,
+                                                     const double *times, int64_t time_count,
+                                                     const sbdm_process_options_t *options,
+                                                     const sbdm_output_t *result);
+
+/* Draws the stochastic interpolant (1 − t) x + t y + σ√(t(1 − t)) Z of each pair of rows. `times`
+ * has one t for each pair, or one for all. Unless it is NULL, `drifts` gets (y − X)/(1 − t), which
+ * flow matching regresses. Of the options, the seed and first_sample apply.
+ * Fails with SBDM_NOT_FINITE if a value overflows. */
+SBDM_API sbdm_status_t sbdm_interpolant(sbdm_context_t *context, const sbdm_input_t *source,
+                                        const sbdm_input_t *target, double sigma,
+                                        const sbdm_input_t *times,
+                                        const sbdm_process_options_t *options,
+                                        const sbdm_output_t *points, const sbdm_output_t *drifts);
+
 SBDM_END_DECLS
 
 #endif

@@ -21,8 +21,10 @@ typedef struct sbdm_step {
 /* Grids of noising times t, which fall from a horizon to 0. The noise level is ς = √(e^{2t} − 1).
  */
 typedef enum sbdm_grid {
-    SBDM_GRID_NOISE_LEVEL = 0, /* uniform in ς^{1/7} down to `last_time`, then one step to 0 */
-    SBDM_GRID_UNIFORM = 1      /* uniform in t; ignores `last_time` */
+    /* The energy grid for a fitted model's exponential scheme, and otherwise by noise level. */
+    SBDM_GRID_DEFAULT = 0,
+    SBDM_GRID_NOISE_LEVEL = 1, /* uniform in ς^{1/7} down to `last_time`, then one step to 0 */
+    SBDM_GRID_UNIFORM = 2      /* uniform in t; ignores `last_time` */
 } sbdm_grid_t;
 
 /* Writes step_count + 1 times. The horizon is at most 40. */

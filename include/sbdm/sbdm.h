@@ -3,11 +3,16 @@
 #define SBDM_SBDM_H
 
 #include <sbdm/approximator.h>
+#include <sbdm/budget.h>
 #include <sbdm/context.h>
+#include <sbdm/langevin.h>
+#include <sbdm/likelihood.h>
 #include <sbdm/matrix.h>
+#include <sbdm/metrics.h>
 #include <sbdm/mixture.h>
 #include <sbdm/model.h>
 #include <sbdm/network.h>
+#include <sbdm/plan.h>
 #include <sbdm/process.h>
 #include <sbdm/random.h>
 #include <sbdm/sampler.h>

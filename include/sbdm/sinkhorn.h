@@ -67,7 +67,7 @@ SBDM_API sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t
                                              const sinkhorn_options_t *options);
 
 /* The same for a matrix with a row for each source point. Costs may be negative or +∞. A pattern
- * of +∞ that leaves no plan within the tolerance is SBDM_INVALID_ARGUMENT. */
+ * of +∞ that leaves no plan within the tolerance is SBDM_INFEASIBLE. */
 SBDM_API sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *solver,
                                            const sbdm_input_t *cost,
                                            const sbdm_input_t *source_weights,
@@ -78,6 +78,7 @@ typedef struct sinkhorn_result {
     size_t size;
     int64_t source_count;
     int64_t target_count;
+    int64_t columns;    /* of the points; 0 for a cost matrix */
     int64_t iterations; /* passes over all pairs */
     double epsilon;     /* in the cost's units */
     double tolerance;   /* that the solve aimed for */

@@ -16,7 +16,9 @@ typedef enum sbdm_status {
     SBDM_CALLBACK_FAILED = 6, /* for a user's callback that has no better status to return */
     SBDM_UNSUPPORTED = 7,     /* this CPU, approximator or fit cannot do what was asked */
     SBDM_NOT_READY = 8,       /* the handle has not been fitted or solved */
-    SBDM_SYSTEM_ERROR = 9     /* the operating system refused a request */
+    SBDM_SYSTEM_ERROR = 9,    /* the operating system refused a request */
+    SBDM_INFEASIBLE = 10,     /* the input is well formed, but has no solution */
+    SBDM_BAD_FILE = 11        /* truncated, corrupt, of another kind, or from a newer version */
 } sbdm_status_t;
 
 /* A few words for a status. The string is static. */

@@ -15,9 +15,9 @@ typedef struct sbdm_training_options {
     double seconds;
     int64_t batch_rows;      /* default 256 */
     double validation_share; /* of the rows, up to 2048 of them; default 0.1; 0 holds none out */
-    /* Wind up after this share of the budget without a better validation loss. Default 0.25; 1
-     * spends the whole budget. The best checkpoint is kept either way: the last one that is within
-     * a standard error of the least loss. */
+    /* Wind up after this share of the budget without a better validation loss, but not before step
+     * 1500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
+     * last one that is within a standard error of the least loss. */
     double patience;
 } sbdm_training_options_t;
 

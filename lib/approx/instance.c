@@ -53,6 +53,43 @@ sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximat
     return SBDM_OK;
 }
 
+sbdm_status_t sbi_instance_for(sbdm_context_t *context, const sbdm_approximator_t *approximator,
+                               const sbdm_network_options_t *network, const sbdm_shape_t *shape,
+                               sbi_instance_t *instance) {
+    sbdm_approximator_t built_in = {.size = sizeof built_in};
+    if (!approximator)
+        SBI_TRY(sbdm_network_approximator(context, network, &built_in));
+    return sbi_instance_create(context, approximator ? approximator : &built_in, shape, instance);
+}
+
+sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *instance,
+                                void **state, size_t *bytes) {
+    SBI_TRY(sbi_check_callback(context, "the approximator's state_size",
+                               instance->slots.state_size(instance->self, bytes)));
+    *state = sbi_take_uncleared(context, &context->scratch, (int64_t)*bytes, 1);
+    if (!*state)
+        return SBDM_OUT_OF_MEMORY;
+    return sbi_check_callback(context, "the approximator's save",
+                              instance->slots.save(instance->self, *state, *bytes));
+}
+
+sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instance,
+                                const void *state, size_t bytes) {
+    return sbi_check_callback(context, "the approximator's load",
+                              instance->slots.load(instance->self, state, bytes));
+}
+
+sbdm_status_t sbi_instance_copy(sbdm_context_t *context, const sbi_instance_t *from,
+                                sbi_instance_t *to) {
+    void *state;
+    size_t bytes = 0;
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    sbdm_status_t status = sbi_instance_save(context, from, &state, &bytes);
+    if (status == SBDM_OK)
+        status = sbi_instance_load(context, to, state, bytes);
+    return sbi_scratch_end(context, mark, status);
+}
+
 void sbi_instance_destroy(sbi_instance_t *instance) {
     if (instance->owned && instance->slots.destroy)
         instance->slots.destroy(instance->self);

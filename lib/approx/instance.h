@@ -4,7 +4,7 @@
 
 #include "core/context.h"
 
-#include <sbdm/approximator.h>
+#include <sbdm/network.h>
 
 typedef struct {
     sbdm_approximator_t slots;
@@ -19,6 +19,19 @@ sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approxim
 
 sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximator_t *slots,
                                   const sbdm_shape_t *shape, sbi_instance_t *instance);
+
+/* An instance of the user's approximator, or of the built-in network if that is NULL. */
+sbdm_status_t sbi_instance_for(sbdm_context_t *context, const sbdm_approximator_t *approximator,
+                               const sbdm_network_options_t *network, const sbdm_shape_t *shape,
+                               sbi_instance_t *instance);
+
+/* Saves the state into scratch. The instance has those slots. */
+sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *instance,
+                                void **state, size_t *bytes);
+sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instance,
+                                const void *state, size_t bytes);
+sbdm_status_t sbi_instance_copy(sbdm_context_t *context, const sbi_instance_t *from,
+                                sbi_instance_t *to);
 
 /* Accepts a zeroed instance. */
 void sbi_instance_destroy(sbi_instance_t *instance);

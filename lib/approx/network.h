@@ -31,6 +31,12 @@ typedef struct {
 } sbi_weights_t;
 
 typedef struct {
+    int64_t steps;
+    int64_t schedule_steps; /* since `budget_spent` last fell, which starts a new schedule */
+    double budget_spent;
+} sbi_network_age_t;
+
+typedef struct {
     sbi_arena_t memory;
     const sbi_kernels_t *kernels;
     sbdm_shape_t shape;
@@ -39,7 +45,7 @@ typedef struct {
     sbi_weights_t (*weights)[SBI_SOURCES];
     int64_t padded_count;
     sbi_parameters_t parameters;
-    int64_t step;
+    sbi_network_age_t age;
 } sbi_network_t;
 
 /* Copies and checks a user's options, which may be NULL. */

@@ -1,4 +1,4 @@
-/* The network's state as bytes, the same for every instruction set: the step count as an int64,
+/* The network's state as bytes, the same for every instruction set: its sbi_network_age_t,
  * then the average, the weights and the two moments. Each of those four is every layer's matrices
  * in order of source, as unpadded float32 rows. */
 #include "approx/network.h"
@@ -19,7 +19,7 @@ sbdm_status_t sbi_network_state_size(const void *instance, size_t *bytes) {
     for (int layer = 0; layer < network->layers; layer++)
         for (int source = 0; source < SBI_SOURCES; source++)
             count += network->weights[layer][source].rows * network->weights[layer][source].columns;
-    *bytes = sizeof network->step + ARRAYS * (size_t)count * sizeof(float);
+    *bytes = sizeof network->age + ARRAYS * (size_t)count * sizeof(float);
     return SBDM_OK;
 }
 
@@ -42,7 +42,7 @@ static sbdm_status_t copy(const sbi_network_t *network, char *state, size_t byte
         return SBDM_INVALID_ARGUMENT;
     const sbi_parameters_t *p = &network->parameters;
     float *arrays[ARRAYS] = {p->average, p->weights, p->first_moment, p->second_moment};
-    state += sizeof network->step;
+    state += sizeof network->age;
     for (int array = 0; array < ARRAYS; array++)
         for (int layer = 0; layer < network->layers; layer++)
             for (int source = 0; source < SBI_SOURCES; source++)
@@ -53,13 +53,13 @@ static sbdm_status_t copy(const sbi_network_t *network, char *state, size_t byte
 sbdm_status_t sbi_network_save(const void *instance, void *state, size_t bytes) {
     const sbi_network_t *network = instance;
     SBI_TRY(copy(network, state, bytes, true));
-    memcpy(state, &network->step, sizeof network->step);
+    memcpy(state, &network->age, sizeof network->age);
     return SBDM_OK;
 }
 
 sbdm_status_t sbi_network_load(void *instance, const void *state, size_t bytes) {
     sbi_network_t *network = instance;
     SBI_TRY(copy(network, (char *)state, bytes, false));
-    memcpy(&network->step, state, sizeof network->step);
+    memcpy(&network->age, state, sizeof network->age);
     return SBDM_OK;
 }

@@ -119,10 +119,16 @@ static int64_t list_tiles(const sbi_network_t *network, tile_t *tiles, int64_t *
     return count;
 }
 
-static sbi_adamw_t schedule(const sbdm_network_options_t *options, double k, double budget_spent) {
+static sbi_network_age_t next_age(sbi_network_age_t age, double budget_spent) {
+    return (sbi_network_age_t){
+        age.steps + 1, budget_spent < age.budget_spent ? 1 : age.schedule_steps + 1, budget_spent};
+}
+
+static sbi_adamw_t schedule(const sbdm_network_options_t *options, sbi_network_age_t age) {
+    const double k = (double)age.schedule_steps, steps = (double)age.steps;
     const double rate = options->learning_rate * fmin(1, k / WARM_UP_STEPS) * 0.5 *
-                        (1 + cos(SBI_PI * budget_spent));
-    const double correction = sqrt(1 - pow(SECOND_DECAY, k)) / (1 - pow(FIRST_DECAY, k));
+                        (1 + cos(SBI_PI * age.budget_spent));
+    const double correction = sqrt(1 - pow(SECOND_DECAY, steps)) / (1 - pow(FIRST_DECAY, steps));
     const double kept = options->averaging > 0 ? pow(1 - 1 / k, options->averaging) : 0;
     return (sbi_adamw_t){.first_decay = (float)FIRST_DECAY,
                          .second_decay = (float)SECOND_DECAY,
@@ -147,7 +153,7 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
                    .whole = {network, batch, network->parameters.weights, true, NULL, 0, rows},
                    .pass_rows = tuned ? rows_per_pass(rows, context->threads) : rows,
                    .adamw =
-                       schedule(&network->options, (double)network->step + 1, batch->budget_spent)};
+                       schedule(&network->options, next_age(network->age, batch->budget_spent))};
     step.whole.memory = sbi_take_uncleared(context, &context->scratch,
                                            sbi_pass_floats(network, rows, true), sizeof(float));
     step.row_losses = sbi_scratch(context, rows, sizeof *step.row_losses);
@@ -165,7 +171,7 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     *loss = total / (double)(rows * batch->output_columns);
     if (!isfinite(total))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
-    network->step++;
+    network->age = next_age(network->age, batch->budget_spent);
     return sbi_parallel(context, tuned, tile_count, update_tile, &step);
 }
 

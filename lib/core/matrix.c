@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* With these limits, a row count times any small factor stays far from overflow. */
@@ -60,7 +61,7 @@ sbdm_status_t sbi_check_view(sbdm_context_t *context, const char *name, const sb
 sbdm_status_t sbi_check_output(sbdm_context_t *context, const char *name, const sbdm_output_t *view,
                                int64_t rows, int64_t columns) {
     SBI_TRY(sbi_require(context, name, view));
-    const sbdm_input_t same = {view->data, view->rows, view->columns, view->stride, view->type, 0};
+    const sbdm_input_t same = sbi_as_input(view);
     return sbi_check_view(context, name, &same, rows, columns);
 }
 
@@ -122,6 +123,15 @@ sbdm_status_t sbi_read_weights(sbdm_context_t *context, const char *name, const 
     return SBDM_OK;
 }
 
+static int compare(const void *a, const void *b) {
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+void sbi_sort(int64_t count, double *values) {
+    qsort(values, (size_t)count, sizeof *values, compare);
+}
+
 void sbi_widen(int64_t count, const float *from, double *to) {
     for (int64_t i = 0; i < count; i++)
         to[i] = from[i];
@@ -147,7 +157,7 @@ sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, 
     else
         memcpy((double *)view->data + row * view->stride, values,
                (size_t)view->columns * sizeof *values);
-    const sbdm_input_t same = {view->data, view->rows, view->columns, view->stride, view->type, 0};
+    const sbdm_input_t same = sbi_as_input(view);
     const int64_t j = find_non_finite(&same, row);
     if (j < 0)
         return SBDM_OK;

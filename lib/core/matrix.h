@@ -35,11 +35,17 @@ static inline double sbi_element(const sbdm_input_t *view, int64_t row, int64_t 
                                       : ((const double *)view->data)[at];
 }
 
+static inline sbdm_input_t sbi_as_input(const sbdm_output_t *view) {
+    return (sbdm_input_t){view->data, view->rows, view->columns, view->stride, view->type, 0};
+}
+
 void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);
 
 /* Fails with SBDM_NOT_FINITE unless every value is finite in the view's type. */
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
                             const double *values);
+
+void sbi_sort(int64_t count, double *values);
 
 void sbi_widen(int64_t count, const float *from, double *to);
 

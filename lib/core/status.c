@@ -22,6 +22,10 @@ const char *sbdm_status_string(sbdm_status_t status) {
         return "not fitted or solved";
     case SBDM_SYSTEM_ERROR:
         return "system error";
+    case SBDM_INFEASIBLE:
+        return "infeasible";
+    case SBDM_BAD_FILE:
+        return "bad file";
     }
     return "unknown status";
 }
@@ -36,6 +40,8 @@ const char *sbdm_stage_name(sbdm_stage_t stage) {
         return "sinkhorn";
     case SBDM_STAGE_PLAN:
         return "plan";
+    case SBDM_STAGE_DISTANCE:
+        return "distance";
     }
     return "unknown";
 }

@@ -114,6 +114,11 @@ typedef void sbi_adamw_fn(const sbi_adamw_t *step, int64_t count, const float *g
 typedef void sbi_random_bits_fn(sbi_counter_t at, int64_t rows, int64_t columns, uint32_t *bits);
 typedef void sbi_normals_fn(sbi_counter_t at, int64_t rows, int64_t columns, float *normals);
 
+/* The sum of the distances from each of those contiguous rows to each of `count` points, which lie
+ * panel by panel. */
+typedef double sbi_distance_sum_fn(int64_t rows, const float *points, int64_t depth,
+                                   const float *panels, int64_t count);
+
 typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
 
 /* sum += Σ_i factors_i · row_i. Here and below, lengths are in whole panels. */
@@ -146,6 +151,7 @@ typedef struct {
     sbi_adamw_fn *adamw;
     sbi_random_bits_fn *random_bits;
     sbi_normals_fn *normals;
+    sbi_distance_sum_fn *distance_sum;
 } sbi_kernels_t;
 
 const sbi_kernels_t *sbi_kernels(sbdm_isa_t isa);

@@ -1,6 +1,6 @@
 typed_sources = files('gibbs.c', 'product.c', 'rows.c')
 kernel_builds = {
-  'f32': [typed_sources + files('activation.c', 'adamw.c', 'philox.c', 'table.c'), []],
+  'f32': [typed_sources + files('activation.c', 'adamw.c', 'distance.c', 'philox.c', 'table.c'), []],
   'f64': [typed_sources, ['-DSBI_DOUBLE']],
 }
 

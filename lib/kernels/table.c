@@ -24,4 +24,5 @@ const sbi_kernels_t KERNEL(table) = {
     .adamw = KERNEL(adamw),
     .random_bits = KERNEL(random_bits),
     .normals = KERNEL(normals),
+    .distance_sum = KERNEL(distance_sum),
 };

@@ -32,15 +32,15 @@ void sbi_product(const sbi_kernels_t *kernels, const sbi_product_t *p) {
 }
 
 void sbi_dgemm(sbi_side_t a_side, sbi_side_t b_side, int64_t rows, int64_t columns, int64_t depth,
-               double scale, const double *a, const double *b, double keep, double *c) {
+               const double *a, const double *b, double *c) {
     if (rows == 0 || columns == 0)
         return;
     const bool flip_a = a_side == SBI_TRANSPOSED, flip_b = b_side == SBI_TRANSPOSED;
     sbi_blas_lock();
     cblas_dgemm(CblasRowMajor, flip_a ? CblasTrans : CblasNoTrans,
-                flip_b ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)depth, scale, a,
+                flip_b ? CblasTrans : CblasNoTrans, (int)rows, (int)columns, (int)depth, 1, a,
                 (int)sbi_max(1, flip_a ? rows : depth), b,
-                (int)sbi_max(1, flip_b ? depth : columns), keep, c, (int)columns);
+                (int)sbi_max(1, flip_b ? depth : columns), 0, c, (int)columns);
     sbi_blas_unlock();
 }
 

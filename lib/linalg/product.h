@@ -29,9 +29,9 @@ typedef enum {
     SBI_TRANSPOSED
 } sbi_side_t;
 
-/* C ← scale · op(A) op(B) + keep · C, on contiguous rows. C is rows × columns. */
+/* C = op(A) op(B), on contiguous rows. C is rows × columns. */
 void sbi_dgemm(sbi_side_t a_side, sbi_side_t b_side, int64_t rows, int64_t columns, int64_t depth,
-               double scale, const double *a, const double *b, double keep, double *c);
+               const double *a, const double *b, double *c);
 
 /* gram += AᵀA, in both triangles. */
 void sbi_add_gram(int64_t rows, int64_t columns, const double *a, double *gram);

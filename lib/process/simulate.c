@@ -52,6 +52,10 @@ static sbdm_status_t simulate_tile(void *argument, int64_t tile, int worker) {
         sbi_kernels(job->context->isa)->normals(at, rows, columns, noise);
         for (int64_t i = 0; i < rows * columns; i++)
             state[i] = step.state * state[i] + step.noise * noise[i];
+        for (int64_t i = 0; process->end && i < rows; i++)
+            for (int64_t j = 0; j < columns; j++)
+                state[i * columns + j] +=
+                    (1 - step.state) * sbi_element(process->end, first + i, j);
         SBI_TRY(emit(job, first, rows, k + 1, state));
     }
     return sbi_tally(job->context, &job->tally, rows, worker);
@@ -65,17 +69,19 @@ static sbdm_status_t run(sbdm_context_t *context, job_t *job) {
                         simulate_tile, job);
 }
 
+sbdm_status_t sbi_read_process_options(sbdm_context_t *context, const sbdm_process_options_t *given,
+                                       sbdm_process_options_t *options) {
+    *options = (sbdm_process_options_t){.size = sizeof *options};
+    SBI_TRY(sbi_sized_read(context, "options", given, options));
+    SBI_TRY(sbi_check_first_sample(context, options->first_sample));
+    return sbi_check_integer(context, "transition", options->transition, SBDM_TRANSITION_EXACT,
+                             SBDM_TRANSITION_EULER_MARUYAMA);
+}
+
 sbdm_status_t sbi_simulate(sbdm_context_t *context, const sbi_process_t *process,
                            const sbdm_process_options_t *options, const sbdm_output_t *result) {
-    job_t job = {context,
-                 process,
-                 {.size = sizeof job.options},
-                 .result = result,
-                 .tally.stage = SBDM_STAGE_SAMPLING};
-    SBI_TRY(sbi_sized_read(context, "options", options, &job.options));
-    SBI_TRY(sbi_check_first_sample(context, job.options.first_sample));
-    SBI_TRY(sbi_check_integer(context, "transition", job.options.transition, SBDM_TRANSITION_EXACT,
-                              SBDM_TRANSITION_EULER_MARUYAMA));
+    job_t job = {context, process, .result = result, .tally.stage = SBDM_STAGE_SAMPLING};
+    SBI_TRY(sbi_read_process_options(context, options, &job.options));
     SBI_TRY(sbi_check_output(context, "result", result, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_count_samples(context, result, job.options.keep, process->time_count - 1,
                               &job.rows_per_sample, &job.tally.total));

@@ -3,6 +3,7 @@
 #include "random/noise.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 sbdm_status_t sbi_check_times(sbdm_context_t *context, const double *times, int64_t count,
                               sbi_direction_t direction, double least, double most) {
@@ -19,6 +20,12 @@ sbdm_status_t sbi_check_times(sbdm_context_t *context, const double *times, int6
                               times[k - 1]);
     }
     return SBDM_OK;
+}
+
+sbdm_status_t sbi_check_sigma(sbdm_context_t *context, double sigma) {
+    if (sigma > 0 && sigma < INFINITY)
+        return SBDM_OK;
+    return SBI_REFUSE(context, "sigma is %g, but must be positive and finite", sigma);
 }
 
 sbdm_status_t sbi_count_samples(sbdm_context_t *context, const sbdm_output_t *result,

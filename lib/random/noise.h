@@ -15,15 +15,29 @@ typedef enum {
     SBI_STREAM_SAMPLER = 129,
     SBI_STREAM_PROCESS = 130,
     SBI_STREAM_WEIGHTS = 131,
-    SBI_STREAM_SPLIT = 132,
     SBI_STREAM_TRAINING = 133,
     SBI_STREAM_VALIDATION = 134,
-    SBI_STREAM_PLAN = 135
+    SBI_STREAM_PLAN = 135,
+    SBI_STREAM_COUPLING = 136,
+    SBI_STREAM_DIRECTIONS = 137,
+    SBI_STREAM_METROPOLIS = 138
 } sbi_stream_t;
 
 static inline sbi_counter_t sbi_counter(uint64_t seed, sbi_stream_t stream, int64_t first_row,
                                         int64_t step) {
     return (sbi_counter_t){seed, (uint64_t)first_row, (uint32_t)stream << 24 | (uint32_t)step};
+}
+
+/* The finaliser of SplitMix64, which is one to one, and keeps 0. */
+static inline uint64_t sbi_mix(uint64_t x) {
+    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
+    return x ^ x >> 31;
+}
+
+/* A seed for one of several uses of a stream within a job. */
+static inline uint64_t sbi_derive_seed(uint64_t seed, uint64_t use) {
+    return sbi_mix(seed) + use;
 }
 
 /* Leaves room for any number of rows after the first. */

@@ -6,7 +6,7 @@
 sbdm_status_t sbdm_time_grid(sbdm_context_t *context, sbdm_grid_t grid, double horizon,
                              double last_time, int64_t step_count, double *times) {
     SBI_TRY(sbi_require(context, "times", times));
-    SBI_TRY(sbi_check_integer(context, "grid", grid, SBDM_GRID_NOISE_LEVEL, SBDM_GRID_UNIFORM));
+    SBI_TRY(sbi_check_integer(context, "grid", grid, SBDM_GRID_DEFAULT, SBDM_GRID_UNIFORM));
     SBI_TRY(sbi_check_integer(context, "the number of steps", step_count, 1, SBI_MAX_STEPS));
     SBI_TRY(
         sbi_check_real(context, "horizon", horizon, SBI_LEAST_NOISING_TIME, SBI_MAX_NOISING_TIME));

@@ -33,11 +33,12 @@ static void advance(const sbdm_step_t *step, int64_t count, const float *restric
 
 static sbdm_status_t emit(const job_t *job, const sbi_tile_t *tile, int64_t steps_taken) {
     const sbi_integration_t *run = job->run;
-    const int64_t slot = steps_taken - (run->step_count + 1 - run->rows_per_sample);
+    const int64_t slot = run->slots ? run->slots[steps_taken]
+                                    : steps_taken - (run->step_count + 1 - run->rows_per_sample);
     double *values = sbi_worker_block(&job->rows, tile->worker);
     for (int64_t i = 0; slot >= 0 && i < tile->rows; i++) {
         if (run->decode)
-            run->decode(run->owner, tile, i, values);
+            run->decode(run->owner, tile, i, steps_taken, values);
         else
             sbi_widen(run->dimension, tile->state + i * run->dimension, values);
         SBI_TRY(sbi_write_row(job->context, run->result,
@@ -73,6 +74,9 @@ static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {
         SBI_TRY(run->field(run->owner, &tile, k));
         if (run->steps[k].noise != 0)
             draw(job, &tile, SBI_STREAM_SAMPLER, k, noise);
+        for (int64_t i = 0; run->noise_scales && i < count; i += run->dimension)
+            for (int64_t j = 0; j < run->dimension; j++)
+                noise[i + j] *= run->noise_scales[k * run->dimension + j];
         advance(&run->steps[k], count, tile.values, previous, noise, tile.state);
         float *spare = previous;
         previous = tile.values;

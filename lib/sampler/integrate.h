@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     const sbdm_step_t *steps;
     int64_t step_count;
+    const float *noise_scales; /* by step and dimension, or NULL */
     int64_t dimension;
     uint64_t seed;
     int64_t first_sample;
@@ -26,13 +27,15 @@ typedef struct {
     const sbdm_output_t *result;
     int64_t samples;
     int64_t rows_per_sample; /* 1, or step_count + 1 for paths */
+    const int64_t *slots;    /* or else, after each number of steps, the row to write or −1 */
     sbi_tiling_t tiling;
     void *owner;
     /* Fills the state, unless that starts from noise. */
     sbdm_status_t (*begin)(void *owner, const sbi_tile_t *tile);
     sbdm_status_t (*field)(void *owner, const sbi_tile_t *tile, int64_t step);
     /* Maps one row of the state to a row of the result. NULL copies it. */
-    void (*decode)(void *owner, const sbi_tile_t *tile, int64_t row, double *values);
+    void (*decode)(void *owner, const sbi_tile_t *tile, int64_t row, int64_t steps_taken,
+                   double *values);
 } sbi_integration_t;
 
 /* Takes scratch, which the caller gives back. */

@@ -5,6 +5,7 @@
 
 #include "random/noise.h"
 #include "score/form.h"
+#include "score/gaps.h"
 
 #include <string.h>
 
@@ -17,9 +18,42 @@ enum {
     PAIRS_AT_ONCE = 32
 };
 
+/* One example in this many has nothing known, so that an imputer can also sample whole rows. */
+enum {
+    BLANK_ODDS = 8
+};
+
+static int64_t feature_count(const sbi_denoising_t *task) {
+    return task->condition.columns + (task->gaps_of ? SBI_GAP_FEATURES * task->data.columns : 0);
+}
+
+static int64_t weight_count(const sbi_denoising_t *task) {
+    return task->gaps_of ? task->data.columns : 1;
+}
+
+/* Reveals each cell with one chance, which is drawn for the example. Only hidden cells count. */
+static void hide_cells(const sbi_denoising_t *task, const sbi_examples_t *examples, int64_t index,
+                       int64_t row, uint64_t pair) {
+    const int64_t d = task->data.columns;
+    float *features = examples->conditions + index * feature_count(task) + task->condition.columns;
+    const uint64_t key = sbi_mix(sbi_derive_seed(task->seed, pair) + 1),
+                   chance = key % BLANK_ODDS ? key : 0;
+    for (int64_t k = 0; k < d; k++) {
+        const bool absent =
+            task->missing &&
+            task->missing[row * task->gaps_of->columns + sbi_column_of(task->gaps_of, k)];
+        const bool known = !absent && sbi_mix(key + (uint64_t)k + 1) < chance;
+        features[SBI_GAP_VALUES * d + k] = known ? sbi_feature_row(task->data, row)[k] : 0;
+        features[SBI_GAP_KNOWN * d + k] = known;
+        features[SBI_GAP_ABSENT * d + k] = absent;
+        examples->weights[index * d + k] = !known && !absent;
+        examples->inputs[index * d + k] *= examples->weights[index * d + k];
+    }
+}
+
 /* The example's input holds z on entry. */
 static void make_example(const sbi_denoising_t *task, const sbi_examples_t *examples, int64_t index,
-                         int64_t row, double log_level) {
+                         int64_t row, double log_level, uint64_t pair) {
     const int64_t d = task->data.columns, k = task->condition.columns;
     const sbi_ou_t at = sbi_ou_at_level(exp(log_level));
     const sbi_velocity_t form = sbi_velocity_from(task->form, at);
@@ -35,22 +69,20 @@ static void make_example(const sbi_denoising_t *task, const sbi_examples_t *exam
     }
     examples->times[index] = sbi_time_coordinate(log_level);
     if (k > 0)
-        memcpy(examples->conditions + index * k, sbi_feature_row(task->condition, row),
-               (size_t)k * sizeof(float));
+        memcpy(examples->conditions + index * feature_count(task),
+               sbi_feature_row(task->condition, row), (size_t)k * sizeof(float));
+    if (task->gaps_of)
+        hide_cells(task, examples, index, row, pair);
 }
 
-/* Fills the inputs with z, −z, z′, −z′ and so on. */
 static void draw_noise(const sbi_denoising_t *task, sbi_stream_t stream, int64_t first_pair,
                        const sbi_examples_t *examples) {
-    const int64_t d = task->data.columns;
-    task->kernels->normals(sbi_counter(task->seed, stream, first_pair, NOISE_STEP),
-                           sbi_divide_up(examples->rows, 2), d, examples->targets);
-    for (int64_t i = 0; i < examples->rows; i++)
-        for (int64_t j = 0; j < d; j++)
-            examples->inputs[i * d + j] = (i % 2 ? -1.0f : 1.0f) * examples->targets[i / 2 * d + j];
+    sbi_draw_antithetic(task->kernels, sbi_counter(task->seed, stream, first_pair, NOISE_STEP),
+                        task->data.columns, examples);
 }
 
-static void draw(const void *owner, int64_t first, const sbi_examples_t *examples) {
+static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
+    (void)worker;
     const sbi_denoising_t *task = owner;
     const sbi_subset_t *rows = &task->split.training;
     uint32_t bits[PAIRS_AT_ONCE][3];
@@ -62,7 +94,8 @@ static void draw(const void *owner, int64_t first, const sbi_examples_t *example
                 PAIRS_AT_ONCE, 3, bits[0]);
         const uint32_t *choice = bits[i / 2 % PAIRS_AT_ONCE];
         make_example(task, examples, i, rows->rows[sbi_uniform_index(choice, rows->count)],
-                     sbi_levels_for_training(&task->levels, sbi_uniform(choice[2])));
+                     sbi_levels_for_training(&task->levels, sbi_uniform(choice[2])),
+                     (uint64_t)(first + i) / 2);
     }
 }
 
@@ -77,28 +110,39 @@ static void draw_validation(const void *owner, const sbi_examples_t *examples) {
         const double quantile = ((double)pair + 0.5) / (double)sbi_divide_up(examples->rows, 2);
         const double log_level = sbi_levels_for_validation(&task->levels, quantile);
         const sbi_ou_t at = sbi_ou_at_level(exp(log_level));
-        make_example(task, examples, i, rows->rows[pair % rows->count], log_level);
-        examples->weights[i] = (float)sbi_square(at.a * sbi_velocity_from(task->form, at).output);
+        make_example(task, examples, i, rows->rows[pair % rows->count], log_level, ~(uint64_t)pair);
+        for (int64_t j = i * weight_count(task); j < (i + 1) * weight_count(task); j++)
+            examples->weights[j] *=
+                (float)sbi_square(at.a * sbi_velocity_from(task->form, at).output);
     }
 }
 
 static void review(void *owner, const sbi_examples_t *examples, const float *outputs) {
     sbi_denoising_t *task = owner;
     const int64_t d = task->data.columns;
-    double speeds[SBI_LEVEL_BINS] = {0};
+    double speeds[SBI_LEVEL_BINS] = {0}, counts[SBI_LEVEL_BINS] = {0};
+    memset(task->energies, 0, sizeof task->energies);
     for (int64_t i = 0; i < examples->rows; i++) {
         const double level = sbi_level_at_coordinate(examples->times[i]);
         const sbi_velocity_t form = sbi_velocity_from(task->form, sbi_ou_at_level(level));
         double speed = 0;
         for (int64_t j = i * d; j < (i + 1) * d; j++)
-            speed += sbi_square(form.point * examples->inputs[j] + form.output * outputs[j]);
-        speeds[sbi_levels_bin(&task->levels, log(level))] += speed;
+            if (!task->gaps_of || examples->weights[j] > 0)
+                speed += sbi_square(form.point * examples->inputs[j] + form.output * outputs[j]);
+        const int bin = sbi_levels_bin(&task->levels, log(level));
+        speeds[bin] += speed;
+        task->energies[bin] +=
+            (4 * speed / sbi_square(level) - task->energies[bin]) / ++counts[bin];
     }
+    /* A true score's energy falls with the noise level. */
+    for (int bin = SBI_LEVEL_BINS - 1; bin > 0; bin--)
+        task->energies[bin - 1] = fmax(task->energies[bin - 1], task->energies[bin]);
     sbi_levels_adapt(&task->levels, speeds);
 }
 
 sbi_regression_t sbi_denoising_regression(sbi_denoising_t *denoising) {
     return (sbi_regression_t){.owner = denoising,
+                              .weights_by_element = denoising->gaps_of != NULL,
                               .training_rows = denoising->split.training.count,
                               .validation_rows = denoising->split.validation.count,
                               .draw = draw,

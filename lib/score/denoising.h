@@ -14,6 +14,9 @@ typedef struct {
     sbdm_form_t form;
     sbi_features_t data; /* in the model's units */
     sbi_features_t condition;
+    const sbi_transform_t *gaps_of; /* the data's transform, for an imputer; otherwise NULL */
+    const uint8_t *missing;
+    double energies[SBI_LEVEL_BINS]; /* at the last checkpoint */
     sbi_split_t split;
     sbi_levels_t levels;
 } sbi_denoising_t;

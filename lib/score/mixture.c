@@ -6,6 +6,31 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
+
+sbdm_status_t sbi_precision_root(sbdm_context_t *context, int64_t d, double *matrix, double *work,
+                                 double *log_height) {
+    double *units = work, *values = work + d;
+    *log_height = 0;
+    for (int64_t i = 0; i < d; i++) {
+        units[i] = sqrt(matrix[i * d + i]);
+        *log_height -= log(units[i] * sqrt(2 * SBI_PI));
+    }
+    for (int64_t i = 0; isfinite(*log_height) && i < d * d; i++)
+        matrix[i] = matrix[i] / units[i / d] / units[i % d];
+    if (isfinite(*log_height))
+        SBI_TRY(sbi_eigen(context, d, matrix, values));
+    if (!isfinite(*log_height) || !(values[0] > 0)) {
+        *log_height = NAN;
+        return SBDM_OK;
+    }
+    for (int64_t i = 0; i < d; i++) {
+        *log_height -= 0.5 * log(values[i]);
+        for (int64_t j = 0; j < d; j++)
+            matrix[i * d + j] /= sqrt(values[i]) * units[j];
+    }
+    return SBDM_OK;
+}
 
 static sbdm_status_t read_covariance(sbdm_context_t *context, const sbdm_input_t *covariances,
                                      int64_t k, sbdm_mixture_t *mixture) {
@@ -21,11 +46,16 @@ static sbdm_status_t read_covariance(sbdm_context_t *context, const sbdm_input_t
                                   "covariance %" PRId64 " is not symmetric at row %" PRId64
                                   ", column %" PRId64,
                                   k, i, j);
+    const size_t bytes = (size_t)(d * d) * sizeof *matrix;
+    memcpy(mixture->covariances + k * d * d, matrix, bytes);
+    /* The variances have a spare row, so that two are free here. */
+    SBI_TRY(sbi_precision_root(context, d, memcpy(mixture->roots + k * d * d, matrix, bytes),
+                               variances, &mixture->log_heights[k]));
+    if (isnan(mixture->log_heights[k]))
+        return SBI_REFUSE(context, "covariance %" PRId64 " is not positive definite", k);
     SBI_TRY(sbi_eigen(context, d, matrix, variances));
-    if (!(variances[0] > 0))
-        return SBI_REFUSE(
-            context, "covariance %" PRId64 " is not positive definite: it has the eigenvalue %g", k,
-            variances[0]);
+    for (int64_t i = 0; i < d; i++)
+        variances[i] = fmax(variances[i], 0);
     return SBDM_OK;
 }
 
@@ -33,12 +63,15 @@ static sbdm_status_t read_parameters(sbdm_context_t *context, const sbdm_input_t
                                      const sbdm_input_t *means, const sbdm_input_t *covariances,
                                      sbdm_mixture_t *m) {
     const int64_t count = m->components = means->rows, d = m->dimension = means->columns;
-    m->weights = sbi_take(context, &m->memory, count, sizeof(double));
-    m->means = sbi_take(context, &m->memory, count * d, sizeof(double));
-    m->variances = sbi_take(context, &m->memory, count * d, sizeof(double));
-    m->axes = sbi_take(context, &m->memory, count * d * d, sizeof(double));
-    if (!m->weights || !m->means || !m->variances || !m->axes)
+    m->weights = sbi_take(context, &m->memory, count * (2 + 2 * d + 3 * d * d) + d, sizeof(double));
+    if (!m->weights)
         return SBDM_OUT_OF_MEMORY;
+    m->log_heights = m->weights + count;
+    m->means = m->log_heights + count;
+    m->covariances = m->means + count * d;
+    m->roots = m->covariances + count * d * d;
+    m->axes = m->roots + count * d * d;
+    m->variances = m->axes + count * d * d;
     double total;
     SBI_TRY(sbi_read_weights(context, "weights", weights, count, m->weights, &total));
     for (int64_t k = 0; k < count; k++) {
@@ -57,6 +90,7 @@ sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_input_t *w
     SBI_TRY(sbi_check_input(context, "means", means, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_input(context, "covariances", covariances, means->rows * means->columns,
                             means->columns));
+    SBI_TRY(sbi_check_integer(context, "the number of columns", means->columns, 1, SBI_MAX_ORDER));
     sbdm_mixture_t *mixture = sbi_new_handle(context, sizeof *mixture);
     if (!mixture)
         return SBDM_OUT_OF_MEMORY;
@@ -71,4 +105,34 @@ sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_input_t *w
 void sbdm_mixture_destroy(sbdm_mixture_t *mixture) {
     if (mixture)
         sbi_arena_free(&mixture->memory);
+}
+
+int64_t sbdm_mixture_components(const sbdm_mixture_t *mixture) {
+    return mixture ? mixture->components : 0;
+}
+
+int64_t sbdm_mixture_columns(const sbdm_mixture_t *mixture) {
+    return mixture ? mixture->dimension : 0;
+}
+
+static sbdm_status_t write_table(sbdm_context_t *context, const char *name,
+                                 const sbdm_output_t *out, int64_t rows, int64_t columns,
+                                 const double *values) {
+    if (!out)
+        return SBDM_OK;
+    SBI_TRY(sbi_check_output(context, name, out, rows, columns));
+    for (int64_t i = 0; i < rows; i++)
+        SBI_TRY(sbi_write_row(context, out, i, values + i * columns));
+    return SBDM_OK;
+}
+
+sbdm_status_t sbdm_mixture_parameters(sbdm_context_t *context, const sbdm_mixture_t *mixture,
+                                      const sbdm_output_t *weights, const sbdm_output_t *means,
+                                      const sbdm_output_t *covariances) {
+    SBI_TRY(sbi_require(context, "mixture", mixture));
+    const sbdm_mixture_t *m = mixture;
+    SBI_TRY(write_table(context, "weights", weights, m->components, 1, m->weights));
+    SBI_TRY(write_table(context, "means", means, m->components, m->dimension, m->means));
+    return write_table(context, "covariances", covariances, m->components * m->dimension,
+                       m->dimension, m->covariances);
 }

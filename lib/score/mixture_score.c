@@ -1,4 +1,4 @@
-/* A mixture's density and score at noising time t, when component k is N(a μ_k, a² Σ_k + s² I).
+/* A mixture's score at noising time t, when component k is N(a μ_k, a² Σ_k + s² I).
  * With w_k its share of a point and g_k its own score there,
  *
  *     ∇log p = Σ w_k g_k = g        ∇²log p = Σ w_k (g_k g_kᵀ − precision_k) − g gᵀ
@@ -63,8 +63,8 @@ static void add_precision_times(const work_t *w, int64_t k, double scale, double
     }
 }
 
-/* Fills the shares, gradients and score at the point, and returns its log-density. */
-static double visit(const work_t *w) {
+/* Fills the shares, gradients and score at the point. */
+static void visit(const work_t *w) {
     const int64_t count = w->mixture->components, d = w->mixture->dimension;
     memset(w->gradients, 0, (size_t)(count * d) * sizeof(double));
     double largest = -INFINITY, total = 0;
@@ -81,7 +81,6 @@ static double visit(const work_t *w) {
         w->shares[k] /= total;
     memset(w->score, 0, (size_t)d * sizeof(double));
     sbi_add_row_product(count, d, w->shares, w->gradients, w->score);
-    return largest + log(total);
 }
 
 /* After a visit: the curvature becomes ∇²log p · vector. */
@@ -163,41 +162,4 @@ sbdm_status_t sbdm_mixture_approximator(sbdm_context_t *context, const sbdm_mixt
                                        .scratch_size = scratch_size,
                                        .input_gradient = input_gradient};
     return sbi_sized_write(context, "approximator", &slots, approximator);
-}
-
-typedef struct {
-    sbdm_context_t *context;
-    const sbdm_mixture_t *mixture;
-    const sbdm_input_t *points;
-    const sbdm_output_t *log_density;
-    sbi_per_worker_t work;
-} density_t;
-
-static sbdm_status_t score_block(void *argument, int64_t block, int worker) {
-    const density_t *job = argument;
-    work_t w = lay_out(job->mixture, sbi_worker_block(&job->work, worker));
-    set_time(&w, 0);
-    for (int64_t i = block * BLOCK_ROWS; i < sbi_min((block + 1) * BLOCK_ROWS, job->points->rows);
-         i++) {
-        sbi_read_row(job->points, i, w.point);
-        const double value = visit(&w);
-        SBI_TRY(sbi_write_row(job->context, job->log_density, i, &value));
-    }
-    return SBDM_OK;
-}
-
-sbdm_status_t sbdm_mixture_log_density(sbdm_context_t *context, const sbdm_mixture_t *mixture,
-                                       const sbdm_input_t *points,
-                                       const sbdm_output_t *log_density) {
-    SBI_TRY(sbi_require(context, "mixture", mixture));
-    SBI_TRY(sbi_check_input(context, "points", points, SBI_ANY, mixture->dimension));
-    SBI_TRY(sbi_check_output(context, "log_density", log_density, points->rows, 1));
-    density_t job = {context, mixture, points, log_density, {0}};
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    sbdm_status_t status =
-        sbi_per_worker(context, context->threads, work_doubles(mixture), sizeof(double), &job.work);
-    if (status == SBDM_OK)
-        status =
-            sbi_parallel(context, true, sbi_divide_up(points->rows, BLOCK_ROWS), score_block, &job);
-    return sbi_scratch_end(context, mark, status);
 }

@@ -12,7 +12,7 @@
 static const double HORIZON_LEVEL = 20, LAST_LEVEL = 0.01;
 
 /* Unscaled data may lie far from the origin, and takes longer to forget. */
-static const double UNSCALED_HORIZON = 8;
+static const double UNSCALED_HORIZON = 10;
 
 void sbdm_model_options_init(sbdm_model_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
@@ -64,6 +64,7 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     SBI_TRY(sbi_sized_read(context, "options", given, o));
     SBI_TRY(resolve(context, model->pretrained, o));
     SBI_TRY(copy_training_times(context, model));
+    SBI_TRY(sbi_read_domains(context, &model->memory, o->domains, o->domain_count, &o->domains));
     SBI_TRY(sbi_read_network_options(context, o->network, &model->network));
     o->network = &model->network;
     if (o->approximator) {
@@ -73,17 +74,26 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     return SBDM_OK;
 }
 
+sbdm_status_t sbi_check_domain_count(sbdm_context_t *context, const sbdm_model_t *model,
+                                     int64_t columns) {
+    if (!model->options.domains || model->options.domain_count == columns)
+        return SBDM_OK;
+    return SBI_REFUSE(context, "the data has %" PRId64 " columns, but domain_count is %" PRId64,
+                      columns, model->options.domain_count);
+}
+
 static sbdm_status_t adopt(sbdm_context_t *context, sbdm_model_t *model,
                            const sbdm_approximator_t *approximator, int64_t columns,
                            int64_t condition_columns) {
     SBI_TRY(sbi_check_integer(context, "columns", columns, 1, INT32_MAX));
     SBI_TRY(sbi_check_integer(context, "condition_columns", condition_columns, 0, INT32_MAX));
+    SBI_TRY(sbi_check_domain_count(context, model, columns));
     SBI_TRY(sbi_read_approximator(context, approximator, false, &model->approximator));
     model->fit = sbi_new_handle(context, sizeof *model->fit);
     if (!model->fit)
         return SBDM_OUT_OF_MEMORY;
-    sbi_transform_identity(&model->fit->data, columns);
-    sbi_transform_identity(&model->fit->condition, condition_columns);
+    sbi_transform_identity(&model->fit->data, columns, model->options.domains);
+    sbi_transform_identity(&model->fit->condition, condition_columns, NULL);
     const sbdm_shape_t shape = {sizeof shape, columns, condition_columns, columns, .batch_rows = 1};
     return sbi_instance_create(context, &model->approximator, &shape, &model->fit->instance);
 }
@@ -171,8 +181,8 @@ static sbdm_status_t require_record(sbdm_context_t *context, const sbdm_model_t 
     return SBDM_OK;
 }
 
-sbdm_status_t sbdm_model_report(sbdm_context_t *context, const sbdm_model_t *model,
-                                sbdm_training_report_t *report) {
+sbdm_status_t sbdm_model_training_report(sbdm_context_t *context, const sbdm_model_t *model,
+                                         sbdm_training_report_t *report) {
     SBI_TRY(require_record(context, model));
     return sbi_sized_write(context, "report", &model->fit->record.report, report);
 }

@@ -3,8 +3,9 @@
 #define SBI_SCORE_MODEL_H
 
 #include "approx/instance.h"
+#include "score/gaps.h"
+#include "score/levels.h"
 #include "train/record.h"
-#include "transform/transform.h"
 
 #include <sbdm/model.h>
 
@@ -14,6 +15,8 @@ typedef struct {
     sbi_transform_t data;
     sbi_transform_t condition; /* has no columns in an unconditional model */
     sbi_instance_t instance;   /* absent if the data has no dimension left */
+    bool imputes;
+    double energies[SBI_LEVEL_BINS]; /* of the score, at the middle of each bin of noise levels */
     sbi_record_t record;
 } sbi_fit_t;
 
@@ -25,6 +28,15 @@ struct sbdm_model {
     bool pretrained;
     sbi_fit_t *fit; /* NULL before the first */
 };
+
+/* The width of the approximator's condition. */
+static inline int64_t sbi_feature_count(const sbi_fit_t *fit) {
+    return fit->condition.dimension + (fit->imputes ? SBI_GAP_FEATURES * fit->data.dimension : 0);
+}
+
+/* Refuses data whose width is not the number of declared domains. */
+sbdm_status_t sbi_check_domain_count(sbdm_context_t *context, const sbdm_model_t *model,
+                                     int64_t columns);
 
 /* Accepts NULL. */
 void sbi_fit_destroy(sbi_fit_t *fit);

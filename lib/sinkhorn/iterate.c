@@ -142,11 +142,22 @@ sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *it) {
     return build_plan(it);
 }
 
+static int64_t finer_count(const sbi_iterate_t *it) {
+    const int64_t count = REFINEMENT * it->groups.count;
+    return 2 * count > it->most_groups ? it->most_groups : count;
+}
+
+/* In cycles: a pair of a sweep takes about one, and a multiply-add of a factorisation a tenth. */
+double sbi_iterate_refinement_cost(const sbi_iterate_t *it) {
+    const double groups = (double)finer_count(it), columns = (double)it->count;
+    const double factorisations = 4 * groups * groups * (columns / 2 + groups / 3) / 10;
+    return factorisations < 1e8 ? 0 : factorisations / ((double)it->groups.row_count * columns);
+}
+
 sbdm_status_t sbi_iterate_refine(sbi_iterate_t *it) {
     if (it->groups.count == it->most_groups)
         return SBDM_OK;
-    const int64_t count = REFINEMENT * it->groups.count;
-    sbi_groups_refine(&it->groups, 2 * count > it->most_groups ? it->most_groups : count);
+    sbi_groups_refine(&it->groups, finer_count(it));
     return build_plan(it);
 }
 

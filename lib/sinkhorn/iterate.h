@@ -64,6 +64,9 @@ sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *iterate);
 /* Makes the groups finer, if they are below most_groups. */
 sbdm_status_t sbi_iterate_refine(sbi_iterate_t *iterate);
 
+/* About how many sweeps a few Newton steps would take with those groups; 0 if that is a moment. */
+double sbi_iterate_refinement_cost(const sbi_iterate_t *iterate);
+
 /* Sweeps, and fills `reading`. */
 sbdm_status_t sbi_iterate_read(sbi_iterate_t *iterate, bool exact);
 

@@ -169,10 +169,10 @@ sbdm_status_t sbi_offsets_of_matrix(sbdm_context_t *context, sbi_problem_t *prob
             if (m->offsets[m->active[i]] < INFINITY)
                 m->active[kept++] = m->active[i];
             else if (isinf(m->penalty) || (kept == 0 && i + 1 == m->active_count))
-                return SBI_REFUSE(context,
-                                  "no feasible plan: %s point %" PRId64 " (counting from 0) has "
-                                  "weight, but infinite cost to every point that has weight",
-                                  sbi_side_name(side), m->active[i]);
+                return SBI_FAIL(context, SBDM_INFEASIBLE,
+                                "no feasible plan: %s point %" PRId64 " (counting from 0) has "
+                                "weight, but infinite cost to every point that has weight",
+                                sbi_side_name(side), m->active[i]);
         }
         m->active_count = kept;
         for (int64_t i = 0; i < m->count; i++)

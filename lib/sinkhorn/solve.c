@@ -20,7 +20,7 @@ enum {
     SCALE_SAMPLES = 256,
 };
 
-static const double STAGE_RATIO = 4, STAGE_TOLERANCE = 0.2;
+static const double STAGE_RATIO = 4, STAGE_TOLERANCE = 0.04;
 static const double FIRST_STAGE_NATS = 50; /* a typical affinity over the first ε */
 static const double STALL_RATIO = 0.25;    /* what STALL_ITERATIONS must take the error down to */
 static const double DEFAULT_TOLERANCE = 1e-5, COST_TOLERANCE = 5e-5, LEAST_TOLERANCE = 1e-13;
@@ -37,6 +37,7 @@ typedef struct {
     double window_error; /* the least, STALL_ITERATIONS ago */
     int64_t window_start;
     int64_t least_at;
+    int64_t stalled_iterations;
     int confined_run;
 } solve_t;
 
@@ -164,6 +165,7 @@ static void summarise(const solve_t *s, sinkhorn_result_t *result) {
         (sinkhorn_result_t){.size = sizeof *result,
                             .source_count = m[0].count,
                             .target_count = m[1].count,
+                            .columns = problem->dimension,
                             .iterations = s->iterations,
                             .epsilon = it->epsilon,
                             .tolerance = s->tolerance,
@@ -226,6 +228,11 @@ static sbdm_status_t escalate(solve_t *s) {
         SBI_TRY(sbi_iterate_use_double(it));
     if (it->accelerated && !s->careful && it->groups.count == it->groups.row_count)
         return start_over_carefully(s);
+    /* Finer groups may not help, so they wait until stalling has cost as much as they would. */
+    s->stalled_iterations += STALL_ITERATIONS;
+    if ((double)s->stalled_iterations < sbi_iterate_refinement_cost(it))
+        return SBDM_OK;
+    s->stalled_iterations = 0;
     return sbi_iterate_refine(it);
 }
 

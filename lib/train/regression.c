@@ -7,6 +7,10 @@
 #include <string.h>
 
 enum {
+    EPOCHS = 400,
+    LEAST_STEPS = 4000,
+    LEAST_PATIENCE = 1500, /* steps: a network can take a thousand to leave its start */
+    MOST_STEPS = 20000,
     CHECKPOINTS = 60, /* over a budget, as far as the two limits below allow */
     LEAST_INTERVAL = 25,
     MOST_INTERVAL = 400,
@@ -39,7 +43,9 @@ typedef struct {
     int64_t loss_rows;
     double *row_losses;
 
-    void *best_state; /* NULL if the instance cannot go back, or has no reason to */
+    bool can_go_back; /* and has held-out rows to judge by */
+    sbi_mark_t before_state;
+    void *best_state;
     size_t state_bytes;
     double least_loss;
     double *least_row_losses;
@@ -51,17 +57,38 @@ typedef struct {
     double spent_at_checkpoint;
 } loop_t;
 
-static sbdm_status_t take_examples(sbdm_context_t *context, const sbdm_shape_t *shape, int64_t rows,
-                                   sbi_examples_t *e) {
+int64_t sbi_default_steps(const sbdm_shape_t *shape) {
+    if (shape->training_rows == 0)
+        return MOST_STEPS;
+    return sbi_clamp(EPOCHS * shape->training_rows / shape->batch_rows, LEAST_STEPS, MOST_STEPS);
+}
+
+void sbi_draw_antithetic(const sbi_kernels_t *kernels, sbi_counter_t at, int64_t columns,
+                         const sbi_examples_t *examples) {
+    kernels->normals(at, sbi_divide_up(examples->rows, 2), columns, examples->targets);
+    for (int64_t i = 0; i < examples->rows; i++) {
+        const float sign = i % 2 ? -1 : 1, *noise = examples->targets + i / 2 * columns;
+        for (int64_t j = 0; j < columns; j++)
+            examples->inputs[i * columns + j] = sign * noise[j];
+    }
+}
+
+static int64_t weight_columns(const loop_t *loop) {
+    return loop->regression->weights_by_element ? loop->instance->shape.outputs : 1;
+}
+
+static sbdm_status_t take_examples(const loop_t *loop, int64_t rows, sbi_examples_t *e) {
+    sbdm_context_t *context = loop->context;
+    const sbdm_shape_t *shape = &loop->instance->shape;
     e->rows = rows;
     e->times = sbi_scratch(context, rows, sizeof(float));
     e->inputs = sbi_scratch(context, rows * shape->inputs, sizeof(float));
     e->conditions = sbi_scratch(context, rows * shape->conditions, sizeof(float));
     e->targets = sbi_scratch(context, rows * shape->outputs, sizeof(float));
-    e->weights = sbi_scratch(context, rows, sizeof(float));
+    e->weights = sbi_scratch(context, rows * weight_columns(loop), sizeof(float));
     if (!e->times || !e->inputs || !e->conditions || !e->targets || !e->weights)
         return SBDM_OUT_OF_MEMORY;
-    for (int64_t i = 0; i < rows; i++)
+    for (int64_t i = 0; i < rows * weight_columns(loop); i++)
         e->weights[i] = 1;
     return SBDM_OK;
 }
@@ -83,8 +110,9 @@ static double validation_loss(const loop_t *loop) {
     for (int64_t i = 0; i < examples->rows; i++) {
         double squares = 0;
         for (int64_t j = i * columns; j < (i + 1) * columns; j++)
-            squares += sbi_square((double)loop->outputs[j] - examples->targets[j]);
-        const double part = examples->weights[i] * squares / (double)(examples->rows * columns);
+            squares += examples->weights[weight_columns(loop) > 1 ? j : i] *
+                       sbi_square((double)loop->outputs[j] - examples->targets[j]);
+        const double part = squares / (double)(examples->rows * columns);
         loop->row_losses[i / 2 % loop->loss_rows] += part;
         total += part;
     }
@@ -116,15 +144,14 @@ static sbdm_status_t keep_if_best(loop_t *loop, double loss, double spent) {
     }
     if (best)
         loop->spent_at_best = spent;
-    if (best || !loop->best_state) {
+    if (best || !loop->can_go_back) {
         report->best_loss = loss;
         report->best_step = report->steps;
     }
-    if (!best || !loop->best_state)
+    if (!best || !loop->can_go_back)
         return SBDM_OK;
-    return sbi_check_callback(
-        loop->context, "the approximator's save",
-        loop->instance->slots.save(loop->instance->self, loop->best_state, loop->state_bytes));
+    sbi_scratch_end(loop->context, loop->before_state, SBDM_OK);
+    return sbi_instance_save(loop->context, loop->instance, &loop->best_state, &loop->state_bytes);
 }
 
 static sbdm_status_t checkpoint(loop_t *loop, double spent) {
@@ -155,7 +182,6 @@ static sbdm_status_t checkpoint(loop_t *loop, double spent) {
 }
 
 static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
-    (void)worker;
     const loop_t *loop = argument;
     const sbdm_shape_t *shape = &loop->instance->shape;
     const sbi_examples_t *all = &loop->batch;
@@ -163,20 +189,23 @@ static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
     const sbi_examples_t examples = {
         sbi_min(DRAW_ROWS, all->rows - i), all->times + i,
         all->inputs + i * shape->inputs,   all->conditions + i * shape->conditions,
-        all->targets + i * shape->outputs, all->weights + i};
+        all->targets + i * shape->outputs, all->weights + i * weight_columns(loop)};
     const int64_t first = loop->record->report.steps * sbi_round_up(all->rows, 2) + i;
-    loop->regression->draw(loop->regression->owner, first, &examples);
+    loop->regression->draw(loop->regression->owner, worker, first, &examples);
     return SBDM_OK;
 }
 
 static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
+    if (loop->regression->prepare)
+        SBI_TRY(loop->regression->prepare(loop->regression->owner,
+                                          loop->record->report.steps * loop->batch.rows));
     /* Beside an approximator that runs its own threads, ours stay asleep. */
     SBI_TRY(sbi_parallel(loop->context, loop->instance->slots.concurrent,
                          sbi_divide_up(loop->batch.rows, DRAW_ROWS), draw_part, loop));
     sbdm_batch_t batch = batch_of(loop, &loop->batch);
     batch.targets = loop->batch.targets;
     batch.weights = loop->batch.weights;
-    batch.weight_columns = 1;
+    batch.weight_columns = weight_columns(loop);
     batch.budget_spent = spent;
     SBI_TRY(sbi_instance_train(loop->context, loop->instance, &batch, loss));
     loop->record->report.steps++;
@@ -220,7 +249,7 @@ static sbdm_status_t iterate(loop_t *loop) {
             continue;
         SBI_TRY(checkpoint(loop, spent));
         if (loop->cooling_from == 0 && report->validation_rows > 0 && spent < 1 - COOL_DOWN &&
-            spent - loop->spent_at_best > loop->options->patience)
+            spent - loop->spent_at_best > loop->options->patience && report->steps > LEAST_PATIENCE)
             loop->cooling_from = spent;
     }
     return SBDM_OK;
@@ -232,8 +261,8 @@ static sbdm_status_t prepare(loop_t *loop) {
     const int64_t batch_rows = loop->options->batch_rows;
     const int64_t validation_examples = sbi_clamp(
         VALIDATION_BATCHES * batch_rows, LEAST_VALIDATION_EXAMPLES, MOST_VALIDATION_EXAMPLES);
-    SBI_TRY(take_examples(context, &instance->shape, batch_rows, &loop->batch));
-    SBI_TRY(take_examples(context, &instance->shape, validation_examples, &loop->validation));
+    SBI_TRY(take_examples(loop, batch_rows, &loop->batch));
+    SBI_TRY(take_examples(loop, validation_examples, &loop->validation));
     loop->outputs =
         sbi_scratch(context, validation_examples * instance->shape.outputs, sizeof(float));
     loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
@@ -244,12 +273,9 @@ static sbdm_status_t prepare(loop_t *loop) {
     loop->regression->draw_validation(loop->regression->owner, &loop->validation);
     loop->loss_limit = DIVERGED * validation_loss(loop);
 
-    if (!instance->slots.save || loop->regression->validation_rows == 0)
-        return SBDM_OK;
-    SBI_TRY(sbi_check_callback(context, "the approximator's state_size",
-                               instance->slots.state_size(instance->self, &loop->state_bytes)));
-    loop->best_state = sbi_scratch(context, (int64_t)loop->state_bytes, 1);
-    return loop->best_state ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+    loop->can_go_back = instance->slots.save && loop->regression->validation_rows > 0;
+    loop->before_state = sbi_scratch_begin(context);
+    return SBDM_OK;
 }
 
 static sbdm_status_t train(loop_t *loop) {
@@ -257,9 +283,8 @@ static sbdm_status_t train(loop_t *loop) {
     SBI_TRY(prepare(loop));
     SBI_TRY(iterate(loop));
     if (report->best_step != report->steps)
-        SBI_TRY(sbi_check_callback(
-            loop->context, "the approximator's load",
-            loop->instance->slots.load(loop->instance->self, loop->best_state, loop->state_bytes)));
+        SBI_TRY(
+            sbi_instance_load(loop->context, loop->instance, loop->best_state, loop->state_bytes));
     report->seconds = sbi_seconds() - loop->start_time;
     return SBDM_OK;
 }

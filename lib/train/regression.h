@@ -3,6 +3,7 @@
 #define SBI_TRAIN_REGRESSION_H
 
 #include "approx/instance.h"
+#include "kernels/kernels.h"
 #include "train/record.h"
 
 typedef struct {
@@ -11,23 +12,33 @@ typedef struct {
     float *inputs;
     float *conditions;
     float *targets;
-    float *weights; /* one for each row, 1 until it is written */
+    float *weights; /* 1 until they are written */
 } sbi_examples_t;
 
 typedef struct {
     void *owner;
+    bool weights_by_element; /* and not by row */
     int64_t default_steps;
     int64_t training_rows;
     int64_t validation_rows; /* with none, the last step is kept */
+    /* Runs before each step, on the calling thread. May be NULL. */
+    sbdm_status_t (*prepare)(void *owner, int64_t examples_so_far);
     /* Writes examples first to first + rows of an endless sequence; `first` is even. It runs as a
      * task. */
-    void (*draw)(const void *owner, int64_t first, const sbi_examples_t *examples);
+    void (*draw)(const void *owner, int worker, int64_t first, const sbi_examples_t *examples);
     /* Called once, so that every checkpoint is judged on the same noise. Examples 2k and 2k + 1
      * come from validation row k, modulo their number. */
     void (*draw_validation)(const void *owner, const sbi_examples_t *examples);
     /* Sees the outputs for those examples at each checkpoint. May be NULL. */
     void (*review)(void *owner, const sbi_examples_t *examples, const float *outputs);
 } sbi_regression_t;
+
+/* 400 epochs, within 4,000 to 20,000 steps. */
+int64_t sbi_default_steps(const sbdm_shape_t *shape);
+
+/* Fills the inputs with z, −z, z′, −z′ and so on, and spoils the targets. */
+void sbi_draw_antithetic(const sbi_kernels_t *kernels, sbi_counter_t at, int64_t columns,
+                         const sbi_examples_t *examples);
 
 /* Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's
  * `stop` says so, and the caller keeps the fit and then returns SBDM_CANCELLED. */

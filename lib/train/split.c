@@ -2,6 +2,8 @@
  * copies is another matter: it is an atom of the law, and both sides get their share of it. */
 #include "train/split.h"
 
+#include "random/noise.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,21 +18,14 @@ typedef struct {
     int64_t row;
 } entry_t;
 
-/* The finaliser of SplitMix64. */
-static uint64_t mix(uint64_t x) {
-    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-    return x ^ x >> 31;
-}
-
 static uint64_t hash_row(uint64_t hash, const sbdm_input_t *view, int64_t row) {
     for (int64_t j = 0; view && j < view->columns; j++) {
         const double value = sbi_element(view, row, j) + 0.0; /* −0 becomes 0 */
         uint64_t bits;
         memcpy(&bits, &value, sizeof bits);
-        hash = mix(hash + UINT64_C(0x9e3779b97f4a7c15)) ^ bits;
+        hash = sbi_mix(hash + UINT64_C(0x9e3779b97f4a7c15)) ^ bits;
     }
-    return mix(hash);
+    return sbi_mix(hash);
 }
 
 static int compare(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 /* Takes rows through a fitted transform, and back. */
 #include "linalg/product.h"
+#include "random/noise.h"
 #include "transform/stages.h"
 
 #include <inttypes.h>
@@ -28,10 +29,19 @@ static void add_trend(const sbi_transform_t *t, double sign, const float *condit
             values[j] += sign * condition[i] * t->trend[i * t->varying.count + j];
 }
 
+static void jitter(const sbi_transform_t *t, int64_t row, double *values) {
+    for (int64_t j = 0; t->jitters && t->domains && j < t->columns; j++)
+        if (t->domains[j].integer)
+            values[j] +=
+                (sbi_uniform((uint32_t)sbi_mix((uint64_t)(row * t->columns + j) + 1)) - 0.5) /
+                (t->unit ? t->unit[j] : 1);
+}
+
 void sbi_after_relations(const sbi_transform_t *t, const sbdm_input_t *data, int64_t row,
                          double *values) {
     sbi_after_offsets(t, data, row, values);
     add_predictions(t, -1, values);
+    jitter(t, row, values);
 }
 
 void sbi_after_columns(const sbi_transform_t *t, const sbdm_input_t *data, int64_t row,
@@ -50,10 +60,12 @@ void sbi_after_trend(const sbi_transform_t *t, const sbdm_input_t *data, int64_t
 void sbi_transform_encode(const sbi_transform_t *t, const sbdm_input_t *data, int64_t row,
                           const float *condition, float *latent, double *work) {
     double *values = work + t->columns;
-    if (t->scaling == SBI_IDENTITY)
+    if (t->scaling == SBI_IDENTITY) {
         sbi_read_row(data, row, values);
-    else
+        jitter(t, row, values);
+    } else {
         sbi_after_trend(t, data, row, condition, values, work);
+    }
     if (t->scaling == SBI_WHITEN) {
         memset(work, 0, (size_t)t->dimension * sizeof *work);
         sbi_add_row_product(t->varying.count, t->dimension, values, t->whiten, work);
@@ -62,11 +74,9 @@ void sbi_transform_encode(const sbi_transform_t *t, const sbdm_input_t *data, in
     sbi_narrow(t->dimension, values, latent);
 }
 
-void sbi_transform_decode(const sbi_transform_t *t, const float *latent, const float *condition,
-                          double *values, double *work) {
+static void undo(const sbi_transform_t *t, const float *latent, const float *condition, bool snap,
+                 double *values, double *work) {
     sbi_widen(t->dimension, latent, values);
-    if (t->scaling == SBI_IDENTITY)
-        return;
     if (t->scaling == SBI_WHITEN) {
         memset(work, 0, (size_t)t->varying.count * sizeof *work);
         sbi_add_row_product(t->dimension, t->varying.count, values, t->colour, work);
@@ -77,9 +87,43 @@ void sbi_transform_decode(const sbi_transform_t *t, const float *latent, const f
     memset(values, 0, (size_t)t->columns * sizeof *values);
     for (int64_t j = 0; j < t->varying.count; j++)
         values[t->varying.columns[j]] = sbi_column_inverse(&t->maps[j], work[j]);
+    /* The columns that others follow from are snapped first, so that relations still hold. */
+    for (int64_t k = 0; snap && t->related.count > 0 && k < t->base.count; k++) {
+        const int64_t j = t->base.columns[k];
+        values[j] = (sbi_snap(&t->domains[j], SBDM_FLOAT64, values[j] * t->unit[j] + t->origin[j]) -
+                     t->origin[j]) /
+                    t->unit[j];
+    }
     add_predictions(t, 1, values);
     for (int64_t j = 0; j < t->columns; j++)
         values[j] = values[j] * t->unit[j] + t->origin[j];
+}
+
+void sbi_transform_decode(const sbi_transform_t *t, const float *latent, const float *condition,
+                          sbdm_type_t type, double *values, double *work) {
+    const bool snap = t->domains && type != 0;
+    if (t->scaling == SBI_IDENTITY)
+        sbi_widen(t->dimension, latent, values);
+    else
+        undo(t, latent, condition, snap, values, work);
+    /* Clamping must not hide a sample that has diverged. */
+    for (int64_t j = 0; snap && j < t->columns; j++)
+        values[j] = isfinite(values[j]) ? sbi_snap(&t->domains[j], type, values[j]) : values[j];
+}
+
+double sbi_transform_log_slope(const sbi_transform_t *t, const sbdm_input_t *data, int64_t row,
+                               double *work) {
+    if (t->scaling == SBI_IDENTITY)
+        return 0;
+    sbi_after_relations(t, data, row, work);
+    double sum = t->log_determinant;
+    for (int64_t k = 0; k < t->varying.count; k++) {
+        const sbi_column_map_t *map = &t->maps[k];
+        const int64_t j = t->varying.columns[k];
+        const double bend = map->warped ? hypot(1, (work[j] - map->centre) / map->scale) : 1;
+        sum -= log(t->unit[j]) + log(map->scale * map->deviation * bend);
+    }
+    return sum;
 }
 
 typedef struct {

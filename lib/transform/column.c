@@ -1,6 +1,6 @@
 #include "transform/column.h"
 
-#include <stdlib.h>
+#include "core/matrix.h"
 
 enum {
     QUANTILES = 256
@@ -12,25 +12,9 @@ static const double LEAST_GAIN = 0.1;
 /* Ties alone can show a gain, so a column must also reach this many spreads from its median. */
 static const double LEAST_REACH = 6;
 
-void sbi_moments_add(sbi_moments_t *moments, double value) {
-    const double surprise = value - moments->mean;
-    if (moments->count == 0 || value < moments->least)
-        moments->least = value;
-    if (moments->count == 0 || value > moments->most)
-        moments->most = value;
-    moments->count += 1;
-    moments->mean += surprise / moments->count;
-    moments->squares += surprise * (value - moments->mean);
-}
-
-static int compare(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 /* The spread is the median distance from the median, among the values that differ from it. */
 sbi_bulk_t sbi_column_bulk(double *sample, int64_t count) {
-    qsort(sample, (size_t)count, sizeof *sample, compare);
+    sbi_sort(count, sample);
     sbi_bulk_t bulk = {sample[count / 2], 0};
     int64_t below = count / 2, above = count / 2;
     while (below >= 0 && sample[below] == bulk.median)

@@ -3,7 +3,7 @@
 #ifndef SBI_TRANSFORM_COLUMN_H
 #define SBI_TRANSFORM_COLUMN_H
 
-#include "core/base.h"
+#include "core/moments.h"
 
 #include <math.h>
 
@@ -24,17 +24,6 @@ static inline double sbi_column_inverse(const sbi_column_map_t *map, double u) {
     const double x = u * map->deviation + map->mean;
     return (map->warped ? sinh(x) : x) * map->scale + map->centre;
 }
-
-/* Running moments and extremes of a column. */
-typedef struct {
-    double count;
-    double mean;
-    double squares; /* of deviations from the mean */
-    double least;
-    double most;
-} sbi_moments_t;
-
-void sbi_moments_add(sbi_moments_t *moments, double value);
 
 /* What a sample says of a column's bulk. The spread is 0 if every value is the same. */
 typedef struct {

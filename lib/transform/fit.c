@@ -22,9 +22,9 @@ typedef struct {
     sbi_moments_t *moments;
 } fit_t;
 
-void sbi_transform_identity(sbi_transform_t *transform, int64_t columns) {
-    *transform =
-        (sbi_transform_t){.scaling = SBI_IDENTITY, .columns = columns, .dimension = columns};
+void sbi_transform_identity(sbi_transform_t *transform, int64_t columns,
+                            const sbdm_domain_t *domains) {
+    *transform = (sbi_transform_t){SBI_IDENTITY, columns, columns, .domains = domains};
 }
 
 static int64_t sampled_row(const fit_t *fit, int64_t index) {
@@ -125,7 +125,7 @@ sbdm_status_t sbi_transform_fit(sbdm_context_t *context, sbi_arena_t *memory, co
                                 const sbdm_input_t *data, sbi_features_t condition,
                                 sbi_scaling_t scaling, sbi_transform_t *t) {
     const int64_t columns = data->columns;
-    sbi_transform_identity(t, columns);
+    t->jitters = scaling == SBI_IDENTITY;
     if (scaling == SBI_IDENTITY)
         return SBDM_OK;
     t->scaling = scaling;
@@ -148,6 +148,7 @@ sbdm_status_t sbi_transform_fit(sbdm_context_t *context, sbi_arena_t *memory, co
     SBI_TRY(check_range(&fit));
     if (scaling == SBI_WHITEN && t->varying.count > 1)
         SBI_TRY(sbi_fit_relations(context, memory, data, t));
+    t->jitters = true;
     fit_columns(&fit);
     return scaling == SBI_WHITEN ? sbi_fit_whitening(context, memory, data, condition, t) : SBDM_OK;
 }

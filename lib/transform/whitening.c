@@ -93,6 +93,7 @@ sbdm_status_t sbi_fit_whitening(sbdm_context_t *context, sbi_arena_t *memory,
     for (int64_t k = 0; k < t->dimension; k++) {
         const double *axis = axes + (columns - 1 - k) * columns;
         const double deviation = sqrt(variances[columns - 1 - k]);
+        t->log_determinant -= log(deviation);
         for (int64_t j = 0; j < columns; j++) {
             t->whiten[j * t->dimension + k] = axis[j] / deviation;
             t->colour[k * columns + j] = axis[j] * deviation;

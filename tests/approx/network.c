@@ -17,7 +17,8 @@ enum {
 };
 
 typedef struct {
-    int64_t step;
+    int64_t steps, step;
+    double budget_spent;
     float average[WEIGHTS], weights[WEIGHTS], first_moment[WEIGHTS], second_moment[WEIGHTS];
 } saved_t;
 

@@ -106,6 +106,43 @@ static void sinkhorn_writes_potentials_or_exits_with_3(void **state) {
     refused("sinkhorn --cost cost.npy --eps -1", "epsilon");
 }
 
+static void bridge_writes_both_times_of_the_same_paths(void **state) {
+    (void)state;
+    double *far = normal_doubles(400);
+    save("near.npy", far, 400, 1);
+    for (int i = 0; i < 400; i++)
+        far[i] += 10;
+    save("far.npy", far, 400, 1);
+    assert_int_equal(bench("bridge --x near.npy --y far.npy --from near.npy --sigma 0.05 --time "
+                           "0.3 --train-steps 30 --out moved"),
+                     0);
+    const double *middle = load("moved/moved_at.npy", 400, 1),
+                 *end = load("moved/moved.npy", 400, 1);
+    for (int i = 0; i < 400; i++)
+        assert_near(end[i] - middle[i], 7, 0.4);
+    assert_true(figure("fit_seconds") > 0 && figure("transport_seconds") > 0);
+    refused("bridge --x near.npy --y far.npy --from near.npy --sigma 0", "sigma");
+    refused("bridge --x near.npy --y far.npy --from near.npy --time 2", "--time");
+}
+
+static void scores_imputations_and_the_budget_plot_are_written(void **state) {
+    (void)state;
+    double *data = normal_doubles(2000);
+    save("data.npy", data, 2000, 1);
+    save("origin.npy", doubles(1), 1, 1);
+    assert_int_equal(
+        bench("generate --data data.npy --count 1 --score origin.npy --train-steps 20 --out ."), 0);
+    assert_near(load("log_density.npy", 1, 1)[0], -0.5 * log(2 * M_PI), 0.06);
+    data[0] = NAN;
+    save("gaps.npy", data, 50, 2);
+    assert_int_equal(bench("impute --data gaps.npy --draws 2 --train-steps 20 --out ."), 0);
+    const double *filled = load("filled.npy", 100, 2);
+    assert_true(isfinite(filled[0]) && filled[0] != filled[2] && filled[1] == data[1] &&
+                filled[3] == data[1]);
+    assert_int_equal(bench("budget --out ."), 0);
+    assert_int_equal(access("budget.svg", R_OK), 0);
+}
+
 static void network_gives_its_three_times(void **state) {
     (void)state;
     assert_int_equal(bench("network --dim 2 --width 16 --blocks 1 --batch 16 --count 32 --steps 3"),
@@ -127,8 +164,11 @@ static void bad_input_exits_with_2_and_the_cause(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(generate_writes_samples_and_figures), TEST(sinkhorn_writes_potentials_or_exits_with_3),
-        TEST(network_gives_its_three_times), TEST(bad_input_exits_with_2_and_the_cause)};
+    const struct CMUnitTest tests[] = {TEST(generate_writes_samples_and_figures),
+                                       TEST(sinkhorn_writes_potentials_or_exits_with_3),
+                                       TEST(bridge_writes_both_times_of_the_same_paths),
+                                       TEST(scores_imputations_and_the_budget_plot_are_written),
+                                       TEST(network_gives_its_three_times),
+                                       TEST(bad_input_exits_with_2_and_the_cause)};
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

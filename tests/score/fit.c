@@ -7,7 +7,7 @@ enum {
 
 static sbdm_training_report_t report_of(sbdm_context_t *context, const sbdm_model_t *model) {
     sbdm_training_report_t report = {.size = sizeof report};
-    assert_ok(sbdm_model_report(context, model, &report));
+    assert_ok(sbdm_model_training_report(context, model, &report));
     return report;
 }
 
@@ -82,10 +82,10 @@ static void the_textbook_method_learns_in_either_score(void **state) {
 
 static void noise_is_not_learned_by_heart(void **state) {
     sbdm_context_t *context = *state;
-    sbdm_model_t *model = fitted_model(context, in64(normal_doubles(600), 60, 10), NULL, 3000);
+    sbdm_model_t *model = fitted_model(context, in64(normal_doubles(600), 60, 10), NULL, 4000);
     const sbdm_training_report_t report = report_of(context, model);
     assert_int_equal(report.stop, SBDM_STOP_NO_IMPROVEMENT);
-    assert_true(report.best_step < 300 && report.steps < 1700);
+    assert_true(report.best_step < 300 && report.steps < 2300);
     sbdm_model_destroy(model);
 }
 

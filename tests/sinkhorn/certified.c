@@ -39,7 +39,8 @@ static void check_case(sbdm_context_t *context, const char *folder) {
                                        epsilon, NULL);
     print_message("%s\n", folder);
     if (refusal) {
-        assert_refused(status, refusal);
+        assert_fails(status, strstr(refusal, "feasible") ? SBDM_INFEASIBLE : SBDM_INVALID_ARGUMENT,
+                     refusal);
     } else {
         sinkhorn_result_t result = {.size = sizeof result};
         assert_ok(status);

@@ -101,7 +101,8 @@ static void a_refusal_names_its_cause_and_keeps_the_last_solution(void **state) 
     }
     for (int64_t i = 0; i < 9; i++)
         matrix.cost[i * 8 + 6] = INFINITY;
-    assert_refused(try_solve(context, solver, &matrix), "no feasible plan: target point 6");
+    assert_fails(try_solve(context, solver, &matrix), SBDM_INFEASIBLE,
+                 "no feasible plan: target point 6");
     p.a = doubles(9);
     assert_refused(try_solve(context, solver, &p), "no mass");
     assert_refused(sinkhorn_solve_points(context, solver, in64(p.x, 9, 2), in64(p.y, 4, 3), NULL,

@@ -144,7 +144,8 @@ static void a_hidden_shortage_is_infeasible(void **state) {
             for (int64_t i = 0; i < p.n / 2; i++)
                 for (int64_t j = p.m / 2; j < p.m; j++)
                     p.cost[i * p.m + j] = INFINITY;
-            assert_refused(try_solve(context, new_solver(context), &p), "no feasible plan");
+            assert_fails(try_solve(context, new_solver(context), &p), SBDM_INFEASIBLE,
+                         "no feasible plan");
         }
     }
 }

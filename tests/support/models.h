@@ -38,6 +38,44 @@ static inline double *samples_of(sbdm_context_t *context, const sbdm_model_t *mo
     return samples;
 }
 
+static inline void destroy_model(void *model) {
+    sbdm_model_destroy(model);
+}
+
+static inline void destroy_mixture(void *mixture) {
+    sbdm_mixture_destroy(mixture);
+}
+
+/* A mixture with its exact score as a model. Both are released when the test ends. */
+typedef struct {
+    sbdm_mixture_t *mixture;
+    sbdm_approximator_t score;
+    sbdm_model_t *model;
+} exact_t;
+
+static inline exact_t exact_model(sbdm_context_t *context, const sbdm_input_t *weights,
+                                  const sbdm_input_t *means, const sbdm_input_t *covariances,
+                                  const sbdm_model_options_t *options) {
+    exact_t e = {.score.size = sizeof e.score};
+    assert_ok(sbdm_mixture_create(context, weights, means, covariances, &e.mixture));
+    assert_ok(
+        sbdm_mixture_approximator(context, until_the_end(e.mixture, destroy_mixture), &e.score));
+    assert_ok(
+        sbdm_model_create_pretrained(context, &e.score, means->columns, 0, options, &e.model));
+    until_the_end(e.model, destroy_model);
+    return e;
+}
+
+/* Normal draws with exactly this mean and variance. */
+static inline double *normal_with(int64_t count, double mean, double variance) {
+    double *values = normal_doubles(count);
+    const double centre = mean_of(values, count, 1, 0),
+                 scale = sqrt(variance / covariance_of(values, count, 1, 0, 0));
+    for (int64_t i = 0; i < count; i++)
+        values[i] = mean + scale * (values[i] - centre);
+    return values;
+}
+
 /* 0.3 N(−2, 0.4²) + 0.7 N(1, 0.4²) */
 static inline double *two_modes(int64_t count) {
     double *values = doubles(count);

@@ -17,6 +17,7 @@ static trip_t round_trip(sbdm_context_t *context, const sbdm_input_t *data,
     trip_t trip = {.restored = doubles(data->rows * data->columns)};
     const sbi_transform_t *t = &trip.transform;
     float *latent = NULL;
+    sbi_transform_identity(&trip.transform, data->columns, NULL);
     /* The context frees its own arena when the test ends. */
     assert_ok(sbi_transform_fit(context, &context->memory, "data", data, condition, SBI_WHITEN,
                                 &trip.transform));
@@ -26,7 +27,7 @@ static trip_t round_trip(sbdm_context_t *context, const sbdm_input_t *data,
     double *work = doubles(sbi_transform_work(t));
     for (int64_t i = 0; i < data->rows; i++)
         sbi_transform_decode(t, latent + i * t->dimension, sbi_feature_row(condition, i),
-                             trip.restored + i * data->columns, work);
+                             SBDM_FLOAT64, trip.restored + i * data->columns, work);
     for (int64_t j = 0; j < t->dimension; j++) {
         assert_near(mean_of(trip.latent, data->rows, t->dimension, j), 0, 1e-4);
         for (int64_t k = 0; k <= j; k++)

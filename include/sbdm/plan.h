@@ -1,0 +1,168 @@
+/* dfm_plan_t: a stochastic map from a source population at time 0 to a target at time 1,
+ *
+ *     dX = b_t(X) dt + σ dB.
+ *
+ * A coupling pairs the two, Brownian bridges join each pair, and the drift b is the Markovian
+ * projection of those paths. With the entropic coupling that is the Schrödinger bridge. It is
+ * defined in the data's own geometry, so give the columns comparable units. */
+#ifndef SBDM_PLAN_H
+#define SBDM_PLAN_H
+
+#include <sbdm/network.h>
+#include <sbdm/process.h>
+#include <sbdm/sinkhorn.h>
+#include <sbdm/training.h>
+
+SBDM_BEGIN_DECLS
+
+typedef struct dfm_plan dfm_plan_t;
+
+typedef enum dfm_method {
+    DFM_METHOD_MATCHING = 0, /* the Gaussian bridge, plus a learned correction */
+    /* These two need no training, have both directions, and ignore `coupling`. */
+    DFM_METHOD_GAUSSIAN = 1,  /* the closed form between Gaussians with the data's moments */
+    DFM_METHOD_POTENTIALS = 2 /* from Sinkhorn's potentials; every path ends on a given point */
+} dfm_method_t;
+
+typedef enum dfm_coupling {
+    DFM_COUPLING_ENTROPIC = 0, /* of all the data, at ε = 2σ² */
+    DFM_COUPLING_INDEPENDENT = 1,
+    DFM_COUPLING_PAIRED = 2 /* row i of the source goes with row i of the target */
+} dfm_coupling_t;
+
+typedef enum dfm_direction {
+    DFM_FORWARD = 0,
+    DFM_BACKWARD = 1
+} dfm_direction_t;
+
+/* The plan copies what these point to. */
+typedef struct dfm_plan_options {
+    size_t size;
+    /* σ in the data's units. With NULL, σ² is a tenth of the mean variance of a column. */
+    const double *sigma;
+    const sbdm_network_options_t *network; /* for the built-in network */
+    /* In place of the built-in network. It needs `train_step`, and `create` for both directions or
+     * for rounds. Its times, inputs and targets are of order 1. The plan borrows its `user`. */
+    const sbdm_approximator_t *approximator;
+    /* For the entropic solve: its tolerance (0 is 0.003), iterations, memory and method. */
+    const sinkhorn_options_t *sinkhorn;
+    dfm_method_t method;
+    dfm_coupling_t coupling;
+    int32_t both_directions; /* non-zero also learns the backward drift, in twice the time */
+    int32_t reserved;
+} dfm_plan_options_t;
+
+SBDM_API void dfm_plan_options_init(dfm_plan_options_t *options, size_t size);
+
+/* An empty plan, to be fitted. The caller owns *plan, which is NULL after a failure. */
+SBDM_API sbdm_status_t dfm_plan_create(sbdm_context_t *context, const dfm_plan_options_t *options,
+                                       dfm_plan_t **plan);
+
+/* Accepts NULL. */
+SBDM_API void dfm_plan_destroy(dfm_plan_t *plan);
+
+/* Fits the plan, in place of any earlier fit, and keeps a copy of the points. Weights are vectors
+ * at any scale, or NULL; pairs take theirs from `source_weights`. Each direction gets the training
+ * budget. If training is cancelled, the plan holds the best checkpoint so far.
+ * Fails with SBDM_NOT_CONVERGED if the entropic solve does, which leaves the plan as it was,
+ * SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
+SBDM_API sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan,
+                                    const sbdm_input_t *source, const sbdm_input_t *target,
+                                    const sbdm_input_t *source_weights,
+                                    const sbdm_input_t *target_weights,
+                                    const sbdm_training_options_t *options);
+
+/* Fills two float64 arrays of one shape with pairs number `first` and on. It runs on the calling
+ * thread. Any status but SBDM_OK ends the fit with that status. */
+typedef sbdm_status_t (*dfm_draw_fn)(void *user, int64_t first, const sbdm_output_t *source,
+                                     const sbdm_output_t *target);
+
+/* As dfm_plan_fit, with the coupling that `draw` samples. The first pairs stand for the two
+ * populations, and training takes fresh ones throughout. */
+SBDM_API sbdm_status_t dfm_plan_fit_drawn(sbdm_context_t *context, dfm_plan_t *plan,
+                                          int64_t columns, dfm_draw_fn draw, void *user,
+                                          const sbdm_training_options_t *options);
+
+/* Distances are energy distances, between up to 2048 source points, moved to time 1, and the target
+ * points that training held out. They are NaN if fewer than two were. */
+typedef struct dfm_report {
+    size_t size;
+    int64_t columns;
+    int64_t rounds;
+    int32_t has_backward;
+    int32_t reserved;
+    double sigma;
+    double coupling_error; /* the entropic plan's marginal error, and otherwise 0 */
+    /* How many partners a source point has in effect: the geometric mean of 1/Σp². */
+    double partners;
+    double target_distance;
+    double gaussian_distance; /* the same for the Gaussian bridge */
+} dfm_report_t;
+
+/* These and the calls below fail with SBDM_NOT_READY before a fit. The last two are as for a model,
+ * and fail with SBDM_UNSUPPORTED if no drift was learned in that direction. */
+SBDM_API sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t *plan,
+                                       dfm_report_t *report);
+SBDM_API sbdm_status_t dfm_plan_training_report(sbdm_context_t *context, const dfm_plan_t *plan,
+                                                dfm_direction_t direction,
+                                                sbdm_training_report_t *report);
+SBDM_API sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_plan_t *plan,
+                                           dfm_direction_t direction, const sbdm_output_t *curve);
+
+typedef enum dfm_round {
+    DFM_ROUND_ALTERNATING = 0, /* backward and then forward, each from real data; gives both */
+    DFM_ROUND_FORWARD_ONLY = 1 /* errors pile up at the target, and a backward drift is dropped */
+} dfm_round_t;
+
+typedef struct dfm_round_report {
+    size_t size;
+    /* The root mean square move of the same paths' end points, over the target's spread. */
+    double coupling_change;
+    double marginal_change; /* the energy distance between the end points before and after */
+    double target_distance; /* as in dfm_report_t */
+    double source_distance; /* its backward twin; NaN after a forward-only round */
+} dfm_round_report_t;
+
+/* One round of diffusion Schrödinger bridge matching: takes the plan's own end points as the
+ * coupling, and learns the drift again. Rounds approach the Schrödinger bridge from any coupling.
+ * `report` may be NULL. After any failure, SBDM_CANCELLED too, the plan is as it was.
+ * Fails as a fit does, and with SBDM_UNSUPPORTED for a method without training. */
+SBDM_API sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_round_t round,
+                                       const sbdm_training_options_t *options,
+                                       dfm_round_report_t *report);
+
+typedef struct dfm_transport_options {
+    size_t size;
+    uint64_t seed;        /* legs that start at different times get independent noise from it */
+    int64_t first_sample; /* the index of the first draw, in a job that is split */
+    int64_t draws;        /* for each point; default 1 */
+    int64_t steps;        /* over all of [0, 1], shortest near the ends; default 64 */
+    /* Increasing to go forward, or decreasing to go backward, within [0, 1]. NULL is {0, 1}. */
+    const double *times;
+    int64_t time_count;
+    sbdm_keep_t keep;      /* a path has a row for each of those times */
+    int32_t deterministic; /* non-zero follows the flow with the same marginals, and no noise */
+    /* If given, it gets ∫|b|² dt for each draw. Over 2σ², its mean is the KL from Brownian motion.
+     */
+    const sbdm_output_t *energy;
+} dfm_transport_options_t;
+
+SBDM_API void dfm_transport_options_init(dfm_transport_options_t *options, size_t size);
+
+/* Moves `points` from the first time to the last. Rows of `result` go by point, draw and time.
+ * Going backward, and the flow, need both directions, and fail with SBDM_UNSUPPORTED without.
+ * Also fails with SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
+SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan,
+                                          const sbdm_input_t *points,
+                                          const dfm_transport_options_t *options,
+                                          const sbdm_output_t *result);
+
+/* The drift at each point, at a time short of that direction's end. The backward drift acts as time
+ * falls. Fails as a transport does. */
+SBDM_API sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan,
+                                      dfm_direction_t direction, double time,
+                                      const sbdm_input_t *points, const sbdm_output_t *drift);
+
+SBDM_END_DECLS
+
+#endif

@@ -1,0 +1,259 @@
+/* In u = ln ς the flow is dX/du = −½ s² r, and structure at any scale is about one unit wide. A
+ * path that runs between two modes turns sharply, though, so each row adapts its own steps. They
+ * are classical Runge–Kutta, and the slope at the end of a step gives its error for free.
+ *
+ * A fitted score is not known below last_time. There the flow only scales by a, which makes the
+ * density that of the data blurred by that much noise. A pretrained one takes an Euler step. */
+#include "score/flow.h"
+
+#include "core/sized.h"
+#include "process/ou.h"
+#include "random/noise.h"
+
+#include <string.h>
+
+enum {
+    MOST_EXACT_DIMENSIONS = 16,
+    DEFAULT_PROBES = 8,
+};
+
+/* Each worker has this many arrays of states. */
+enum {
+    STATE,
+    FIRST_SLOPE,
+    TRIAL,
+    SLOPE,
+    NEXT_STATE,
+    NEXT_SLOPE,
+    STATES
+};
+
+/* And this many tiles of floats, and then the probes. */
+enum {
+    POINTS,
+    SCORES,
+    PRODUCTS,
+    PROBES
+};
+
+static const double TOLERANCE = 1e-5, PROBED_TOLERANCE = 1e-3;
+static const double LONGEST_STEP = 1, SHORTEST_STEP = 1e-3;
+
+void sbdm_flow_options_init(sbdm_flow_options_t *options, size_t size) {
+    sbi_sized_init(options, size, NULL, 0);
+}
+
+sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
+                            const sbdm_input_t *condition, const sbdm_flow_options_t *given,
+                            bool with_divergence, int64_t total_rows, sbi_flow_t *flow) {
+    sbdm_flow_options_t *o = &flow->options;
+    *o = (sbdm_flow_options_t){.size = sizeof *o};
+    SBI_TRY(sbi_sized_read(context, "options", given, o));
+    SBI_TRY(sbi_check_first_sample(context, o->first_sample));
+    SBI_TRY(sbi_check_real(context, "tolerance", o->tolerance, 0, 1));
+    const int64_t d = model->fit->data.dimension;
+    if (o->probes != 0)
+        SBI_TRY(sbi_check_integer(context, "probes", o->probes, d > 1 ? 2 : 1, SBI_MAX_STEPS));
+    if (o->probes == 0)
+        o->probes = d <= MOST_EXACT_DIMENSIONS ? d : DEFAULT_PROBES;
+    flow->exact = o->probes >= d;
+    if (o->tolerance == 0)
+        o->tolerance = with_divergence && !flow->exact ? PROBED_TOLERANCE : TOLERANCE;
+    o->probes = with_divergence ? sbi_min(o->probes, d) : 0;
+
+    SBI_TRY(sbi_check_condition(context, model, condition, total_rows));
+    SBI_TRY(sbi_evaluator_init(context, model, condition, total_rows, &flow->evaluator));
+    const sbi_tiling_t tiling = flow->evaluator.tiling;
+    SBI_TRY(sbi_per_worker(context, tiling.workers, STATES * tiling.rows * sbi_flow_stride(flow),
+                           sizeof(double), &flow->states));
+    SBI_TRY(sbi_per_worker(context, tiling.workers, 3 * tiling.rows, sizeof(double), &flow->paces));
+    return sbi_per_worker(context, tiling.workers,
+                          sbi_size_product(PROBES + (flow->exact ? 1 : o->probes), tiling.rows * d),
+                          sizeof(float), &flow->floats);
+}
+
+typedef struct {
+    const sbi_flow_t *flow;
+    int worker;
+    int64_t rows;
+    int64_t dimension;
+    float *floats;
+    double *states;
+    double *places, *steps, *times; /* by row; the first two are in u */
+} tile_t;
+
+static float *floats_of(const tile_t *tile, int64_t which) {
+    return tile->floats + which * tile->rows * tile->dimension;
+}
+
+/* Random signs stay the same along a path, so each probe gives one estimate of the whole integral.
+ */
+static void draw_probes(const tile_t *tile, int64_t first) {
+    const sbdm_flow_options_t *o = &tile->flow->options;
+    for (int64_t p = 0; p < o->probes; p++) {
+        float *probe = floats_of(tile, PROBES + p);
+        sbi_kernels(tile->flow->evaluator.context->isa)
+            ->normals(sbi_counter(o->seed, SBI_STREAM_DIRECTIONS, o->first_sample + first, p),
+                      tile->rows, tile->dimension, probe);
+        for (int64_t i = 0; i < tile->rows * tile->dimension; i++)
+            probe[i] = probe[i] < 0 ? -1 : 1;
+    }
+}
+
+static const float *probe_of(const tile_t *tile, int64_t p) {
+    if (!tile->flow->exact)
+        return floats_of(tile, PROBES + p);
+    float *axis =
+        memset(floats_of(tile, PROBES), 0, (size_t)(tile->rows * tile->dimension) * sizeof(float));
+    for (int64_t i = 0; i < tile->rows; i++)
+        axis[i * tile->dimension + p] = 1;
+    return axis;
+}
+
+/* The slope in u at the tile's times: of the point, and of each probe's integral of vᵀ ∇r v. */
+static sbdm_status_t find_slope(const tile_t *tile, const double *state, double *slope) {
+    const sbi_times_t time = {tile->times, true};
+    const sbi_evaluator_t *evaluator = &tile->flow->evaluator;
+    const int64_t d = tile->dimension, stride = sbi_flow_stride(tile->flow);
+    float *points = floats_of(tile, POINTS), *scores = floats_of(tile, SCORES),
+          *products = floats_of(tile, PRODUCTS);
+    for (int64_t i = 0; i < tile->rows; i++)
+        sbi_narrow(d, state + i * stride, points + i * d);
+    for (int64_t p = 0; p < tile->flow->options.probes; p++) {
+        const float *probe = probe_of(tile, p);
+        SBI_TRY(sbi_evaluator_derivative(evaluator, tile->worker, tile->rows, time, points, probe,
+                                         products));
+        for (int64_t i = 0; i < tile->rows; i++) {
+            double sum = 0;
+            for (int64_t j = i * d; j < (i + 1) * d; j++)
+                sum += (double)probe[j] * products[j];
+            slope[i * stride + d + p] = sum;
+        }
+    }
+    SBI_TRY(sbi_evaluator_score(evaluator, tile->worker, tile->rows, time, points, scores));
+    for (int64_t i = 0; i < tile->rows; i++) {
+        const double factor = 0.5 * expm1(-2 * tile->times[i]);
+        sbi_widen(d, scores + i * d, slope + i * stride);
+        for (int64_t j = i * stride; j < (i + 1) * stride; j++)
+            slope[j] *= factor;
+    }
+    return SBDM_OK;
+}
+
+static double *states_of(const tile_t *tile, int64_t which) {
+    return tile->states + which * tile->rows * sbi_flow_stride(tile->flow);
+}
+
+static void set_times(const tile_t *tile, double share_of_step) {
+    for (int64_t i = 0; i < tile->rows; i++)
+        tile->times[i] = sbi_time_at_level(exp(tile->places[i] + share_of_step * tile->steps[i]));
+}
+
+/* Fills the next state and its slope, and leaves the fourth stage's slope in SLOPE. */
+static sbdm_status_t try_steps(const tile_t *tile) {
+    static const double places[] = {0.5, 0.5, 1, 1}, weights[] = {1, 2, 2, 1};
+    const int64_t stride = sbi_flow_stride(tile->flow);
+    double *trial = states_of(tile, TRIAL), *next = states_of(tile, NEXT_STATE);
+    memcpy(next, tile->states, (size_t)(tile->rows * stride) * sizeof *next);
+    for (int stage = 0; stage < 4; stage++) {
+        const double *slope = states_of(tile, stage ? SLOPE : FIRST_SLOPE);
+        for (int64_t i = 0; i < tile->rows; i++) {
+            for (int64_t j = i * stride; j < (i + 1) * stride; j++) {
+                next[j] += weights[stage] / 6 * tile->steps[i] * slope[j];
+                trial[j] = tile->states[j] + places[stage] * tile->steps[i] * slope[j];
+            }
+        }
+        set_times(tile, places[stage]);
+        SBI_TRY(find_slope(tile, stage < 3 ? trial : next,
+                           states_of(tile, stage < 3 ? SLOPE : NEXT_SLOPE)));
+    }
+    return SBDM_OK;
+}
+
+/* Takes the row's step if it was accurate, and chooses its next one, which is 0 at the end. */
+static void review_step(const tile_t *tile, int64_t row, double end) {
+    const int64_t stride = sbi_flow_stride(tile->flow), at = row * stride;
+    const double *slope = states_of(tile, SLOPE) + at,
+                 *next_slope = states_of(tile, NEXT_SLOPE) + at;
+    const double step = fabs(tile->steps[row]), spread = sbi_ou_at(tile->times[row]).s;
+    double squares = 0, divergence = 0;
+    for (int64_t j = 0; j < stride; j++) {
+        squares += j < tile->dimension ? sbi_square((slope[j] - next_slope[j]) / spread) : 0;
+        divergence += j < tile->dimension ? 0 : slope[j] - next_slope[j];
+    }
+    divergence /= tile->flow->exact ? 1 : fmax(1, (double)tile->flow->options.probes);
+    const double error =
+        step / 6 * sqrt(squares + divergence * divergence) / tile->flow->options.tolerance;
+    /* A row that is not finite runs on to its end, and fails there. */
+    if (!(error > 1) || step <= SHORTEST_STEP) {
+        memcpy(tile->states + at, states_of(tile, NEXT_STATE) + at,
+               (size_t)stride * sizeof(double));
+        memcpy(states_of(tile, FIRST_SLOPE) + at, next_slope, (size_t)stride * sizeof(double));
+        tile->places[row] =
+            step >= fabs(end - tile->places[row]) ? end : tile->places[row] + tile->steps[row];
+    }
+    const double wanted = step * fmax(0.2, fmin(3, 0.85 / sqrt(sqrt(error)))),
+                 left = end - tile->places[row];
+    tile->steps[row] =
+        copysign(fmin(fabs(left), fmin(LONGEST_STEP, fmax(SHORTEST_STEP, wanted))), left);
+}
+
+/* From time 0 to last_time with a sign of 1, and back with −1. The rows stand at last_time. */
+static sbdm_status_t cross_the_gap(const tile_t *tile, double sign) {
+    const sbdm_model_t *model = tile->flow->evaluator.model;
+    const int64_t stride = sbi_flow_stride(tile->flow);
+    const double time = model->options.last_time, scale = exp(-sign * time),
+                 span = sign * time / -expm1(-2 * time);
+    double *states = tile->states, *slope = states_of(tile, SLOPE);
+    set_times(tile, 0);
+    if (model->pretrained)
+        SBI_TRY(find_slope(tile, states, slope));
+    for (int64_t i = 0; i < tile->rows * stride; i++)
+        states[i] = model->pretrained              ? states[i] + span * slope[i]
+                    : i % stride < tile->dimension ? scale * states[i]
+                                                   : states[i];
+    return SBDM_OK;
+}
+
+double sbi_flow_log_scale(const sbi_flow_t *flow) {
+    const sbdm_model_t *model = flow->evaluator.model;
+    return model->pretrained ? 0 : -(double)model->fit->data.dimension * model->options.last_time;
+}
+
+sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, int64_t rows,
+                           bool to_noise) {
+    const sbdm_model_t *model = flow->evaluator.model;
+    double *paces = sbi_worker_block(&flow->paces, worker);
+    const tile_t tile = {flow,
+                         worker,
+                         rows,
+                         model->fit->data.dimension,
+                         sbi_worker_block(&flow->floats, worker),
+                         sbi_flow_state(flow, worker),
+                         paces,
+                         paces + rows,
+                         paces + 2 * rows};
+    const double ends[2] = {log(sbi_level_at(model->options.last_time)),
+                            log(sbi_level_at(model->options.horizon))};
+    const double start = ends[!to_noise], end = ends[to_noise];
+    for (int64_t i = 0; i < rows; i++) {
+        tile.places[i] = start;
+        tile.steps[i] = copysign(fmin(fabs(end - start), LONGEST_STEP / 2), end - start);
+    }
+    if (!flow->exact)
+        draw_probes(&tile, first);
+    if (to_noise)
+        SBI_TRY(cross_the_gap(&tile, 1));
+    set_times(&tile, 0);
+    SBI_TRY(find_slope(&tile, tile.states, states_of(&tile, FIRST_SLOPE)));
+    for (int64_t moving = rows; moving > 0;) {
+        SBI_TRY(try_steps(&tile));
+        moving = 0;
+        for (int64_t i = 0; i < rows; i++) {
+            if (tile.steps[i] != 0)
+                review_step(&tile, i, end);
+            moving += tile.steps[i] != 0;
+        }
+    }
+    return to_noise ? SBDM_OK : cross_the_gap(&tile, -1);
+}

@@ -1,0 +1,39 @@
+/* The probability-flow ODE on a tile of rows, with the integral of its divergence. */
+#ifndef SBI_SCORE_FLOW_H
+#define SBI_SCORE_FLOW_H
+
+#include "score/evaluator.h"
+
+#include <sbdm/likelihood.h>
+
+typedef struct {
+    sbi_evaluator_t evaluator;
+    sbdm_flow_options_t options; /* with its choices made; `probes` is 0 for no divergence */
+    bool exact;                  /* the probes are the axes */
+    sbi_per_worker_t states;
+    sbi_per_worker_t floats;
+    sbi_per_worker_t paces;
+} sbi_flow_t;
+
+/* Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
+                            const sbdm_input_t *condition, const sbdm_flow_options_t *options,
+                            bool with_divergence, int64_t total_rows, sbi_flow_t *flow);
+
+/* A worker's rows, `sbi_flow_stride` apart: each is a point, then one integral for each probe. */
+static inline double *sbi_flow_state(const sbi_flow_t *flow, int worker) {
+    return sbi_worker_block(&flow->states, worker);
+}
+
+static inline int64_t sbi_flow_stride(const sbi_flow_t *flow) {
+    return flow->evaluator.model->fit->data.dimension + flow->options.probes;
+}
+
+/* Takes the worker's state from data to noise, or back. The evaluator has begun the tile. */
+sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, int64_t rows,
+                           bool to_noise);
+
+/* The log-determinant of the part of the way to noise that is a plain scaling. */
+double sbi_flow_log_scale(const sbi_flow_t *flow);
+
+#endif

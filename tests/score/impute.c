@@ -1,0 +1,100 @@
+/* Imputation against a known conditional law, and declared domains. */
+#include "models.h"
+
+enum {
+    ROWS = 4000,
+    DRAWS = 1000
+};
+
+/* The columns are u, a constant, and 100 + u² with some noise. A quarter of the cells are missing.
+ */
+static void gaps_are_filled_from_their_conditional_law(void **state) {
+    sbdm_context_t *context = *state;
+    double *table = doubles((int64_t)ROWS * 3), *filled = doubles((int64_t)2 * DRAWS * 3);
+    uint8_t *missing = memory((int64_t)ROWS * 3, 1);
+    for (int64_t i = 0; i < ROWS; i++) {
+        table[3 * i] = 4 * uniform() - 2;
+        table[3 * i + 1] = 7;
+        table[3 * i + 2] = 100 + pow(table[3 * i], 2) + 0.2 * normal();
+    }
+    for (int i = 0; i < 3 * ROWS; i++) {
+        missing[i] = uniform() < 0.25;
+        table[i] = missing[i] ? NAN : table[i];
+    }
+    sbdm_model_t *model = until_the_end(small_model(context), destroy_model);
+    const sbdm_training_options_t training = steps_of_training(2500);
+    assert_refused(sbdm_model_fit_imputer(context, model, in64(table, ROWS, 3),
+                                          memory((int64_t)ROWS * 3, 1), NULL, &training),
+                   "not marked as missing");
+    assert_ok(
+        sbdm_model_fit_imputer(context, model, in64(table, ROWS, 3), missing, NULL, &training));
+
+    const double rows[] = {0.1 + 0.9, NAN, NAN, NAN, 7, 102.25};
+    assert_ok(sbdm_model_impute(context, model, in64(rows, 2, 3), (uint8_t[]){0, 1, 1, 1, 0, 0},
+                                NULL, NULL, out64(filled, (int64_t)2 * DRAWS, 3)));
+    assert_near(mean_of(filled, DRAWS, 3, 2), 101, 0.08);
+    assert_near(sqrt(covariance_of(filled, DRAWS, 3, 2, 2)), 0.2, 0.05);
+    const double *second = filled + (int64_t)3 * DRAWS;
+    assert_near(quantile_of(second, DRAWS, 3, 0, 0.25), -1.5, 0.08);
+    assert_near(quantile_of(second, DRAWS, 3, 0, 0.75), 1.5, 0.08);
+    for (int64_t i = 0; i < DRAWS; i++)
+        assert_true(filled[3 * i] == rows[0] && filled[3 * i + 1] == 7 &&
+                    second[3 * i + 2] == rows[5]);
+    assert_near(mean_of(samples_of(context, model, NULL, ROWS), ROWS, 3, 2), 100 + 4.0 / 3, 0.1);
+}
+
+static void only_an_imputer_imputes(void **state) {
+    sbdm_context_t *context = *state;
+    double *table = normal_doubles(20);
+    sbdm_model_t *model =
+        until_the_end(fitted_model(context, in64(table, 10, 2), NULL, 5), destroy_model);
+    assert_fails(sbdm_model_impute(context, model, in64(table, 1, 2), (uint8_t[]){0, 1}, NULL, NULL,
+                                   out64(doubles(2), 1, 2)),
+                 SBDM_UNSUPPORTED, "fit_imputer");
+    assert_refused(sbdm_model_fit_imputer(context, model, in64(table, 2, 2),
+                                          (uint8_t[]){0, 1, 0, 1}, NULL, NULL),
+                   "column 1");
+}
+
+static void samples_keep_to_bounds_whole_numbers_and_totals(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_domain_t domains[] = {
+        {0, 3, 1, 0}, {-0.5, INFINITY, 1, 0}, {-INFINITY, INFINITY, 1, 0}, {0.1, 0.7, 0, 0}};
+    const sbdm_model_options_t options = {
+        .size = sizeof options, .network = &SMALL_NETWORK, .domains = domains, .domain_count = 4};
+    const sbdm_training_options_t training = steps_of_training(1200);
+    double *table = doubles((int64_t)ROWS * 4), shares[4] = {0};
+    for (double *row = table; row < table + (int64_t)ROWS * 4; row += 4) {
+        row[0] = floor(4 * sqrt(uniform()));
+        row[1] = floor(-2 * log(uniform()));
+        row[2] = row[0] + row[1];
+        row[3] = 0.1 + 0.6 * uniform();
+    }
+    sbdm_model_t *model = NULL;
+    float *samples = floats((int64_t)ROWS * 4);
+    assert_ok(sbdm_model_create(context, &options, &model));
+    assert_ok(sbdm_model_fit(context, until_the_end(model, destroy_model), in64(table, ROWS, 4),
+                             NULL, &training));
+    assert_ok(sbdm_model_sample(context, model, NULL, NULL, out32(samples, ROWS, 4)));
+    for (const float *row = samples; row < samples + (int64_t)ROWS * 4; row += 4) {
+        assert_true(row[0] == rintf(row[0]) && row[1] == rintf(row[1]) && row[1] >= 0 &&
+                    row[2] == row[0] + row[1]);
+        assert_between(row[0], 0, 3);
+        assert_between(row[3], 0.1, 0.7);
+        shares[(int)row[0] & 3] += 1.0 / ROWS;
+    }
+    for (int value = 0; value < 4; value++)
+        assert_near(shares[value], (2 * value + 1) / 16.0, 0.03);
+    table[5] = 1.5;
+    assert_refused(sbdm_model_fit(context, model, in64(table, ROWS, 4), NULL, NULL),
+                   "1.5 at row 1, column 1");
+    assert_refused(sbdm_model_fit(context, model, in64(table, ROWS, 3), NULL, NULL),
+                   "domain_count");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(gaps_are_filled_from_their_conditional_law),
+                                       TEST(only_an_imputer_imputes),
+                                       TEST(samples_keep_to_bounds_whole_numbers_and_totals)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
