@@ -6,8 +6,10 @@
 #include <string.h>
 
 static const option_t OPTIONS[] = {
-    {"x", "FILE", "source points", true},
-    {"y", "FILE", "target points", true},
+    {"x", "FILE", "source points", false},
+    {"y", "FILE", "target points", false},
+    {"load", "FILE", "a saved plan, in place of the points", false},
+    {"save", "FILE", "where to save the plan", false},
     {"from", "FILE", "the points to move", true},
     {"sigma", "S", "the noise; by default, from the data's scale", false},
     {"time", "T", "also write the same paths at this time", false},
@@ -34,8 +36,13 @@ static dfm_plan_t *fit(run_t *run, const sbdm_input_t *const sets[4]) {
     options.method = (dfm_method_t)argument_choice(arguments, "method", methods, 0);
     options.coupling = (dfm_coupling_t)argument_choice(arguments, "coupling", couplings, 0);
     dfm_plan_t *plan;
-    run_check(run, dfm_plan_create(run->context, &options, &plan));
-    run_check(run, dfm_plan_fit(run->context, plan, sets[0], sets[1], sets[2], sets[3], &training));
+    if (run_must_fit(run, "x")) {
+        run_check(run, dfm_plan_create(run->context, &options, &plan));
+        run_check(run,
+                  dfm_plan_fit(run->context, plan, sets[0], sets[1], sets[2], sets[3], &training));
+    } else {
+        run_check(run, dfm_plan_load(run->context, argument_text(arguments, "load"), NULL, &plan));
+    }
     for (int64_t round = 0; round < rounds; round++)
         run_check(run, dfm_plan_refine(run->context, plan, DFM_ROUND_ALTERNATING, &training, NULL));
     return plan;
@@ -78,16 +85,20 @@ static void bridge(run_t *run) {
     const double time = argument_real(&run->arguments, "time", 0);
     if (!(time >= 0 && time <= 1))
         quit(EXIT_REFUSED, "--time is %g, but must be from 0 to 1", time);
-    if (from->columns != sets[0]->columns)
+    if (!sets[0] != !sets[1])
+        quit(EXIT_REFUSED, "--x and --y go together");
+    if (sets[0] && from->columns != sets[0]->columns)
         quit(EXIT_REFUSED, "--from has %" PRId64 " columns, but --x has %" PRId64, from->columns,
              sets[0]->columns);
 
     const double start = seconds_now();
     dfm_plan_t *plan = fit(run, sets);
+    run_figure(run, "fit_seconds", seconds_now() - start);
+    if (argument_text(&run->arguments, "save"))
+        run_check(run, dfm_plan_save(run->context, plan, argument_text(&run->arguments, "save")));
     const double fitted = seconds_now();
     const sbdm_output_t *between = move(run, plan, from, 0, time);
     const sbdm_output_t *moved = move(run, plan, run_as_input(run, between), time, 1);
-    run_figure(run, "fit_seconds", fitted - start);
     run_figure(run, "transport_seconds", seconds_now() - fitted);
     run_save(run, "moved", moved);
     if (argument_text(&run->arguments, "time"))

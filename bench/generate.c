@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 static const option_t OPTIONS[] = {
-    {"data", "FILE", "the rows to learn", true},
+    {"data", "FILE", "the rows to learn", false},
+    {"load", "FILE", "a saved model, in place of the data", false},
+    {"save", "FILE", "where to save the model", false},
     {"count", "N", "how many samples to draw", true},
     {"condition", "FILE", "a condition for each row of the data", false},
     {"given", "FILE", "a condition for each sample, or one for all", false},
@@ -19,15 +21,15 @@ static const option_t OPTIONS[] = {
 };
 
 /* The library would refuse these too, but only after the fit. */
-static void check_given(const sbdm_input_t *condition, const sbdm_input_t *given, int64_t count) {
-    if (!condition != !given)
+static void check_given(int64_t condition_columns, const sbdm_input_t *given, int64_t count) {
+    if ((condition_columns > 0) != (given != NULL))
         quit(EXIT_REFUSED, "--condition and --given go together");
     if (given &&
-        (given->columns != condition->columns || (given->rows != count && given->rows != 1)))
+        (given->columns != condition_columns || (given->rows != count && given->rows != 1)))
         quit(EXIT_REFUSED,
              "--given is %" PRId64 " × %" PRId64 ", but needs 1 or %" PRId64 " rows of %" PRId64
              " columns",
-             given->rows, given->columns, count, condition->columns);
+             given->rows, given->columns, count, condition_columns);
 }
 
 static sbdm_sample_options_t sample_options(const run_t *run) {
@@ -55,27 +57,35 @@ static void score(run_t *run, const sbdm_model_t *model, const sbdm_input_t *row
 
 static void generate(run_t *run) {
     const arguments_t *arguments = &run->arguments;
-    const sbdm_input_t *data = run_load(run, "data");
-    const sbdm_input_t *condition = run_load(run, "condition"), *given = run_load(run, "given");
+    sbdm_model_t *model;
+    run_check(run,
+              run_must_fit(run, "data")
+                  ? sbdm_model_create(run->context, NULL, &model)
+                  : sbdm_model_load(run->context, argument_text(arguments, "load"), NULL, &model));
+    const sbdm_input_t *data = run_load(run, "data"), *condition = run_load(run, "condition");
+    const sbdm_input_t *given = run_load(run, "given"), *scored = run_load(run, "score");
     const int64_t count = argument_integer(arguments, "count", 1, INT64_C(1) << 40, 0);
-    check_given(condition, given, count);
-    const sbdm_input_t *scored = run_load(run, "score");
+    const int64_t columns = data ? data->columns : sbdm_model_columns(model);
+    const int64_t condition_columns =
+        data && condition ? condition->columns : sbdm_model_condition_columns(model);
+    check_given(condition_columns, given, count);
     if (scored)
-        check_given(condition, given, scored->rows);
-    if (scored && scored->columns != data->columns)
-        quit(EXIT_REFUSED, "--score and --data have different numbers of columns");
-    const sbdm_output_t *samples = run_allocate(run, count, data->columns, data->type);
-
+        check_given(condition_columns, given, scored->rows);
+    if (scored && scored->columns != columns)
+        quit(EXIT_REFUSED, "--score and the data have different numbers of columns");
+    const sbdm_output_t *samples =
+        run_allocate(run, count, columns, data ? data->type : SBDM_FLOAT64);
     const sbdm_training_options_t training = run_training_options(run);
     const sbdm_sample_options_t sampling = sample_options(run);
 
     const double start = seconds_now();
-    sbdm_model_t *model;
-    run_check(run, sbdm_model_create(run->context, NULL, &model));
-    run_check(run, sbdm_model_fit(run->context, model, data, condition, &training));
+    if (data)
+        run_check(run, sbdm_model_fit(run->context, model, data, condition, &training));
+    run_figure(run, "fit_seconds", seconds_now() - start);
+    if (argument_text(arguments, "save"))
+        run_check(run, sbdm_model_save(run->context, model, argument_text(arguments, "save")));
     const double fitted = seconds_now();
     run_check(run, sbdm_model_sample(run->context, model, given, &sampling, samples));
-    run_figure(run, "fit_seconds", fitted - start);
     run_figure(run, "sample_seconds", seconds_now() - fitted);
     run_save(run, "samples", samples);
     if (scored)

@@ -1,4 +1,3 @@
-jansson_dep = dependency('jansson')
 npy_dep = declare_dependency(sources: files('npy.c'), include_directories: '.')
 
 sbdm_bench = executable('sbdm-bench',

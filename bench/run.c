@@ -45,7 +45,8 @@ void run_check(const run_t *run, sbdm_status_t status) {
     if (status == SBDM_OK)
         return;
     clear_progress();
-    const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE;
+    const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE ||
+                         status == SBDM_BAD_FILE || status == SBDM_SYSTEM_ERROR;
     quit(refused                        ? EXIT_REFUSED
          : status == SBDM_NOT_CONVERGED ? EXIT_NOT_CONVERGED
                                         : EXIT_FAILURE,
@@ -217,4 +218,11 @@ void run_describe_training(const run_t *run, const sbdm_training_report_t *repor
     run_figure(run, "first_loss", report->first_loss);
     run_figure(run, "best_loss", report->best_loss);
     run_text(run, "stop", sbdm_stop_string(report->stop));
+}
+
+bool run_must_fit(const run_t *run, const char *data_option) {
+    const bool has_data = argument_text(&run->arguments, data_option) != NULL;
+    if (has_data == (argument_text(&run->arguments, "load") != NULL))
+        quit(EXIT_REFUSED, "give either --%s or --load", data_option);
+    return has_data;
 }

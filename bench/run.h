@@ -52,6 +52,9 @@ void run_figure(const run_t *run, const char *name, double value);
 void run_count(const run_t *run, const char *name, int64_t value);
 void run_text(const run_t *run, const char *name, const char *value);
 
+/* Whether to fit: exactly one of --load and the option that gives the data must be there. */
+bool run_must_fit(const run_t *run, const char *data_option);
+
 /* From --seed, --train-steps and --train-seconds. */
 sbdm_training_options_t run_training_options(const run_t *run);
 void run_describe_training(const run_t *run, const sbdm_training_report_t *report);

@@ -19,6 +19,7 @@ endif
 subdir('kernels')
 
 sources = files(
+  'approx/describe.c',
   'approx/instance.c',
   'approx/network.c',
   'approx/network_evaluate.c',
@@ -31,6 +32,7 @@ sources = files(
   'bridge/coupling.c',
   'bridge/cross.c',
   'bridge/drift.c',
+  'bridge/file.c',
   'bridge/fit.c',
   'bridge/frame.c',
   'bridge/matching.c',
@@ -68,6 +70,7 @@ sources = files(
   'score/denoising.c',
   'score/energy.c',
   'score/evaluator.c',
+  'score/file.c',
   'score/fit.c',
   'score/flow.c',
   'score/gaps.c',
@@ -95,24 +98,32 @@ sources = files(
   'sinkhorn/softmax.c',
   'sinkhorn/solve.c',
   'sinkhorn/sweep.c',
+  'store/archive.c',
+  'store/place.c',
+  'store/safetensors.c',
   'train/record.c',
   'train/regression.c',
   'train/split.c',
   'transform/apply.c',
   'transform/column.c',
+  'transform/describe.c',
   'transform/domain.c',
   'transform/fit.c',
   'transform/relations.c',
   'transform/whitening.c',
 )
 
-library_deps = [blas_deps, math_dep, threads_dep]
+jansson_dep = dependency('jansson')
+library_deps = [blas_deps, jansson_dep, dependency('zlib'), math_dep, threads_dep]
+version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'sbdm.map'
 libsbdm = library('sbdm', sources,
   c_args: ['-DSBI_VERSION="@0@"'.format(meson.project_version()), '-DSBI_BLAS_NAME="@0@"'.format(blas_name)],
   include_directories: [public_includes, private_includes],
   objects: kernel_objects,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
+  link_args: host_machine.system() == 'darwin' ? [] : [version_script],
+  link_depends: 'sbdm.map',
   version: meson.project_version(),
   soversion: '0',
   install: true,

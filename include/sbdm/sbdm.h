@@ -5,6 +5,7 @@
 #include <sbdm/approximator.h>
 #include <sbdm/budget.h>
 #include <sbdm/context.h>
+#include <sbdm/files.h>
 #include <sbdm/langevin.h>
 #include <sbdm/likelihood.h>
 #include <sbdm/matrix.h>

@@ -1,5 +1,6 @@
 #include "approx/instance.h"
 
+#include "approx/network.h"
 #include "core/sized.h"
 
 enum {
@@ -79,8 +80,16 @@ sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instanc
                               instance->slots.load(instance->self, state, bytes));
 }
 
-sbdm_status_t sbi_instance_copy(sbdm_context_t *context, const sbi_instance_t *from,
-                                sbi_instance_t *to) {
+sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
+                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
+                                 sbi_instance_t *to) {
+    if (from->owned && !from->slots.save)
+        return SBI_FAIL(context, SBDM_UNSUPPORTED,
+                        "the approximator has no save, so its training cannot go on");
+    SBI_TRY(sbi_instance_for(
+        context, users, users ? NULL : &((const sbi_network_t *)from->self)->options, shape, to));
+    if (!from->owned)
+        return SBDM_OK;
     void *state;
     size_t bytes = 0;
     sbi_mark_t mark = sbi_scratch_begin(context);

@@ -30,8 +30,11 @@ sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *i
                                 void **state, size_t *bytes);
 sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instance,
                                 const void *state, size_t bytes);
-sbdm_status_t sbi_instance_copy(sbdm_context_t *context, const sbi_instance_t *from,
-                                sbi_instance_t *to);
+
+/* A new instance with the state of `from`, which is of `users` or else of the built-in network. */
+sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
+                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
+                                 sbi_instance_t *to);
 
 /* Accepts a zeroed instance. */
 void sbi_instance_destroy(sbi_instance_t *instance);

@@ -52,20 +52,26 @@ static sbdm_network_options_t resolve(sbdm_network_options_t options, const sbdm
     return options;
 }
 
-static void lay_out_layer(sbi_network_t *network, int layer) {
-    const sbdm_shape_t *shape = &network->shape;
+sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sbdm_shape_t *shape,
+                                 int layer, sbi_source_t source) {
     const bool has_side = layer % 2 == 1 || layer == 0;
-    const int64_t width = network->options.width;
-    const int64_t columns = layer == network->layers - 1 ? shape->outputs : width;
     const int64_t rows[SBI_SOURCES] = {has_side ? SBI_TIME_FEATURES : 0,
                                        has_side ? shape->conditions : 0,
-                                       layer == 0 ? shape->inputs : width};
-    for (int source = 0; source < SBI_SOURCES; source++) {
-        const int64_t padded_rows = sbi_round_up(rows[source], SBI_PANEL);
-        network->weights[layer][source] =
-            (sbi_weights_t){rows[source], columns, network->padded_count,
-                            sbi_packed_strides(network->kernels, padded_rows, columns)};
-        network->padded_count += padded_rows * sbi_round_up(columns, SBI_PANEL);
+                                       layer == 0 ? shape->inputs : options->width};
+    return (sbi_weights_t){rows[source], .columns = layer == 2 * options->blocks + 1
+                                                        ? shape->outputs
+                                                        : options->width};
+}
+
+static void lay_out_layer(sbi_network_t *network, int layer) {
+    for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
+        sbi_weights_t weights =
+            sbi_network_matrix(&network->options, &network->shape, layer, source);
+        const int64_t padded_rows = sbi_round_up(weights.rows, SBI_PANEL);
+        weights.offset = network->padded_count;
+        weights.strides = sbi_packed_strides(network->kernels, padded_rows, weights.columns);
+        network->weights[layer][source] = weights;
+        network->padded_count += padded_rows * sbi_round_up(weights.columns, SBI_PANEL);
     }
 }
 

@@ -52,6 +52,10 @@ typedef struct {
 sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
                                        sbdm_network_options_t *options);
 
+/* The size of one matrix, for options with every choice made. */
+sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sbdm_shape_t *shape,
+                                 int layer, sbi_source_t source);
+
 /* Whether the batch has this network's widths and its inputs. */
 bool sbi_network_accepts(const sbi_network_t *network, const sbdm_batch_t *batch);
 

@@ -29,27 +29,41 @@ static sbdm_status_t count_partners(void *owner, const sbi_scan_block_t *block) 
     return SBDM_OK;
 }
 
+/* In units of σ, ε = 2σ² is 2. */
+static sbi_statement_t statement_of(const sbi_bridge_t *bridge, sbdm_input_t views[4]) {
+    for (int side = 0; side < 2; side++) {
+        views[side] = sbi_population_view(&bridge->populations[side]);
+        views[2 + side] = sbdm_input_f64(bridge->populations[side].weights, views[side].rows, 1);
+    }
+    return (sbi_statement_t){{&views[0], &views[1]}, NULL, {&views[2], &views[3]}, 2};
+}
+
+sbdm_status_t sbi_pose_entropic(sbdm_context_t *context, sbi_bridge_t *bridge) {
+    sbdm_input_t views[4];
+    const sbi_statement_t statement = statement_of(bridge, views);
+    sinkhorn_options_t options;
+    sinkhorn_options_init(&options, sizeof options);
+    return sbi_problem_read(context, &bridge->memory, &statement, &options, &bridge->problem);
+}
+
 sbdm_status_t sbi_couple_entropic(sbdm_context_t *context, const dfm_plan_t *plan,
-                                  sbi_bridge_t *bridge) {
-    const sbi_population_t *p = bridge->populations;
-    const sbdm_input_t x = sbi_population_view(&p[0]), y = sbi_population_view(&p[1]);
-    const sbdm_input_t a = sbdm_input_f64(p[0].weights, p[0].count, 1),
-                       b = sbdm_input_f64(p[1].weights, p[1].count, 1);
-    SBI_TRY(sinkhorn_create(context, &bridge->solver));
+                                  sinkhorn_t *solver, sbi_bridge_t *bridge) {
+    sbdm_input_t views[4];
+    const sbi_statement_t s = statement_of(bridge, views);
     const sbdm_status_t status =
-        sinkhorn_solve_points(context, bridge->solver, &x, &y, &a, &b, 2, &plan->sinkhorn);
+        sinkhorn_solve_points(context, solver, s.points[0], s.points[1], s.weights[0], s.weights[1],
+                              s.epsilon, &plan->sinkhorn);
     if (status != SBDM_OK) {
         char cause[sizeof context->message];
         memcpy(cause, context->message, sizeof cause);
         return SBI_FAIL(context, status, "the entropic coupling failed: %s", cause);
     }
-    sbi_arena_free(&bridge->solver->workspace);
-    bridge->report.coupling_error = bridge->solver->result.marginal_error;
+    bridge->report.coupling_error = solver->result.marginal_error;
 
     int64_t rows[PARTNER_SAMPLE];
-    census_t census = {.columns = bridge->solver->problem.margins[SINKHORN_TARGET].active_count};
-    sbi_population_spread(&p[0], false, PARTNER_SAMPLE, rows);
-    sbi_scan_t scan = sbi_scan_of(bridge->solver, SINKHORN_SOURCE);
+    census_t census = {.columns = solver->problem.margins[SINKHORN_TARGET].active_count};
+    sbi_population_spread(&bridge->populations[0], false, PARTNER_SAMPLE, rows);
+    sbi_scan_t scan = sbi_scan_of(solver, SINKHORN_SOURCE);
     scan.rows = rows;
     scan.count = PARTNER_SAMPLE;
     scan.owner = &census;
@@ -73,8 +87,9 @@ static void shuffle(const sbi_kernels_t *kernels, uint64_t seed, int64_t count, 
     }
 }
 
-sbdm_status_t sbi_list_pairs(sbdm_context_t *context, sbi_bridge_t *bridge, dfm_coupling_t coupling,
-                             uint64_t seed, sbi_pairs_t *pairs) {
+sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
+                             sbi_bridge_t *bridge, dfm_coupling_t coupling, uint64_t seed,
+                             sbi_pairs_t *pairs) {
     const sbi_population_t *p = bridge->populations;
     const int64_t points = sbi_max(p[0].count, p[1].count);
     const int64_t count =
@@ -89,7 +104,7 @@ sbdm_status_t sbi_list_pairs(sbdm_context_t *context, sbi_bridge_t *bridge, dfm_
                            {indices, indices + count},
                            .owner = SBI_ANY};
     if (coupling == DFM_COUPLING_ENTROPIC)
-        return sinkhorn_draw_pairs(context, bridge->solver, seed, count, indices, indices + count);
+        return sinkhorn_draw_pairs(context, solver, seed, count, indices, indices + count);
     for (int side = 0; side < 2; side++)
         sbi_population_spread(&p[side], false, count, pairs->indices[side]);
     bridge->report.partners = 1;

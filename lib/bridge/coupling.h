@@ -16,14 +16,17 @@ typedef struct {
     void *user;
 } sbi_pairs_t;
 
-/* Solves the entropic problem into bridge->solver, and notes its error and partners in the report.
- */
+/* Solves the entropic problem, and notes its error and partners in the report. */
 sbdm_status_t sbi_couple_entropic(sbdm_context_t *context, const dfm_plan_t *plan,
-                                  sbi_bridge_t *bridge);
+                                  sinkhorn_t *solver, sbi_bridge_t *bridge);
+
+/* Sets bridge->problem up as that solve does, for the caller to give it potentials. */
+sbdm_status_t sbi_pose_entropic(sbdm_context_t *context, sbi_bridge_t *bridge);
 
 /* Lists pairs of the populations, in scratch. An entropic coupling has been solved. */
-sbdm_status_t sbi_list_pairs(sbdm_context_t *context, sbi_bridge_t *bridge, dfm_coupling_t coupling,
-                             uint64_t seed, sbi_pairs_t *pairs);
+sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
+                             sbi_bridge_t *bridge, dfm_coupling_t coupling, uint64_t seed,
+                             sbi_pairs_t *pairs);
 
 /* Calls a user's `draw` for as many pairs as the two float64 outputs hold, and checks them. */
 sbdm_status_t sbi_draw_pairs(sbdm_context_t *context, dfm_draw_fn draw, void *user, int64_t first,

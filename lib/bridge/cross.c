@@ -64,7 +64,7 @@ static sbdm_input_t gaussian_twin(sbdm_context_t *context, const sbi_bridge_t *b
     return sbdm_input_f32(rows, count, d);
 }
 
-sbdm_status_t sbi_debias_cross(sbdm_context_t *context, const dfm_plan_t *plan,
+sbdm_status_t sbi_debias_cross(sbdm_context_t *context, const dfm_plan_t *plan, sinkhorn_t *solver,
                                const sbi_bridge_t *bridge, uint64_t seed, double *cross) {
     const sbi_frame_t *frame = &bridge->frames[DFM_FORWARD];
     const double gaussian = sbi_dot(frame->dimension, frame->gains, frame->start_variances);
@@ -77,8 +77,8 @@ sbdm_status_t sbi_debias_cross(sbdm_context_t *context, const dfm_plan_t *plan,
     sinkhorn_options_t options = plan->sinkhorn;
     options.tolerance = fmax(options.tolerance, 0.02);
     sinkhorn_result_t result = {.size = sizeof result};
-    SBI_TRY(sinkhorn_solve_points(context, bridge->solver, &x, &y, NULL, NULL, 2, &options));
-    SBI_TRY(sinkhorn_result(context, bridge->solver, &result));
+    SBI_TRY(sinkhorn_solve_points(context, solver, &x, &y, NULL, NULL, 2, &options));
+    SBI_TRY(sinkhorn_result(context, solver, &result));
     const double sampled =
         (sbi_total_variance(bridge, 0) + sbi_total_variance(bridge, 1) - result.transport_cost) / 2;
     *cross = fmin(gaussian, *cross + fmax(0, gaussian - sampled));

@@ -51,7 +51,7 @@ static sbdm_status_t from_potentials(const sbi_drift_t *drift, int64_t rows, dou
     const int64_t d = drift->bridge->dimension;
     const sinkhorn_side_t side =
         drift->direction == DFM_FORWARD ? SINKHORN_SOURCE : SINKHORN_TARGET;
-    sbi_problem_t problem = drift->bridge->solver->problem;
+    sbi_problem_t problem = drift->bridge->problem;
     sbi_margin_t *ends = &problem.margins[sbi_other(side)];
     double *potential =
         sbi_scratch(drift->context, ends->count + (rows + 2) * d, sizeof *potential);

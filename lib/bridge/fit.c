@@ -3,9 +3,11 @@
 #include "bridge/cross.h"
 #include "bridge/matching.h"
 #include "linalg/symmetric.h"
+#include "sinkhorn/sinkhorn.h"
 #include "train/split.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     DRAWN_POPULATION = 1 << 14
@@ -56,17 +58,36 @@ static bool was_cancelled(const sbi_bridge_t *bridge) {
     return false;
 }
 
+static sbdm_status_t couple(sbdm_context_t *context, const dfm_plan_t *plan,
+                            const request_t *request, sinkhorn_t *solver, sbi_bridge_t *bridge,
+                            sbi_pairs_t *pairs) {
+    const bool entropic = request->coupling == DFM_COUPLING_ENTROPIC;
+    if (entropic || bridge->method == DFM_METHOD_POTENTIALS)
+        SBI_TRY(sbi_couple_entropic(context, plan, solver, bridge));
+    if (bridge->method == DFM_METHOD_POTENTIALS) {
+        SBI_TRY(sbi_pose_entropic(context, bridge));
+        for (int side = 0; side < 2; side++)
+            memcpy(bridge->problem.margins[side].potential, solver->problem.margins[side].potential,
+                   (size_t)bridge->populations[side].count * sizeof(double));
+        return SBDM_OK;
+    }
+    SBI_TRY(
+        sbi_list_pairs(context, solver, bridge, request->coupling, request->options.seed, pairs));
+    pairs->cross = sbi_cross_of_pairs(bridge, pairs);
+    return entropic ? sbi_debias_cross(context, plan, solver, bridge, request->options.seed,
+                                       &pairs->cross)
+                    : SBDM_OK;
+}
+
 static sbdm_status_t learn(sbdm_context_t *context, const dfm_plan_t *plan,
                            const request_t *request, sbi_bridge_t *bridge) {
     sbi_pairs_t pairs;
-    if (request->coupling == DFM_COUPLING_ENTROPIC)
-        SBI_TRY(sbi_couple_entropic(context, plan, bridge));
-    SBI_TRY(sbi_list_pairs(context, bridge, request->coupling, request->options.seed, &pairs));
-    pairs.cross = sbi_cross_of_pairs(bridge, &pairs);
-    if (request->coupling == DFM_COUPLING_ENTROPIC)
-        SBI_TRY(sbi_debias_cross(context, plan, bridge, request->options.seed, &pairs.cross));
-    sinkhorn_destroy(bridge->solver);
-    bridge->solver = NULL;
+    sinkhorn_t *solver;
+    SBI_TRY(sinkhorn_create(context, &solver));
+    const sbdm_status_t status = couple(context, plan, request, solver, bridge, &pairs);
+    sinkhorn_destroy(solver);
+    if (status != SBDM_OK || bridge->method == DFM_METHOD_POTENTIALS)
+        return status;
     pairs.draw = request->draw;
     pairs.user = request->user;
     const dfm_direction_t last = plan->options.both_directions ? DFM_BACKWARD : DFM_FORWARD;
@@ -90,8 +111,7 @@ static sbdm_status_t build(sbdm_context_t *context, const dfm_plan_t *plan,
     bridge->method = plan->options.method;
     if (bridge->method == DFM_METHOD_GAUSSIAN)
         return SBDM_OK;
-    SBI_TRY(bridge->method == DFM_METHOD_POTENTIALS ? sbi_couple_entropic(context, plan, bridge)
-                                                    : learn(context, plan, request, bridge));
+    SBI_TRY(learn(context, plan, request, bridge));
     SBI_TRY(sbi_assess(context, bridge, DFM_FORWARD, &assessment));
     bridge->report.target_distance = assessment.distance;
     return SBDM_OK;

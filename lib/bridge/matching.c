@@ -198,12 +198,12 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
     const int64_t rows =
         task->source->draw ? 0 : task->bridge->populations[sbi_reverse(task->direction)].count;
     const sbdm_shape_t shape = {sizeof shape, d, 0, d, options->batch_rows, rows, task->seed};
-    SBI_TRY(sbi_instance_for(context, plan->options.approximator, &plan->network, &shape,
-                             &made->instance));
     const sbi_correction_t *earlier = task->bridge->corrections[task->direction];
     const bool warm = earlier && earlier->instance.slots.save;
-    if (warm)
-        SBI_TRY(sbi_instance_copy(context, &earlier->instance, &made->instance));
+    SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,
+                                      &shape, &made->instance)
+                 : sbi_instance_for(context, plan->options.approximator, &plan->network, &shape,
+                                    &made->instance));
     const sbi_regression_t regression = {.owner = task,
                                          .default_steps =
                                              sbi_default_steps(&shape) / (warm ? WARM_SHARE : 1),

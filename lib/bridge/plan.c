@@ -80,7 +80,6 @@ void sbi_bridge_destroy(sbi_bridge_t *bridge) {
         return;
     sbi_correction_destroy(bridge->corrections[DFM_FORWARD]);
     sbi_correction_destroy(bridge->corrections[DFM_BACKWARD]);
-    sinkhorn_destroy(bridge->solver);
     sbi_arena_free(&bridge->memory);
 }
 

@@ -1,5 +1,6 @@
 /* Fits a model: units first, then the score. */
 #include "linalg/symmetric.h"
+#include "random/noise.h"
 #include "score/denoising.h"
 #include "score/model.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     const uint8_t *missing;
     const sbdm_input_t *condition;
     bool imputes;
+    bool resumes;
     sbdm_training_options_t options;
 } request_t;
 
@@ -28,15 +30,18 @@ static sbi_scaling_t scaling_for(const sbdm_model_t *model, const request_t *req
     return asked == SBDM_SCALING_WHITEN ? SBI_WHITEN : SBI_BY_COLUMN;
 }
 
+/* Fits the transform first, unless training is being resumed. */
 static sbdm_status_t to_model_units(sbdm_context_t *context, sbi_fit_t *fit, const char *name,
                                     const sbdm_input_t *rows, sbi_features_t condition,
                                     sbi_scaling_t scaling, sbi_transform_t *transform,
                                     sbi_features_t *encoded) {
     sbi_mark_t mark = sbi_scratch_begin(context);
-    SBI_TRY(sbi_scratch_end(
-        context, mark,
-        sbi_transform_fit(context, &fit->memory, name, rows, condition, scaling, transform)));
+    if (fit->resumptions == 0)
+        SBI_TRY(sbi_scratch_end(
+            context, mark,
+            sbi_transform_fit(context, &fit->memory, name, rows, condition, scaling, transform)));
     float *latent;
+    transform->jitters = true;
     SBI_TRY(sbi_transform_encode_all(context, transform, name, rows, condition, &latent));
     transform->jitters = false;
     *encoded = (sbi_features_t){latent, transform->dimension};
@@ -52,8 +57,12 @@ static sbdm_status_t learn(sbdm_context_t *context, const sbdm_model_t *model, s
                                 .batch_rows = options->batch_rows,
                                 .training_rows = task->split.training.count,
                                 .seed = options->seed};
-    SBI_TRY(sbi_instance_for(context, model->options.approximator, &model->network, &shape,
-                             &fit->instance));
+    if (fit->resumptions > 0)
+        SBI_TRY(sbi_instance_clone(context, model->options.approximator, &model->fit->instance,
+                                   &shape, &fit->instance));
+    else
+        SBI_TRY(sbi_instance_for(context, model->options.approximator, &model->network, &shape,
+                                 &fit->instance));
     sbi_regression_t regression = sbi_denoising_regression(task);
     regression.default_steps = sbi_default_steps(&shape);
     SBI_TRY(sbi_train(context, &fit->instance, &regression, options, &fit->record));
@@ -66,7 +75,7 @@ static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, s
     const sbdm_input_t *condition = request->condition;
     sbdm_input_t data = *request->data;
     sbi_denoising_t task = {.kernels = sbi_kernels(context->isa),
-                            .seed = request->options.seed,
+                            .seed = request->options.seed + sbi_mix((uint64_t)fit->resumptions),
                             .form = model->options.form,
                             .gaps_of = request->imputes ? &fit->data : NULL,
                             .missing = request->missing};
@@ -76,9 +85,6 @@ static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, s
                                   SBI_MAX_ORDER));
     if (request->missing)
         SBI_TRY(sbi_fill_gaps(context, request->data, request->missing, &data));
-    fit->imputes = request->imputes;
-    sbi_transform_identity(&fit->data, data.columns, model->options.domains);
-    sbi_transform_identity(&fit->condition, condition ? condition->columns : 0, NULL);
     if (condition)
         SBI_TRY(to_model_units(context, fit, "condition", condition, (sbi_features_t){0},
                                scaling == SBI_IDENTITY ? SBI_IDENTITY : SBI_BY_COLUMN,
@@ -112,6 +118,19 @@ static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model,
                               : SBDM_OK;
 }
 
+/* A resumed fit borrows the transforms of the one before. */
+static void begin_fit(const sbdm_model_t *model, const request_t *request, sbi_fit_t *fit) {
+    fit->imputes = request->imputes;
+    sbi_transform_identity(&fit->data, request->data->columns, model->options.domains);
+    sbi_transform_identity(&fit->condition, request->condition ? request->condition->columns : 0,
+                           NULL);
+    if (request->resumes) {
+        fit->data = model->fit->data;
+        fit->condition = model->fit->condition;
+        fit->resumptions = model->fit->resumptions + 1;
+    }
+}
+
 static sbdm_status_t check_and_fit(sbdm_context_t *context, sbdm_model_t *model, request_t *request,
                                    const sbdm_training_options_t *options) {
     SBI_TRY(sbi_read_training_options(context, options, &request->options));
@@ -119,12 +138,24 @@ static sbdm_status_t check_and_fit(sbdm_context_t *context, sbdm_model_t *model,
     sbi_fit_t *fit = sbi_new_handle(context, sizeof *fit);
     if (!fit)
         return SBDM_OUT_OF_MEMORY;
+    begin_fit(model, request, fit);
     sbi_mark_t mark = sbi_scratch_begin(context);
     const sbdm_status_t status =
         sbi_scratch_end(context, mark, build(context, model, fit, request));
     if (status != SBDM_OK) {
         sbi_fit_destroy(fit);
         return status;
+    }
+    if (request->resumes) {
+        /* The old fit holds the transforms, so it takes in the new one, which is destroyed instead.
+         */
+        const sbi_fit_t old = *model->fit;
+        *model->fit = *fit;
+        model->fit->memory = old.memory;
+        fit->instance = old.instance;
+        sbi_fit_t *kept = model->fit;
+        model->fit = fit;
+        fit = kept;
     }
     sbi_fit_destroy(model->fit);
     model->fit = fit;
@@ -143,4 +174,18 @@ sbdm_status_t sbdm_model_fit_imputer(sbdm_context_t *context, sbdm_model_t *mode
                                      const sbdm_training_options_t *options) {
     return check_and_fit(context, model, &(request_t){data, missing, condition, .imputes = true},
                          options);
+}
+
+sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *model,
+                                const sbdm_input_t *data, const uint8_t *missing,
+                                const sbdm_input_t *condition,
+                                const sbdm_training_options_t *options) {
+    SBI_TRY(sbi_require_fitted(context, model));
+    SBI_TRY(sbi_check_view(context, "data", data, SBI_ANY, model->fit->data.columns));
+    SBI_TRY(sbi_check_condition(context, model, condition, data->rows));
+    if (missing && !model->fit->imputes)
+        return SBI_REFUSE(context, "only an imputer can learn from rows with missing cells");
+    return check_and_fit(
+        context, model,
+        &(request_t){data, missing, condition, model->fit->imputes, .resumes = true}, options);
 }

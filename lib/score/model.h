@@ -16,6 +16,7 @@ typedef struct {
     sbi_transform_t condition; /* has no columns in an unconditional model */
     sbi_instance_t instance;   /* absent if the data has no dimension left */
     bool imputes;
+    int64_t resumptions;
     double energies[SBI_LEVEL_BINS]; /* of the score, at the middle of each bin of noise levels */
     sbi_record_t record;
 } sbi_fit_t;

@@ -44,3 +44,20 @@ sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *
         SBI_TRY(sbi_write_row(context, curve, i, record->curve[i]));
     return SBDM_OK;
 }
+
+void sbi_describe_record(sbi_archive_t *a, const char *section, sbi_record_t *record) {
+    sbdm_training_report_t *r = &record->report;
+    sbi_archive_enter(a, section, "training");
+    r->size = sizeof *r;
+    r->stop = (sbdm_stop_t)sbi_archive_integer(a, "stop", r->stop, 0, SBDM_STOP_CANCELLED);
+    r->steps = sbi_archive_integer(a, "steps", r->steps, 0, INT64_MAX);
+    r->best_step = sbi_archive_integer(a, "best_step", r->best_step, 0, INT64_MAX);
+    r->training_rows = sbi_archive_integer(a, "training_rows", r->training_rows, 0, INT64_MAX);
+    r->validation_rows =
+        sbi_archive_integer(a, "validation_rows", r->validation_rows, 0, INT64_MAX);
+    r->first_loss = sbi_archive_real(a, "first_loss", SBI_F64, r->first_loss);
+    r->best_loss = sbi_archive_real(a, "best_loss", SBI_F64, r->best_loss);
+    r->seconds = sbi_archive_real(a, "seconds", SBI_F64, r->seconds);
+    r->checkpoints = sbi_archive_integer(a, "checkpoints", r->checkpoints, 1, SBI_MAX_CHECKPOINTS);
+    sbi_archive_field(a, "curve", SBI_F64, r->checkpoints, 3, record->curve);
+}

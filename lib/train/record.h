@@ -3,6 +3,7 @@
 #define SBI_TRAIN_RECORD_H
 
 #include "core/matrix.h"
+#include "store/archive.h"
 
 #include <sbdm/training.h>
 
@@ -18,6 +19,8 @@ typedef struct {
 sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
                                         const sbdm_training_options_t *given,
                                         sbdm_training_options_t *options);
+
+void sbi_describe_record(sbi_archive_t *archive, const char *section, sbi_record_t *record);
 
 sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *record,
                                    const sbdm_output_t *curve);

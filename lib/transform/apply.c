@@ -120,7 +120,7 @@ double sbi_transform_log_slope(const sbi_transform_t *t, const sbdm_input_t *dat
     for (int64_t k = 0; k < t->varying.count; k++) {
         const sbi_column_map_t *map = &t->maps[k];
         const int64_t j = t->varying.columns[k];
-        const double bend = map->warped ? hypot(1, (work[j] - map->centre) / map->scale) : 1;
+        const double bend = map->warped != 0 ? hypot(1, (work[j] - map->centre) / map->scale) : 1;
         sum -= log(t->unit[j]) + log(map->scale * map->deviation * bend);
     }
     return sum;

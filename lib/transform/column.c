@@ -65,7 +65,7 @@ sbi_column_map_t sbi_column_choose(double *sample, int64_t count, const sbi_mome
             const double likelihood = warped_likelihood(sample, count, centre, scale);
             if (likelihood > best) {
                 best = likelihood;
-                map = (sbi_column_map_t){true, centre, scale, 0, 1};
+                map = (sbi_column_map_t){1, centre, scale, 0, 1};
             }
         }
     }

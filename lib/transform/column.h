@@ -8,7 +8,7 @@
 #include <math.h>
 
 typedef struct {
-    bool warped;
+    double warped; /* 1 or 0 */
     double centre;
     double scale;
     double mean;
@@ -17,12 +17,12 @@ typedef struct {
 
 static inline double sbi_column_forward(const sbi_column_map_t *map, double v) {
     const double x = (v - map->centre) / map->scale;
-    return ((map->warped ? asinh(x) : x) - map->mean) / map->deviation;
+    return ((map->warped != 0 ? asinh(x) : x) - map->mean) / map->deviation;
 }
 
 static inline double sbi_column_inverse(const sbi_column_map_t *map, double u) {
     const double x = u * map->deviation + map->mean;
-    return (map->warped ? sinh(x) : x) * map->scale + map->centre;
+    return (map->warped != 0 ? sinh(x) : x) * map->scale + map->centre;
 }
 
 /* What a sample says of a column's bulk. The spread is 0 if every value is the same. */

@@ -125,7 +125,6 @@ sbdm_status_t sbi_transform_fit(sbdm_context_t *context, sbi_arena_t *memory, co
                                 const sbdm_input_t *data, sbi_features_t condition,
                                 sbi_scaling_t scaling, sbi_transform_t *t) {
     const int64_t columns = data->columns;
-    t->jitters = scaling == SBI_IDENTITY;
     if (scaling == SBI_IDENTITY)
         return SBDM_OK;
     t->scaling = scaling;

@@ -59,7 +59,7 @@ static inline const float *sbi_feature_row(sbi_features_t features, int64_t row)
 void sbi_transform_identity(sbi_transform_t *transform, int64_t columns,
                             const sbdm_domain_t *domains);
 
-/* The transform starts as an identity, and ends with `jitters` set. Its arrays come from `memory`.
+/* The transform starts as an identity. Its arrays come from `memory`.
  * Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_transform_fit(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
                                 const sbdm_input_t *data, sbi_features_t condition,

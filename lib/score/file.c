@@ -1,0 +1,157 @@
+/* Models in files. Writing works on shallow copies, since describing assigns to every field. */
+#include "approx/describe.h"
+#include "random/noise.h"
+#include "score/model.h"
+#include "transform/describe.h"
+
+#include <sbdm/files.h>
+
+static const char KIND[] = "model";
+
+typedef struct {
+    const sbdm_approximator_t *given;
+    sbdm_model_t *model;
+} loading_t;
+
+static void describe_domains(sbi_archive_t *a, sbdm_model_options_t *o) {
+    const int64_t count = o->domain_count = sbi_archive_integer(
+        a, "domain_count", o->domain_count, 0, a->reading ? a->data_bytes / 24 : INT32_MAX);
+    double(*rows)[3] = sbi_scratch(a->context, count, sizeof *rows);
+    sbdm_domain_t *domains = sbi_scratch(a->context, count, sizeof *domains);
+    if (!sbi_archive_check(a, rows && domains ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !rows ||
+        !domains || count == 0)
+        return;
+    for (int64_t j = 0; !a->reading && j < count; j++) {
+        rows[j][0] = o->domains[j].lower;
+        rows[j][1] = o->domains[j].upper;
+        rows[j][2] = o->domains[j].integer;
+    }
+    sbi_archive_field(a, "domains", SBI_ANY_F64, count, 3, rows);
+    for (int64_t j = 0; j < count; j++)
+        domains[j] = (sbdm_domain_t){rows[j][0], rows[j][1], rows[j][2] != 0, 0};
+    o->domains = domains;
+}
+
+/* What reading points to is scratch. */
+static void describe_options(sbi_archive_t *a, sbdm_model_options_t *o,
+                             sbdm_network_options_t *network) {
+    sbi_archive_enter(a, "options", NULL);
+    o->size = sizeof *o;
+    o->form = (sbdm_form_t)sbi_archive_integer(a, "form", o->form, SBDM_FORM_VELOCITY,
+                                               SBDM_FORM_RELATIVE_SCORE);
+    o->scaling =
+        (sbdm_scaling_t)sbi_archive_integer(a, "scaling", o->scaling, 0, SBDM_SCALING_NONE);
+    o->time_draw = (sbdm_time_draw_t)sbi_archive_integer(a, "time_draw", o->time_draw, 0,
+                                                         SBDM_TIME_DRAW_UNIFORM);
+    o->horizon = sbi_archive_real(a, "horizon", SBI_F64, o->horizon);
+    o->last_time = sbi_archive_real(a, "last_time", SBI_F64, o->last_time);
+    o->training_time_count =
+        sbi_archive_integer(a, "training_time_count", o->training_time_count, 0, SBI_MAX_STEPS);
+    if (o->training_time_count > 0)
+        o->training_times =
+            sbi_archive_array(a, &a->context->scratch, "training_times", SBI_F64,
+                              o->training_time_count, SBI_VECTOR, o->training_times);
+    describe_domains(a, o);
+    sbi_describe_network_options(a, network);
+    o->network = network;
+}
+
+static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_users,
+                         sbi_fit_t *fit) {
+    sbi_describe_transform(a, &fit->memory, "condition", 0, &fit->condition);
+    sbi_archive_expect(a, fit->condition.scaling != SBI_WHITEN, "scaling");
+    sbi_describe_transform(a, &fit->memory, "data", fit->condition.dimension, &fit->data);
+    fit->data.domains = model->options.domains;
+    sbi_archive_expect(a,
+                       fit->data.columns > 0 &&
+                           (!fit->data.domains || model->options.domain_count == fit->data.columns),
+                       "columns");
+    sbi_archive_enter(a, "score", NULL);
+    fit->imputes =
+        sbi_archive_integer(a, "imputes", fit->imputes, 0, fit->data.scaling != SBI_WHITEN);
+    fit->resumptions = sbi_archive_integer(a, "resumptions", fit->resumptions, 0, INT64_MAX / 2);
+    sbi_archive_field(a, "energies", SBI_F64, SBI_LEVEL_BINS, SBI_VECTOR, fit->energies);
+    for (int bin = 0; bin < SBI_LEVEL_BINS; bin++)
+        sbi_archive_expect(a, fit->energies[bin] >= 0, "energies");
+    if (!model->pretrained)
+        sbi_describe_record(a, "score", &fit->record);
+    if (fit->data.dimension == 0)
+        return;
+    fit->instance.shape.inputs = fit->instance.shape.outputs = fit->data.dimension;
+    fit->instance.shape.conditions = sbi_feature_count(fit);
+    sbi_describe_instance(a, "score", is_users ? &model->approximator : NULL, !model->pretrained,
+                          &fit->instance);
+}
+
+static void write_model(sbi_archive_t *a, void *object) {
+    sbdm_model_t model = *(const sbdm_model_t *)object;
+    sbi_fit_t fit = *model.fit;
+    describe_options(a, &model.options, &model.network);
+    sbi_archive_integer(a, "pretrained", model.pretrained, 0, 1);
+    describe_fit(a, &model,
+                 sbi_describe_ownership(a, model.pretrained || model.options.approximator, NULL),
+                 &fit);
+}
+
+static void read_model(sbi_archive_t *a, void *object) {
+    loading_t *loading = object;
+    sbdm_model_options_t options = {0};
+    sbdm_network_options_t network = {0};
+    describe_options(a, &options, &network);
+    const bool pretrained = sbi_archive_integer(a, "pretrained", 0, 0, 1),
+               is_users = sbi_describe_ownership(a, false, loading->given);
+    if (!sbi_archive_expect(a, is_users || !pretrained, "pretrained") ||
+        !sbi_archive_check(a, sbdm_model_create(a->context, &options, &loading->model)))
+        return;
+    sbdm_model_t *model = loading->model;
+    model->pretrained = pretrained;
+    if (is_users)
+        a->status =
+            sbi_read_approximator(a->context, loading->given, !pretrained, &model->approximator);
+    model->options.approximator = is_users && !pretrained ? &model->approximator : NULL;
+    model->fit = a->status == SBDM_OK ? sbi_new_handle(a->context, sizeof *model->fit) : NULL;
+    if (sbi_archive_check(a, model->fit ? SBDM_OK : SBDM_OUT_OF_MEMORY) && model->fit)
+        describe_fit(a, model, is_users, model->fit);
+}
+
+static sbdm_status_t save(sbdm_context_t *context, const sbdm_model_t *model, sbi_place_t place) {
+    SBI_TRY(sbi_require_fitted(context, model));
+    return sbi_archive_write(context, KIND, place, write_model, (void *)model);
+}
+
+static sbdm_status_t load(sbdm_context_t *context, sbi_place_t place,
+                          const sbdm_approximator_t *approximator, sbdm_model_t **model) {
+    if (model)
+        *model = NULL;
+    SBI_TRY(sbi_require(context, "model", model));
+    loading_t loading = {approximator, NULL};
+    const sbdm_status_t status = sbi_archive_read(context, KIND, place, read_model, &loading);
+    if (status == SBDM_OK)
+        *model = loading.model;
+    else
+        sbdm_model_destroy(loading.model);
+    return status;
+}
+
+sbdm_status_t sbdm_model_save(sbdm_context_t *context, const sbdm_model_t *model,
+                              const char *path) {
+    return save(context, model, (sbi_place_t){.by_path = true, .path = path});
+}
+
+sbdm_status_t sbdm_model_serialize(sbdm_context_t *context, const sbdm_model_t *model, void *buffer,
+                                   size_t capacity, size_t *bytes) {
+    return save(context, model,
+                (sbi_place_t){.buffer = buffer, .capacity = capacity, .bytes = bytes});
+}
+
+sbdm_status_t sbdm_model_load(sbdm_context_t *context, const char *path,
+                              const sbdm_approximator_t *approximator, sbdm_model_t **model) {
+    return load(context, (sbi_place_t){.by_path = true, .path = path}, approximator, model);
+}
+
+sbdm_status_t sbdm_model_deserialize(sbdm_context_t *context, const void *buffer, size_t bytes,
+                                     const sbdm_approximator_t *approximator,
+                                     sbdm_model_t **model) {
+    return load(context, (sbi_place_t){.buffer = (void *)buffer, .capacity = bytes}, approximator,
+                model);
+}
