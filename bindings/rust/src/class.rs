@@ -1,0 +1,254 @@
+//! The C vtable over the approximator traits.
+//!
+//! The library passes each slot an instance of its own class. It calls the slots that change one
+//! only during calls that have the handle alone.
+
+use crate::convert::{Convert, Report};
+use crate::guard::Guard;
+use crate::{ffi, Approximator, Batch, Error, Shape, Targets, Trainable};
+use std::ffi::c_void;
+use std::sync::Arc;
+use std::{fmt, slice};
+
+/// An approximator in the form that handles take. They keep it alive, and clones share it.
+#[derive(Clone)]
+pub struct ApproximatorClass {
+    slots: ffi::sbdm_approximator_t,
+    guard: Arc<Guard>,
+    _user: Arc<dyn Send + Sync>,
+}
+
+// SAFETY: the only data pointer is to `_user`, which is Send and Sync.
+unsafe impl Send for ApproximatorClass {}
+// SAFETY: likewise.
+unsafe impl Sync for ApproximatorClass {}
+
+/// What the library's `user` and instance pointers point to.
+struct Guarded<T> {
+    value: T,
+    guard: Arc<Guard>,
+}
+
+impl ApproximatorClass {
+    /// One that already knows the score, for [`Model::pretrained`](crate::Model::pretrained).
+    pub fn pretrained<A: Approximator>(approximator: A) -> Self {
+        Self::with_user::<A, A>(approximator)
+    }
+
+    /// One that a model or plan trains in place of the built-in network.
+    pub fn trainable<A: Trainable>(settings: A::Settings) -> Self {
+        let mut class = Self::with_user::<A, A::Settings>(settings);
+        class.slots.create = Some(create::<A>);
+        class.slots.destroy = Some(destroy::<A>);
+        class.slots.train_step = Some(train_step::<A>);
+        class.slots.state_size = Some(state_size::<A>);
+        class.slots.save = Some(save::<A>);
+        class.slots.load = Some(load::<A>);
+        class
+    }
+
+    fn with_user<A: Approximator, User: Send + Sync + 'static>(value: User) -> Self {
+        let guard = Arc::<Guard>::default();
+        let user = Arc::new(Guarded {
+            value,
+            guard: guard.clone(),
+        });
+        let slots = ffi::sbdm_approximator_t {
+            size: std::mem::size_of::<ffi::sbdm_approximator_t>(),
+            user: Arc::as_ptr(&user) as *mut c_void,
+            concurrent: A::CONCURRENT.to_raw(),
+            evaluate: Some(evaluate::<A>),
+            input_gradient: A::HAS_INPUT_GRADIENT.then_some(input_gradient::<A>),
+            ..Default::default()
+        };
+        Self {
+            slots,
+            guard,
+            _user: user,
+        }
+    }
+
+    pub(crate) fn slots(&self) -> &ffi::sbdm_approximator_t {
+        &self.slots
+    }
+
+    pub(crate) fn take_error(&self) -> Option<Error> {
+        self.guard.take_error()
+    }
+}
+
+impl fmt::Debug for ApproximatorClass {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("ApproximatorClass")
+            .field("trainable", &self.slots.train_step.is_some())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Unless `length` is 0, `data` must have that many values for all of `'a`.
+unsafe fn readable<'a, T>(data: *const T, length: i64) -> &'a [T] {
+    match usize::from_raw(length) {
+        0 => &[],
+        // SAFETY: the caller's promise.
+        length => unsafe { slice::from_raw_parts(data, length) },
+    }
+}
+
+/// The same for an output. It is cleared, because a slice must not be uninitialised.
+unsafe fn writable<'a>(data: *mut f32, length: i64) -> &'a mut [f32] {
+    match usize::from_raw(length) {
+        0 => &mut [],
+        // SAFETY: the caller's promise.
+        length => unsafe {
+            data.write_bytes(0, length);
+            slice::from_raw_parts_mut(data, length)
+        },
+    }
+}
+
+/// `raw` must be a batch from the library.
+unsafe fn read_batch(raw: &ffi::sbdm_batch_t) -> Batch<'_> {
+    // SAFETY: every batch has these arrays.
+    unsafe {
+        Batch {
+            times: readable(raw.times, raw.rows),
+            inputs: readable(raw.inputs, raw.rows * raw.input_columns),
+            conditions: readable(raw.conditions, raw.rows * raw.condition_columns),
+            input_columns: usize::from_raw(raw.input_columns),
+            condition_columns: usize::from_raw(raw.condition_columns),
+            output_columns: usize::from_raw(raw.output_columns),
+        }
+    }
+}
+
+unsafe extern "C" fn evaluate<A: Approximator>(
+    instance: *const c_void,
+    raw: &ffi::sbdm_batch_t,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A, and this slot's batch has outputs.
+    unsafe {
+        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
+        guard.run("the approximator's evaluate", || {
+            let outputs = writable(raw.outputs, raw.rows * raw.output_columns);
+            value.evaluate(&read_batch(raw), outputs)
+        })
+    }
+}
+
+unsafe extern "C" fn input_gradient<A: Approximator>(
+    instance: *const c_void,
+    raw: &ffi::sbdm_batch_t,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A, and this slot's batch has these three arrays.
+    unsafe {
+        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
+        guard.run("the approximator's input_gradient", || {
+            value.input_gradient(
+                &read_batch(raw),
+                readable(raw.cotangents, raw.rows * raw.output_columns),
+                writable(raw.outputs, raw.rows * raw.output_columns),
+                writable(raw.input_gradients, raw.rows * raw.input_columns),
+            )
+        })
+    }
+}
+
+unsafe extern "C" fn create<A: Trainable>(
+    _: *mut ffi::sbdm_context_t,
+    user: *mut c_void,
+    shape: &ffi::sbdm_shape_t,
+    instance: *mut *mut c_void,
+) -> ffi::sbdm_status_t {
+    // SAFETY: a trainable class has its settings as `user`.
+    let settings = unsafe { &*user.cast::<Guarded<A::Settings>>() };
+    settings.guard.run("the approximator's create", || {
+        let made = Box::new(Guarded {
+            value: A::create(&settings.value, &Shape::from_raw(shape))?,
+            guard: settings.guard.clone(),
+        });
+        // SAFETY: the library gives a place for the pointer.
+        unsafe { instance.write(Box::into_raw(made).cast()) };
+        Ok(())
+    })
+}
+
+unsafe extern "C" fn destroy<A: Trainable>(instance: *mut c_void) {
+    // SAFETY: `create` made this box, and the library is done with it.
+    let instance = unsafe { Box::from_raw(instance.cast::<Guarded<A>>()) };
+    // This slot has no status, so a panic is stopped and goes no further.
+    Guard::default().run("the approximator's drop", || {
+        drop(instance);
+        Ok(())
+    });
+}
+
+unsafe extern "C" fn train_step<A: Trainable>(
+    _: *mut ffi::sbdm_context_t,
+    instance: *mut c_void,
+    raw: &ffi::sbdm_batch_t,
+    loss: *mut f64,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A with no other user, and this slot's batch has targets.
+    unsafe {
+        let Guarded { value, guard } = &mut *instance.cast::<Guarded<A>>();
+        guard.run("the approximator's train_step", || {
+            let targets = Targets {
+                values: readable(raw.targets, raw.rows * raw.output_columns),
+                weights: readable(raw.weights, raw.rows * raw.weight_columns),
+                weight_columns: usize::from_raw(raw.weight_columns),
+                budget_spent: raw.budget_spent,
+            };
+            loss.write(value.train_step(&read_batch(raw), &targets)?);
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn state_size<A: Trainable>(
+    instance: *const c_void,
+    bytes: *mut usize,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A, and the library gives a place for the size.
+    unsafe {
+        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
+        guard.run("the approximator's save", || {
+            bytes.write(value.save()?.len());
+            Ok(())
+        })
+    }
+}
+
+unsafe extern "C" fn save<A: Trainable>(
+    instance: *const c_void,
+    state: *mut c_void,
+    bytes: usize,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A.
+    let Guarded { value, guard } = unsafe { &*instance.cast::<Guarded<A>>() };
+    guard.run("the approximator's save", || {
+        let saved = value.save()?;
+        if saved.len() != bytes {
+            return Err(format!("it gave {bytes} bytes, and then {}", saved.len()).into());
+        }
+        if bytes > 0 {
+            // SAFETY: `state` has room for that many.
+            unsafe { saved.as_ptr().copy_to(state.cast(), bytes) };
+        }
+        Ok(())
+    })
+}
+
+unsafe extern "C" fn load<A: Trainable>(
+    instance: *mut c_void,
+    state: *const c_void,
+    bytes: usize,
+) -> ffi::sbdm_status_t {
+    // SAFETY: the instance is an A with no other user, and `state` has that many bytes.
+    unsafe {
+        let Guarded { value, guard } = &mut *instance.cast::<Guarded<A>>();
+        guard.run("the approximator's load", || {
+            value.load(readable(state.cast(), bytes.to_raw()))
+        })
+    }
+}

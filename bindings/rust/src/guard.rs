@@ -1,0 +1,46 @@
+//! Stops panics before they reach C, and keeps a callback's failure for the call that ran it.
+
+use crate::convert::Convert;
+use crate::{ffi, CallbackResult, Error, Status};
+use std::any::Any;
+use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The latest failure of some callbacks. It has a lock, as they may run on the library's threads.
+#[derive(Default)]
+pub struct Guard(Mutex<Option<String>>);
+
+impl Guard {
+    pub fn run(&self, name: &str, body: impl FnOnce() -> CallbackResult) -> ffi::sbdm_status_t {
+        // Showing and dropping an error run the user's code too.
+        let shown = || body().map_err(|error| error.to_string());
+        let message = match catch_unwind(AssertUnwindSafe(shown)) {
+            Ok(Ok(())) => return ffi::SBDM_OK,
+            Ok(Err(error)) => format!("{name} failed: {error}"),
+            Err(payload) => format!("{name} panicked: {}", describe(payload)),
+        };
+        *self.failure() = Some(message);
+        Status::CallbackFailed.to_raw()
+    }
+
+    pub fn take_error(&self) -> Option<Error> {
+        let message = self.failure().take()?;
+        Some(Error::new(Status::CallbackFailed, message))
+    }
+
+    fn failure(&self) -> MutexGuard<'_, Option<String>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn describe(payload: Box<dyn Any + Send>) -> String {
+    if let Some(text) = payload.downcast_ref::<&str>() {
+        text.to_string()
+    } else if let Some(text) = payload.downcast_ref::<String>() {
+        text.clone()
+    } else {
+        // Its Drop could panic again.
+        std::mem::forget(payload);
+        "no message".into()
+    }
+}

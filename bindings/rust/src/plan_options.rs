@@ -1,0 +1,152 @@
+//! The options and reports of a plan.
+
+use crate::convert::{c_enum, c_options, c_report, optional_array, optional_pointer};
+use crate::{ffi, ApproximatorClass, Keep, NetworkOptions, SinkhornOptions};
+
+c_enum! {
+    /// Where the drift comes from.
+    PlanMethod {
+        /// The Gaussian bridge, plus a learned correction.
+        Matching = 0,
+        /// The closed form between Gaussians with the data's moments. It needs no training.
+        Gaussian = 1,
+        /// Sinkhorn's potentials. It needs no training, and every path ends on a given point.
+        Potentials = 2,
+    }
+}
+
+c_enum! {
+    /// How matching pairs the two populations.
+    Coupling {
+        /// By entropic transport of all the data, at ε = 2σ².
+        Entropic = 0,
+        /// At random.
+        Independent = 1,
+        /// Row by row.
+        Paired = 2,
+    }
+}
+
+c_enum! {
+    /// The way that time runs.
+    Direction {
+        /// From the source to the target.
+        Forward = 0,
+        /// From the target to the source.
+        Backward = 1,
+    }
+}
+
+c_enum! {
+    /// The kind of round that [`Plan::refine`](crate::Plan::refine) makes.
+    Round {
+        /// Backward and then forward, each from real data. It gives both directions.
+        Alternating = 0,
+        /// Errors pile up at the target, and a backward drift is dropped.
+        ForwardOnly = 1,
+    }
+}
+
+c_options! {
+    /// Options for [`Plan::new`](crate::Plan::new).
+    PlanOptions(dfm_plan_options_t, dfm_plan_options_init) {
+        /// Where the drift comes from.
+        method: PlanMethod,
+        /// For matching.
+        coupling: Coupling,
+        /// Also learns the backward drift, in twice the time.
+        both_directions: bool,
+    }
+    by_pointer {
+        /// σ in the data's units. With `None`, σ² is a tenth of the mean variance of a column.
+        sigma: Option<f64>,
+        /// For the built-in network.
+        network: NetworkOptions,
+        /// A trainable class, in place of that.
+        approximator: Option<ApproximatorClass>,
+        /// For the entropic solve: its tolerance (0 is 0.003), iterations, memory and method.
+        sinkhorn: SinkhornOptions,
+    }
+}
+
+impl PlanOptions {
+    /// The pointers in the C struct last for as long as `body` runs.
+    pub(crate) fn with_raw<T>(&self, body: impl FnOnce(&ffi::dfm_plan_options_t) -> T) -> T {
+        let network = self.network.raw_values();
+        let mut raw = self.raw_values();
+        raw.sigma = optional_pointer(self.sigma.as_ref());
+        raw.network = &network;
+        raw.approximator = optional_pointer(self.approximator.as_ref().map(|class| class.slots()));
+        self.sinkhorn.with_raw(|sinkhorn| {
+            raw.sinkhorn = sinkhorn;
+            body(&raw)
+        })
+    }
+}
+
+c_options! {
+    /// Options for [`Plan::transport`](crate::Plan::transport).
+    TransportOptions(dfm_transport_options_t, dfm_transport_options_init) {
+        /// Legs that start at different times get independent noise from it.
+        seed: u64,
+        /// The index of the first draw, in a job that is split.
+        first_sample: usize,
+        /// For each point.
+        draws: usize,
+        /// Over all the time from 0 to 1.
+        steps: usize,
+        /// A path has a row for each of `times`.
+        keep: Keep,
+        /// Follows the flow with the same marginals and no noise. It needs both directions.
+        deterministic: bool,
+    }
+    by_pointer {
+        /// Increasing to go forward, or decreasing to go backward. Empty is from 0 to 1.
+        times: Vec<f64>,
+    }
+}
+
+impl TransportOptions {
+    /// The result points into `self`.
+    pub(crate) fn raw(&self) -> ffi::dfm_transport_options_t {
+        let mut raw = self.raw_values();
+        (raw.times, raw.time_count) = optional_array(&self.times);
+        raw
+    }
+}
+
+c_report! {
+    /// What a plan is, and how well it reaches its target.
+    PlanReport(dfm_report_t) {
+        /// The width of the points.
+        columns: usize,
+        /// Of refinement, since the fit.
+        rounds: usize,
+        /// Whether it can go backward.
+        has_backward: bool,
+        /// σ in the data's units.
+        sigma: f64,
+        /// The entropic plan's marginal error, and otherwise 0.
+        coupling_error: f64,
+        /// How many partners a source point has in effect.
+        partners: f64,
+        /// The energy distance from moved source points to held-out target points, or NaN.
+        target_distance: f64,
+        /// The same for the Gaussian bridge.
+        gaussian_distance: f64,
+    }
+}
+
+c_report! {
+    /// What a round of refinement changed.
+    RoundReport(dfm_round_report_t) {
+        /// The root mean square move of the same paths' end points, over the target's spread.
+        coupling_change: f64,
+        /// The energy distance between the end points before and after.
+        marginal_change: f64,
+        /// As in [`PlanReport`].
+        target_distance: f64,
+        /// Its backward twin, or NaN after a forward-only round.
+        source_distance: f64,
+    }
+}

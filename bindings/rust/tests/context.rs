@@ -1,0 +1,93 @@
+//! Contexts, progress, views and defaults.
+
+mod support;
+
+use sbdm::*;
+use std::ops::ControlFlow;
+use std::sync::{mpsc, Arc};
+use support::*;
+
+fn fit(context: &mut Context) -> (Model, Result<()>) {
+    let options = ModelOptions {
+        network: small_network(),
+        ..Default::default()
+    };
+    let mut model = Model::new(context, &options).unwrap();
+    let data = bell(200, 0.0, 1.0);
+    let result = model.fit(context, Matrix::vector(&data), None, &steps(20));
+    (model, result)
+}
+
+#[test]
+fn options_reach_the_context() {
+    let mut options = ContextOptions {
+        threads: 3,
+        isa: Isa::Portable,
+    };
+    let context = Context::new(&options).unwrap();
+    assert_eq!((context.threads(), context.isa()), (3, Isa::Portable));
+    // As 32 bits, this would be 1.
+    options.threads = (1 << 32) + 1;
+    assert_fails(Context::new(&options), Status::InvalidArgument, "threads");
+}
+
+#[test]
+fn defaults_are_the_documented_ones() {
+    assert_eq!(TrainingOptions::default().batch_rows, 256);
+    assert_eq!(SampleOptions::default().steps, 64);
+    assert_eq!(TransportOptions::default().draws, 1);
+    assert_eq!(SinkhornOptions::default().source_penalty, f64::INFINITY);
+    assert!(NetworkOptions::default().weight_decay < 0.0);
+}
+
+#[test]
+fn views_check_their_length() {
+    let mut values = [0.0f32; 6];
+    assert!(Matrix::new(&values, 2, 3).is_ok());
+    assert_fails(
+        Matrix::new(&values, 2, 4),
+        Status::InvalidArgument,
+        "6 values",
+    );
+    // The product wraps to 6.
+    let wrapping = MatrixMut::new(&mut values, (1 << 63) + 3, 2);
+    assert_fails(wrapping, Status::InvalidArgument, "6 values");
+}
+
+#[test]
+fn progress_cancels_and_the_checkpoint_stays() {
+    let mut context = context();
+    let (sender, seen) = mpsc::channel();
+    context.set_progress(move |progress| {
+        sender.send((progress.stage, progress.done)).unwrap();
+        match progress.done {
+            3 => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        }
+    });
+    // A context may move between threads, with its closure.
+    let run = std::thread::spawn(move || (fit(&mut context), context));
+    let ((model, result), mut context) = run.join().unwrap();
+    assert_fails(result, Status::Cancelled, "cancelled");
+    assert!(seen
+        .try_iter()
+        .eq([1, 2, 3].map(|step| (Stage::Training, step))));
+    let report = model.training_report(&mut context).unwrap();
+    assert_eq!((report.stop, report.steps), (Stop::Cancelled, 3));
+}
+
+#[test]
+fn a_panic_in_progress_is_an_error() {
+    let mut context = context();
+    let witness = Arc::new(7);
+    let captured = witness.clone();
+    context.set_progress(move |_| panic!("number {captured}"));
+    assert_fails(
+        fit(&mut context).1,
+        Status::CallbackFailed,
+        "panicked: number 7",
+    );
+    context.clear_progress();
+    assert_eq!(Arc::strong_count(&witness), 1);
+    assert_eq!(fit(&mut context).1, Ok(()));
+}

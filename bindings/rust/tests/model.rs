@@ -1,0 +1,186 @@
+//! Models with the built-in network.
+
+mod support;
+
+use sbdm::*;
+use support::*;
+
+fn options() -> ModelOptions {
+    ModelOptions {
+        network: small_network(),
+        ..Default::default()
+    }
+}
+
+fn fitted(options: &ModelOptions) -> Model {
+    let context = &mut context();
+    let mut model = Model::new(context, options).unwrap();
+    let data = bell(1000, 5.0, 2.0);
+    model
+        .fit(context, Matrix::vector(&data), None, &steps(40))
+        .unwrap();
+    model
+}
+
+#[test]
+fn it_learns_a_gaussian() {
+    let (context, model) = (&mut context(), fitted(&options()));
+    let report = model.training_report(context).unwrap();
+    assert_eq!((report.stop, report.steps), (Stop::Steps, 40));
+    assert_eq!(report.training_rows + report.validation_rows, 1000);
+    assert_moments(
+        &draw(context, &model, &Default::default(), 2000).unwrap(),
+        5.0,
+        2.0,
+        0.2,
+    );
+}
+
+#[test]
+fn samples_follow_their_condition() {
+    let context = &mut context();
+    let labels: Vec<f32> = (0..400).map(|row| (row % 2) as f32).collect();
+    let mut data = bell(400, 0.0, 0.1);
+    data.iter_mut()
+        .skip(1)
+        .step_by(2)
+        .for_each(|value| *value += 10.0);
+    let mut model = Model::new(context, &options()).unwrap();
+    let labels = Some(Matrix::vector(&labels));
+    model
+        .fit(context, Matrix::vector(&data), labels, &steps(20))
+        .unwrap();
+    assert_eq!((model.columns(), model.condition_columns()), (1, 1));
+
+    let (wanted, mut samples) = (Some(Matrix::vector(&[1.0, 0.0])), [0.0f32; 2]);
+    model
+        .sample(
+            context,
+            wanted,
+            &Default::default(),
+            MatrixMut::vector(&mut samples),
+        )
+        .unwrap();
+    assert_near(samples[0].into(), 10.0, 0.5);
+    assert_near(samples[1].into(), 0.0, 0.5);
+}
+
+#[test]
+fn samples_stay_in_their_domain() {
+    let context = &mut context();
+    let domains = vec![Domain {
+        lower: 0.0,
+        upper: 2.0,
+        integer: true,
+    }];
+    let mut model = Model::new(
+        context,
+        &ModelOptions {
+            domains,
+            ..options()
+        },
+    )
+    .unwrap();
+    let data: Vec<_> = (0..300).map(|row| f64::from(row % 3)).collect();
+    model
+        .fit(context, Matrix::vector(&data), None, &steps(10))
+        .unwrap();
+    let samples = draw(context, &model, &Default::default(), 100).unwrap();
+    assert!(samples
+        .iter()
+        .all(|sample| [0.0, 1.0, 2.0].contains(sample)));
+}
+
+#[test]
+fn threads_split_a_job_on_one_model() {
+    let model = fitted(&options());
+    let part = |first_sample, rows| {
+        let options = SampleOptions {
+            first_sample,
+            ..Default::default()
+        };
+        draw(&mut context(), &model, &options, rows).unwrap()
+    };
+    let parts = std::thread::scope(|scope| {
+        [scope.spawn(|| part(0, 30)), scope.spawn(|| part(30, 70))].map(|run| run.join().unwrap())
+    });
+    assert_eq!(parts.concat(), part(0, 100));
+}
+
+#[test]
+fn given_times_set_the_steps() {
+    let (context, model) = (&mut context(), fitted(&options()));
+    let mut options = SampleOptions {
+        times: vec![2.0, 1.0, 0.0],
+        ..Default::default()
+    };
+    let end = draw(context, &model, &options, 1).unwrap();
+    options.keep = Keep::Path;
+    assert_eq!(draw(context, &model, &options, 3).unwrap()[2], end[0]);
+    options.times = vec![2.0];
+    assert_fails(
+        draw(context, &model, &options, 3),
+        Status::InvalidArgument,
+        "steps",
+    );
+}
+
+#[test]
+fn failures_carry_their_cause() {
+    let context = &mut context();
+    let mut model = Model::new(context, &options()).unwrap();
+    assert_fails(
+        draw(context, &model, &Default::default(), 1),
+        Status::NotReady,
+        "not been fitted",
+    );
+    let data = Matrix::vector(&[1.0, f64::NAN, 2.0]);
+    assert_fails(
+        model.fit(context, data, None, &steps(1)),
+        Status::InvalidArgument,
+        "NaN",
+    );
+}
+
+#[test]
+fn a_file_gives_the_same_samples() {
+    let (context, model) = (&mut context(), fitted(&options()));
+    let path = format!("{}/model.safetensors", env!("CARGO_TARGET_TMPDIR"));
+    model.save(context, &path).unwrap();
+    let bytes = model.to_bytes(context).unwrap();
+    assert_eq!(std::fs::read(&path).unwrap(), bytes);
+
+    let expected = draw(context, &model, &Default::default(), 20);
+    for loaded in [
+        Model::load(context, &path, None),
+        Model::from_bytes(context, &bytes, None),
+    ] {
+        assert_eq!(
+            draw(context, &loaded.unwrap(), &Default::default(), 20),
+            expected
+        );
+    }
+    let truncated = Model::from_bytes(context, &bytes[..bytes.len() - 1], None);
+    assert_eq!(truncated.unwrap_err().status(), Status::BadFile);
+    assert_eq!(
+        Plan::load(context, &path, None).unwrap_err().status(),
+        Status::BadFile
+    );
+    assert_fails(model.save(context, "a\0b"), Status::InvalidArgument, "NUL");
+}
+
+#[test]
+fn it_resumes_with_a_new_budget() {
+    let (context, mut model) = (&mut context(), fitted(&options()));
+    let data = bell(1000, 5.0, 2.0);
+    model
+        .resume(context, Matrix::vector(&data), None, &steps(7))
+        .unwrap();
+    assert_eq!(model.training_report(context).unwrap().steps, 7);
+    assert_moments(
+        &draw(context, &model, &Default::default(), 2000).unwrap(),
+        5.0,
+        2.0,
+        0.2,
+    );
+}

@@ -1,0 +1,144 @@
+//! Bridges between a population and the same one shifted by 3.
+
+mod support;
+
+use sbdm::*;
+use support::*;
+
+const SIGMA: f64 = 0.5;
+
+fn fitted(context: &mut Context, method: PlanMethod) -> Plan {
+    let options = PlanOptions {
+        method,
+        sigma: Some(SIGMA),
+        network: small_network(),
+        ..Default::default()
+    };
+    let (source, target) = (bell(400, 0.0, 1.0), bell(400, 3.0, 1.0));
+    let (source, target) = (Matrix::vector(&source), Matrix::vector(&target));
+    let mut plan = Plan::new(context, &options).unwrap();
+    plan.fit(context, source, target, Weights::default(), &steps(20))
+        .unwrap();
+    plan
+}
+
+#[test]
+fn the_gaussian_drift_has_its_closed_form() {
+    let context = &mut context();
+    let plan = fitted(context, PlanMethod::Gaussian);
+    // The ends have covariance c, so the drift at time 0 is E[Y | x] − x = 3 + (c − 1) x.
+    let covariance = ((4.0 + SIGMA.powi(4)).sqrt() - SIGMA.powi(2)) / 2.0;
+    let (points, mut drift) = (Matrix::vector(&[0.0, 2.0]), [0.0; 2]);
+    plan.drift(
+        context,
+        Direction::Forward,
+        0.0,
+        points,
+        MatrixMut::vector(&mut drift),
+    )
+    .unwrap();
+    assert_near(drift[0], 3.0, 1e-4);
+    assert_near(drift[1], 3.0 + 2.0 * (covariance - 1.0), 2e-3);
+}
+
+#[test]
+fn the_flow_is_the_shift_in_both_directions() {
+    let context = &mut context();
+    let plan = fitted(context, PlanMethod::Gaussian);
+    let mut options = TransportOptions {
+        deterministic: true,
+        ..Default::default()
+    };
+    assert_near(
+        transport(context, &plan, &options, &[1.0]).unwrap()[0],
+        4.0,
+        0.01,
+    );
+    options.times = vec![1.0, 0.0];
+    assert_near(
+        transport(context, &plan, &options, &[4.0]).unwrap()[0],
+        1.0,
+        0.01,
+    );
+}
+
+#[test]
+fn the_energy_is_the_squared_shift() {
+    let context = &mut context();
+    let plan = fitted(context, PlanMethod::Gaussian);
+    let (points, mut moved, mut energy) = (bell(500, 0.0, 1.0), [0.0f32; 500], [0.0; 500]);
+    let (result, energies) = (
+        MatrixMut::vector(&mut moved),
+        MatrixMut::vector(&mut energy),
+    );
+    plan.transport(
+        context,
+        Matrix::vector(&points),
+        &Default::default(),
+        result,
+        Some(energies),
+    )
+    .unwrap();
+    assert_near(moments(&energy).0, 9.0, 0.1);
+}
+
+#[test]
+fn a_round_adds_the_backward_direction() {
+    let context = &mut context();
+    let mut plan = fitted(context, PlanMethod::Matching);
+    let (source, target) = (bell(1000, 0.0, 1.0), bell(1000, 3.0, 1.0));
+    let backward = TransportOptions {
+        times: vec![1.0, 0.0],
+        ..Default::default()
+    };
+    let refused = transport(context, &plan, &backward, &target);
+    assert_eq!(refused.unwrap_err().status(), Status::Unsupported);
+
+    let round = plan
+        .refine(context, Round::Alternating, &steps(10))
+        .unwrap();
+    let report = plan.report(context).unwrap();
+    assert_eq!(
+        (report.rounds, report.has_backward, report.sigma),
+        (1, true, SIGMA)
+    );
+    assert_eq!(report.target_distance, round.target_distance);
+    assert_eq!(
+        plan.training_report(context, Direction::Backward)
+            .unwrap()
+            .steps,
+        10
+    );
+    assert_moments(
+        &transport(context, &plan, &Default::default(), &source).unwrap(),
+        3.0,
+        1.0,
+        0.15,
+    );
+    assert_moments(
+        &transport(context, &plan, &backward, &target).unwrap(),
+        0.0,
+        1.0,
+        0.15,
+    );
+}
+
+#[test]
+fn a_file_gives_the_same_paths() {
+    let context = &mut context();
+    let plan = fitted(context, PlanMethod::Matching);
+    let path = format!("{}/plan.safetensors", env!("CARGO_TARGET_TMPDIR"));
+    plan.save(context, &path).unwrap();
+    let bytes = plan.to_bytes(context).unwrap();
+    let (points, options) = (bell(20, 0.0, 1.0), TransportOptions::default());
+    let expected = transport(context, &plan, &options, &points).unwrap();
+    for loaded in [
+        Plan::load(context, &path, None),
+        Plan::from_bytes(context, &bytes, None),
+    ] {
+        assert_eq!(
+            transport(context, &loaded.unwrap(), &options, &points).unwrap(),
+            expected
+        );
+    }
+}
