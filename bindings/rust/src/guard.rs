@@ -39,8 +39,8 @@ fn describe(payload: Box<dyn Any + Send>) -> String {
     } else if let Some(text) = payload.downcast_ref::<String>() {
         text.clone()
     } else {
-        // Its Drop could panic again.
-        std::mem::forget(payload);
+        // Its Drop could panic again, and so could that of the next payload.
+        std::mem::forget(catch_unwind(AssertUnwindSafe(|| drop(payload))));
         "no message".into()
     }
 }

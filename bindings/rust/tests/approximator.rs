@@ -224,6 +224,24 @@ fn a_trainable_class_learns_and_is_saved() {
 }
 
 #[test]
+fn a_file_needs_a_class_that_can_load_it() {
+    let context = &mut context();
+    let class = ApproximatorClass::trainable::<Mean>(Settings::default());
+    let bytes = fit_mean(context, &class)
+        .unwrap()
+        .to_bytes(context)
+        .unwrap();
+    let stateless = ApproximatorClass::pretrained(Shifted::default());
+    for wrong in [None, Some(&stateless)] {
+        assert_fails(
+            Model::from_bytes(context, &bytes, wrong),
+            Status::InvalidArgument,
+            "approximator",
+        );
+    }
+}
+
+#[test]
 fn a_panic_in_a_fit_is_an_error_and_leaks_nothing() {
     for panics_in in ["create", "train_step", "save"] {
         let witness = Arc::new(());

@@ -1,7 +1,7 @@
 //! The C functions. A reference stands for a pointer that the call does not keep.
 
 use super::types::*;
-use std::ffi::{c_char, c_void};
+use std::os::raw::{c_char, c_void};
 
 extern "C" {
     pub fn sbdm_context_options_init(options: &mut sbdm_context_options_t, size: usize);
