@@ -1,0 +1,58 @@
+function gaussian_log_density(points)
+    return -vec(sum(abs2, points .- CENTRE; dims = 1)) / 2SPREAD^2 .- log(2π * SPREAD^2)
+end
+
+@testset "an exact score gives its law" begin
+    model = exact_model()
+    samples = sample(model, 8000)
+    @test means(samples) ≈ CENTRE atol = 0.03
+    @test covariance(samples) ≈ SPREAD^2 * I atol = 0.025
+    points, standard_error = cloud(1, 5), fill(NaN, 5)
+    @test log_density(model, points; standard_error) ≈ gaussian_log_density(points) atol = 0.02
+    @test iszero(standard_error)
+
+    conditional = exact_model(condition_columns = 2)
+    @test means(sample(conditional, 4000; condition = [3.0; 4.0;;])) ≈ [3, 4] atol = 0.05
+end
+
+@testset "sampling options" begin
+    model = exact_model()
+    samples = sample(model, 10; seed = 7, steps = 8)
+    @test sample(model, 10; seed = 7, steps = 8, first_sample = 1) == samples
+    @test sample(model, 4; seed = 7, steps = 8, first_sample = 7) == samples[:, 7:10]
+    @test sample(model, 10; seed = 8, steps = 8) != samples
+    @test sample(model, 10; seed = 7, steps = 8, keep = :path)[:, 9, :] == samples
+    @test sample(model, 3; times = 4:-1:0) ≈
+          sample(exact_model(horizon = 4), 3; steps = 4, grid = :uniform)
+    @test_throws "starts at 1" sample(model, 1; first_sample = 0)
+    @test_throws "not both" sample(model, 1; steps = 9, times = (1, 0))
+
+    bounded = exact_model(domains = [Domain(integer = true), Domain(upper = -2)])
+    @test sample(bounded, 10; seed = 7, steps = 8) ==
+          [round.(samples[1:1, :]); min.(samples[2:2, :], -2)]
+end
+
+@testset "a fit in $T" for T in (Float32, Float64)
+    model = fit!(Model(network = SMALL), T.(cloud(2, 4000)); steps = 30, validation_share = 0.25)
+    record = training_report(model)
+    @test (record.stop, record.steps) == (:steps, 30)
+    @test record.validation_rows ≈ 1000 rtol = 0.1
+    @test loss_curve(model)[:, 1] == [0, record.first_loss, record.first_loss]
+    @test means(sample(T, model, 4000; steps = 16)) ≈ CENTRE atol = 0.08
+    points = cloud(3, 5)
+    @test log_density(model, points) ≈ gaussian_log_density(points) atol = 0.5
+end
+
+@testset "a conditional fit" begin
+    condition = normal(4, 2000)
+    model = fit!(Model(network = SMALL), 3condition + 0.1normal(5, 2000); condition, steps = 30)
+    @test only(means(sample(model, 500; condition = [1.0], steps = 16))) ≈ 3 atol = 0.05
+end
+
+@testset "failures carry the status and the cause" begin
+    @test status_of(() -> training_report(Model())) == :not_ready
+    @test status_of(() -> sample(Model(), 3)) == :not_ready
+    failure = thrown(() -> fit!(Model(), cloud(1, 50); batch_rows = -1))
+    @test failure.status == :invalid_argument
+    @test occursin("batch_rows", sprint(showerror, failure))
+end

@@ -1,0 +1,12 @@
+using LinearAlgebra, Random, SBDM, Test
+
+include("support.jl")
+
+# BLAS comes first, to see Julia's before the library is loaded.
+const TOPICS = ("blas", "layout", "model", "plan", "sinkhorn", "callbacks", "lifetimes", "files")
+
+@testset verbose = true "SBDM" begin
+    @testset "$topic" for topic in TOPICS
+        include("$topic.jl")
+    end
+end

@@ -1,0 +1,51 @@
+@testset "two points a side, in closed form" begin
+    solver = solve_cost!(Sinkhorn(), [0.0 1; 1 0], 0.5)
+    crossing = 1 / (1 + exp(2))
+    @test plan_matrix(solver) ≈ [1-crossing crossing; crossing 1-crossing] / 2 atol = 1e-5
+    @test report(solver).transport_cost ≈ crossing atol = 1e-5
+    @test isnothing(gradient(solver).points)
+    @test status_of(() -> divergence(solver)) == :unsupported
+end
+
+@testset "identities of a weighted problem" begin
+    x, y, epsilon = normal(1, 2, 3), normal(2, 2, 4), 2.0
+    a, b = [0.2, 0.3, 0.5], [0.1, 0.2, 0.3, 0.4]
+    options = (source_weights = a, target_weights = b, tolerance = 1e-10)
+    cost = [sum(abs2, to - from) for to in eachcol(y), from in eachcol(x)]
+    solver = solve!(Sinkhorn(), x, y, epsilon; options...)
+    P, (f, g) = plan_matrix(solver), potentials(solver)
+
+    @test P ≈ b .* a' .* exp.((g .+ f' .- cost) / epsilon)
+    @test vec(sum(P; dims = 1)) ≈ a
+    @test apply_plan(solver, ones(3); side = :target) ≈ b
+    @test apply_plan(solver, y) ≈ y * P
+    @test report(solver).transport_cost ≈ dot(P, cost)
+    @test plan_matrix(solver, 2:3) == P[:, 2:3]
+    @test_throws BoundsError plan_matrix(solver, 0:1)
+    @test gradient(solver).points ≈ 2(x .* a' - y * P)
+    @test gradient(solver; side = :target).points ≈ 2(y .* b' - x * P')
+    @test plan_matrix(solve_cost!(Sinkhorn(), cost, epsilon; options...)) ≈ P
+
+    restarted = solve!(Sinkhorn(), x, y, epsilon; initial_target_potential = g, options...)
+    @test report(restarted).iterations < report(solver).iterations
+
+    drawn, shares = draw_pairs(solver, 20_000; seed = 1), zero(P)
+    for (source, target) in zip(drawn...)
+        shares[target, source] += 1 / 20_000
+    end
+    @test shares ≈ P atol = 0.02
+end
+
+@testset "the divergence of a translation is its squared length" begin
+    x = normal(3, 2, 20)
+    solver = solve!(Sinkhorn(), x, x .+ CENTRE, 1; tolerance = 1e-9)
+    @test divergence(solver) ≈ sum(abs2, CENTRE) rtol = 1e-5
+    @test divergence_gradient(solver).points ≈ repeat(-2CENTRE / 20, 1, 20) rtol = 1e-4
+end
+
+@testset "an unfinished solve stays readable" begin
+    solver, x, y = Sinkhorn(), normal(4, 2, 50), cloud(5, 50)
+    @test status_of(() -> potentials(solver)) == :not_ready
+    @test status_of(() -> solve!(solver, x, y, 1e-3; max_iterations = 2)) == :not_converged
+    @test report(solver).marginal_error > report(solver).tolerance
+end

@@ -1,0 +1,29 @@
+const SMALL = (width = 16, blocks = 1)
+const CENTRE = [1.0, -2.0]
+const SPREAD = 0.5
+
+normal(seed, sizes...) = randn(Xoshiro(seed), sizes...)
+cloud(seed, count) = CENTRE .+ SPREAD .* normal(seed, 2, count)
+means(points) = vec(sum(points; dims = 2)) / size(points, 2)
+covariance(x, y = x) = (x .- means(x)) * (y .- means(y))' / size(x, 2)
+
+"The exact score of N(centre, SPREAD²) after noising. The centre is the condition, or CENTRE."
+function gaussian_score!(scores, times, points, conditions)
+    kept = exp.(-times')
+    variances = 1 .+ kept .^ 2 .* (SPREAD^2 - 1)
+    scores .= (kept .* something(conditions, CENTRE) .- points) ./ variances
+end
+
+exact_model(; options...) = Model(gaussian_score!, 2; form = :score, options...)
+
+"What `body` throws, or `nothing`."
+function thrown(body)
+    try
+        body()
+        return nothing
+    catch failure
+        return failure
+    end
+end
+
+status_of(body) = (thrown(body)::SBDMError).status
