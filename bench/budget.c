@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    ROWS = 20000,
+    ROWS = 4000,
     SIZES = 8,
     MOST_STEPS = 4 << (SIZES - 1),
     GRIDS = 3,

@@ -3,7 +3,7 @@ cc.has_header('Random123/philox.h', required: true)
 test_includes = [public_includes, private_includes, include_directories('support')]
 
 # Tests link the library's objects, so that they can reach its private functions too.
-support = static_library('support', 'support/support.c', 'support/transport.c',
+support = static_library('support', 'support/subjects.c', 'support/support.c', 'support/transport.c',
   objects: libsbdm.extract_all_objects(recursive: true),
   include_directories: test_includes,
   dependencies: cmocka_dep,
@@ -26,10 +26,12 @@ if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
 endif
 
 suites = {
+  'abi': ['sized'],
   'approx': ['network'],
   'bench': ['harness', 'npy'],
   'bridge': ['closed_form', 'handle', 'matching'],
   'core': ['context'],
+  'faults': ['approximator', 'arguments', 'resources', 'threads'],
   'kernels': ['distance', 'elementwise', 'gibbs', 'philox', 'product'],
   'metrics': ['metrics'],
   'process': ['brownian_bridge', 'ou'],
@@ -37,11 +39,14 @@ suites = {
   'sampler': ['langevin', 'sampler', 'scheme'],
   'score': ['awkward_data', 'budget', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'sample'],
   'sinkhorn': ['certified', 'handle', 'hard', 'properties', 'results'],
+  'store': ['files'],
   'train': ['split'],
   'transform': ['transform'],
 }
 suite_deps = {'bench': [npy_dep, jansson_dep], 'kernels': emulated_dep, 'sinkhorn': [npy_dep, jansson_dep]}
+link_args = {'resources': '-Wl,--wrap=pthread_create'}
 test_environment = {
+  'SBDM_FIXTURES': meson.current_source_dir() / 'store/fixtures',
   'SBDM_BENCH': sbdm_bench.full_path(),
   'SINKHORN_CASES': meson.current_source_dir() / 'sinkhorn/cases',
 }
@@ -49,7 +54,41 @@ test_environment = {
 foreach suite, names : suites
   foreach name : names
     program = executable(suite + '_' + name, suite / name + '.c',
-      dependencies: [support_dep, suite_deps.get(suite, [])])
+      dependencies: [support_dep, suite_deps.get(suite, [])], link_args: link_args.get(name, []),
+      c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()))
     test(name, program, suite: suite, timeout: 900, depends: sbdm_bench, env: test_environment)
   endforeach
 endforeach
+
+executable('write_fixtures', 'store/write_fixtures.c', dependencies: support_dep)
+
+static_library('layout', 'abi/layout.c', include_directories: public_includes)
+test('headers', find_program('abi/headers.sh'), suite: 'abi')
+
+# A page's first C block is a whole program, which is run, or else a fragment, which is compiled.
+first_block = find_program('docs/first_block.sh')
+pages = {'README': '..', 'approximators': '../docs'}
+fragments = ['bridges', 'files', 'score-model', 'sinkhorn']
+foreach page, folder : pages
+  source = custom_target(input: folder / page + '.md', output: page + '.c', command: [first_block, '@INPUT@', '@OUTPUT@'])
+  test(page, executable('page_' + page, source, dependencies: [sbdm_dep, math_dep]), suite: 'docs', timeout: 900)
+endforeach
+foreach page : fragments
+  block = custom_target(input: '../docs' / page + '.md', output: page + '.inc', command: [first_block, '@INPUT@', '@OUTPUT@'])
+  source = configure_file(input: 'docs/fragment.c.in', output: page + '.c', configuration: {'BLOCK': page + '.inc'})
+  static_library('page_' + page, source, dependencies: declare_dependency(sources: block),
+    include_directories: public_includes, c_args: '-Wno-unused')
+endforeach
+
+# fuzz/run.sh links these against libFuzzer.
+foreach name : ['model_file', 'npy_file']
+  static_library('fuzz_' + name, 'fuzz' / name + '.c', dependencies: npy_dep, include_directories: public_includes)
+endforeach
+
+# Other languages use the installed library. Each script skips itself if its toolchain is absent.
+if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+  foreach name : ['cpp', 'julia', 'mpi', 'onnx', 'python', 'rust']
+    test(name, find_program('ffi/installed.sh'), suite: 'ffi', timeout: 900, is_parallel: false,
+      args: [meson.project_build_root(), get_option('prefix'), get_option('libdir'), name])
+  endforeach
+endif

@@ -2,10 +2,10 @@
  * gives the same bits as the one that was saved.
  *
  * With a user's approximator, its state is saved if it has `save`, and the same class must be given
- * back on loading. Otherwise `approximator` is NULL. Saving fails with SBDM_NOT_READY before a fit,
- * and with SBDM_UNSUPPORTED if trained state cannot be saved. Loading fails with SBDM_BAD_FILE; the
- * caller owns the result, which is NULL after a failure. Calls with a path also fail with
- * SBDM_SYSTEM_ERROR. */
+ * back on loading, or the call is refused. Otherwise `approximator` is NULL. Saving fails with
+ * SBDM_NOT_READY before a fit, and with SBDM_UNSUPPORTED if trained state cannot be saved. Loading
+ * fails with SBDM_BAD_FILE; the caller owns the result, which is NULL after a failure. Calls with a
+ * path also fail with SBDM_SYSTEM_ERROR. */
 #ifndef SBDM_FILES_H
 #define SBDM_FILES_H
 

@@ -74,7 +74,7 @@ SBDM_API sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *
                                            const sbdm_input_t *target_weights, double epsilon,
                                            const sinkhorn_options_t *options);
 
-typedef struct sinkhorn_result {
+typedef struct sinkhorn_figures {
     size_t size;
     int64_t source_count;
     int64_t target_count;

@@ -14,7 +14,7 @@ typedef struct sbdm_training_options {
     int64_t steps;
     double seconds;
     int64_t batch_rows;      /* default 256 */
-    double validation_share; /* of the rows, up to 2048 of them; default 0.1; 0 holds none out */
+    double validation_share; /* about this many of the rows, up to 2048; default 0.1; may be 0 */
     /* Wind up after this share of the budget without a better validation loss, but not before step
      * 1500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
      * last one that is within a standard error of the least loss. */

@@ -2,7 +2,7 @@
 #ifndef SBI_APPROX_INSTANCE_H
 #define SBI_APPROX_INSTANCE_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include <sbdm/network.h>
 

@@ -5,7 +5,7 @@
 #ifndef SBI_APPROX_NETWORK_H
 #define SBI_APPROX_NETWORK_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 #include "kernels/kernels.h"
 
 #include <sbdm/network.h>

@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_ASSESS_H
 #define SBI_BRIDGE_ASSESS_H
 
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 typedef struct {
     sbdm_input_t ends; /* in scratch; the same points and noise every time */

@@ -10,8 +10,8 @@
 #include "bridge/transport.h"
 
 enum {
-    PATHS_PER_POINT = 2,
-    LEAST_PATHS = 8192,
+    PATHS_PER_POINT = 4,
+    LEAST_PATHS = 256,
     MOST_PATHS = 24000,
 };
 

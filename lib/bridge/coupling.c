@@ -2,7 +2,7 @@
 
 #include "linalg/product.h"
 #include "random/noise.h"
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_COUPLING_H
 #define SBI_BRIDGE_COUPLING_H
 
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 typedef struct {
     int64_t count;

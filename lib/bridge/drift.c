@@ -1,6 +1,6 @@
 #include "bridge/drift.h"
 
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 sbi_tiling_t sbi_drift_tiling(const sbdm_context_t *context, const sbi_bridge_t *bridge,
                               int64_t total_rows) {

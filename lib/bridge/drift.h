@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_DRIFT_H
 #define SBI_BRIDGE_DRIFT_H
 
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 typedef struct {
     sbdm_context_t *context;

@@ -87,7 +87,7 @@ static void describe_correction(sbi_archive_t *a, const dfm_plan_t *plan, sbi_br
         a->status = SBDM_OUT_OF_MEMORY;
         return;
     }
-    if (!a->reading)
+    if (bridge->corrections[direction])
         *correction = *bridge->corrections[direction];
     bridge->corrections[direction] = correction;
     sbi_archive_field(a, "dilations", SBI_F32, SBI_BRIDGE_STEPS, SBI_VECTOR, correction->dilations);

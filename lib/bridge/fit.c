@@ -3,7 +3,7 @@
 #include "bridge/cross.h"
 #include "bridge/matching.h"
 #include "linalg/symmetric.h"
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 #include "train/split.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* The plan's options, life and reports. */
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 #include "approx/network.h"
 #include "core/sized.h"

@@ -11,7 +11,7 @@
 
 enum {
     PATHS_PER_POINT = 4,
-    LEAST_PATHS = 4096,
+    LEAST_PATHS = 1024,
     MOST_PATHS = 40000,
 };
 

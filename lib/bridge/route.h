@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_ROUTE_H
 #define SBI_BRIDGE_ROUTE_H
 
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 #include <sbdm/sampler.h>
 

@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_TRANSPORT_H
 #define SBI_BRIDGE_TRANSPORT_H
 
-#include "bridge/plan.h"
+#include "bridge/plan_private.h"
 
 /* Takes `count` rows in the populations' units between two of a direction's own times. */
 sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_bridge_t *bridge,

@@ -1,4 +1,4 @@
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include "core/cpu.h"
 #include "core/sized.h"
@@ -173,7 +173,7 @@ sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t 
 }
 
 sbdm_status_t sbi_tally(sbdm_context_t *context, sbi_tally_t *tally, int64_t rows, int worker) {
-    const int64_t done = tally->done += rows;
+    const int64_t done = atomic_fetch_add(&tally->done, rows) + rows;
     if (worker != 0)
         return SBDM_OK;
     return sbi_progress(context, tally->stage, done, (double)done / (double)tally->total, 0);

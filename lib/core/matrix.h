@@ -2,7 +2,7 @@
 #ifndef SBI_CORE_MATRIX_H
 #define SBI_CORE_MATRIX_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include <sbdm/matrix.h>
 

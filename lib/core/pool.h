@@ -10,7 +10,7 @@ typedef struct sbi_pool sbi_pool_t;
  * which worker gets a task varies, so no result may depend on it. */
 typedef sbdm_status_t (*sbi_task_fn)(void *job, int64_t task, int worker);
 
-sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **pool);
+sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **result);
 void sbi_pool_stop(sbi_pool_t *pool);
 
 /* Runs tasks 0 to count − 1. After a task fails, no more start, and its status is returned. */

@@ -2,7 +2,7 @@
 #ifndef SBI_CORE_SIZED_H
 #define SBI_CORE_SIZED_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 /* The body of an _init call: as many of the defaults as fit, and zeros after them. */
 void sbi_sized_init(void *target, size_t size, const void *defaults, size_t defaults_size);

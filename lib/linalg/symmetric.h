@@ -2,7 +2,7 @@
 #ifndef SBI_LINALG_SYMMETRIC_H
 #define SBI_LINALG_SYMMETRIC_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 /* Beyond this order, the size of LAPACK's workspace overflows its 32-bit integers. */
 enum {

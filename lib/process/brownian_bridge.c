@@ -70,8 +70,8 @@ sbdm_status_t sbdm_interpolant(sbdm_context_t *context, const sbdm_input_t *sour
     SBI_TRY(sbi_check_sigma(context, sigma));
     SBI_TRY(sbi_check_input(context, "source", source, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_input(context, "target", target, source->rows, source->columns));
-    SBI_TRY(
-        sbi_check_input(context, "times", times, times && times->rows == 1 ? 1 : source->rows, 1));
+    SBI_TRY(sbi_require(context, "times", times));
+    SBI_TRY(sbi_check_input(context, "times", times, times->rows == 1 ? 1 : source->rows, 1));
     SBI_TRY(sbi_check_output(context, "points", points, source->rows, source->columns));
     if (drifts)
         SBI_TRY(sbi_check_output(context, "drifts", drifts, source->rows, source->columns));

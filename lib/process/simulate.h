@@ -2,7 +2,7 @@
 #ifndef SBI_PROCESS_SIMULATE_H
 #define SBI_PROCESS_SIMULATE_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include <sbdm/process.h>
 

@@ -2,7 +2,7 @@
 #ifndef SBI_PROCESS_TIMES_H
 #define SBI_PROCESS_TIMES_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include <sbdm/process.h>
 

@@ -2,7 +2,7 @@
 #ifndef SBI_RANDOM_NOISE_H
 #define SBI_RANDOM_NOISE_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 #include "kernels/kernels.h"
 
 enum {

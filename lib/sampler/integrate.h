@@ -39,6 +39,6 @@ typedef struct {
 } sbi_integration_t;
 
 /* Takes scratch, which the caller gives back. */
-sbdm_status_t sbi_integrate(sbdm_context_t *context, const sbi_integration_t *integration);
+sbdm_status_t sbi_integrate(sbdm_context_t *context, const sbi_integration_t *run);
 
 #endif

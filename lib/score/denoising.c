@@ -46,7 +46,7 @@ static void hide_cells(const sbi_denoising_t *task, const sbi_examples_t *exampl
         features[SBI_GAP_VALUES * d + k] = known ? sbi_feature_row(task->data, row)[k] : 0;
         features[SBI_GAP_KNOWN * d + k] = known;
         features[SBI_GAP_ABSENT * d + k] = absent;
-        examples->weights[index * d + k] = !known && !absent;
+        examples->weights[index * d + k] = known || absent ? 0 : 1.0f;
         examples->inputs[index * d + k] *= examples->weights[index * d + k];
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SBI_SCORE_EVALUATOR_H
 #define SBI_SCORE_EVALUATOR_H
 
-#include "score/model.h"
+#include "score/model_private.h"
 
 typedef struct {
     sbdm_context_t *context;

@@ -1,7 +1,7 @@
 /* Models in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
 #include "random/noise.h"
-#include "score/model.h"
+#include "score/model_private.h"
 #include "transform/describe.h"
 
 #include <sbdm/files.h>
@@ -21,7 +21,7 @@ static void describe_domains(sbi_archive_t *a, sbdm_model_options_t *o) {
     if (!sbi_archive_check(a, rows && domains ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !rows ||
         !domains || count == 0)
         return;
-    for (int64_t j = 0; !a->reading && j < count; j++) {
+    for (int64_t j = 0; o->domains && j < count; j++) {
         rows[j][0] = o->domains[j].lower;
         rows[j][1] = o->domains[j].upper;
         rows[j][2] = o->domains[j].integer;

@@ -2,7 +2,7 @@
 #include "linalg/symmetric.h"
 #include "random/noise.h"
 #include "score/denoising.h"
-#include "score/model.h"
+#include "score/model_private.h"
 
 #include <string.h>
 

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
-                            const sbdm_input_t *condition, const sbdm_flow_options_t *options,
+                            const sbdm_input_t *condition, const sbdm_flow_options_t *given,
                             bool with_divergence, int64_t total_rows, sbi_flow_t *flow);
 
 /* A worker's rows, `sbi_flow_stride` apart: each is a point, then one integral for each probe. */

@@ -1,5 +1,5 @@
 /* A Gaussian mixture from its parameters. */
-#include "score/mixture.h"
+#include "score/mixture_private.h"
 
 #include "core/matrix.h"
 #include "linalg/symmetric.h"

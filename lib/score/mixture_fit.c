@@ -5,7 +5,7 @@
 #include "linalg/product.h"
 #include "linalg/symmetric.h"
 #include "random/noise.h"
-#include "score/mixture.h"
+#include "score/mixture_private.h"
 #include "train/split.h"
 
 #include <math.h>
@@ -139,7 +139,7 @@ static void seed_shares(const em_t *em, int64_t count, int64_t n, double *distan
 /* From the shares of the first n rows, until the likelihood settles. */
 static sbdm_status_t iterate(em_t *em, const parameters_t *p, int64_t n) {
     double before = -INFINITY, likelihood;
-    for (int64_t iteration = 1;; iteration++, before = likelihood) {
+    for (int64_t iteration = 1;; iteration++) {
         for (int64_t k = 0; k < p->count; k++)
             maximise(em, p, k, n);
         SBI_TRY(expect(em, p, em->rows, n, &likelihood));
@@ -147,6 +147,7 @@ static sbdm_status_t iterate(em_t *em, const parameters_t *p, int64_t n) {
                              (double)iteration / (double)em->options.max_iterations, -likelihood));
         if (likelihood - before < em->options.tolerance || iteration == em->options.max_iterations)
             return SBDM_OK;
+        before = likelihood;
     }
 }
 

@@ -1,5 +1,5 @@
 /* The model's options, life and record. */
-#include "score/model.h"
+#include "score/model_private.h"
 
 #include "approx/network.h"
 #include "core/sized.h"

@@ -3,7 +3,7 @@
 #ifndef SBI_SINKHORN_ANDERSON_H
 #define SBI_SINKHORN_ANDERSON_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 enum {
     SBI_ANDERSON_MEMORY = 8

@@ -261,7 +261,7 @@ static void swap(double **a, double **b) {
 /* Halves the step until the gain does not fall. `share` becomes 0 if that never happens. */
 static sbdm_status_t search(sbdm_context_t *context, sbi_coarse_t *c, double slack, double *share,
                             double *gain) {
-    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++, *share /= 2) {
+    for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
         for (int64_t k = 0; k < c->plan->shape.rows; k++)
             c->trial_shifts[k] = c->shifts[k] + *share * c->step[k];
         double trial;
@@ -272,6 +272,7 @@ static sbdm_status_t search(sbdm_context_t *context, sbi_coarse_t *c, double sla
             *gain = trial;
             return SBDM_OK;
         }
+        *share /= 2;
     }
     *share = 0;
     return SBDM_OK;

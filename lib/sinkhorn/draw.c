@@ -1,6 +1,6 @@
 /* Draws from the plan: a row by its mass, and then a column from that row's law. */
 #include "random/noise.h"
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  *     (ρ + ε)(1 − e^{−f_i/ρ}) + ε(|b| − 1),
  *
  * which is f_i in a balanced problem. */
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The plan's rows, its products, and its extension to new points. */
 #include "sinkhorn/offsets.h"
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 #include <string.h>
 

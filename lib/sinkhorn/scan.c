@@ -108,8 +108,9 @@ static sbdm_status_t aim(sbi_arena_t *memory, job_t *job) {
 }
 
 static sbdm_status_t run(sbdm_context_t *context, sbi_arena_t *memory, const sbi_scan_t *scan) {
-    job_t job = {context, scan, .tally = {SBDM_STAGE_PLAN, scan->count, 0},
-                 .softmax.affinity = {scan->problem, scan->side, scan->new_points, SBDM_FLOAT64}};
+    job_t job = {
+        context, scan, .tally = {SBDM_STAGE_PLAN, scan->count, 0},
+        .softmax.affinity = {scan->problem, scan->side, scan->new_points, .type = SBDM_FLOAT64}};
     const sbi_affinity_t *a = &job.softmax.affinity;
     SBI_TRY(sbi_softmax_init(context, memory, &job.softmax));
     SBI_TRY(aim(memory, &job));

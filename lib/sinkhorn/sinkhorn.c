@@ -1,5 +1,5 @@
 /* The solver's life, its solves, and the figures that it stores. */
-#include "sinkhorn/sinkhorn.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 #include "core/sized.h"
 #include "sinkhorn/solve.h"

@@ -5,7 +5,7 @@
 #ifndef SBI_STORE_ARCHIVE_H
 #define SBI_STORE_ARCHIVE_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 enum {
     SBI_VECTOR = -1

@@ -9,7 +9,7 @@
 /* Checks the declarations, and copies them into `memory`. */
 sbdm_status_t sbi_read_domains(sbdm_context_t *context, sbi_arena_t *memory,
                                const sbdm_domain_t *given, int64_t count,
-                               const sbdm_domain_t **domains);
+                               const sbdm_domain_t **result);
 
 /* Refuses a value outside its domain, unless `missing` marks it. */
 sbdm_status_t sbi_check_domains(sbdm_context_t *context, const char *name,

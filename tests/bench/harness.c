@@ -3,29 +3,11 @@
 #include "support.h"
 
 #include <fcntl.h>
-#include <ftw.h>
 #include <jansson.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static char folder[] = "/tmp/sbdm-harness-XXXXXX";
-
-static int enter_folder(void **state) {
-    (void)state;
-    return !mkdtemp(folder) || chdir(folder) != 0;
-}
-
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-
-static int remove_folder(void **state) {
-    (void)state;
-    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
 
 static int bench(const char *line) {
     char *words[32] = {getenv("SBDM_BENCH")}, *rest = memcpy(memory(512, 1), line, strlen(line));
@@ -143,6 +125,24 @@ static void scores_imputations_and_the_budget_plot_are_written(void **state) {
     assert_int_equal(access("budget.svg", R_OK), 0);
 }
 
+static void what_is_saved_loads_and_gives_the_same_output(void **state) {
+    (void)state;
+    save("data.npy", normal_doubles(200), 100, 2);
+    assert_int_equal(
+        bench("generate --data data.npy --count 3 --train-steps 5 --save model --out first"), 0);
+    assert_int_equal(bench("generate --load model --count 3 --out second"), 0);
+    assert_memory_equal(load("first/samples.npy", 3, 2), load("second/samples.npy", 3, 2),
+                        6 * sizeof(double));
+    assert_int_equal(bench("bridge --x data.npy --y data.npy --from data.npy --method gaussian "
+                           "--save bridge --out first"),
+                     0);
+    assert_int_equal(bench("bridge --load bridge --from data.npy --out second"), 0);
+    assert_memory_equal(load("first/moved.npy", 100, 2), load("second/moved.npy", 100, 2),
+                        200 * sizeof(double));
+    refused("generate --load bridge --count 1", "does not hold a model");
+    refused("generate --count 1", "either --data or --load");
+}
+
 static void network_gives_its_three_times(void **state) {
     (void)state;
     assert_int_equal(bench("network --dim 2 --width 16 --blocks 1 --batch 16 --count 32 --steps 3"),
@@ -168,6 +168,7 @@ int main(void) {
                                        TEST(sinkhorn_writes_potentials_or_exits_with_3),
                                        TEST(bridge_writes_both_times_of_the_same_paths),
                                        TEST(scores_imputations_and_the_budget_plot_are_written),
+                                       TEST(what_is_saved_loads_and_gives_the_same_output),
                                        TEST(network_gives_its_three_times),
                                        TEST(bad_input_exits_with_2_and_the_cause)};
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);

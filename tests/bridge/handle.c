@@ -97,7 +97,7 @@ static void few_points_and_constant_columns_work_with_the_default_sigma(void **s
 static sbdm_status_t give_ones(const void *instance, const sbdm_batch_t *batch) {
     for (int64_t i = 0; i < batch->rows; i++) {
         assert_between(batch->times[i], -1.5, 1.5);
-        batch->outputs[i] = *(const int *)instance > 0;
+        batch->outputs[i] = *(const int *)instance > 0 ? 1.0f : 0;
     }
     return SBDM_OK;
 }

@@ -1,5 +1,5 @@
 /* The context: options, the allocator, the pool, and the checks of views. */
-#include "core/context.h"
+#include "core/context_private.h"
 #include "support.h"
 
 #include <stdlib.h>

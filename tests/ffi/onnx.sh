@@ -18,7 +18,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 read -ra sbdm < <(PKG_CONFIG_PATH="$prefix/lib/pkgconfig" pkg-config --cflags --libs sbdm)
-"$compiler" -std=c++17 -Wall -Wextra -Wpedantic -Werror "$example/sample.cpp" -o sample \
+"$compiler" -std=c++17 -Wall -Wextra -Wshadow -Wpedantic -Werror "$example/sample.cpp" -o sample \
     -isystem "$onnx/include/onnxruntime/core/session" "${sbdm[@]}" -L"$onnx/lib" -lonnxruntime \
     -Wl,-rpath,"$prefix/lib:$onnx/lib"
 

@@ -130,12 +130,11 @@ static double value_of(sbdm_context_t *context, sinkhorn_t *solver, const proble
     return value;
 }
 
-/* Raises one number and, unless it is NULL, lowers another. */
+/* Raises one number and lowers another. */
 static double slope(sbdm_context_t *context, const problem_t *p, bool divergence, double *raised,
                     double *lowered) {
     sinkhorn_t *solver = new_solver(context);
-    double values[3], unused = 0;
-    lowered = lowered ? lowered : &unused;
+    double values[3];
     static const double moves[] = {1e-5, -2e-5, 1e-5};
     for (int i = 0; i < 3; i++) {
         *raised += moves[i];
@@ -160,10 +159,11 @@ static void gradients_match_finite_differences(void **state) {
         assert_ok(divergence ? sinkhorn_divergence_gradient(context, solver, side, first, second)
                              : sinkhorn_gradient(context, solver, side, first, second));
         double *points = side ? p.y : p.x, *weights = side ? p.b : p.a;
-        assert_near(in_points[5], slope(context, &p, divergence, points + 5, NULL), 1e-7);
-        assert_near(in_weights[2] - (unbalanced ? 0 : in_weights[3]),
-                    slope(context, &p, divergence, weights + 2, unbalanced ? NULL : weights + 3),
-                    1e-6);
+        assert_near(in_points[5], slope(context, &p, divergence, points + 5, doubles(1)), 1e-7);
+        assert_near(
+            in_weights[2] - (unbalanced ? 0 : in_weights[3]),
+            slope(context, &p, divergence, weights + 2, unbalanced ? doubles(1) : weights + 3),
+            1e-6);
     }
 }
 

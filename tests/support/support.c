@@ -1,6 +1,9 @@
 #include "support.h"
 
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct block {
     struct block *next;
@@ -26,6 +29,23 @@ int end_test(void **state) {
         free(blocks);
     }
     return 0;
+}
+
+static char folder[] = "/tmp/sbdm-test-XXXXXX";
+
+int enter_folder(void **state) {
+    (void)state;
+    return !mkdtemp(folder) || chdir(folder) != 0;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+    (void)about, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int remove_folder(void **state) {
+    (void)state;
+    return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 void check_status(const sbdm_context_t *context, sbdm_status_t status, sbdm_status_t expected,

@@ -30,6 +30,10 @@
 int start_test(void **state);
 int end_test(void **state);
 
+/* Around a group of tests, these give it an empty current folder. */
+int enter_folder(void **state);
+int remove_folder(void **state);
+
 void check_status(const sbdm_context_t *context, sbdm_status_t status, sbdm_status_t expected,
                   const char *words, const char *file, int line);
 void check_between(const char *name, double value, double least, double most, const char *file,

@@ -93,7 +93,7 @@ static void only_heavy_tails_are_warped(void **state) {
     }
     const trip_t trip = round_trip(*state, in64(x, ROWS, 5), (sbi_features_t){0});
     for (int j = 0; j < 5; j++)
-        assert_int_equal(trip.transform.maps[j].warped, j >= 3);
+        assert_int_equal(trip.transform.maps[j].warped != 0, j >= 3);
 }
 
 static void few_rows_span_few_dimensions(void **state) {

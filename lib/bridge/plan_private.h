@@ -1,6 +1,6 @@
 /* dfm_plan_t from inside. A direction is also the index of the population that it starts from. */
-#ifndef SBI_BRIDGE_PLAN_H
-#define SBI_BRIDGE_PLAN_H
+#ifndef SBI_BRIDGE_PLAN_PRIVATE_H
+#define SBI_BRIDGE_PLAN_PRIVATE_H
 
 #include "approx/instance.h"
 #include "bridge/frame.h"

@@ -1,6 +1,6 @@
 /* The context from inside: failures, memory, parallel jobs and progress. */
-#ifndef SBI_CORE_CONTEXT_H
-#define SBI_CORE_CONTEXT_H
+#ifndef SBI_CORE_CONTEXT_PRIVATE_H
+#define SBI_CORE_CONTEXT_PRIVATE_H
 
 #include "core/pool.h"
 

@@ -1,6 +1,6 @@
 /* sbdm_model_t from inside. */
-#ifndef SBI_SCORE_MODEL_H
-#define SBI_SCORE_MODEL_H
+#ifndef SBI_SCORE_MODEL_PRIVATE_H
+#define SBI_SCORE_MODEL_PRIVATE_H
 
 #include "approx/instance.h"
 #include "score/gaps.h"

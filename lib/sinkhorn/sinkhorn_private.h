@@ -1,6 +1,6 @@
 /* sinkhorn_t from inside. */
-#ifndef SBI_SINKHORN_SINKHORN_H
-#define SBI_SINKHORN_SINKHORN_H
+#ifndef SBI_SINKHORN_SINKHORN_PRIVATE_H
+#define SBI_SINKHORN_SINKHORN_PRIVATE_H
 
 #include "sinkhorn/scan.h"
 

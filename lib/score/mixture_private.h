@@ -1,8 +1,8 @@
 /* sbdm_mixture_t from inside. Noising keeps each covariance's eigenvectors, so they are stored. */
-#ifndef SBI_SCORE_MIXTURE_H
-#define SBI_SCORE_MIXTURE_H
+#ifndef SBI_SCORE_MIXTURE_PRIVATE_H
+#define SBI_SCORE_MIXTURE_PRIVATE_H
 
-#include "core/context.h"
+#include "core/context_private.h"
 
 #include <sbdm/mixture.h>
 

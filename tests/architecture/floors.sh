@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# No folder of lib/ includes another that is not on a lower floor, as docs/architecture.md has them.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+grep -ro '^#include "[a-z]*/' lib | sed 's|^lib/\([a-z]*\)/\(.*\):#include "\(.*\)/|\1 \3 \2|' |
+    awk -F '[ |`/,]+' '
+        NR == FNR { if ($2 ~ /^[0-9]$/) for (i = 3; index($0, "`" $i "/`"); i++) floor[$i] = $2; next }
+        $1 != $2 && !($2 in floor && floor[$2] < floor[$1]) { print "lib/" $1 "/" $3 " includes " $2; bad = 1 }
+        END { exit bad }' docs/architecture.md -

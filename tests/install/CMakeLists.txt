@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(user C)
+find_package(sbdm 0.1 REQUIRED)
+add_executable(main main.c)
+target_link_libraries(main sbdm::sbdm)

@@ -1,0 +1,2 @@
+project('user', 'c')
+executable('main', 'main.c', dependencies: dependency('sbdm', fallback: 'libsbdm'))

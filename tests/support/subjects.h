@@ -1,0 +1,38 @@
+/* One small model or plan of every kind that a file can hold, behind one interface. */
+#ifndef TESTS_SUBJECTS_H
+#define TESTS_SUBJECTS_H
+
+#include "support.h"
+
+enum {
+    WHITENED_MODEL, /* conditional, with a trend, a warp, a total and a constant */
+    IMPUTER,        /* with domains */
+    MATCHING_PLAN,  /* in both directions */
+    POTENTIALS_PLAN,
+    SUBJECTS,
+    SUBJECT_VALUES = 4 * 4, /* that subject_use writes */
+};
+
+typedef struct {
+    sbdm_model_t *model;
+    dfm_plan_t *plan;
+} subject_t;
+
+extern const char *const SUBJECT_NAMES[SUBJECTS];
+
+/* None of these asserts, so they can run where calls are made to fail. */
+sbdm_status_t subject_create(sbdm_context_t *context, int kind, subject_t *subject);
+sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject);
+sbdm_status_t subject_use(sbdm_context_t *context, int kind, subject_t subject,
+                          double values[SUBJECT_VALUES]);
+sbdm_status_t subject_train_further(sbdm_context_t *context, int kind, subject_t subject);
+sbdm_status_t subject_serialize(sbdm_context_t *context, subject_t subject, void *buffer,
+                                size_t capacity, size_t *bytes);
+sbdm_status_t subject_deserialize(sbdm_context_t *context, int kind, const void *buffer,
+                                  size_t bytes, subject_t *subject);
+void subject_destroy(subject_t subject);
+
+/* Created and fitted, or the test fails. */
+subject_t fitted_subject(sbdm_context_t *context, int kind);
+
+#endif
