@@ -108,4 +108,4 @@ static void bridge(run_t *run) {
 }
 
 const command_t BRIDGE = {"bridge", "fit a bridge between two sets, and move points along it",
-                          OPTIONS, bridge};
+                          OPTIONS, bridge, false};

@@ -144,4 +144,4 @@ static void budget(run_t *run) {
 }
 
 const command_t BUDGET = {"budget", "plot the sampler's true error under its bound", OPTIONS,
-                          budget};
+                          budget, false};

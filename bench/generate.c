@@ -97,5 +97,5 @@ static void generate(run_t *run) {
     sbdm_model_destroy(model);
 }
 
-const command_t GENERATE = {"generate", "fit a diffusion model and draw from it", OPTIONS,
-                            generate};
+const command_t GENERATE = {"generate", "fit a diffusion model and draw from it", OPTIONS, generate,
+                            false};

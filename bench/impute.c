@@ -51,4 +51,4 @@ static void impute(run_t *run) {
     sbdm_model_destroy(model);
 }
 
-const command_t IMPUTE = {"impute", "fill in the missing cells of rows", OPTIONS, impute};
+const command_t IMPUTE = {"impute", "fill in the missing cells of rows", OPTIONS, impute, false};

@@ -5,16 +5,20 @@
 #include <string.h>
 
 static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE,  &BUDGET, &SINKHORN,
-                                            &BRIDGE,   &NETWORK, NULL};
+                                            &BRIDGE,   &NETWORK, &SUITE,  NULL};
 
 int main(int count, char **words) {
-    for (const command_t *const *command = COMMANDS; count > 1 && *command; command++) {
+    if (count == 1 || (words[1][0] == '-' && strcmp(words[1], "--help") != 0)) {
+        run_command(&SUITE, count, words);
+        return EXIT_SUCCESS;
+    }
+    for (const command_t *const *command = COMMANDS; *command; command++) {
         if (strcmp(words[1], (*command)->name) == 0) {
             run_command(*command, count - 1, words + 1);
             return EXIT_SUCCESS;
         }
     }
-    if (count > 1 && strcmp(words[1], "--help") != 0)
+    if (strcmp(words[1], "--help") != 0)
         quit(EXIT_REFUSED, "unknown subcommand '%s'; see sbdm-bench --help", words[1]);
     printf("sbdm-bench %s\nUsage: sbdm-bench SUBCOMMAND [OPTIONS | --help]\n\n", sbdm_version());
     for (const command_t *const *command = COMMANDS; *command; command++)

@@ -2,6 +2,24 @@ npy_dep = declare_dependency(sources: files('npy.c'), include_directories: '.')
 
 sbdm_bench = executable('sbdm-bench',
   'arguments.c', 'bridge.c', 'budget.c', 'generate.c', 'impute.c', 'main.c', 'network.c', 'run.c', 'sinkhorn.c',
+  'suite.c',
   dependencies: [sbdm_dep, npy_dep, jansson_dep, math_dep],
   install: true,
 )
+benchmark('suite', sbdm_bench, timeout: 600, verbose: true)
+
+peaks = []
+foreach name, flags : kernel_variants
+  peaks += static_library('peak_' + name, 'peak.c',
+    c_args: [flags, '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
+    include_directories: [public_includes, private_includes],
+    override_options: ['optimization=2'],
+  )
+endforeach
+bench_kernels = executable('kernels', 'kernels.c',
+  objects: libsbdm.extract_all_objects(recursive: true),
+  link_with: peaks,
+  include_directories: [public_includes, private_includes],
+  dependencies: library_deps,
+)
+benchmark('kernels', bench_kernels, timeout: 600, verbose: true)

@@ -95,4 +95,4 @@ static void time_network(run_t *run) {
     sbdm_model_destroy(model);
 }
 
-const command_t NETWORK = {"network", "time the built-in network", OPTIONS, time_network};
+const command_t NETWORK = {"network", "time the built-in network", OPTIONS, time_network, false};

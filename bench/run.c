@@ -36,7 +36,7 @@ static int32_t show_progress(void *user, const sbdm_progress_t *progress) {
     return 0;
 }
 
-static void clear_progress(void) {
+void run_clear_progress(void) {
     if (isatty(STDERR_FILENO))
         (void)fputs("\033[K", stderr);
 }
@@ -44,7 +44,7 @@ static void clear_progress(void) {
 void run_check(const run_t *run, sbdm_status_t status) {
     if (status == SBDM_OK)
         return;
-    clear_progress();
+    run_clear_progress();
     const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE ||
                          status == SBDM_BAD_FILE || status == SBDM_SYSTEM_ERROR;
     quit(refused                        ? EXIT_REFUSED
@@ -105,6 +105,16 @@ static void await_quiet(void) {
     }
 }
 
+static void print_figures(const run_t *run) {
+    run_count(run, "peak_bytes", peak_bytes());
+    run_count(run, "threads", sbdm_context_threads(run->context));
+    run_text(run, "instruction_set", sbdm_isa_name(sbdm_context_isa(run->context)));
+    run_text(run, "blas", sbdm_blas_name());
+    if (json_dumpf(run->figures, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 ||
+        puts("") < 0 || fflush(stdout) != 0)
+        quit(EXIT_FAILURE, "cannot write the figures");
+}
+
 void run_command(const command_t *command, int count, char **words) {
     run_t run = {.figures = json_object()};
     arguments_declare(&run.arguments, command->options);
@@ -118,14 +128,9 @@ void run_command(const command_t *command, int count, char **words) {
 
     command->run(&run);
 
-    clear_progress();
-    run_count(&run, "peak_bytes", peak_bytes());
-    run_count(&run, "threads", sbdm_context_threads(run.context));
-    run_text(&run, "instruction_set", sbdm_isa_name(sbdm_context_isa(run.context)));
-    run_text(&run, "blas", sbdm_blas_name());
-    if (json_dumpf(run.figures, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 ||
-        puts("") < 0 || fflush(stdout) != 0)
-        quit(EXIT_FAILURE, "cannot write the figures");
+    run_clear_progress();
+    if (!command->prints_table)
+        print_figures(&run);
     json_decref(run.figures);
     for (int i = 0; i < run.array_count; i++)
         free(run.arrays[i].data);

@@ -28,12 +28,14 @@ typedef struct {
     const char *summary;
     const option_t *options;
     void (*run)(run_t *run);
+    bool prints_table; /* in place of the JSON figures */
 } command_t;
 
-extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BRIDGE, NETWORK;
+extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BRIDGE, NETWORK, SUITE;
 
 void run_command(const command_t *command, int count, char **words);
 
+void run_clear_progress(void);
 void run_check(const run_t *run, sbdm_status_t status);
 
 /* The run owns every array. `run_load` reads the file that an option names, or gives NULL. */

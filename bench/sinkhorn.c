@@ -70,4 +70,5 @@ static void solve(run_t *run) {
     sinkhorn_destroy(solver);
 }
 
-const command_t SINKHORN = {"sinkhorn", "solve an entropic transport problem", OPTIONS, solve};
+const command_t SINKHORN = {"sinkhorn", "solve an entropic transport problem", OPTIONS, solve,
+                            false};

@@ -44,6 +44,8 @@ suites = {
   'transform': ['transform'],
 }
 suite_deps = {'bench': [npy_dep, jansson_dep], 'kernels': emulated_dep, 'sinkhorn': [npy_dep, jansson_dep]}
+# These train to full accuracy, on code that shorter tests also reach.
+long = ['matching']
 link_args = {'resources': '-Wl,--wrap=pthread_create'}
 test_environment = {
   'SBDM_FIXTURES': meson.current_source_dir() / 'store/fixtures',
@@ -56,7 +58,8 @@ foreach suite, names : suites
     program = executable(suite + '_' + name, suite / name + '.c',
       dependencies: [support_dep, suite_deps.get(suite, [])], link_args: link_args.get(name, []),
       c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()))
-    test(name, program, suite: suite, timeout: 900, depends: sbdm_bench, env: test_environment)
+    test(name, program, suite: name in long ? [suite, 'long'] : suite, timeout: 900, depends: sbdm_bench,
+      env: test_environment)
   endforeach
 endforeach
 
