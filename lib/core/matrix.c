@@ -165,3 +165,12 @@ sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, 
                     "the result is %s at row %" PRId64 ", column %" PRId64,
                     isfinite(values[j]) ? "too large for float32" : describe(values[j]), row, j);
 }
+
+double sbi_largest_offset(const sbdm_input_t *view, int64_t column, double from) {
+    double largest = 0;
+    for (int64_t i = 0; i < view->rows; i++) {
+        const double offset = fabs(sbi_element(view, i, column) - from);
+        largest = offset > largest ? offset : largest; /* fmax here crashes GCC 12 for aarch64 */
+    }
+    return largest;
+}

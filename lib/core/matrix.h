@@ -52,4 +52,7 @@ void sbi_widen(int64_t count, const float *from, double *to);
 /* A value beyond float32's range becomes infinite. */
 void sbi_narrow(int64_t count, const double *from, float *to);
 
+/* How far a column reaches from a value. */
+double sbi_largest_offset(const sbdm_input_t *view, int64_t column, double from);
+
 #endif

@@ -48,18 +48,15 @@ static sbdm_status_t sum_block(void *argument, int64_t block, int worker) {
 
 /* Float32 is accurate about a typical point, and in a unit that keeps squares in range. */
 static void choose_frame(job_t *job) {
-    const sbdm_input_t *views[] = {job->rows, job->columns};
     double largest = 0;
     for (int64_t k = 0; k < job->rows->columns; k++) {
         const double a = sbi_element(job->columns, 0, k),
                      b = sbi_element(job->columns, job->columns->rows / 2, k);
         job->origin[k] = fmax(
             fmin(a, b), fmin(fmax(a, b), sbi_element(job->columns, job->columns->rows - 1, k)));
+        largest = fmax(largest, fmax(sbi_largest_offset(job->rows, k, job->origin[k]),
+                                     sbi_largest_offset(job->columns, k, job->origin[k])));
     }
-    for (int v = 0; v < 2; v++)
-        for (int64_t i = 0; i < views[v]->rows; i++)
-            for (int64_t k = 0; k < views[v]->columns; k++)
-                largest = fmax(largest, fabs(sbi_element(views[v], i, k) - job->origin[k]));
     job->unit = largest > 0 ? 0x1p-40 * largest : 1;
 }
 

@@ -39,13 +39,6 @@ static void gather_sample(const fit_t *fit) {
     }
 }
 
-static double largest_distance(const sbdm_input_t *data, int64_t column, double from) {
-    double largest = 0;
-    for (int64_t i = 0; i < data->rows; i++)
-        largest = fmax(largest, fabs(sbi_element(data, i, column) - from));
-    return largest;
-}
-
 /* The origin is a typical row of the data, so every linear relation passes through it. */
 static void fit_offsets(const fit_t *fit) {
     sbi_transform_t *t = fit->transform;
@@ -56,7 +49,7 @@ static void fit_offsets(const fit_t *fit) {
         const sbi_bulk_t bulk =
             sbi_column_bulk(fit->sample + j * fit->sample_rows, fit->sample_rows);
         const double spread =
-            bulk.spread > 0 ? bulk.spread : largest_distance(fit->data, j, bulk.median);
+            bulk.spread > 0 ? bulk.spread : sbi_largest_offset(fit->data, j, bulk.median);
         t->origin[j] = bulk.median;
         if (spread > 0) {
             t->unit[j] = spread;
