@@ -1,5 +1,5 @@
 /* Times each kernel on one core, as a share of that core's measured limit: its multiply-add peak,
- * or for the kernels that stream, the speed of memcpy. It reaches past the public API. */
+ * or for the kernels that stream, the speed of a copy in place. It reaches past the public API. */
 #include "core/cpu.h"
 #include "linalg/product.h"
 
@@ -32,7 +32,7 @@ static double spin(const bench_t *b) {
 }
 
 static double copy(const bench_t *b) {
-    memcpy(b->arrays[1], b->arrays[0], (size_t)LARGE * sizeof(float));
+    memmove(b->arrays[0], b->arrays[0] + SBI_PANEL, (size_t)LARGE * sizeof(float));
     return 2.0 * LARGE * sizeof(float);
 }
 
@@ -145,7 +145,7 @@ int main(void) {
     for (int64_t i = 0; i < 5; i++)
         b.arrays[i] = memory + i * (LARGE + 17 * SBI_PANEL);
     const double limits[2] = {rate(spin, b, 0), rate(copy, b, 0)};
-    printf("One core with %s: %.0f GFLOP/s of multiply-adds, and %.1f GB/s of memcpy\n\n",
+    printf("One core with %s: %.0f GFLOP/s of multiply-adds, and %.1f GB/s read and written\n\n",
            sbdm_isa_name(isa), limits[0], limits[1]);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const double value = rate(cases[i].run, b, cases[i].size);
