@@ -23,6 +23,7 @@ sources = files(
   'approx/instance.c',
   'approx/network.c',
   'approx/network_evaluate.c',
+  'approx/network_fold.c',
   'approx/network_pass.c',
   'approx/network_state.c',
   'approx/network_train.c',

@@ -1,6 +1,7 @@
 /* The network's options, construction and vtable. */
 #include "approx/network.h"
 
+#include "approx/network_fold.h"
 #include "core/sized.h"
 #include "linalg/product.h"
 #include "random/noise.h"
@@ -111,7 +112,7 @@ static sbdm_status_t build(sbdm_context_t *context, sbi_network_t *network) {
         return SBDM_OUT_OF_MEMORY;
     network->parameters = (sbi_parameters_t){all, all + gap, all + 2 * gap, all + 3 * gap};
     randomise(network, row);
-    return SBDM_OK;
+    return sbi_fold_init(context, network);
 }
 
 static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *given,

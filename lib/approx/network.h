@@ -8,6 +8,7 @@
 #include "core/context_private.h"
 #include "kernels/kernels.h"
 
+#include <pthread.h>
 #include <sbdm/network.h>
 
 enum {
@@ -30,6 +31,14 @@ typedef struct {
     sbi_strides_t strides;
 } sbi_weights_t;
 
+/* See network_fold.h. Whatever changes the average clears `current`. */
+typedef struct {
+    sbi_weights_t weights;
+    float *values;
+    atomic_bool current;
+    pthread_mutex_t lock;
+} sbi_fold_t;
+
 typedef struct {
     int64_t steps;
     int64_t schedule_steps; /* since `budget_spent` last fell, which starts a new schedule */
@@ -45,6 +54,7 @@ typedef struct {
     sbi_weights_t (*weights)[SBI_SOURCES];
     int64_t padded_count;
     sbi_parameters_t parameters;
+    sbi_fold_t *fold;
     sbi_network_age_t age;
 } sbi_network_t;
 

@@ -1,5 +1,6 @@
 #include "approx/network_pass.h"
 
+#include "approx/network_fold.h"
 #include "linalg/product.h"
 
 #include <math.h>
@@ -118,14 +119,18 @@ static sbi_product_t product_with(const sbi_pass_t *pass, const sbi_weights_t *w
 /* With one time for all rows, its term is found once. The sums keep their order, and so their
  * bits. */
 static void apply_layer(const sbi_pass_t *pass, int layer, bool one_time, bool add,
-                        sbi_activations_t to) {
+                        const sbi_fold_t *fold, sbi_activations_t to) {
     sbi_activations_t start = add ? to : (sbi_activations_t){0};
     for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-        const sbi_weights_t *weights = &pass->network->weights[layer][source];
+        const bool folded = fold && source == SBI_FROM_BELOW;
+        const sbi_weights_t *weights =
+            folded ? &fold->weights : &pass->network->weights[layer][source];
         if (weights->rows == 0)
             continue;
         sbi_product_t product =
             product_with(pass, weights, sbi_pass_input(pass, layer, source), to);
+        if (folded)
+            product.b = fold->values;
         product.start = start.data;
         product.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
         start = to;
@@ -143,6 +148,28 @@ static bool has_one_time(const sbi_pass_t *pass) {
     return memcmp(times, times + 1, (size_t)(pass->rows - 1) * sizeof *times) == 0;
 }
 
+static void scale_row(int64_t count, float factor, const float *restrict from, float *restrict to) {
+    for (int64_t j = 0; j < count; j++)
+        to[j] = factor * from[j];
+}
+
+/* Puts what the entry read, times the row's scale, where the first block reads. */
+static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time) {
+    const sbi_activations_t to = wide(pass, 0, NORMALIZED);
+    const float *factors = scales(pass, 0);
+    int64_t column = 0;
+    for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
+        const int64_t count = pass->network->weights[0][source].rows;
+        if (count == 0)
+            continue;
+        const sbi_activations_t from = sbi_pass_input(pass, 0, source);
+        const int64_t stride = source == SBI_FROM_TIME && one_time ? 0 : from.stride;
+        for (int64_t i = 0; i < pass->rows; i++)
+            scale_row(count, factors[i], from.data + i * stride, to.data + i * to.stride + column);
+        column += count;
+    }
+}
+
 sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
     const sbi_kernels_t *kernels = pass->network->kernels;
     const bool one_time = !pass->for_backward && has_one_time(pass);
@@ -153,17 +180,21 @@ sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
     const sbi_rows_t shape = wide_shape(pass);
     const sbi_activations_t stream = wide(pass, 0, STREAM);
     const int blocks = pass->network->options.blocks;
-    apply_layer(pass, 0, one_time, false, stream);
+    apply_layer(pass, 0, one_time, false, NULL, stream);
     for (int b = 0; b < blocks; b++) {
         const sbi_activations_t gated = wide(pass, b, GATED);
-        kernels->normalize(shape, stream.data, wide(pass, b, NORMALIZED).data, scales(pass, b));
-        apply_layer(pass, 2 * b + 1, one_time, false, gated);
+        const sbi_fold_t *fold = b == 0 && !pass->for_backward ? sbi_fold_of(pass->network) : NULL;
+        kernels->normalize(shape, stream.data, fold ? NULL : wide(pass, b, NORMALIZED).data,
+                           scales(pass, b));
+        if (fold)
+            scale_entry_inputs(pass, one_time);
+        apply_layer(pass, 2 * b + 1, one_time, false, fold, gated);
         kernels->silu(shape, gated.data, pass->for_backward ? wide(pass, b, SLOPES).data : NULL);
-        apply_layer(pass, 2 * b + 2, one_time, true, stream);
+        apply_layer(pass, 2 * b + 2, one_time, true, NULL, stream);
     }
     kernels->normalize(shape, stream.data, wide(pass, blocks, NORMALIZED).data,
                        scales(pass, blocks));
-    apply_layer(pass, 2 * blocks + 1, one_time, false, edge(pass));
+    apply_layer(pass, 2 * blocks + 1, one_time, false, NULL, edge(pass));
     return edge(pass);
 }
 

@@ -61,5 +61,6 @@ sbdm_status_t sbi_network_load(void *instance, const void *state, size_t bytes) 
     sbi_network_t *network = instance;
     SBI_TRY(copy(network, (char *)state, bytes, false));
     memcpy(&network->age, state, sizeof network->age);
+    network->fold->current = false;
     return SBDM_OK;
 }

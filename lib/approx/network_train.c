@@ -172,6 +172,7 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     if (!isfinite(total))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
     network->age = next_age(network->age, batch->budget_spent);
+    network->fold->current = false;
     return sbi_parallel(context, tuned, tile_count, update_tile, &step);
 }
 

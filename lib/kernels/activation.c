@@ -2,51 +2,100 @@
 #include "kernels/elementary.h"
 #include "kernels/variant.h"
 
+enum {
+    AT_ONCE = 4,
+    PANEL_VECTORS = SBI_PANEL / LANES
+};
+
 static const float RMS_FLOOR = 1e-6f;
 
 INLINE int64_t padded(sbi_rows_t shape) {
     return (shape.columns + SBI_PANEL - 1) & -SBI_PANEL;
 }
 
-INLINE float dot(int64_t count, const float *a, const float *b) {
-    vec_t sums[SBI_PANEL / LANES] = {0};
-    for (int64_t j = 0; j < count; j += SBI_PANEL) {
+/* Narrow rows make short loops, so the kernels take AT_ONCE rows at once. `rows` is a constant at
+ * every call, and a row's result does not depend on it. */
+INLINE void dots(int rows, sbi_rows_t shape, const float *a, const float *b, float *totals) {
+    vec_t sums[AT_ONCE][PANEL_VECTORS] = {0};
+    for (int64_t j = 0; j < shape.columns; j += SBI_PANEL) {
         UNROLL
-        for (int64_t v = 0; v < SBI_PANEL / LANES; v++)
-            sums[v] = vec_fma(vec_load(a + j + v * LANES), vec_load(b + j + v * LANES), sums[v]);
+        for (int i = 0; i < rows; i++) {
+            UNROLL
+            for (int64_t v = 0; v < PANEL_VECTORS; v++) {
+                const int64_t at = i * shape.stride + j + v * LANES;
+                sums[i][v] = vec_fma(vec_load(a + at), vec_load(b + at), sums[i][v]);
+            }
+        }
     }
     UNROLL
-    for (int v = 1; v < SBI_PANEL / LANES; v++)
-        sums[0] += sums[v];
-    return vec_sum(sums[0]);
+    for (int i = 0; i < rows; i++) {
+        UNROLL
+        for (int v = 1; v < PANEL_VECTORS; v++)
+            sums[i][0] += sums[i][v];
+        totals[i] = vec_sum(sums[i][0]);
+    }
+}
+
+INLINE void scale_rows(int rows, sbi_rows_t shape, const float *x, const float *scales, float *y) {
+    vec_t factors[AT_ONCE];
+    UNROLL
+    for (int i = 0; i < rows; i++)
+        factors[i] = vec_splat(scales[i]);
+    for (int64_t j = 0; j < padded(shape); j += LANES) {
+        UNROLL
+        for (int64_t i = 0; i < rows; i++)
+            vec_store(y + i * shape.stride + j, vec_load(x + i * shape.stride + j) * factors[i]);
+    }
 }
 
 void KERNEL(normalize)(sbi_rows_t shape, const float *x, float *y, float *scales) {
     const float per_column = 1.0f / (float)shape.columns;
-    /* Separate loops let the rows' square roots overlap. */
-    for (int64_t i = 0; i < shape.rows; i++)
-        scales[i] = dot(shape.columns, x + i * shape.stride, x + i * shape.stride);
-    for (int64_t i = 0; i < shape.rows; i++)
+    const int64_t stride = shape.stride;
+    int64_t i = 0;
+    for (; i + AT_ONCE <= shape.rows; i += AT_ONCE)
+        dots(AT_ONCE, shape, x + i * stride, x + i * stride, scales + i);
+    for (; i < shape.rows; i++)
+        dots(1, shape, x + i * stride, x + i * stride, scales + i);
+    for (i = 0; i + LANES <= shape.rows; i += LANES)
+        vec_store(scales + i, 1 / vec_sqrt(vec_load(scales + i) * per_column + RMS_FLOOR));
+    for (; i < shape.rows; i++)
         scales[i] = 1 / sqrtf(scales[i] * per_column + RMS_FLOOR);
-    for (int64_t i = 0; i < shape.rows; i++, x += shape.stride, y += shape.stride) {
-        const vec_t scale = vec_splat(scales[i]);
-        for (int64_t j = 0; j < padded(shape); j += LANES)
-            vec_store(y + j, vec_load(x + j) * scale);
+    if (!y)
+        return;
+    for (i = 0; i + AT_ONCE <= shape.rows; i += AT_ONCE)
+        scale_rows(AT_ONCE, shape, x + i * stride, scales + i, y + i * stride);
+    for (; i < shape.rows; i++)
+        scale_rows(1, shape, x + i * stride, scales + i, y + i * stride);
+}
+
+INLINE void normalize_rows_back(int rows, sbi_rows_t shape, const float *y, const float *scales,
+                                const float *dy, float *dx) {
+    const float per_column = 1.0f / (float)shape.columns;
+    float products[AT_ONCE];
+    vec_t along[AT_ONCE], factors[AT_ONCE];
+    dots(rows, shape, y, dy, products);
+    UNROLL
+    for (int i = 0; i < rows; i++) {
+        along[i] = vec_splat(-products[i] * per_column);
+        factors[i] = vec_splat(scales[i]);
+    }
+    for (int64_t j = 0; j < padded(shape); j += LANES) {
+        UNROLL
+        for (int i = 0; i < rows; i++) {
+            const int64_t at = i * shape.stride + j;
+            const vec_t across = vec_fma(along[i], vec_load(y + at), vec_load(dy + at));
+            vec_store(dx + at, vec_fma(factors[i], across, vec_load(dx + at)));
+        }
     }
 }
 
 void KERNEL(normalize_back)(sbi_rows_t shape, const float *y, const float *scales, const float *dy,
                             float *dx) {
-    const float per_column = 1.0f / (float)shape.columns;
-    for (int64_t i = 0; i < shape.rows; i++) {
-        const int64_t row = i * shape.stride;
-        const vec_t along = vec_splat(-dot(shape.columns, y + row, dy + row) * per_column);
-        const vec_t scale = vec_splat(scales[i]);
-        for (int64_t j = row; j < row + padded(shape); j += LANES) {
-            const vec_t across = vec_fma(along, vec_load(y + j), vec_load(dy + j));
-            vec_store(dx + j, vec_fma(scale, across, vec_load(dx + j)));
-        }
-    }
+    int64_t i = 0, at = 0;
+    for (; i + AT_ONCE <= shape.rows; i += AT_ONCE, at += AT_ONCE * shape.stride)
+        normalize_rows_back(AT_ONCE, shape, y + at, scales + i, dy + at, dx + at);
+    for (; i < shape.rows; i++, at += shape.stride)
+        normalize_rows_back(1, shape, y + at, scales + i, dy + at, dx + at);
 }
 
 /* Clamped so that neither the result nor what is made from it is subnormal, which is slow. */

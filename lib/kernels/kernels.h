@@ -93,7 +93,7 @@ typedef struct {
 
 typedef void sbi_product_fn(const sbi_product_t *product);
 
-/* y = x / rms(x), and scales = 1 / rms(x). */
+/* scales = 1 / rms(x), and y = x / rms(x) unless it is NULL. */
 typedef void sbi_normalize_fn(sbi_rows_t shape, const float *x, float *y, float *scales);
 
 /* dx += the gradient through that normalisation. */

@@ -205,6 +205,43 @@ static void the_average_follows_its_schedule(void **state) {
     s.slots.destroy(s.self);
 }
 
+/* Evaluation folds two layers where the inputs are few. A pass for gradients never does. */
+static void check_fold(sbdm_context_t *context, int32_t width) {
+    subject_t s = make_subject(context);
+    const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1};
+    size_t bytes = 0;
+    double loss;
+    s.slots.destroy(s.self);
+    assert_ok(s.slots.create(context, (void *)&options, &shape, &s.self));
+    assert_ok(s.slots.scratch_size(s.self, ROWS, &bytes));
+    s.batch.scratch = memory((int64_t)bytes, 1);
+    assert_ok(s.slots.state_size(s.self, &bytes));
+    void *early = memory((int64_t)bytes, 1);
+    float *plain = floats(OUTPUT_SIZE);
+    for (int step = 0; step < 20; step++) {
+        assert_ok(step < 19 ? s.slots.train_step(context, s.self, &s.batch, &loss)
+                            : s.slots.load(s.self, early, bytes));
+        if (step == 5)
+            assert_ok(s.slots.save(s.self, early, bytes));
+        assert_ok(s.slots.input_gradient(s.self, &s.batch));
+        memcpy(plain, s.batch.outputs, OUTPUT_SIZE * sizeof *plain);
+        assert_ok(s.slots.evaluate(s.self, &s.batch));
+        for (int i = 0; i < OUTPUT_SIZE; i++)
+            assert_near(s.batch.outputs[i], plain[i], 1e-5);
+    }
+    s.slots.destroy(s.self);
+}
+
+static void evaluation_follows_training_and_loading(void **state) {
+    (void)state;
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+        sbdm_context_t *context = context_with(2, isa);
+        for (int32_t width = SIDE + INPUTS; context && width < 100; width += 25)
+            check_fold(context, width);
+    }
+}
+
 static void a_bad_batch_changes_nothing(void **state) {
     sbdm_context_t *context = *state;
     subject_t s = make_subject(context);
@@ -222,9 +259,9 @@ static void a_bad_batch_changes_nothing(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(outputs_and_input_gradients_match_the_twin),
-                                       TEST(weight_gradients_match_finite_differences),
-                                       TEST(the_average_follows_its_schedule),
-                                       TEST(a_bad_batch_changes_nothing)};
+    const struct CMUnitTest tests[] = {
+        TEST(outputs_and_input_gradients_match_the_twin),
+        TEST(weight_gradients_match_finite_differences), TEST(the_average_follows_its_schedule),
+        TEST(evaluation_follows_training_and_loading), TEST(a_bad_batch_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 #include "variants.h"
 
 enum {
-    ROWS = 3,
+    ROWS = 19,
     STRIDE = 80,
     SIZE = ROWS * STRIDE
 };

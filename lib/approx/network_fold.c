@@ -1,0 +1,69 @@
+#include "approx/network_fold.h"
+
+#include "linalg/product.h"
+
+sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network) {
+    const int64_t width = network->options.width;
+    const int64_t rows = SBI_TIME_FEATURES + network->shape.conditions + network->shape.inputs;
+    sbi_fold_t *fold = sbi_take(context, &network->memory, 1, sizeof *fold);
+    if (!fold)
+        return SBDM_OUT_OF_MEMORY;
+    network->fold = fold;
+    if (rows >= width)
+        return SBDM_OK;
+    fold->weights =
+        (sbi_weights_t){rows, width, 0, sbi_packed_strides(network->kernels, rows, width)};
+    fold->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    fold->values =
+        sbi_take(context, &network->memory, rows * sbi_round_up(width, SBI_PANEL), sizeof(float));
+    return fold->values ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+}
+
+/* A row of the entry is contiguous only within a panel, so the product goes panel by panel. */
+static void fold_source(const sbi_network_t *network, const sbi_weights_t *entry, float *rows) {
+    const sbi_weights_t *expansion = &network->weights[1][SBI_FROM_BELOW];
+    const sbi_strides_t strides = network->fold->weights.strides;
+    const float *average = network->parameters.average;
+    for (int64_t k = 0; k < expansion->rows; k += SBI_PANEL) {
+        const sbi_product_t product = {
+            .rows = entry->rows,
+            .depth = sbi_min(SBI_PANEL, expansion->rows - k),
+            .panels = sbi_divide_up(expansion->columns, SBI_PANEL),
+            .a = average + entry->offset + sbi_offset(entry->strides, 0, k),
+            .a_row = entry->strides.row,
+            .a_depth = 1,
+            .b = average + expansion->offset + sbi_offset(expansion->strides, k, 0),
+            .b_strides = expansion->strides,
+            .start = k > 0 ? rows : NULL,
+            .start_strides = strides,
+            .c = rows,
+            .c_strides = strides};
+        sbi_product(network->kernels, &product);
+    }
+}
+
+static void refresh(const sbi_network_t *network) {
+    sbi_fold_t *fold = network->fold;
+    float *rows = fold->values;
+    for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
+        const sbi_weights_t *entry = &network->weights[0][source];
+        if (entry->rows > 0)
+            fold_source(network, entry, rows);
+        rows += entry->rows * fold->weights.strides.row;
+    }
+    fold->current = true;
+}
+
+/* Training changes the average at every step and seldom evaluates it, so the first reader folds. */
+const sbi_fold_t *sbi_fold_of(const sbi_network_t *network) {
+    sbi_fold_t *fold = network->fold;
+    if (!fold->values)
+        return NULL;
+    if (!fold->current) {
+        pthread_mutex_lock(&fold->lock);
+        if (!fold->current)
+            refresh(network);
+        pthread_mutex_unlock(&fold->lock);
+    }
+    return fold;
+}
