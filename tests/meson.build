@@ -38,7 +38,7 @@ suites = {
   'random': ['noise'],
   'sampler': ['langevin', 'sampler', 'scheme'],
   'score': ['awkward_data', 'budget', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'sample'],
-  'sinkhorn': ['certified', 'handle', 'hard', 'properties', 'results'],
+  'sinkhorn': ['certified', 'handle', 'hard', 'large', 'properties', 'results'],
   'store': ['files'],
   'train': ['split'],
   'transform': ['transform'],

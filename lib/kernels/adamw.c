@@ -4,8 +4,7 @@
 
 /* A moment that decays for long enough becomes subnormal, and that is slow on many CPUs. */
 INLINE vec_t flush_tiny(vec_t x, float least) {
-    const vec_t size = (vec_t)((bits_t)x & 0x7fffffffU);
-    return (vec_t)((bits_t)x & ~(bits_t)(size < least));
+    return (vec_t)((bits_t)x & ~(bits_t)(vec_abs(x) < least));
 }
 
 void KERNEL(adamw)(const sbi_adamw_t *step, int64_t count, const float *gradient,

@@ -32,6 +32,11 @@ typedef struct {
     sbi_strides_t strides;
 } rows_t;
 
+INLINE vec_t coordinates(const rows_t *r, int64_t j, int k) {
+    return vec_load(r->columns + (j >> 4) * r->strides.panel + (j & (SBI_PANEL - 1)) +
+                    k * r->strides.row);
+}
+
 INLINE exponents_t exponents(const rows_t *r, int64_t j, int rows, int depth) {
     exponents_t e;
     UNROLL
@@ -42,9 +47,8 @@ INLINE exponents_t exponents(const rows_t *r, int64_t j, int rows, int depth) {
         if (depth == STORED)
             e.z[i] = vec_fma(vec_load(r->affinities[i] + j), r->scale, e.z[i]);
     }
-    const int64_t at = (j >> 4) * r->strides.panel + (j & (SBI_PANEL - 1));
     for (int k = 0; k < depth; k++) {
-        const vec_t coordinate = vec_load(r->columns + at + k * r->strides.row);
+        const vec_t coordinate = coordinates(r, j, k);
         UNROLL
         for (int i = 0; i < rows; i++)
             e.z[i] = vec_fma(r->points[i][k], coordinate, e.z[i]);
@@ -129,4 +133,23 @@ void TYPED(weigh)(sbi_gibbs_t *rows) {
 
 void TYPED(weigh_exactly)(sbi_gibbs_t *rows) {
     visit_at_depth(rows, WEIGHTS_AND_MOMENTS);
+}
+
+void TYPED(bound)(const sbi_gibbs_t *row, const sbi_box_t *box) {
+    const int depth = row->depth;
+    rows_t r;
+    prepare(row, 0, 1, depth, &r);
+    vec_t radii[SBI_MAX_FUSED_DEPTH], partner[SBI_MAX_FUSED_DEPTH];
+    for (int k = 0; k < depth; k++) {
+        radii[k] = vec_splat((real_t)(row->scale * box->radii[k]));
+        partner[k] = vec_splat((real_t)box->partner[k]);
+    }
+    const real_t *log_weights = box->log_weights;
+    real_t *bounds = row->weights;
+    for (int64_t j = 0, length = row->length; j < length; j += LANES) {
+        vec_t bound = exponents(&r, j, 1, depth).z[0] - vec_load(log_weights + j);
+        for (int k = 0; k < depth; k++)
+            bound = vec_fma(radii[k], vec_abs(coordinates(&r, j, k) - partner[k]), bound);
+        vec_store(bounds + j, bound);
+    }
 }

@@ -91,6 +91,13 @@ typedef struct {
     double moments[SBI_GIBBS_ROWS];
 } sbi_gibbs_t;
 
+/* A box of points around a Gibbs row's own. */
+typedef struct {
+    double radii[SBI_MAX_FUSED_DEPTH];
+    double partner[SBI_MAX_FUSED_DEPTH];
+    const void *log_weights;
+} sbi_box_t;
+
 typedef void sbi_product_fn(const sbi_product_t *product);
 
 /* scales = 1 / rms(x), and y = x / rms(x) unless it is NULL. */
@@ -121,6 +128,10 @@ typedef double sbi_distance_sum_fn(int64_t rows, const float *points, int64_t de
 
 typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
 
+/* For one row of points: weights_j = z_j − log_weights_j + scale · Σ_k radii_k |column_jk −
+ * partner_k|. */
+typedef void sbi_bound_fn(const sbi_gibbs_t *row, const sbi_box_t *box);
+
 /* sum += Σ_i factors_i · row_i. Here and below, lengths are in whole panels. */
 typedef void sbi_add_rows_fn(sbi_rows_t shape, const void *rows, const double *factors, void *sum);
 typedef double sbi_dot_fn(int64_t length, const void *a, const void *b);
@@ -136,6 +147,7 @@ typedef struct {
     sbi_gibbs_fn *weigh;     /* weights = 2^z, from the floor up to 2^100, and totals = Σ_j 2^z */
     sbi_gibbs_fn
         *weigh_exactly; /* the same with 0 at the floor, and moments = Σ_j 2^z · scale · A */
+    sbi_bound_fn *bound;
     sbi_add_rows_fn *add_rows;
     sbi_dot_fn *dot;
     sbi_rescale_fn *rescale;

@@ -17,6 +17,7 @@
 
 sbi_product_fn IN_BOTH(product);
 sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(weigh), IN_BOTH(weigh_exactly);
+sbi_bound_fn IN_BOTH(bound);
 sbi_add_rows_fn IN_BOTH(add_rows);
 sbi_dot_fn IN_BOTH(dot);
 sbi_rescale_fn IN_BOTH(rescale);

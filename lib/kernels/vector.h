@@ -104,6 +104,10 @@ INLINE vec_t vec_min(vec_t a, vec_t b) {
 #endif
 }
 
+INLINE vec_t vec_abs(vec_t x) {
+    return (vec_t)((bits_t)x & (word_t)-1 >> 1);
+}
+
 INLINE vec_t vec_sqrt(vec_t x) {
 #ifdef NATIVE
     return NATIVE(sqrt)(x);

@@ -21,9 +21,11 @@ static const double SEARCH_RATIO = 0.05;
 /* A factor is kept, from sweep to sweep too, while each step takes the gradient down this far. */
 static const double STALE_RATIO = 0.4;
 
-/* Beyond this many nats, entries that were left at the kernel's floor would start to count. */
+/* Beyond this many nats, pairs that were left out, or at the kernel's floor, would start to count.
+ */
 static double shift_limit(const sbi_coarse_t *c) {
-    return c->plan->type == SBDM_FLOAT32 ? 15 : 150;
+    const double limit = c->plan->type == SBDM_FLOAT32 ? 15 : 150;
+    return c->negligible > 0 ? fmin(limit, -log(c->negligible) / 2) : limit;
 }
 
 static double rounding(const sbi_coarse_t *c) {

@@ -15,6 +15,7 @@ typedef struct {
     bool shared;           /* the plan is large enough for threads */
     double row_softness;   /* ε/ρ, which is 0 for a constraint */
     double column_damping; /* κ */
+    double negligible;     /* that the sweep went by */
 
     double *sums;                          /* c at u = 0 */
     double *base;                          /* each column's mass after the plain update */

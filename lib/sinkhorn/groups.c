@@ -20,8 +20,7 @@ sbdm_status_t sbi_groups_init(sbdm_context_t *context, sbi_arena_t *memory,
                               sbi_groups_t *g) {
     const sbi_margin_t *margin = &problem->margins[side];
     const int64_t d = problem->dimension;
-    *g = (sbi_groups_t){.row_count = margin->active_count,
-                        .count = 1,
+    *g = (sbi_groups_t){problem, side, .row_count = margin->active_count, .count = 1,
                         .feature_count = (int)(d > 0 && d < MOST_FEATURES ? d : MOST_FEATURES)};
     g->rows = sbi_take_uncleared(context, memory, margin->count, sizeof *g->rows);
     g->groups = sbi_take_uncleared(context, memory, most, sizeof *g->groups);
@@ -41,16 +40,17 @@ static sbdm_status_t describe_block(void *argument, int64_t block, int worker) {
     const describing_t *job = argument;
     const sbi_affinity_t *a = job->affinity;
     const sbi_groups_t *g = job->groups;
-    const sbi_margin_t *own = &a->problem->margins[a->side];
-    const double range = a->problem->range > 0 ? a->problem->range : 1, radius = sqrt(range);
+    const sbi_margin_t *own = &g->problem->margins[g->side],
+                       *other = &g->problem->margins[sbi_other(g->side)];
+    const double range = g->problem->range > 0 ? g->problem->range : 1, radius = sqrt(range);
     int64_t columns[MOST_FEATURES];
     for (int k = 0; k < MOST_FEATURES; k++)
-        columns[k] = sbi_scattered_row(k, MOST_FEATURES, a->columns->active_count);
+        columns[k] = sbi_scattered_row(k, MOST_FEATURES, other->active_count);
     for (int64_t i = block * DESCRIBED_ROWS;
          i < sbi_min((block + 1) * DESCRIBED_ROWS, g->row_count); i++) {
         for (int k = 0; k < g->feature_count; k++) {
             const double feature =
-                g->feature_count == a->problem->dimension
+                g->feature_count == g->problem->dimension
                     ? (sbi_element(&own->points, g->rows[i], k) - own->centre[k]) / radius
                     : sbi_affinity_at(a, g->rows[i], columns[k]) / range;
             g->features[i * g->feature_count + k] = (float)(feature > -2 ? feature : -2);
@@ -97,7 +97,7 @@ static double measure(const sbi_groups_t *g, sbi_group_t group, float *mean, flo
     return scatter;
 }
 
-static void swap_rows(const sbi_groups_t *g, int64_t i, int64_t j) {
+void sbi_groups_swap(const sbi_groups_t *g, int64_t i, int64_t j) {
     const int64_t row = g->rows[i];
     g->rows[i] = g->rows[j];
     g->rows[j] = row;
@@ -123,7 +123,7 @@ static void split(sbi_groups_t *g, sbi_group_t *group) {
     int64_t middle = group->first;
     for (int64_t i = group->first; i < end; i++)
         if (along(d, g->features + i * d, mean, axis) < 0)
-            swap_rows(g, i, middle++);
+            sbi_groups_swap(g, i, middle++);
     if (middle == group->first || middle == end)
         middle = group->first + group->count / 2;
     sbi_group_t *added = &g->groups[g->count++];

@@ -70,7 +70,8 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
     it->potential = arrays + 2 * room;
     it->update = arrays + 3 * room;
     it->image = arrays + 4 * room;
-    it->sweep = (sbi_sweep_t){&it->softmax, &it->groups, .log_sums = arrays + 5 * room};
+    it->sweep =
+        (sbi_sweep_t){&it->softmax, &it->groups, arrays + 5 * room, .log_weights = it->log_weights};
     const double log_scale = log(sbi_weight_scale(it->problem, sbi_other(it->side)));
     for (int64_t j = 0; j < it->count; j++) {
         it->log_weights[j] = log(columns->weights[columns->active[j]]) + log_scale;
@@ -89,6 +90,7 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
 static void forget(sbi_iterate_t *it) {
     sbi_anderson_reset(&it->anderson);
     it->coarse.has_factor = it->speculative = it->confined = false;
+    it->sieving = it->accelerated && sbi_sweep_can_sieve(&it->sweep);
 }
 
 /* Of a balanced problem's equivalent potentials, the one with mean 0 rounds least. */
@@ -151,7 +153,7 @@ static int64_t finer_count(const sbi_iterate_t *it) {
 double sbi_iterate_refinement_cost(const sbi_iterate_t *it) {
     const double groups = (double)finer_count(it), columns = (double)it->count;
     const double factorisations = 4 * groups * groups * (columns / 2 + groups / 3) / 10;
-    return factorisations < 1e8 ? 0 : factorisations / ((double)it->groups.row_count * columns);
+    return factorisations < 1e8 ? 0 : factorisations / it->sound.totals.work;
 }
 
 sbdm_status_t sbi_iterate_refine(sbi_iterate_t *it) {
@@ -168,11 +170,13 @@ static double log_wanted(const sbi_iterate_t *it, int64_t j) {
     return it->log_weights[j] - potential / columns->penalty - it->sweep.log_unit;
 }
 
-sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact) {
+sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact, double negligible) {
     const sbi_margin_t *columns = columns_of(it);
     sbi_reading_t r = {.exact = exact};
     sbi_softmax_aim(&it->softmax, it->epsilon, it->log_weights, it->potential);
+    it->coarse.negligible = it->sweep.negligible = it->sieving ? negligible : 0;
     SBI_TRY(sbi_sweep_run(it->context, &it->sweep, exact, &r.totals));
+    it->sieving = it->sieving && r.totals.work < (double)(it->groups.row_count * it->count);
     SBI_TRY(sbi_coarse_sum(it->context, &it->coarse));
 
     const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
@@ -187,11 +191,11 @@ sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact) {
                                 it->potential[j]);
         size += sum * fabs(it->potential[j]);
     }
-    r.error /= r.totals.mass;
+    r.error = r.error / r.totals.mass + 2 * it->sweep.negligible;
     r.magnitude = size / r.totals.mass;
     const double rounding =
         sbi_iterate_type(it) == SBDM_FLOAT32 ? FLT_EPSILON / 4 : 16 * DBL_EPSILON;
-    r.dual_noise = rounding * (mass * (r.magnitude + 16) + fabs(r.dual));
+    r.dual_noise = rounding * (mass * (r.magnitude + 16) + fabs(r.dual)) + it->sweep.negligible;
     it->reading = r;
     return SBDM_OK;
 }
@@ -210,16 +214,20 @@ bool sbi_iterate_retreat(sbi_iterate_t *it) {
     return true;
 }
 
-/* A column whose sum is down at the kernel's floor cannot tell how far it has to move. Such columns
- * get their exact update from a pass of their own. Gives how many there were. */
+/* A column whose sum is down at the kernel's floor, or at what the sieve leaves out, cannot tell
+ * how far it has to move. Such columns get their exact update from a pass of their own. Gives how
+ * many there were. */
 static sbdm_status_t feed_starved(sbi_iterate_t *it, int64_t *count) {
     const sbi_margin_t *columns = columns_of(it);
     const double least =
         ldexp(1, (sbi_iterate_type(it) == SBDM_FLOAT32 ? SBI_FLOOR_F32 : SBI_FLOOR_F64 + 300) + 30);
     *count = 0;
-    for (int64_t j = 0; j < it->count; j++)
-        if (it->coarse.sums[j] < least && log_wanted(it, j) > log(least) + 10)
+    for (int64_t j = 0; j < it->count; j++) {
+        const double sum = it->coarse.sums[j],
+                     unseen = it->sweep.negligible * sbi_square(it->scales[j]);
+        if (sum < unseen || (sum < least && log_wanted(it, j) > log(least) + 10))
             it->starved[(*count)++] = columns->active[j];
+    }
     if (*count == 0)
         return SBDM_OK;
     sbi_iterate_publish(it);

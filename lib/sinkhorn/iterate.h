@@ -47,6 +47,7 @@ typedef struct {
     sbi_reading_t reading;
     sbi_reading_t sound; /* of the last potential that was not thrown away */
     bool speculative;    /* the potential came from extrapolation */
+    bool sieving;        /* it has paid so far, at this ε */
     bool confined;       /* the last update wanted to go further than it could */
 } sbi_iterate_t;
 
@@ -67,8 +68,9 @@ sbdm_status_t sbi_iterate_refine(sbi_iterate_t *iterate);
 /* About how many sweeps a few Newton steps would take with those groups; 0 if that is a moment. */
 double sbi_iterate_refinement_cost(const sbi_iterate_t *iterate);
 
-/* Sweeps, and fills `reading`. */
-sbdm_status_t sbi_iterate_read(sbi_iterate_t *iterate, bool exact);
+/* Sweeps, and fills `reading`. The sweep may leave out a `negligible` share of the mass, and the
+ * reading's error then allows for it. */
+sbdm_status_t sbi_iterate_read(sbi_iterate_t *iterate, bool exact, double negligible);
 
 /* After a reading: if an extrapolation has made things worse, goes back and says so. */
 bool sbi_iterate_retreat(sbi_iterate_t *iterate);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum {
+    SCALE_SAMPLES = 256,
     MAX_POINTS = INT32_MAX - 16,
     COPY_BYTES = 1 << 20,
 };
@@ -85,6 +86,22 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbi_statement_t *
     return SBDM_OK;
 }
 
+/* Points give a bound; a matrix is sampled. */
+static double typical_affinity(const sbi_problem_t *problem) {
+    const sbi_margin_t *m = problem->margins;
+    if (problem->dimension > 0)
+        return 2 * sqrt(m[0].spread) * sqrt(m[1].spread);
+    double sum = 0, finite = 0;
+    for (int k = 0; k < SCALE_SAMPLES; k++) {
+        const int64_t i = m[0].active[k * m[0].active_count / SCALE_SAMPLES];
+        const int64_t j = m[1].active[sbi_scattered_row(k, 0, m[1].active_count)];
+        const double excess = sbi_element(&problem->cost, i, j) - m[0].offsets[i] - m[1].offsets[j];
+        sum += excess < INFINITY ? excess : 0;
+        finite += excess < INFINITY;
+    }
+    return finite > 0 ? sum / finite : 0;
+}
+
 sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
                                const sbi_statement_t *statement, const sinkhorn_options_t *options,
                                sbi_problem_t *problem) {
@@ -102,6 +119,7 @@ sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
     double mean_cost = 0, *wanted = options->relative_epsilon ? &mean_cost : NULL;
     SBI_TRY(statement->cost ? sbi_offsets_of_matrix(context, problem, wanted)
                             : sbi_offsets_of_points(context, memory, problem, wanted));
+    problem->typical_affinity = typical_affinity(problem);
     problem->epsilon = statement->epsilon * (mean_cost > 0 ? mean_cost : 1);
     return sbi_check_real(context, "epsilon", problem->epsilon, 1e-290, 1e290);
 }

@@ -34,7 +34,8 @@ typedef struct {
     sbdm_input_t cost;       /* no data beside points */
     int64_t dimension;       /* 0 for a matrix */
     double epsilon;
-    double range; /* no two finite costs differ by more */
+    double range;            /* no two finite costs differ by more */
+    double typical_affinity; /* how far apart affinities usually are */
     bool balanced;
     bool has_infinity;
 } sbi_problem_t;

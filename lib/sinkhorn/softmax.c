@@ -24,6 +24,19 @@ void sbi_softmax_aim(sbi_softmax_t *softmax, double epsilon, const double *log_w
                                                    : -INFINITY);
 }
 
+sbi_gibbs_t sbi_softmax_gibbs(const sbi_softmax_t *softmax, int count, void *weights) {
+    const sbi_affinity_t *a = &softmax->affinity;
+    return (sbi_gibbs_t){.count = count,
+                         .depth = a->supply == SBI_FUSED ? (int)a->problem->dimension : 0,
+                         .length = a->length,
+                         .scale = M_LOG2E / softmax->epsilon,
+                         .bias = softmax->bias,
+                         .columns = a->packed,
+                         .column_strides = a->packed_strides,
+                         .weights = weights,
+                         .weight_stride = a->stride};
+}
+
 static bool sums_serve(const sbi_gibbs_t *gibbs) {
     bool serve = true;
     for (int i = 0; i < gibbs->count; i++)
@@ -35,15 +48,7 @@ void sbi_softmax_rows(const sbi_softmax_t *softmax, int worker, const int64_t *r
                       int count, bool exact, sbi_row_summary_t *summaries, void *weights) {
     const sbi_affinity_t *a = &softmax->affinity;
     sbi_gibbs_fn *weigh = exact ? a->typed->weigh_exactly : a->typed->weigh;
-    sbi_gibbs_t gibbs = {.count = count,
-                         .depth = a->supply == SBI_FUSED ? (int)a->problem->dimension : 0,
-                         .length = a->length,
-                         .scale = M_LOG2E / softmax->epsilon,
-                         .bias = softmax->bias,
-                         .columns = a->packed,
-                         .column_strides = a->packed_strides,
-                         .weights = weights,
-                         .weight_stride = a->stride};
+    sbi_gibbs_t gibbs = sbi_softmax_gibbs(softmax, count, weights);
     /* Shifts are whole numbers, which either precision holds exactly. */
     bool guessed = true;
     for (int i = 0; i < count; i++) {

@@ -25,6 +25,9 @@ sbdm_status_t sbi_softmax_init(sbdm_context_t *context, sbi_arena_t *memory,
 void sbi_softmax_aim(sbi_softmax_t *softmax, double epsilon, const double *log_weights,
                      const double *potential);
 
+/* A kernel's arguments, but for the rows and their shifts. */
+sbi_gibbs_t sbi_softmax_gibbs(const sbi_softmax_t *softmax, int count, void *weights);
+
 /* Weighs up to SBI_GIBBS_ROWS of the rows that the worker has loaded, from `first` on. The weights
  * lie the affinity's stride apart. Unless `exact`, those that vanish are left at a tiny floor. */
 void sbi_softmax_rows(const sbi_softmax_t *softmax, int worker, const int64_t *rows, int64_t first,

@@ -1,4 +1,4 @@
-/* Decides how to iterate: where to start, at which ε and precision, and when to stop. */
+/* A whole solve: its start, its descent and its result. */
 #ifndef SBI_SINKHORN_SOLVE_H
 #define SBI_SINKHORN_SOLVE_H
 

@@ -22,19 +22,26 @@ typedef struct {
     double dual;     /* the rows' part of the dual objective, over ε */
     double size;     /* the sum of mass · |log-sum|, which sets the rounding error */
     double cost;     /* Σ P_ij (p_i − A_ij), if `exact` */
+    double work;     /* in pairs, with the sieve's own counted in */
 } sbi_sweep_totals_t;
 
 typedef struct {
     const sbi_softmax_t *softmax;
-    const sbi_groups_t *groups;
-    double *log_sums; /* by point; each sweep's are the next one's guesses */
-    double log_unit;  /* masses are in units of its exponential, to keep them in range */
+    sbi_groups_t *groups;
+    double *log_sums;          /* by point; each sweep's are the next one's guesses */
+    const double *log_weights; /* of the columns */
+    double negligible;         /* see sieve.h; with 0, no pair is left out */
+    double log_unit;           /* masses are in units of its exponential, to keep them in range */
     sbi_merged_plan_t plan;
     sbi_sweep_totals_t *group_totals;
     sbi_per_worker_t weights;
+    sbi_per_worker_t sieves;
 } sbi_sweep_t;
 
-/* The caller has set the softmax and the groups. */
+/* Whether sweeps can leave out negligible pairs. */
+bool sbi_sweep_can_sieve(const sbi_sweep_t *sweep);
+
+/* The caller has set the first four fields. It may reorder the rows within each group. */
 sbdm_status_t sbi_sweep_init(sbdm_context_t *context, sbi_arena_t *memory, sbi_sweep_t *sweep);
 
 sbdm_status_t sbi_sweep_run(sbdm_context_t *context, sbi_sweep_t *sweep, bool exact,

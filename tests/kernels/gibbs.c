@@ -20,6 +20,26 @@ static double exponent(const sbi_gibbs_t *g, sbdm_type_t type, int i, int64_t j,
     return sbi_typed_get(type, g->bias, j) + g->shifts[i] + *scaled;
 }
 
+static void check_bound(const sbi_typed_kernels_t *kernels, sbdm_type_t type,
+                        const sbi_gibbs_t *g) {
+    sbi_box_t box = {.log_weights = random_values(type, LENGTH)};
+    for (int k = 0; k < g->depth; k++) {
+        box.radii[k] = uniform();
+        box.partner[k] = normal();
+    }
+    kernels->bound(g, &box);
+    for (int64_t j = 0; j < LENGTH - 1; j++) {
+        double scaled, truth = exponent(g, type, 0, j, &scaled);
+        for (int64_t k = 0; k < g->depth; k++)
+            truth += g->scale * box.radii[k] *
+                     fabs(sbi_typed_get(type, g->columns, k * LENGTH + j) - box.partner[k]);
+        assert_near(sbi_typed_get(type, g->weights, j),
+                    truth - sbi_typed_get(type, box.log_weights, j),
+                    type == SBDM_FLOAT32 ? 1e-5 : 1e-13);
+    }
+    assert_true(sbi_typed_get(type, g->weights, LENGTH - 1) == -INFINITY);
+}
+
 static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, int count,
                         int depth) {
     const double precision = type == SBDM_FLOAT32 ? 4e-6 : 1e-14;
@@ -60,6 +80,8 @@ static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, in
         assert_near(loose.totals[i], total, precision * total);
         assert_near(g.moments[i], moment, 20 * precision * total);
     }
+    if (count == 1 && depth > 0)
+        check_bound(kernels, type, &g);
 }
 
 static void check_rows(const sbi_typed_kernels_t *kernels, sbdm_type_t type, int64_t count) {
