@@ -34,7 +34,7 @@ static void enter_stage(sbi_descent_t *s, double epsilon) {
 double sbi_first_epsilon(const sbi_iterate_t *it) {
     const double epsilon = it->problem->epsilon;
     const double smooth = it->problem->typical_affinity / FIRST_STAGE_NATS;
-    return it->accelerated ? fmin(fmax(epsilon, smooth), 1e12 * epsilon) : epsilon;
+    return sbi_iterate_is_newton(it) ? fmin(fmax(epsilon, smooth), 1e12 * epsilon) : epsilon;
 }
 
 sbdm_status_t sbi_descent_begin(sbi_descent_t *s, double epsilon) {
@@ -71,6 +71,8 @@ static sbdm_status_t escalate(sbi_descent_t *s) {
     s->confined_run = it->confined ? s->confined_run + 1 : 0;
     if (!s->careful && s->confined_run >= CONFINED_ITERATIONS)
         return start_over_carefully(s);
+    if (s->iterations - s->window_start == STALL_ITERATIONS / 2)
+        sbi_iterate_mark(it);
     if (s->iterations - s->window_start < STALL_ITERATIONS)
         return SBDM_OK;
     const bool stalled = s->least_error > STALL_RATIO * s->window_error;
@@ -81,7 +83,7 @@ static sbdm_status_t escalate(sbi_descent_t *s) {
     if (s->least_error < 30 * sbi_hidden_error(it, SBDM_FLOAT32, &it->sound) ||
         it->groups.count == it->most_groups)
         SBI_TRY(sbi_iterate_use_double(it));
-    if (it->accelerated && !s->careful && it->groups.count == it->groups.row_count)
+    if (sbi_iterate_is_newton(it) && !s->careful && it->groups.count == it->groups.row_count)
         return start_over_carefully(s);
     /* Finer groups may not help, so they wait until stalling has cost as much as they would. */
     s->stalled_iterations += STALL_ITERATIONS;

@@ -109,8 +109,18 @@ void sbi_groups_swap(const sbi_groups_t *g, int64_t i, int64_t j) {
     }
 }
 
+/* Returns the new group, which has the rows from `middle` on, or half if that is none or all. */
+static sbi_group_t *cut(sbi_groups_t *g, sbi_group_t *group, int64_t middle) {
+    const int64_t end = group->first + group->count;
+    if (middle == group->first || middle == end)
+        middle = group->first + group->count / 2;
+    group->count = middle - group->first;
+    g->groups[g->count] = (sbi_group_t){middle, end - middle, 0};
+    return &g->groups[g->count++];
+}
+
 /* One step of power iteration from the farthest row is near enough to the main axis. */
-static void split(sbi_groups_t *g, sbi_group_t *group) {
+static void split_by_features(sbi_groups_t *g, sbi_group_t *group) {
     const int d = g->feature_count;
     float mean[MOST_FEATURES] = {0}, start[MOST_FEATURES] = {0}, axis[MOST_FEATURES] = {0};
     const double scatter = measure(g, *group, mean, start);
@@ -124,32 +134,55 @@ static void split(sbi_groups_t *g, sbi_group_t *group) {
     for (int64_t i = group->first; i < end; i++)
         if (along(d, g->features + i * d, mean, axis) < 0)
             sbi_groups_swap(g, i, middle++);
-    if (middle == group->first || middle == end)
-        middle = group->first + group->count / 2;
-    sbi_group_t *added = &g->groups[g->count++];
-    *added = (sbi_group_t){middle, end - middle, 0};
-    group->count = middle - group->first;
+    sbi_group_t *added = cut(g, group, middle);
     added->scatter = measure(g, *added, mean, start);
     group->scatter = measure(g, *group, mean, start);
 }
 
-void sbi_groups_refine(sbi_groups_t *g, int64_t count) {
+/* Sets the group's scatter, and returns the mean. */
+static double measure_keys(const sbi_groups_t *g, const double *keys, sbi_group_t *group) {
+    const int64_t *rows = g->rows + group->first;
+    double mean = 0;
+    for (int64_t i = 0; i < group->count; i++)
+        mean += keys[rows[i]] / (double)group->count;
+    group->scatter = 0;
+    for (int64_t i = 0; i < group->count; i++)
+        group->scatter += sbi_square(keys[rows[i]] - mean);
+    return mean;
+}
+
+static void split_by_keys(sbi_groups_t *g, const double *keys, sbi_group_t *group) {
+    const double mean = measure_keys(g, keys, group);
+    int64_t middle = group->first;
+    for (int64_t i = group->first; i < group->first + group->count; i++)
+        if (keys[g->rows[i]] < mean)
+            sbi_groups_swap(g, i, middle++);
+    measure_keys(g, keys, cut(g, group, middle));
+    measure_keys(g, keys, group);
+}
+
+void sbi_groups_refine(sbi_groups_t *g, const double *keys, int64_t count) {
     if (count == g->row_count) {
         for (g->count = 0; g->count < count; g->count++)
             g->groups[g->count] = (sbi_group_t){g->count, 1, 0};
         return;
     }
+    for (int64_t k = 0; keys && k < g->count; k++)
+        measure_keys(g, keys, &g->groups[k]);
     const int64_t oversize = OVERSIZE * sbi_divide_up(g->row_count, count);
     while (g->count < count) {
         sbi_group_t *next = g->groups;
         double urgency = -1;
         for (sbi_group_t *group = g->groups; group < g->groups + g->count; group++) {
-            const double own = group->count > oversize ? INFINITY : group->scatter;
+            const double own = !keys && group->count > oversize ? INFINITY : group->scatter;
             if (group->count > 1 && own > urgency) {
                 urgency = own;
                 next = group;
             }
         }
-        split(g, next);
+        if (keys)
+            split_by_keys(g, keys, next);
+        else
+            split_by_features(g, next);
     }
 }

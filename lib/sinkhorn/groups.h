@@ -7,7 +7,7 @@
 typedef struct {
     int64_t first; /* in the list of rows */
     int64_t count;
-    double scatter; /* the sum of squared distances of its features from their mean */
+    double scatter; /* the sum of squared distances of its features, or keys, from their mean */
 } sbi_group_t;
 
 typedef struct {
@@ -31,8 +31,9 @@ sbdm_status_t sbi_groups_init(sbdm_context_t *context, sbi_arena_t *memory,
 sbdm_status_t sbi_groups_describe(sbdm_context_t *context, const sbi_affinity_t *affinity,
                                   sbi_groups_t *groups);
 
-/* Splits groups until there are `count`, which is at most the number of rows. */
-void sbi_groups_refine(sbi_groups_t *groups, int64_t count);
+/* Splits groups until there are `count`, which is at most the number of rows. Rows are told apart
+ * by their features, or else by finite `keys`, one for each point. */
+void sbi_groups_refine(sbi_groups_t *groups, const double *keys, int64_t count);
 
 /* Exchanges two places in the list of rows. */
 void sbi_groups_swap(const sbi_groups_t *groups, int64_t i, int64_t j);

@@ -11,7 +11,7 @@ enum {
     LEAST_GROUPS = 32,
     MOST_GROUPS = 8192,
     FIRST_PLAN_VALUES = 1 << 22,
-    REFINEMENT = 4,
+    MOMENT_CYCLES = 100000000,
 };
 
 static const sbi_margin_t *columns_of(const sbi_iterate_t *it) {
@@ -28,7 +28,7 @@ static int64_t first_group_count(const sbi_iterate_t *it) {
 
 static int64_t most_groups(const sbi_iterate_t *it) {
     int64_t count = first_group_count(it);
-    while (it->accelerated && count < MOST_GROUPS &&
+    while (sbi_iterate_is_newton(it) && count < MOST_GROUPS &&
            sbi_coarse_bytes(count + SBI_PANEL, columns_of(it)->count) <=
                (double)it->memory_bytes / 2)
         count += SBI_PANEL;
@@ -38,8 +38,8 @@ static int64_t most_groups(const sbi_iterate_t *it) {
 static sbdm_status_t build_plan(sbi_iterate_t *it) {
     sbi_arena_rewind(it->memory, it->before_plan, SIZE_MAX);
     SBI_TRY(sbi_sweep_init(it->context, it->memory, &it->sweep));
-    SBI_TRY(
-        sbi_coarse_init(it->context, it->memory, &it->sweep.plan, it->accelerated, &it->coarse));
+    SBI_TRY(sbi_coarse_init(it->context, it->memory, &it->sweep.plan, sbi_iterate_is_newton(it),
+                            &it->coarse));
     sbi_anderson_reset(&it->anderson);
     return SBDM_OK;
 }
@@ -61,7 +61,7 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
     const int64_t room = columns->count, most = most_groups(it);
     it->count = columns->active_count;
     it->most_groups = sbi_min(most, rows->active_count);
-    double *arrays = sbi_take(context, it->memory, 5 * room + rows->count, sizeof *arrays);
+    double *arrays = sbi_take(context, it->memory, 5 * room + 2 * rows->count, sizeof *arrays);
     it->starved = sbi_take_uncleared(context, it->memory, room, sizeof *it->starved);
     if (!arrays || !it->starved)
         return SBDM_OUT_OF_MEMORY;
@@ -70,6 +70,7 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
     it->potential = arrays + 2 * room;
     it->update = arrays + 3 * room;
     it->image = arrays + 4 * room;
+    it->drift = arrays + 5 * room + rows->count;
     it->sweep =
         (sbi_sweep_t){&it->softmax, &it->groups, arrays + 5 * room, .log_weights = it->log_weights};
     const double log_scale = log(sbi_weight_scale(it->problem, sbi_other(it->side)));
@@ -83,7 +84,7 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
     it->before_softmax = it->memory->top;
     SBI_TRY(build_softmax(it, type));
     SBI_TRY(sbi_groups_describe(context, &it->softmax.affinity, &it->groups));
-    sbi_groups_refine(&it->groups, sbi_min(first_group_count(it), it->most_groups));
+    sbi_groups_refine(&it->groups, NULL, sbi_min(first_group_count(it), it->most_groups));
     return build_plan(it);
 }
 
@@ -144,22 +145,40 @@ sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *it) {
     return build_plan(it);
 }
 
-static int64_t finer_count(const sbi_iterate_t *it) {
-    const int64_t count = REFINEMENT * it->groups.count;
-    return 2 * count > it->most_groups ? it->most_groups : count;
+/* Of a few factorisations, at ten multiply-adds a cycle. */
+static double newton_cycles(const sbi_iterate_t *it, int64_t count) {
+    const double groups = (double)count;
+    return 4 * groups * groups * ((double)it->count / 2 + groups / 3) / 10;
 }
 
-/* In cycles: a pair of a sweep takes about one, and a multiply-add of a factorisation a tenth. */
+/* Four times as many groups while that costs little, and then half as many again. */
+static int64_t finer_count(const sbi_iterate_t *it) {
+    const int64_t leap = sbi_min(4 * it->groups.count, it->most_groups);
+    const int64_t step = sbi_min(sbi_round_up(3 * it->groups.count / 2, SBI_PANEL), leap);
+    return newton_cycles(it, leap) < MOMENT_CYCLES ? leap : step;
+}
+
+/* A pair of a sweep takes about one cycle, or four in double. */
 double sbi_iterate_refinement_cost(const sbi_iterate_t *it) {
-    const double groups = (double)finer_count(it), columns = (double)it->count;
-    const double factorisations = 4 * groups * groups * (columns / 2 + groups / 3) / 10;
-    return factorisations < 1e8 ? 0 : factorisations / it->sound.totals.work;
+    const double sweep = it->sound.totals.work * (sbi_iterate_type(it) == SBDM_FLOAT32 ? 1 : 4);
+    const double cycles = newton_cycles(it, finer_count(it));
+    return cycles < MOMENT_CYCLES ? 0 : cycles / sweep;
+}
+
+void sbi_iterate_mark(sbi_iterate_t *it) {
+    memcpy(it->drift, it->sweep.log_sums,
+           (size_t)it->problem->margins[it->side].count * sizeof *it->drift);
 }
 
 sbdm_status_t sbi_iterate_refine(sbi_iterate_t *it) {
     if (it->groups.count == it->most_groups)
         return SBDM_OK;
-    sbi_groups_refine(&it->groups, finer_count(it));
+    for (int64_t i = 0; i < it->groups.row_count; i++) {
+        const int64_t row = it->groups.rows[i];
+        const double drift = it->sweep.log_sums[row] - it->drift[row];
+        it->drift[row] = isfinite(drift) ? drift : 0;
+    }
+    sbi_groups_refine(&it->groups, it->drift, finer_count(it));
     return build_plan(it);
 }
 
@@ -240,7 +259,23 @@ static sbdm_status_t feed_starved(sbi_iterate_t *it, int64_t *count) {
     return SBDM_OK;
 }
 
+/* A Gaussian kernel is positive definite, so the rows' answer to an error in the potential is
+ * between 0 and −1 times it. Going two thirds of the way leaves at most a third. */
+static void average(sbi_iterate_t *it) {
+    const sbi_margin_t *m = columns_of(it);
+    for (int64_t j = 0; j < it->count; j++) {
+        const int64_t i = m->active[j];
+        const double answer =
+            sbi_soft_minimum(m, it->epsilon, m->offsets[i], it->sweep.log_sums[i]);
+        it->potential[j] += 2.0 / 3 * (answer / it->epsilon - it->potential[j]);
+    }
+}
+
 sbdm_status_t sbi_iterate_advance(sbi_iterate_t *it, double tolerance) {
+    if (sbi_iterate_averages(it)) {
+        average(it);
+        return SBDM_OK;
+    }
     const double damping = sbi_damping(columns_of(it), it->epsilon);
     for (int64_t j = 0; j < it->count; j++)
         it->update[j] = damping * (log_wanted(it, j) - log(it->coarse.sums[j]));

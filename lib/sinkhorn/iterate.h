@@ -44,6 +44,8 @@ typedef struct {
     double *image; /* the last sound potential after its update, which is never worse */
     int64_t *starved;
 
+    double *drift; /* by point of the rows: its log-sum when marked, and then how far that moved */
+
     sbi_reading_t reading;
     sbi_reading_t sound; /* of the last potential that was not thrown away */
     bool speculative;    /* the potential came from extrapolation */
@@ -62,7 +64,10 @@ void sbi_iterate_publish(const sbi_iterate_t *iterate);
 void sbi_iterate_set_epsilon(sbi_iterate_t *iterate, double epsilon);
 sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *iterate);
 
-/* Makes the groups finer, if they are below most_groups. */
+void sbi_iterate_mark(sbi_iterate_t *iterate);
+
+/* Makes the groups finer, if they are below most_groups. An iteration that stalls creeps along the
+ * directions that its groups lack, so it parts the rows that have drifted apart since the mark. */
 sbdm_status_t sbi_iterate_refine(sbi_iterate_t *iterate);
 
 /* About how many sweeps a few Newton steps would take with those groups; 0 if that is a moment. */
@@ -77,6 +82,16 @@ bool sbi_iterate_retreat(sbi_iterate_t *iterate);
 
 /* After a sound reading: moves the potential on. */
 sbdm_status_t sbi_iterate_advance(sbi_iterate_t *iterate, double tolerance);
+
+/* A symmetric problem's potentials are equal, and averaging them converges at any ε. */
+static inline bool sbi_iterate_averages(const sbi_iterate_t *iterate) {
+    return iterate->accelerated && iterate->problem->symmetric;
+}
+
+/* Whether it takes Newton steps over groups, and comes down through ε. */
+static inline bool sbi_iterate_is_newton(const sbi_iterate_t *iterate) {
+    return iterate->accelerated && !iterate->problem->symmetric;
+}
 
 static inline sbdm_type_t sbi_iterate_type(const sbi_iterate_t *iterate) {
     return iterate->softmax.affinity.type;

@@ -102,6 +102,18 @@ static double typical_affinity(const sbi_problem_t *problem) {
     return finite > 0 ? sum / finite : 0;
 }
 
+static bool is_symmetric(const sbi_problem_t *problem) {
+    const sbi_margin_t *a = &problem->margins[0], *b = &problem->margins[1];
+    bool same = problem->dimension > 0 && a->count == b->count && a->penalty == b->penalty &&
+                a->total == b->total;
+    for (int64_t i = 0; same && i < a->count; i++) {
+        same = a->weights[i] == b->weights[i];
+        for (int64_t k = 0; same && k < problem->dimension; k++)
+            same = sbi_element(&a->points, i, k) == sbi_element(&b->points, i, k);
+    }
+    return same;
+}
+
 sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
                                const sbi_statement_t *statement, const sinkhorn_options_t *options,
                                sbi_problem_t *problem) {
@@ -120,6 +132,7 @@ sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
     SBI_TRY(statement->cost ? sbi_offsets_of_matrix(context, problem, wanted)
                             : sbi_offsets_of_points(context, memory, problem, wanted));
     problem->typical_affinity = typical_affinity(problem);
+    problem->symmetric = is_symmetric(problem);
     problem->epsilon = statement->epsilon * (mean_cost > 0 ? mean_cost : 1);
     return sbi_check_real(context, "epsilon", problem->epsilon, 1e-290, 1e290);
 }

@@ -38,6 +38,7 @@ typedef struct {
     double typical_affinity; /* how far apart affinities usually are */
     bool balanced;
     bool has_infinity;
+    bool symmetric; /* both sides have the same points, weights and penalty */
 } sbi_problem_t;
 
 typedef struct {

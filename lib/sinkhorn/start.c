@@ -19,7 +19,7 @@ static void guess_potential(const sbi_iterate_t *it) {
     const double d = (double)problem->dimension, blur = d * it->epsilon / 2;
     const double product = 2 * sqrt(rows->spread) * sqrt(columns->spread);
     const double slope = 2 * rows->spread / (hypot(product, blur) + blur);
-    const bool gaussian = problem->balanced && it->accelerated;
+    const bool gaussian = problem->balanced && sbi_iterate_is_newton(it);
     for (int64_t j = 0; j < columns->count; j++) {
         const double square = columns->squares[j];
         columns->potential[j] = !gaussian ? -columns->offsets[j] : square > 0 ? -slope * square : 0;
@@ -60,7 +60,7 @@ sbdm_status_t sbi_start_cold(sbi_descent_t *s) {
     double epsilon = it->epsilon = sbi_first_epsilon(it);
     sbdm_status_t status = SBDM_OK;
     guess_potential(it);
-    if (it->accelerated && sbi_can_merge(it->problem, it->side)) {
+    if (sbi_iterate_is_newton(it) && sbi_can_merge(it->problem, it->side)) {
         sbi_mark_t mark = it->memory->top;
         status = solve_merged(s, &epsilon);
         sbi_arena_rewind(it->memory, mark, SIZE_MAX);

@@ -193,12 +193,42 @@ static void any_units_and_any_epsilon_give_finite_answers(void **state) {
     }
 }
 
+/* Alternating projections all but stop here, where most points are their own best partners. */
+static void a_cloud_against_itself_converges_at_any_epsilon(void **state) {
+    const double penalties[] = {INFINITY, 0.3};
+    for (int k = 0; k < COUNT(penalties); k++) {
+        for (int power = -5; power <= 1; power += 2) {
+            problem_t p = clouds(150, 150, 3, pow(10, power));
+            p.a[7] = 0;
+            p.a[8] = 1e-30;
+            p.y = p.x;
+            p.b = p.a;
+            p.options.source_penalty = p.options.target_penalty = penalties[k];
+            p.options.tolerance = 1e-8;
+            const solution_t s = solve(*state, &p);
+            assert_true(s.said.iterations <= 25);
+            assert_near(s.said.objective, s.primal, 1e-7);
+        }
+    }
+}
+
+/* Points in the tails have few partners, and need groups of their own. */
+static void two_samples_of_one_law(void **state) {
+    problem_t p = clouds(1500, 1500, 3, 0.03);
+    p.y = normal_doubles(p.m * p.d);
+    p.options.memory_bytes = 24 << 20;
+    p.options.max_iterations = 150;
+    solve(*state, &p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(tiny_epsilon),
                                        TEST(extreme_weights),
                                        TEST(a_light_far_outlier),
                                        TEST(clusters_of_slightly_unequal_mass),
                                        TEST(three_points_against_a_line),
+                                       TEST(a_cloud_against_itself_converges_at_any_epsilon),
+                                       TEST(two_samples_of_one_law),
                                        TEST(negative_costs),
                                        TEST(forbidden_pairs),
                                        TEST(a_triangle_of_infinities_forces_the_diagonal),
