@@ -107,8 +107,7 @@ static sbdm_status_t prepare_sweep(sbi_descent_t *s, bool *exact) {
 }
 
 static bool is_certain(const sbi_descent_t *s) {
-    return s->it.reading.exact && (sbi_iterate_type(&s->it) == SBDM_FLOAT64 ||
-                                   sbi_accepted_error(&s->it, s->tolerance) > 0);
+    return s->it.reading.exact && sbi_accepted_error(&s->it, s->tolerance) > 0;
 }
 
 static sbdm_status_t report_progress(const sbi_descent_t *s) {

@@ -29,10 +29,10 @@ double sbi_hidden_error(const sbi_iterate_t *it, sbdm_type_t type, const sbi_rea
 }
 
 double sbi_accepted_error(const sbi_iterate_t *it, double tolerance) {
-    const double hidden = sbi_hidden_error(it, SBDM_FLOAT32, &it->sound);
-    const bool accepted = sbi_iterate_type(it) == SBDM_FLOAT32 &&
-                          it->problem->dimension > SBI_MAX_FUSED_DEPTH && hidden < tolerance / 3;
-    return accepted ? hidden : 0;
+    const double hidden = sbi_hidden_error(it, sbi_iterate_type(it), &it->sound);
+    if (sbi_iterate_type(it) == SBDM_FLOAT64)
+        return fmin(4 * hidden, tolerance / 3); /* both potentials round again when written out */
+    return it->problem->dimension > SBI_MAX_FUSED_DEPTH && hidden < tolerance / 3 ? hidden : 0;
 }
 
 /* Misplaced mass can change the cost by its amount times the range of the costs, or of the

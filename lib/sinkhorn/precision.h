@@ -13,8 +13,9 @@ sbdm_type_t sbi_first_type(const sbi_problem_t *problem);
 double sbi_hidden_error(const sbi_iterate_t *iterate, sbdm_type_t type,
                         const sbi_reading_t *reading);
 
-/* Forming the affinities again in double can cost more than the whole solve. Then float32 has the
- * last word, if what it hides is well within the tolerance. Gives that error, or else 0. */
+/* What the reported error allows for rounding; 0 if this type cannot have the last word. Float32
+ * has it if forming the affinities again would be dear, and it hides little beside the tolerance.
+ */
 double sbi_accepted_error(const sbi_iterate_t *iterate, double tolerance);
 
 /* The default tolerance, or as much less as the cost needs, going by the last reading. */

@@ -29,7 +29,8 @@ sbdm_status_t sbi_solve(sbdm_context_t *context, sbi_arena_t *memory, sbi_proble
         status = sbi_descent_run(&s, warm);
     if (status == SBDM_NOT_CONVERGED || status == SBDM_CANCELLED) {
         SBI_TRY(sbi_descent_settle(&s));
-        if (status == SBDM_NOT_CONVERGED && s.it.reading.error <= s.tolerance)
+        if (status == SBDM_NOT_CONVERGED &&
+            s.it.reading.error + sbi_accepted_error(&s.it, s.tolerance) <= s.tolerance)
             status = SBDM_OK;
     } else if (status != SBDM_OK) {
         return status;
