@@ -66,12 +66,15 @@ static void make_folders(const char *folder) {
         quit(EXIT_REFUSED, "cannot write in %s: %s", folder, strerror(errno));
 }
 
-static void start_context(run_t *run) {
+void run_restart(run_t *run, meter_t *meter) {
     static const char *const names[] = {"best", "portable", "avx2", "avx512", "neon", NULL};
     sbdm_context_options_t options;
     sbdm_context_options_init(&options, sizeof options);
     options.threads = (int32_t)argument_integer(&run->arguments, "threads", 0, 1024, 0);
     options.isa = (sbdm_isa_t)argument_choice(&run->arguments, "isa", names, SBDM_ISA_BEST);
+    if (meter)
+        meter_attach(meter, &options);
+    sbdm_context_destroy(run->context);
     const sbdm_status_t status = sbdm_context_create(&options, &run->context);
     if (status == SBDM_UNSUPPORTED)
         quit(EXIT_REFUSED, "this CPU does not run %s", sbdm_isa_name(options.isa));
@@ -124,7 +127,7 @@ void run_command(const command_t *command, int count, char **words) {
     if (argument_text(&run.arguments, "out"))
         make_folders(argument_text(&run.arguments, "out"));
     await_quiet();
-    start_context(&run);
+    run_restart(&run, NULL);
 
     command->run(&run);
 

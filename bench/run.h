@@ -4,6 +4,7 @@
 #define BENCH_RUN_H
 
 #include "arguments.h"
+#include "meter.h"
 
 #include <jansson.h>
 #include <sbdm/sbdm.h>
@@ -34,6 +35,9 @@ typedef struct {
 extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BRIDGE, NETWORK, SUITE;
 
 void run_command(const command_t *command, int count, char **words);
+
+/* Replaces the context with a new one, whose memory goes through `meter` unless that is NULL. */
+void run_restart(run_t *run, meter_t *meter);
 
 void run_clear_progress(void);
 void run_check(const run_t *run, sbdm_status_t status);

@@ -79,7 +79,7 @@ typedef struct sinkhorn_figures {
     int64_t source_count;
     int64_t target_count;
     int64_t columns;    /* of the points; 0 for a cost matrix */
-    int64_t iterations; /* passes over all pairs */
+    int64_t iterations; /* sweeps of the whole problem */
     double epsilon;     /* in the cost's units */
     double tolerance;   /* that the solve aimed for */
     /* |P1 − a|₁ + |Pᵀ1 − b|₁ over the plan's mass; a penalised side has a·e^{−f/ρ} for a. */
