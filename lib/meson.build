@@ -24,6 +24,7 @@ sources = files(
   'approx/network.c',
   'approx/network_evaluate.c',
   'approx/network_fold.c',
+  'approx/network_fold_step.c',
   'approx/network_pass.c',
   'approx/network_state.c',
   'approx/network_train.c',

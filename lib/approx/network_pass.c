@@ -1,6 +1,5 @@
 #include "approx/network_pass.h"
 
-#include "approx/network_fold.h"
 #include "linalg/product.h"
 
 #include <math.h>
@@ -15,16 +14,17 @@ enum {
     FORWARD_ARRAYS,
     SLOPES = FORWARD_ARRAYS,
     EXPANDED_DELTA,
-    ARRAYS
+    ARRAYS,
+    /* The exit has no gate, so its set has room for these. */
+    SPARE = GATED,
+    FOLD_INPUT = SLOPES,
+    FOLD_OUTPUT = EXPANDED_DELTA,
 };
 
-/* An odd number of cache lines, so that a column of rows spreads over all cache sets. */
-static int64_t stride_for(int64_t columns) {
-    return sbi_round_up(columns, SBI_PANEL) | SBI_PANEL;
-}
+static const sbi_activations_t NOTHING = {0};
 
 static int64_t edge_stride(const sbi_network_t *network) {
-    return stride_for(sbi_max(network->shape.inputs, network->shape.outputs));
+    return sbi_pass_stride(sbi_max(network->shape.inputs, network->shape.outputs));
 }
 
 static int64_t scale_floats(const sbi_network_t *network, int64_t rows) {
@@ -33,9 +33,9 @@ static int64_t scale_floats(const sbi_network_t *network, int64_t rows) {
 
 /* The memory holds the time features, the outputs, the scales, and then the wide arrays. */
 int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_backward) {
-    const int64_t arrays =
-        for_backward ? network->options.blocks * ARRAYS + GATED + 1 : FORWARD_ARRAYS;
-    return rows * (SBI_PANEL + edge_stride(network) + arrays * stride_for(network->options.width)) +
+    const int64_t arrays = for_backward ? (network->options.blocks + 1) * ARRAYS : FORWARD_ARRAYS;
+    return rows * (SBI_PANEL + edge_stride(network) +
+                   arrays * sbi_pass_stride(network->options.width)) +
            scale_floats(network, rows);
 }
 
@@ -56,7 +56,7 @@ static float *scales(const sbi_pass_t *pass, int block) {
 }
 
 static sbi_activations_t wide(const sbi_pass_t *pass, int block, int array) {
-    const int64_t rows = pass->batch->rows, stride = stride_for(pass->network->options.width);
+    const int64_t rows = pass->batch->rows, stride = sbi_pass_stride(pass->network->options.width);
     const int64_t index = (pass->for_backward ? block * ARRAYS : 0) + array;
     return rows_at(pass,
                    scales_offset(pass) + scale_floats(pass->network, rows) + index * rows * stride,
@@ -65,7 +65,7 @@ static sbi_activations_t wide(const sbi_pass_t *pass, int block, int array) {
 
 static sbi_rows_t wide_shape(const sbi_pass_t *pass) {
     const int64_t width = pass->network->options.width;
-    return (sbi_rows_t){pass->rows, width, stride_for(width)};
+    return (sbi_rows_t){pass->rows, width, sbi_pass_stride(width)};
 }
 
 static sbi_activations_t from_batch(const sbi_pass_t *pass, const float *rows, int64_t columns) {
@@ -86,6 +86,10 @@ sbi_activations_t sbi_pass_delta(const sbi_pass_t *pass, int layer) {
     if (layer == pass->network->layers - 1)
         return edge(pass);
     return wide(pass, layer / 2, layer % 2 ? EXPANDED_DELTA : STREAM);
+}
+
+sbi_activations_t sbi_pass_fold_input(const sbi_pass_t *pass) {
+    return wide(pass, pass->network->options.blocks, pass->for_backward ? FOLD_INPUT : NORMALIZED);
 }
 
 /* 1, u, and the sine and cosine of u, 2u, 4u and 8u. */
@@ -116,31 +120,38 @@ static sbi_product_t product_with(const sbi_pass_t *pass, const sbi_weights_t *w
                            .c_strides = {to.stride, SBI_PANEL}};
 }
 
-/* With one time for all rows, its term is found once. The sums keep their order, and so their
+static void run_product(const sbi_pass_t *pass, sbi_product_t product, sbi_activations_t start) {
+    product.start = start.data;
+    product.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
+    sbi_product(pass->network->kernels, &product);
+}
+
+/* Adds the terms of the sources before `end` to `start`, which may be empty. Returns where the sum
+ * lies. With one time for all rows, its term is found once. The sums keep their order, and so their
  * bits. */
-static void apply_layer(const sbi_pass_t *pass, int layer, bool one_time, bool add,
-                        const sbi_fold_t *fold, sbi_activations_t to) {
-    sbi_activations_t start = add ? to : (sbi_activations_t){0};
-    for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-        const bool folded = fold && source == SBI_FROM_BELOW;
-        const sbi_weights_t *weights =
-            folded ? &fold->weights : &pass->network->weights[layer][source];
+static sbi_activations_t add_terms(const sbi_pass_t *pass, int layer, sbi_source_t end,
+                                   bool one_time, sbi_activations_t start, sbi_activations_t to) {
+    for (sbi_source_t source = 0; source < end; source++) {
+        const sbi_weights_t *weights = &pass->network->weights[layer][source];
         if (weights->rows == 0)
             continue;
         sbi_product_t product =
             product_with(pass, weights, sbi_pass_input(pass, layer, source), to);
-        if (folded)
-            product.b = fold->values;
-        product.start = start.data;
-        product.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
-        start = to;
+        sbi_activations_t sum = to;
         if (source == SBI_FROM_TIME && one_time) {
-            start = (sbi_activations_t){to.data + (pass->rows - 1) * to.stride, 0};
+            sum = (sbi_activations_t){to.data + (pass->rows - 1) * to.stride, 0};
             product.rows = 1;
-            product.c = start.data;
+            product.c = sum.data;
         }
-        sbi_product(pass->network->kernels, &product);
+        run_product(pass, product, start);
+        start = sum;
     }
+    return start;
+}
+
+static void apply_layer(const sbi_pass_t *pass, int layer, bool one_time, bool add,
+                        sbi_activations_t to) {
+    add_terms(pass, layer, SBI_SOURCES, one_time, add ? to : NOTHING, to);
 }
 
 static bool has_one_time(const sbi_pass_t *pass) {
@@ -153,9 +164,9 @@ static void scale_row(int64_t count, float factor, const float *restrict from, f
         to[j] = factor * from[j];
 }
 
-/* Puts what the entry read, times the row's scale, where the first block reads. */
+/* Puts what the entry read, times the row's scale, where the fold reads. */
 static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time) {
-    const sbi_activations_t to = wide(pass, 0, NORMALIZED);
+    const sbi_activations_t to = sbi_pass_fold_input(pass);
     const float *factors = scales(pass, 0);
     int64_t column = 0;
     for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
@@ -170,6 +181,22 @@ static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time) {
     }
 }
 
+/* The way back needs the fold's term by itself. */
+static void apply_fold(const sbi_pass_t *pass, bool one_time, sbi_activations_t to) {
+    const sbi_activations_t term =
+        pass->for_backward ? wide(pass, pass->network->options.blocks, FOLD_OUTPUT) : to;
+    sbi_product_t product =
+        product_with(pass, &pass->fold->weights, sbi_pass_fold_input(pass), term);
+    product.b = pass->fold->values;
+    scale_entry_inputs(pass, one_time);
+    if (pass->for_backward) {
+        run_product(pass, product, NOTHING);
+        add_terms(pass, 1, SBI_FROM_BELOW, one_time, term, to);
+    } else {
+        run_product(pass, product, add_terms(pass, 1, SBI_FROM_BELOW, one_time, NOTHING, to));
+    }
+}
+
 sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
     const sbi_kernels_t *kernels = pass->network->kernels;
     const bool one_time = !pass->for_backward && has_one_time(pass);
@@ -180,21 +207,23 @@ sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
     const sbi_rows_t shape = wide_shape(pass);
     const sbi_activations_t stream = wide(pass, 0, STREAM);
     const int blocks = pass->network->options.blocks;
-    apply_layer(pass, 0, one_time, false, NULL, stream);
+    apply_layer(pass, 0, one_time, false, stream);
     for (int b = 0; b < blocks; b++) {
         const sbi_activations_t gated = wide(pass, b, GATED);
-        const sbi_fold_t *fold = b == 0 && !pass->for_backward ? sbi_fold_of(pass->network) : NULL;
-        kernels->normalize(shape, stream.data, fold ? NULL : wide(pass, b, NORMALIZED).data,
+        const bool folded = b == 0 && pass->fold;
+        kernels->normalize(shape, stream.data,
+                           folded && !pass->for_backward ? NULL : wide(pass, b, NORMALIZED).data,
                            scales(pass, b));
-        if (fold)
-            scale_entry_inputs(pass, one_time);
-        apply_layer(pass, 2 * b + 1, one_time, false, fold, gated);
+        if (folded)
+            apply_fold(pass, one_time, gated);
+        else
+            apply_layer(pass, 2 * b + 1, one_time, false, gated);
         kernels->silu(shape, gated.data, pass->for_backward ? wide(pass, b, SLOPES).data : NULL);
-        apply_layer(pass, 2 * b + 2, one_time, true, NULL, stream);
+        apply_layer(pass, 2 * b + 2, one_time, true, stream);
     }
     kernels->normalize(shape, stream.data, wide(pass, blocks, NORMALIZED).data,
                        scales(pass, blocks));
-    apply_layer(pass, 2 * blocks + 1, one_time, false, NULL, edge(pass));
+    apply_layer(pass, 2 * blocks + 1, one_time, false, edge(pass));
     return edge(pass);
 }
 
@@ -208,12 +237,28 @@ static void pull_back(const sbi_pass_t *pass, int layer, sbi_activations_t to) {
     sbi_product(pass->network->kernels, &product);
 }
 
+/* The fold's term is proportional to the row's scale, which depends on the stream. */
+static void pull_back_scales(const sbi_pass_t *pass) {
+    const sbi_typed_kernels_t *typed = &pass->network->kernels->f32;
+    const int64_t width = pass->network->options.width, stride = sbi_pass_stride(width);
+    const sbi_rows_t row = {1, sbi_round_up(width, SBI_PANEL), stride};
+    const float *term = wide(pass, pass->network->options.blocks, FOLD_OUTPUT).data;
+    const float *delta = wide(pass, 0, EXPANDED_DELTA).data, *factors = scales(pass, 0);
+    const float *normalized = wide(pass, 0, NORMALIZED).data;
+    float *stream_delta = wide(pass, 0, STREAM).data;
+    for (int64_t i = 0; i < pass->rows; i++) {
+        const double along = typed->dot(row.columns, term + i * stride, delta + i * stride);
+        const double factor = -factors[i] * along / (double)width;
+        typed->add_rows(row, normalized + i * stride, &factor, stream_delta + i * stride);
+    }
+}
+
 void sbi_pass_backward(const sbi_pass_t *pass) {
     const sbi_kernels_t *kernels = pass->network->kernels;
     const sbi_rows_t shape = wide_shape(pass);
     const size_t bytes = (size_t)(shape.rows * shape.stride) * sizeof(float);
     const int blocks = pass->network->options.blocks;
-    const sbi_activations_t spare = wide(pass, blocks, GATED); /* the exit has no gate */
+    const sbi_activations_t spare = wide(pass, blocks, SPARE);
     for (int b = blocks; b >= 0; b--) {
         float *stream_delta = wide(pass, b, STREAM).data;
         if (b == blocks) {
@@ -223,6 +268,10 @@ void sbi_pass_backward(const sbi_pass_t *pass) {
             pull_back(pass, 2 * b + 2, expanded);
             kernels->multiply(shape, expanded.data, wide(pass, b, SLOPES).data);
             memcpy(stream_delta, wide(pass, b + 1, STREAM).data, bytes);
+        }
+        if (b == 0 && pass->fold) {
+            pull_back_scales(pass);
+            break;
         }
         pull_back(pass, 2 * b + 1, spare);
         kernels->normalize_back(shape, wide(pass, b, NORMALIZED).data, scales(pass, b), spare.data,

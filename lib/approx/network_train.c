@@ -1,8 +1,8 @@
 /* One training step, as two jobs. First the threads share the rows, and take them forward and
  * back. Then they share the weights: each tile's gradient is summed over the whole batch and
- * applied while it is in cache. No sum is split between threads, so their number changes no bit. */
-#include "approx/network_pass.h"
-
+ * applied while it is in cache. No sum is split between threads, so their number changes no bit.
+ * With a fold, the two layers in it wait for its gradient, and are a job of their own. */
+#include "approx/network_fold_step.h"
 #include "linalg/product.h"
 
 #include <math.h>
@@ -30,7 +30,9 @@ typedef struct {
     int64_t pass_rows;
     float *row_losses;
     sbi_adamw_t adamw;
+    sbi_fold_step_t folding;
     tile_t *tiles;
+    int64_t waiting_tiles; /* the first ones, for the fold */
     sbi_per_worker_t gradients;
 } step_t;
 
@@ -63,24 +65,40 @@ static sbdm_status_t pass_rows(void *argument, int64_t task, int worker) {
     return SBDM_OK;
 }
 
+static sbi_product_t gradient_of(const step_t *step, const tile_t *tile, int worker) {
+    const sbi_network_t *network = step->network;
+    const sbi_fold_step_t *folding = &step->folding;
+    const bool folded = step->whole.fold && tile->layer == 1 && tile->source == SBI_FROM_BELOW;
+    const sbi_activations_t input =
+        folded ? folding->entry : sbi_pass_input(&step->whole, tile->layer, tile->source);
+    const sbi_activations_t delta =
+        folded ? folding->gradient : sbi_pass_delta(&step->whole, tile->layer);
+    sbi_product_t gradient = {.rows = tile->rows,
+                              .depth = folded ? folding->fold.weights.rows : step->whole.rows,
+                              .panels = sbi_divide_up(tile->columns, SBI_PANEL),
+                              .a = input.data + tile->row,
+                              .a_row = 1,
+                              .a_depth = input.stride,
+                              .b = delta.data + tile->column,
+                              .b_strides = {delta.stride, SBI_PANEL},
+                              .c = sbi_worker_block(&step->gradients, worker),
+                              .c_strides =
+                                  sbi_packed_strides(network->kernels, tile->rows, tile->columns)};
+    if (step->whole.fold && tile->layer == 0) {
+        const sbi_activations_t start = folding->entry_gradient;
+        const int64_t row = sbi_fold_row_of(network, tile->source) + tile->row;
+        gradient.start = start.data + row * start.stride + tile->column;
+        gradient.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
+    }
+    return gradient;
+}
+
 static sbdm_status_t update_tile(void *argument, int64_t task, int worker) {
     const step_t *step = argument;
     const sbi_network_t *network = step->network;
     const tile_t *tile = &step->tiles[task];
     const sbi_weights_t *weights = &network->weights[tile->layer][tile->source];
-    const sbi_activations_t input = sbi_pass_input(&step->whole, tile->layer, tile->source);
-    const sbi_activations_t delta = sbi_pass_delta(&step->whole, tile->layer);
-    const sbi_product_t gradient = {
-        .rows = tile->rows,
-        .depth = step->whole.rows,
-        .panels = sbi_divide_up(tile->columns, SBI_PANEL),
-        .a = input.data + tile->row,
-        .a_row = 1,
-        .a_depth = input.stride,
-        .b = delta.data + tile->column,
-        .b_strides = {delta.stride, SBI_PANEL},
-        .c = sbi_worker_block(&step->gradients, worker),
-        .c_strides = sbi_packed_strides(network->kernels, tile->rows, tile->columns)};
+    const sbi_product_t gradient = gradient_of(step, tile, worker);
     sbi_product(network->kernels, &gradient);
 
     /* The tile is contiguous within each strip of columns that a row stride spans. */
@@ -94,6 +112,14 @@ static sbdm_status_t update_tile(void *argument, int64_t task, int worker) {
                                 (sbi_parameters_t){all->weights + at, all->first_moment + at,
                                                    all->second_moment + at, all->average + at});
     }
+    return SBDM_OK;
+}
+
+static sbdm_status_t gather_or_update(void *argument, int64_t task, int worker) {
+    const step_t *step = argument;
+    if (task >= step->folding.parts)
+        return update_tile(argument, step->waiting_tiles + task - step->folding.parts, worker);
+    sbi_fold_step_gather(&step->folding, &step->whole, task);
     return SBDM_OK;
 }
 
@@ -149,11 +175,11 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     const int64_t rows = batch->rows;
     int64_t largest_tile = 0;
     const int64_t tile_count = list_tiles(network, NULL, &largest_tile);
-    step_t step = {.network = network,
-                   .whole = {network, batch, network->parameters.weights, true, NULL, 0, rows},
-                   .pass_rows = tuned ? rows_per_pass(rows, context->threads) : rows,
-                   .adamw =
-                       schedule(&network->options, next_age(network->age, batch->budget_spent))};
+    step_t step = {
+        .network = network,
+        .whole = {network, batch, network->parameters.weights, true, NULL, 0, rows, NULL},
+        .pass_rows = tuned ? rows_per_pass(rows, context->threads) : rows,
+        .adamw = schedule(&network->options, next_age(network->age, batch->budget_spent))};
     step.whole.memory = sbi_take_uncleared(context, &context->scratch,
                                            sbi_pass_floats(network, rows, true), sizeof(float));
     step.row_losses = sbi_scratch(context, rows, sizeof *step.row_losses);
@@ -163,6 +189,10 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     SBI_TRY(sbi_per_worker(context, tuned ? context->threads : 1, largest_tile, sizeof(float),
                            &step.gradients));
     list_tiles(network, step.tiles, &largest_tile);
+    SBI_TRY(sbi_fold_step_begin(context, network, rows, &step.folding));
+    step.whole.fold = step.folding.parts > 0 ? &step.folding.fold : NULL;
+    while (step.whole.fold && step.tiles[step.waiting_tiles].layer <= 1)
+        step.waiting_tiles++;
 
     SBI_TRY(sbi_parallel(context, tuned, sbi_divide_up(rows, step.pass_rows), pass_rows, &step));
     double total = 0;
@@ -173,7 +203,9 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
     network->age = next_age(network->age, batch->budget_spent);
     network->fold->current = false;
-    return sbi_parallel(context, tuned, tile_count, update_tile, &step);
+    SBI_TRY(sbi_parallel(context, tuned, step.folding.parts + tile_count - step.waiting_tiles,
+                         gather_or_update, &step));
+    return sbi_parallel(context, tuned, step.waiting_tiles, update_tile, &step);
 }
 
 sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,

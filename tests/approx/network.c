@@ -205,7 +205,7 @@ static void the_average_follows_its_schedule(void **state) {
     s.slots.destroy(s.self);
 }
 
-/* Evaluation folds two layers where the inputs are few. A pass for gradients never does. */
+/* Evaluation folds two layers where the inputs are few. A pass for input gradients never does. */
 static void check_fold(sbdm_context_t *context, int32_t width) {
     subject_t s = make_subject(context);
     const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0};
@@ -242,6 +242,57 @@ static void evaluation_follows_training_and_loading(void **state) {
     }
 }
 
+/* Training folds two layers if the batch is large enough. Its gradient must be the sum of those of
+ * its parts, which are too small for that. */
+static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_t blocks) {
+    enum {
+        PART = 10,
+        WHOLE = 4 * PART,
+        AGE_FLOATS = offsetof(saved_t, average) / sizeof(float)
+    };
+    subject_t s = make_subject(context);
+    const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1};
+    size_t bytes = 0;
+    s.slots.destroy(s.self);
+    assert_ok(s.slots.create(context, (void *)&options, &shape, &s.self));
+    assert_ok(s.slots.state_size(s.self, &bytes));
+    float *rest = memory((int64_t)bytes, 1), *stepped = memory((int64_t)bytes, 1);
+    const int64_t count = ((int64_t)(bytes / sizeof(float)) - AGE_FLOATS) / 4;
+    for (int64_t i = 0; i < 2 * count; i++)
+        rest[AGE_FLOATS + i] = (float)(normal() / sqrt(width));
+    const float *values = normal_floats((int64_t)WHOLE * OUTPUTS),
+                *gradient = stepped + AGE_FLOATS + 2 * count;
+    double *sum = doubles(count), loss;
+    for (int64_t first = 0; first <= WHOLE; first += PART) {
+        const int64_t row = first % WHOLE;
+        s.batch.rows = first < WHOLE ? PART : WHOLE;
+        s.batch.times = values + row;
+        s.batch.inputs = values + WHOLE + row * INPUTS;
+        s.batch.conditions = values + (int64_t)WHOLE * (1 + INPUTS) + row * CONDITIONS;
+        s.batch.targets = values + row * OUTPUTS;
+        assert_ok(s.slots.load(s.self, rest, bytes));
+        assert_ok(s.slots.train_step(context, s.self, &s.batch, &loss));
+        assert_ok(s.slots.save(s.self, stepped, bytes));
+        for (int64_t i = 0; first < WHOLE && i < count; i++)
+            sum[i] += gradient[i];
+    }
+    for (int64_t i = 0; i < count; i++)
+        assert_near(gradient[i], sum[i], 1e-4);
+    s.slots.destroy(s.self);
+}
+
+static void a_large_batch_has_the_gradient_of_its_parts(void **state) {
+    (void)state;
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+        sbdm_context_t *context = context_with(3, isa);
+        if (context) {
+            check_folded_gradient(context, 70, 2);
+            check_folded_gradient(context, 200, 1);
+        }
+    }
+}
+
 static void a_bad_batch_changes_nothing(void **state) {
     sbdm_context_t *context = *state;
     subject_t s = make_subject(context);
@@ -259,9 +310,11 @@ static void a_bad_batch_changes_nothing(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(outputs_and_input_gradients_match_the_twin),
-        TEST(weight_gradients_match_finite_differences), TEST(the_average_follows_its_schedule),
-        TEST(evaluation_follows_training_and_loading), TEST(a_bad_batch_changes_nothing)};
+    const struct CMUnitTest tests[] = {TEST(outputs_and_input_gradients_match_the_twin),
+                                       TEST(weight_gradients_match_finite_differences),
+                                       TEST(the_average_follows_its_schedule),
+                                       TEST(evaluation_follows_training_and_loading),
+                                       TEST(a_large_batch_has_the_gradient_of_its_parts),
+                                       TEST(a_bad_batch_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
