@@ -76,16 +76,23 @@ static void lay_out_layer(sbi_network_t *network, int layer) {
     }
 }
 
-/* Each source starts with about unit variance. The exit stays zero. */
+/* Each source starts with about unit variance, but the time with no more than two inputs add. More
+ * would drown the few directions that matter among many, and delay learning them. */
+static float first_deviation(const sbi_network_t *network, sbi_source_t source, int64_t rows) {
+    const float variance = source == SBI_FROM_TIME ? fminf(1, 2 / (float)network->shape.inputs) : 1;
+    return sqrtf(variance / (float)rows);
+}
+
+/* The exit stays zero. */
 static void randomise(sbi_network_t *network, float *row) {
     for (int layer = 0; layer < network->layers - 1; layer++) {
-        for (int source = 0; source < SBI_SOURCES; source++) {
+        for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
             const sbi_weights_t *w = &network->weights[layer][source];
             for (int64_t i = 0; i < w->rows; i++) {
                 const sbi_counter_t at = sbi_counter(network->shape.seed, SBI_STREAM_WEIGHTS, i,
-                                                     layer * SBI_SOURCES + source);
+                                                     layer * SBI_SOURCES + (int)source);
                 network->kernels->normals(at, 1, w->columns, row);
-                const float scale = 1 / sqrtf((float)w->rows);
+                const float scale = first_deviation(network, source, w->rows);
                 for (int64_t j = 0; j < w->columns; j++)
                     network->parameters.weights[w->offset + sbi_offset(w->strides, i, j)] =
                         scale * row[j];
