@@ -12,6 +12,7 @@ enum {
     SUMS,
     WORK,
     PLACES,
+    MISPLACED,
     EXTRA_ROWS
 };
 
@@ -85,32 +86,49 @@ static void find_bounds(const sbi_sieve_t *s, const int64_t *rows, int64_t count
     a->typed->bound(&gibbs, &box);
 }
 
-static void swap_columns(const sbi_sieve_t *s, int64_t i, int64_t j) {
-    const sbi_affinity_t *a = &s->kept.affinity;
-    for (int64_t k = 0; k <= a->problem->dimension + SUMS; k++) {
-        const int64_t row = k * a->stride;
-        const double value = sbi_typed_get(a->type, a->packed, row + i);
-        sbi_typed_set(a->type, a->packed, row + i, sbi_typed_get(a->type, a->packed, row + j));
-        sbi_typed_set(a->type, a->packed, row + j, value);
+/* Lists the columns that are on the wrong side of the boundary: first those that go, and then as
+ * many that stay. It has no branch on a column, which would be a toss-up. Returns the boundary. */
+static inline int64_t list_misplaced(sbdm_type_t type, const void *bounds, int64_t length,
+                                     int32_t *misplaced, int64_t *pairs) {
+    int64_t kept = 0, count = 0;
+    for (int64_t j = 0; j < length; j++)
+        kept += !(sbi_typed_get(type, bounds, j) < 0);
+    for (int64_t j = 0; j < length; j++) {
+        misplaced[count] = (int32_t)j;
+        count += (sbi_typed_get(type, bounds, j) < 0) == (j < kept);
     }
-    const int32_t place = s->places[i];
-    s->places[i] = s->places[j];
-    s->places[j] = place;
+    *pairs = count / 2;
+    return kept;
+}
+
+static inline void swap_pairs(void *row, size_t size, const int32_t *misplaced, int64_t pairs) {
+    for (int64_t i = 0; i < pairs; i++) {
+        char *goes = (char *)row + size * (size_t)misplaced[i], held[sizeof(double)];
+        char *stays = (char *)row + size * (size_t)misplaced[pairs + i];
+        memcpy(held, goes, size);
+        memcpy(goes, stays, size);
+        memcpy(stays, held, size);
+    }
+}
+
+static inline int64_t move_kept_to_front(const sbi_sieve_t *s, sbdm_type_t type) {
+    const sbi_affinity_t *a = &s->kept.affinity;
+    int32_t *misplaced = row_of(a, a->problem->dimension + MISPLACED);
+    int64_t pairs;
+    const int64_t kept = list_misplaced(type, s->work, a->length, misplaced, &pairs);
+    for (int64_t k = 0; k <= a->problem->dimension + SUMS; k++)
+        swap_pairs(row_of(a, k), sbi_type_size(type), misplaced, pairs);
+    swap_pairs(s->places, sizeof *s->places, misplaced, pairs);
+    return kept;
 }
 
 void sbi_sieve_narrow(sbi_sieve_t *s, const int64_t *rows, int64_t count, double negligible) {
     sbi_affinity_t *a = &s->kept.affinity;
     find_bounds(s, rows, count, negligible);
-    int64_t front = 0, back = a->length;
-    while (front < back) {
-        if (!(sbi_typed_get(a->type, s->work, front) < 0))
-            front++;
-        else if (sbi_typed_get(a->type, s->work, back - 1) < 0)
-            back--;
-        else
-            swap_columns(s, front++, --back);
-    }
-    a->length = sbi_round_up(sbi_max(front, 1), SBI_PANEL);
+    /* A constant type takes its test out of the loops. */
+    const int64_t kept = a->type == SBDM_FLOAT32 ? move_kept_to_front(s, SBDM_FLOAT32)
+                                                 : move_kept_to_front(s, SBDM_FLOAT64);
+    a->length = sbi_round_up(sbi_max(kept, 1), SBI_PANEL);
 }
 
 void sbi_sieve_scatter(const sbi_sieve_t *s, void *row) {
