@@ -11,8 +11,18 @@ enum {
 static const option_t OPTIONS[] = {
     {"scale", "N", "multiplies the rows of each problem, and the samples; default 1", false},
     {"widen", "N", "multiplies the columns; default 1", false},
+    {"only", "NAME", "smooth, sharp, wide, model or plan; default all", false},
     {0},
 };
+
+typedef enum {
+    SMOOTH,
+    SHARP,
+    WIDE,
+    MODEL,
+    PLAN,
+    ALL
+} problem_t;
 
 typedef struct {
     run_t *run;
@@ -129,16 +139,23 @@ static void time_solver(suite_t *s, const char *job, int64_t columns, double eps
 }
 
 static void suite(run_t *run) {
+    static const char *const names[] = {"smooth", "sharp", "wide", "model", "plan", "all", NULL};
+    const problem_t only = (problem_t)argument_choice(&run->arguments, "only", names, ALL);
     suite_t s = {run, .rows = ROWS * argument_integer(&run->arguments, "scale", 1, 1000, 1),
                  .widening = argument_integer(&run->arguments, "widen", 1, 1000, 1)};
     printf("libsbdm %s, %s, %d threads, %s\n\n%-28s %8s %7s %9s %7s\n", sbdm_version(),
            sbdm_isa_name(sbdm_context_isa(run->context)), sbdm_context_threads(run->context),
            sbdm_blas_name(), "job", "rows", "columns", "seconds", "MB");
-    time_solver(&s, "sinkhorn: eps 1% of cost", 2, 0.01);
-    time_solver(&s, "sinkhorn: eps 0.1% of cost", 3, 0.001);
-    time_solver(&s, "sinkhorn: eps 1% of cost", 50, 0.01);
-    time_model(&s, 10);
-    time_plan(&s, 10);
+    if (only == ALL || only == SMOOTH)
+        time_solver(&s, "sinkhorn: smooth, eps 1%", 2, 0.01);
+    if (only == ALL || only == SHARP)
+        time_solver(&s, "sinkhorn: sharp, eps 0.1%", 3, 0.001);
+    if (only == ALL || only == WIDE)
+        time_solver(&s, "sinkhorn: wide, eps 1%", 50, 0.01);
+    if (only == ALL || only == MODEL)
+        time_model(&s, 10);
+    if (only == ALL || only == PLAN)
+        time_plan(&s, 10);
     run_restart(run, NULL); /* the meter ends here */
 }
 

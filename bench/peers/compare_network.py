@@ -9,7 +9,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import torch
-from harness import bench, best_time
+from harness import BUILD, bench, best_time
+from plot import OURS, Times, plot
 
 BATCH, BLOCKS, STEPS, LAPS = 256, 2, 50, 20
 SIZES = ((2, 64, 4096), (50, 256, 4096), (784, 1024, 512))  # columns, width, samples
@@ -92,6 +93,7 @@ def in_torch(columns: int, width: int, count: int) -> tuple[float, float]:
 
 
 def main() -> None:
+    plotted: Times = {}
     print("| Columns, width | Milliseconds for | libsbdm | JAX | PyTorch |")
     print("| --- | --- | --- | --- | --- |")
     for columns, width, count in SIZES:
@@ -102,6 +104,8 @@ def main() -> None:
         for job, row in zip(("a training step", f"{count} samples"), times):
             cells = " | ".join(f"{1000 * seconds:.4g}" for seconds in row)
             print(f"| {columns}, {width} | {job} | {cells} |", flush=True)
+            plotted[f"width {width}: {job}"] = dict(zip((OURS, "JAX", "PyTorch"), row))
+    plot(plotted, "The network", BUILD / "peers-network.png")
 
 
 if __name__ == "__main__":

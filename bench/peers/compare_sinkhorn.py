@@ -11,11 +11,12 @@ import ot
 import regot
 import torch
 from geomloss import SamplesLoss
-from harness import bench, best_time
+from harness import BUILD, bench, best_time
 from numpy.typing import NDArray
 from ott.geometry.pointcloud import PointCloud
 from ott.problems.linear.linear_problem import LinearProblem
 from ott.solvers.linear import acceleration, sinkhorn
+from plot import OURS, Times, plot
 from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
@@ -38,7 +39,7 @@ def problem(rows: int, columns: int, relative_eps: float, tolerance: float) -> P
     rng = np.random.default_rng(0)
     x, y = rng.normal(size=(rows, columns)), rng.uniform(-1, 2, (rows, columns))
     mean_cost = x.var(0).sum() + y.var(0).sum() + ((x.mean(0) - y.mean(0)) ** 2).sum()
-    name = f"{rows}, {columns}, {100 * relative_eps:g}%"
+    name = f"{rows:,} points, {columns}-D, ε {100 * relative_eps:g}%"
     kind = np.float32 if tolerance >= 1e-5 else np.float64
     return Problem(name, x.astype(kind), y.astype(kind), float(relative_eps * mean_cost), tolerance)
 
@@ -83,11 +84,13 @@ def ott(p: Problem) -> Timed:
 
 
 def regot_solver(p: Problem) -> Timed:
+    """By its sparse Newton method: its two quasi-Newton ones stop short of the tolerance here."""
     a = np.full(len(p.x), 1 / len(p.x))
 
     def solve() -> Array:
         cost = np.asfortranarray(cdist(p.x, p.y, "sqeuclidean"))
-        result = regot.sinkhorn_splr(cost, a, a, p.eps, tol=p.tolerance / (2 * len(a)) ** 0.5)
+        stop = p.tolerance / (2 * len(a)) ** 0.5
+        result = regot.sinkhorn_ssns(cost, a, a, p.eps, tol=stop)
         column = result.plan.argmax(axis=0), np.arange(len(a))
         # It returns a plan, so g comes from each column's largest entry and that row's potential.
         f = p.eps * np.log(result.plan[:, 0]) + cost[:, 0]
@@ -106,8 +109,9 @@ def geomloss(p: Problem) -> Timed:
     return best_time(lambda: 2 * loss(x, y)[1].numpy().ravel())
 
 
-def report(p: Problem, solver: str, timed: Timed) -> float:
+def report(times: Times, p: Problem, solver: str, timed: Timed) -> float:
     """Prints a row of the table, and gives the error reached."""
+    times.setdefault(p.name, {})[solver] = timed[0]
     error = marginal_error(p, timed[1])
     verdict = "" if error <= SLACK * p.tolerance else " (missed)"
     print(f"| {p.name} | {solver} | {timed[0]:.3g} | {error:.1e}{verdict} |", flush=True)
@@ -116,19 +120,21 @@ def report(p: Problem, solver: str, timed: Timed) -> float:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    print("| Points, columns, ε | Solver | Seconds | Error |\n| --- | --- | --- | --- |")
+    times: Times = {}
+    print("| Problem | Solver | Seconds | Error |\n| --- | --- | --- | --- |")
     for shape in (256, 2, 0.01), (4096, 2, 0.01), (4096, 50, 0.01), (4096, 784, 0.05):
         p = problem(*shape, tolerance=1e-4)
-        for solver, solve in ("libsbdm", ours), ("POT", pot), ("OTT-JAX", ott):
-            report(p, solver, solve(p))
+        for solver, solve in (OURS, ours), ("POT", pot), ("OTT-JAX", ott):
+            report(times, p, solver, solve(p))
 
     p = problem(1000, 2, 0.01, tolerance=1e-8)
-    report(p, "libsbdm", ours(p))
-    report(p, "RegOT", regot_solver(p))
+    report(times, p, OURS, ours(p))
+    report(times, p, "RegOT", regot_solver(p))
 
     p = problem(20000, 3, 0.01, tolerance=1)
-    p = replace(p, tolerance=report(p, "GeomLoss", geomloss(p)))
-    report(p, "libsbdm", ours(p))
+    p = replace(p, tolerance=report(times, p, "GeomLoss", geomloss(p)))
+    report(times, p, OURS, ours(p))
+    plot(times, "Entropic transport", BUILD / "peers-sinkhorn.png")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-PROGRAM = Path(__file__).parents[2] / "build/bench/sbdm-bench"
+BUILD = Path(__file__).parents[2] / "build"
+PROGRAM = BUILD / "bench/sbdm-bench"
 
 
 def bench(command: str, **options: Any) -> dict[str, Any]:
