@@ -13,8 +13,10 @@ typedef struct sbdm_training_options {
      * the size of the data. A fit repeats exactly unless it has a limit in seconds. */
     int64_t steps;
     double seconds;
-    int64_t batch_rows;      /* default 256 */
-    double validation_share; /* about this many of the rows, up to 2048; default 0.1; may be 0 */
+    int64_t batch_rows; /* default 256 */
+    /* The share of rows held out, from 0 to 0.5, but no more than 2048; default 0.1. They depend on
+     * the data alone. With none, the whole budget is spent and the last step is kept. */
+    double validation_share;
     /* Wind up after this share of the budget without a better validation loss, but not before step
      * 1500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
      * last one that is within a standard error of the least loss. */
@@ -39,9 +41,9 @@ typedef struct sbdm_training_report {
     sbdm_stop_t stop;
     int32_t reserved;
     int64_t steps;
-    int64_t best_step;   /* whose weights were kept */
-    int64_t checkpoints; /* the rows of the loss curve */
-    int64_t training_rows;
+    int64_t best_step;       /* whose weights were kept */
+    int64_t checkpoints;     /* the rows of the loss curve */
+    int64_t training_rows;   /* for a plan, pairs */
     int64_t validation_rows; /* with none, the two losses below are on training rows */
     double first_loss;       /* on validation rows, before any step */
     double best_loss;        /* on validation rows, at best_step */

@@ -1,5 +1,7 @@
 /* A row's copies stay on one side, or validation would reward learning it by heart. A row with many
- * copies is another matter: it is an atom of the law, and both sides get their share of it. */
+ * copies is another matter: it is an atom of the law, and both sides get their share of it.
+ * No seed has a say, so that resuming on the same data never validates on rows that were learned.
+ */
 #include "train/split.h"
 
 #include "random/noise.h"
@@ -52,7 +54,7 @@ sbdm_status_t sbi_split(sbdm_context_t *context, const sbdm_input_t *data,
     if (!rows || !entries)
         return SBDM_OUT_OF_MEMORY;
     for (int64_t i = 0; i < count; i++)
-        entries[i] = (entry_t){hash_row(hash_row(options->seed, data, i), companion, i), i};
+        entries[i] = (entry_t){hash_row(hash_row(0, data, i), companion, i), i};
     qsort(entries, (size_t)count, sizeof *entries, compare);
 
     double share = options->validation_share;

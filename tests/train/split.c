@@ -4,7 +4,7 @@
 
 static sbi_split_t split_of(sbdm_context_t *context, const double *values, int64_t rows,
                             double share) {
-    const sbdm_training_options_t options = {.seed = 4, .validation_share = share};
+    const sbdm_training_options_t options = {.validation_share = share};
     sbi_split_t split = {0};
     assert_ok(sbi_split(context, in64(values, rows, 1), NULL, &options, &split));
     bool *seen = memory(rows, sizeof *seen);
@@ -34,6 +34,16 @@ static void the_share_is_held_out_up_to_a_cap(void **state) {
                        (double)rows - 1);
 }
 
+static void the_seed_has_no_say(void **state) {
+    sbdm_context_t *context = *state;
+    const double *values = normal_doubles(200);
+    const sbdm_training_options_t options = {.seed = 9, .validation_share = 0.1};
+    sbi_split_t split = {0};
+    assert_ok(sbi_split(context, in64(values, 200, 1), NULL, &options, &split));
+    assert_memory_equal(split.validation.rows, split_of(context, values, 200, 0.1).validation.rows,
+                        (size_t)split.validation.count * sizeof(int64_t));
+}
+
 static void copies_of_a_row_stay_together(void **state) {
     const double *values = cycle(900, 300);
     const sbi_subset_t held = split_of(*state, values, 900, 0.1).validation;
@@ -56,8 +66,8 @@ static void both_sides_get_their_share_of_an_atom(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_share_is_held_out_up_to_a_cap),
-                                       TEST(copies_of_a_row_stay_together),
-                                       TEST(both_sides_get_their_share_of_an_atom)};
+    const struct CMUnitTest tests[] = {
+        TEST(the_share_is_held_out_up_to_a_cap), TEST(the_seed_has_no_say),
+        TEST(copies_of_a_row_stay_together), TEST(both_sides_get_their_share_of_an_atom)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
