@@ -37,7 +37,7 @@ static double copy(const bench_t *b) {
 }
 
 static double multiply(const bench_t *b, bool transposed) {
-    const int64_t n = b->size, stride = n | SBI_PANEL;
+    const int64_t n = b->size, stride = sbi_spread_stride(n);
     const sbi_product_t product = {.rows = ROWS,
                                    .depth = n,
                                    .panels = n / SBI_PANEL,

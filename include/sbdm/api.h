@@ -2,8 +2,8 @@
  *
  * Errors     A call that can fail takes a context first and returns a status. The context then
  *            holds a message with the cause. Outputs are unspecified, and a handle is as it was.
- *            Any such call may return SBDM_INVALID_ARGUMENT or SBDM_OUT_OF_MEMORY; each function
- *            lists its other failures.
+ *            Any such call may return SBDM_INVALID_ARGUMENT, SBDM_OUT_OF_MEMORY, or, for a value
+ *            that overflows its type, SBDM_NOT_FINITE. Each function lists its other failures.
  * Ownership  The caller allocates outputs. No pointer is kept after a call, unless the function
  *            says that it borrows.
  * Threads    One thread uses a context at a time. Many threads, each with its own context, may

@@ -70,7 +70,8 @@ typedef struct sbdm_approximator {
     sbdm_status_t (*input_gradient)(const void *instance, const sbdm_batch_t *batch);
 
     /* All three or none: the whole state, as bytes that the caller owns. Without them a fit ends
-     * on its last step, since it cannot go back to its best. */
+     * on its last step, since it cannot go back to its best; if `create` is absent too, a failed
+     * fit leaves the instance changed. */
     sbdm_status_t (*state_size)(const void *instance, size_t *bytes);
     sbdm_status_t (*save)(const void *instance, void *state, size_t bytes);
     sbdm_status_t (*load)(void *instance, const void *state, size_t bytes);

@@ -22,7 +22,7 @@ typedef struct sbdm_budget_options {
     /* The true relative score, as a pretrained approximator. The model must be in the data's own
      * units: pretrained, or fitted with SBDM_SCALING_NONE. */
     const sbdm_approximator_t *reference;
-    /* For the planner without a reference: δ² at every time. Negative, the default, is unknown. */
+    /* For the planner without a reference: δ² at every time. −1, the default, is unknown. */
     double score_error;
 } sbdm_budget_options_t;
 

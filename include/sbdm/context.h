@@ -30,7 +30,7 @@ typedef struct sbdm_context_options {
 SBDM_API void sbdm_context_options_init(sbdm_context_options_t *options, size_t size);
 
 /* Starts the threads. The caller owns *context, which is NULL after a failure. In a forked child
- * a context still works, on the calling thread alone.
+ * a context still works, on the calling thread alone, and so does a handle that was idle.
  * Fails with SBDM_UNSUPPORTED if the CPU lacks `isa`, and SBDM_SYSTEM_ERROR if a thread cannot
  * start. */
 SBDM_API sbdm_status_t sbdm_context_create(const sbdm_context_options_t *options,

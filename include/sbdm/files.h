@@ -5,7 +5,8 @@
  * back on loading, or the call is refused. Otherwise `approximator` is NULL. Saving fails with
  * SBDM_NOT_READY before a fit, and with SBDM_UNSUPPORTED if trained state cannot be saved. Loading
  * fails with SBDM_BAD_FILE; the caller owns the result, which is NULL after a failure. Calls with a
- * path also fail with SBDM_SYSTEM_ERROR. */
+ * path also fail with SBDM_SYSTEM_ERROR. The result borrows the approximator's `user`, and a slot
+ * that fails ends the call with its status. */
 #ifndef SBDM_FILES_H
 #define SBDM_FILES_H
 

@@ -32,7 +32,9 @@ typedef struct sbdm_langevin_options {
     int64_t first_sample; /* the index of the first chain, in a job that is split */
     int64_t warm_up;      /* steps before the first draw; default 1000 */
     int64_t thinning;     /* steps from one draw to the next; default 1 */
-    /* With 0, the warm-up finds the h that has `acceptance` over all chains, by adjusted steps. */
+    /* With 0, the warm-up finds the h that has `acceptance` over all chains, by adjusted steps.
+     * That takes 50 steps or more, and depends on the chains of the call, so a split job should
+     * give h. */
     double step_size;
     double acceptance;  /* 0 is 0.574, or 0.99 if unadjusted, which keeps that bias small */
     int32_t unadjusted; /* non-zero takes every step, with no Metropolis test, and is biased */
@@ -53,7 +55,7 @@ SBDM_API void sbdm_potential_init(sbdm_potential_t *potential, size_t size);
 SBDM_API void sbdm_langevin_options_init(sbdm_langevin_options_t *options, size_t size);
 
 /* Runs a chain from each row of `start`. The rows of `draws` go by chain and then by draw, so their
- * number sets the length. `report` may be NULL.
+ * number sets the length. `report` may be NULL. Each step is reported as sampling.
  * Fails with SBDM_NOT_FINITE if a start, or an unadjusted step, is impossible, with SBDM_CANCELLED,
  * or with the potential's status. */
 SBDM_API sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t *potential,

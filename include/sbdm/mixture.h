@@ -20,15 +20,17 @@ SBDM_API sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_i
 typedef struct sbdm_mixture_options {
     size_t size;
     uint64_t seed;
-    int64_t components;     /* 0 chooses up to 32, by the likelihood of held-out rows */
+    int64_t components;     /* 0 chooses up to 28, by the likelihood of held-out rows */
     int64_t max_iterations; /* for each number of components; default 100 */
     double tolerance;       /* the gain in nats a row below which it stops; default 0.001 */
 } sbdm_mixture_options_t;
 
 SBDM_API void sbdm_mixture_options_init(sbdm_mixture_options_t *options, size_t size);
 
-/* Fits full covariances by EM. Each gains a millionth of every column's variance, or 1e-6 in a
- * constant column. The caller owns *mixture. Fails with SBDM_CANCELLED, and then makes none. */
+/* Fits full covariances by EM. Each gains a millionth of every column's variance (1e-6 in a
+ * constant column), and in a mixture of several, a hundredth over the component's rows. Each
+ * iteration is reported as training, with minus the log-likelihood. The caller owns *mixture.
+ * Fails with SBDM_CANCELLED, and then makes none. */
 SBDM_API sbdm_status_t sbdm_mixture_fit(sbdm_context_t *context, const sbdm_input_t *data,
                                         const sbdm_mixture_options_t *options,
                                         sbdm_mixture_t **mixture);

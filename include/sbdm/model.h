@@ -74,7 +74,8 @@ SBDM_API sbdm_status_t sbdm_model_create(sbdm_context_t *context,
 
 /* A model that is ready to sample, around an approximator that already knows the score. That sees
  * the user's own units, and the noising time t. The model borrows its `user`. Of the options, only
- * form, horizon, last_time and domains apply. The caller owns *model. */
+ * form, horizon, last_time and domains apply. The caller owns *model.
+ * Fails with the status of the approximator's `create`. */
 SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
                                                     const sbdm_approximator_t *approximator,
                                                     int64_t columns, int64_t condition_columns,

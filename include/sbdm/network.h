@@ -17,9 +17,9 @@ SBDM_BEGIN_DECLS
 typedef struct sbdm_network_options {
     size_t size;
     int32_t width;        /* at most 16384; 0 chooses from the shape */
-    int32_t blocks;       /* at most 64; 0 chooses from the shape */
+    int32_t blocks;       /* at most 64; 0 is 3 */
     double learning_rate; /* at its peak; 0 chooses from the width */
-    double weight_decay;  /* a step shrinks weights by rate × decay; negative (default) chooses */
+    double weight_decay;  /* a step shrinks weights by rate × decay; −1 (default) chooses */
     double averaging;     /* step k keeps (1 − 1/k)^averaging of the average; 0 turns it off */
 } sbdm_network_options_t;
 
@@ -27,7 +27,8 @@ SBDM_API void sbdm_network_options_init(sbdm_network_options_t *options, size_t 
 
 /* Fills every slot of `approximator`, whose `size` the caller has set. It borrows `options`, which
  * its `create` reads. An instance keeps the context's allocator and instruction set, and its const
- * slots are safe from many threads. */
+ * slots are safe from many threads. A batch has at most 2^20 rows. A training step whose loss is
+ * not finite fails with SBDM_NOT_FINITE, and changes nothing. */
 SBDM_API sbdm_status_t sbdm_network_approximator(sbdm_context_t *context,
                                                  const sbdm_network_options_t *options,
                                                  sbdm_approximator_t *approximator);

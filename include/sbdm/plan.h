@@ -63,7 +63,8 @@ SBDM_API void dfm_plan_destroy(dfm_plan_t *plan);
 
 /* Fits the plan, in place of any earlier fit, and keeps a copy of the points. Weights are vectors
  * at any scale, or NULL; pairs take theirs from `source_weights`. Each direction gets the training
- * budget. If training is cancelled, the plan holds the best checkpoint so far.
+ * budget. If training is cancelled, the plan holds the best checkpoint so far, and may lack the
+ * backward drift.
  * Fails with SBDM_NOT_CONVERGED if the entropic solve does, which leaves the plan as it was,
  * SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
 SBDM_API sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan,
@@ -125,8 +126,9 @@ typedef struct dfm_round_report {
 
 /* One round of diffusion Schrödinger bridge matching: takes the plan's own end points as the
  * coupling, and learns the drift again. Rounds approach the Schrödinger bridge from any coupling.
- * `report` may be NULL. After any failure, SBDM_CANCELLED too, the plan is as it was.
- * Fails as a fit does, and with SBDM_UNSUPPORTED for a method without training. */
+ * It holds out the points that the fit did. `report` may be NULL. After any failure, SBDM_CANCELLED
+ * too, the plan is as it was. Fails as a fit does, and with SBDM_UNSUPPORTED for a method without
+ * training. */
 SBDM_API sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_round_t round,
                                        const sbdm_training_options_t *options,
                                        dfm_round_report_t *report);

@@ -8,7 +8,7 @@
  *
  * Every call that reads a solution fails with SBDM_NOT_READY before the first solve. Those that
  * pass over the plan report progress, and may end with SBDM_CANCELLED. None of them holds the plan
- * in memory. */
+ * in memory. While a solve reports 0 `done`, it is working on a smaller problem to start from. */
 #ifndef SBDM_SINKHORN_H
 #define SBDM_SINKHORN_H
 

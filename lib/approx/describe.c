@@ -23,17 +23,6 @@ bool sbi_describe_ownership(sbi_archive_t *a, bool is_users, const sbdm_approxim
     return is_users;
 }
 
-static int64_t weight_count(const sbdm_network_options_t *options, const sbdm_shape_t *shape) {
-    int64_t count = 0;
-    for (int layer = 0; layer < 2 * options->blocks + 2; layer++) {
-        for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-            const sbi_weights_t weights = sbi_network_matrix(options, shape, layer, source);
-            count += weights.rows * weights.columns;
-        }
-    }
-    return count;
-}
-
 /* Names the parts of the network's state. */
 static void describe_state(sbi_archive_t *a, const sbdm_network_options_t *options,
                            const sbdm_shape_t *shape, void *state) {
@@ -74,8 +63,7 @@ static void describe_network(sbi_archive_t *a, sbi_instance_t *instance) {
         !sbi_archive_check(a, sbi_read_network_options(context, &options, &checked)))
         return;
     if (a->reading) {
-        bytes =
-            sizeof(sbi_network_age_t) + 4 * sizeof(float) * (size_t)weight_count(&options, &shape);
+        bytes = sbi_network_state_bytes(&options, &shape);
         if (!sbi_archive_expect(a, bytes <= (size_t)a->data_bytes, "width"))
             return;
         state = sbi_scratch(context, (int64_t)bytes, 1);

@@ -2,7 +2,7 @@
 #ifndef SBI_APPROX_INSTANCE_H
 #define SBI_APPROX_INSTANCE_H
 
-#include "core/context_private.h"
+#include "core/tiling.h"
 
 #include <sbdm/network.h>
 
@@ -41,16 +41,6 @@ void sbi_instance_destroy(sbi_instance_t *instance);
 
 /* A batch with the instance's widths, for the caller to point at its arrays. */
 sbdm_batch_t sbi_instance_batch(const sbi_instance_t *instance, int64_t rows);
-
-/* How a job over many rows is cut into calls of the const slots. */
-typedef struct {
-    bool concurrent;
-    int workers;
-    int64_t rows; /* in a tile; the last may have fewer */
-    int64_t count;
-} sbi_tiling_t;
-
-sbi_tiling_t sbi_tiling(const sbdm_context_t *context, bool concurrent, int64_t total_rows);
 
 /* Takes scratch for the const slots from the context. */
 sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,

@@ -13,7 +13,6 @@ enum {
     MAX_WIDTH = 16384,
     MAX_BLOCKS = 64,
     MAX_COLUMNS = 1 << 20,
-    MAX_BATCH_ROWS = 1 << 20,
 };
 
 static const sbdm_network_options_t DEFAULTS = {
@@ -130,7 +129,7 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *giv
     SBI_TRY(sbi_check_integer(context, "inputs", shape->inputs, 1, MAX_COLUMNS));
     SBI_TRY(sbi_check_integer(context, "conditions", shape->conditions, 0, MAX_COLUMNS));
     SBI_TRY(sbi_check_integer(context, "outputs", shape->outputs, 1, MAX_COLUMNS));
-    SBI_TRY(sbi_check_integer(context, "batch_rows", shape->batch_rows, 1, MAX_BATCH_ROWS));
+    SBI_TRY(sbi_check_integer(context, "batch_rows", shape->batch_rows, 1, SBI_MAX_BATCH_ROWS));
     return sbi_check_integer(context, "training_rows", shape->training_rows, 0, INT64_MAX);
 }
 
@@ -161,9 +160,11 @@ static sbdm_status_t create(sbdm_context_t *context, void *user, const sbdm_shap
     return status;
 }
 
-bool sbi_network_accepts(const sbi_network_t *network, const sbdm_batch_t *batch) {
-    return network && batch && batch->size >= sizeof *batch && batch->rows > 0 &&
-           batch->rows <= MAX_BATCH_ROWS && batch->input_columns == network->shape.inputs &&
+bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *given,
+                            sbdm_batch_t *batch) {
+    *batch = (sbdm_batch_t){.size = sizeof *batch};
+    return network && given && sbi_sized_copy(given, batch) && batch->rows > 0 &&
+           batch->rows <= SBI_MAX_BATCH_ROWS && batch->input_columns == network->shape.inputs &&
            batch->condition_columns == network->shape.conditions &&
            batch->output_columns == network->shape.outputs && batch->times && batch->inputs &&
            (batch->conditions || batch->condition_columns == 0);

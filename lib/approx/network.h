@@ -12,7 +12,8 @@
 #include <sbdm/network.h>
 
 enum {
-    SBI_TIME_FEATURES = 10
+    SBI_TIME_FEATURES = 10,
+    SBI_MAX_BATCH_ROWS = 1 << 20,
 };
 
 /* A layer's output is a sum over these sources, in this order. */
@@ -66,8 +67,12 @@ sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_netwo
 sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sbdm_shape_t *shape,
                                  int layer, sbi_source_t source);
 
-/* Whether the batch has this network's widths and its inputs. */
-bool sbi_network_accepts(const sbi_network_t *network, const sbdm_batch_t *batch);
+/* The bytes of a saved network, likewise. */
+size_t sbi_network_state_bytes(const sbdm_network_options_t *options, const sbdm_shape_t *shape);
+
+/* Copies a caller's batch. Returns whether it has this network's widths and its inputs. */
+bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *given,
+                            sbdm_batch_t *batch);
 
 /* The vtable's slots. */
 sbdm_status_t sbi_network_scratch_size(const void *instance, int64_t rows, size_t *bytes);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 sbdm_status_t sbi_network_scratch_size(const void *instance, int64_t rows, size_t *bytes) {
-    if (!instance || !bytes || rows <= 0 || rows > INT32_MAX)
+    if (!instance || !bytes || rows <= 0 || rows > SBI_MAX_BATCH_ROWS)
         return SBDM_INVALID_ARGUMENT;
     *bytes = (size_t)sbi_pass_floats(instance, rows, true) * sizeof(float);
     return SBDM_OK;
@@ -17,22 +17,22 @@ static void copy_rows(int64_t rows, int64_t columns, const float *from, int64_t 
         memcpy(to + i * to_stride, from + i * from_stride, (size_t)columns * sizeof *to);
 }
 
-static sbdm_status_t run(const sbi_network_t *network, const sbdm_batch_t *batch, bool backward) {
-    if (!sbi_network_accepts(network, batch) || !batch->outputs || !batch->scratch ||
-        (backward && (!batch->cotangents || !batch->input_gradients)))
+static sbdm_status_t run(const sbi_network_t *network, const sbdm_batch_t *given, bool backward) {
+    sbdm_batch_t batch;
+    if (!sbi_network_read_batch(network, given, &batch) || !batch.outputs || !batch.scratch ||
+        (backward && (!batch.cotangents || !batch.input_gradients)))
         return SBDM_INVALID_ARGUMENT;
-    const int64_t rows = batch->rows, inputs = batch->input_columns,
-                  outputs = batch->output_columns;
+    const int64_t rows = batch.rows, inputs = batch.input_columns, outputs = batch.output_columns;
     const sbi_pass_t pass = {
-        network, batch, network->parameters.average,           backward, batch->scratch,
-        0,       rows,  backward ? NULL : sbi_fold_of(network)};
+        network, &batch, network->parameters.average,           backward, batch.scratch,
+        0,       rows,   backward ? NULL : sbi_fold_of(network)};
     const sbi_activations_t result = sbi_pass_forward(&pass);
-    copy_rows(rows, outputs, result.data, result.stride, batch->outputs, outputs);
+    copy_rows(rows, outputs, result.data, result.stride, batch.outputs, outputs);
     if (backward) {
-        copy_rows(rows, outputs, batch->cotangents, outputs, result.data, result.stride);
+        copy_rows(rows, outputs, batch.cotangents, outputs, result.data, result.stride);
         sbi_pass_backward(&pass);
         const sbi_activations_t gradient = sbi_pass_input_gradient(&pass);
-        copy_rows(rows, inputs, gradient.data, gradient.stride, batch->input_gradients, inputs);
+        copy_rows(rows, inputs, gradient.data, gradient.stride, batch.input_gradients, inputs);
     }
     return SBDM_OK;
 }

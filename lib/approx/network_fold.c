@@ -2,9 +2,16 @@
 
 #include "linalg/product.h"
 
+int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source) {
+    int64_t row = 0;
+    for (sbi_source_t before = 0; before < source; before++)
+        row += network->weights[0][before].rows;
+    return row;
+}
+
 sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network) {
     const int64_t width = network->options.width;
-    const int64_t rows = SBI_TIME_FEATURES + network->shape.conditions + network->shape.inputs;
+    const int64_t rows = sbi_fold_row_of(network, SBI_SOURCES);
     sbi_fold_t *fold = sbi_take(context, &network->memory, 1, sizeof *fold);
     if (!fold)
         return SBDM_OUT_OF_MEMORY;

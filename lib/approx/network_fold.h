@@ -1,12 +1,15 @@
 /* The entry and the first block's expansion as one matrix. With u all that the entry E reads,
  *
- *     A·rms(E·u) = (A·E)·(u / |E·u|),
+ *     rms(u·E)·A = (u / |u·E|)·(E·A),
  *
  * which is a shorter product wherever u has fewer values than the network is wide. */
 #ifndef SBI_APPROX_NETWORK_FOLD_H
 #define SBI_APPROX_NETWORK_FOLD_H
 
 #include "approx/network.h"
+
+/* The row of E at which a source of the entry starts. */
+int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source);
 
 /* Leaves the fold without rows if it would save nothing. */
 sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network);

@@ -14,13 +14,6 @@ typedef struct {
     const sbi_fold_step_t *step;
 } folding_t;
 
-int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source) {
-    int64_t row = 0;
-    for (sbi_source_t before = 0; before < source; before++)
-        row += network->weights[0][before].rows;
-    return row;
-}
-
 static int64_t first_row(const sbi_fold_step_t *step, int64_t part) {
     return step->fold.weights.rows * part / step->parts;
 }
@@ -69,7 +62,7 @@ sbdm_status_t sbi_fold_step_begin(sbdm_context_t *context, const sbi_network_t *
     *step = (sbi_fold_step_t){0};
     if (2 * batch_rows * rows + 3 * rows * width > 2 * batch_rows * width)
         return SBDM_OK;
-    const int64_t stride = sbi_pass_stride(width), size = rows * stride;
+    const int64_t stride = sbi_spread_stride(width), size = rows * stride;
     float *memory = sbi_take_uncleared(context, &context->scratch, ARRAYS * size, sizeof *memory);
     if (!memory)
         return SBDM_OUT_OF_MEMORY;

@@ -4,6 +4,7 @@
 #ifndef SBI_APPROX_NETWORK_FOLD_STEP_H
 #define SBI_APPROX_NETWORK_FOLD_STEP_H
 
+#include "approx/network_fold.h"
 #include "approx/network_pass.h"
 
 typedef struct {
@@ -20,8 +21,5 @@ sbdm_status_t sbi_fold_step_begin(sbdm_context_t *context, const sbi_network_t *
 
 /* After the whole batch has gone back: fills one part of both gradients. */
 void sbi_fold_step_gather(const sbi_fold_step_t *step, const sbi_pass_t *whole, int64_t part);
-
-/* The row of E at which a source of the entry starts. */
-int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source);
 
 #endif

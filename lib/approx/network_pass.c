@@ -24,7 +24,7 @@ enum {
 static const sbi_activations_t NOTHING = {0};
 
 static int64_t edge_stride(const sbi_network_t *network) {
-    return sbi_pass_stride(sbi_max(network->shape.inputs, network->shape.outputs));
+    return sbi_spread_stride(sbi_max(network->shape.inputs, network->shape.outputs));
 }
 
 static int64_t scale_floats(const sbi_network_t *network, int64_t rows) {
@@ -35,7 +35,7 @@ static int64_t scale_floats(const sbi_network_t *network, int64_t rows) {
 int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_backward) {
     const int64_t arrays = for_backward ? (network->options.blocks + 1) * ARRAYS : FORWARD_ARRAYS;
     return rows * (SBI_PANEL + edge_stride(network) +
-                   arrays * sbi_pass_stride(network->options.width)) +
+                   arrays * sbi_spread_stride(network->options.width)) +
            scale_floats(network, rows);
 }
 
@@ -56,7 +56,8 @@ static float *scales(const sbi_pass_t *pass, int block) {
 }
 
 static sbi_activations_t wide(const sbi_pass_t *pass, int block, int array) {
-    const int64_t rows = pass->batch->rows, stride = sbi_pass_stride(pass->network->options.width);
+    const int64_t rows = pass->batch->rows,
+                  stride = sbi_spread_stride(pass->network->options.width);
     const int64_t index = (pass->for_backward ? block * ARRAYS : 0) + array;
     return rows_at(pass,
                    scales_offset(pass) + scale_floats(pass->network, rows) + index * rows * stride,
@@ -65,7 +66,7 @@ static sbi_activations_t wide(const sbi_pass_t *pass, int block, int array) {
 
 static sbi_rows_t wide_shape(const sbi_pass_t *pass) {
     const int64_t width = pass->network->options.width;
-    return (sbi_rows_t){pass->rows, width, sbi_pass_stride(width)};
+    return (sbi_rows_t){pass->rows, width, sbi_spread_stride(width)};
 }
 
 static sbi_activations_t from_batch(const sbi_pass_t *pass, const float *rows, int64_t columns) {
@@ -240,7 +241,7 @@ static void pull_back(const sbi_pass_t *pass, int layer, sbi_activations_t to) {
 /* The fold's term is proportional to the row's scale, which depends on the stream. */
 static void pull_back_scales(const sbi_pass_t *pass) {
     const sbi_typed_kernels_t *typed = &pass->network->kernels->f32;
-    const int64_t width = pass->network->options.width, stride = sbi_pass_stride(width);
+    const int64_t width = pass->network->options.width, stride = sbi_spread_stride(width);
     const sbi_rows_t row = {1, sbi_round_up(width, SBI_PANEL), stride};
     const float *term = wide(pass, pass->network->options.blocks, FOLD_OUTPUT).data;
     const float *delta = wide(pass, 0, EXPANDED_DELTA).data, *factors = scales(pass, 0);

@@ -21,11 +21,6 @@ typedef struct {
     const sbi_fold_t *fold; /* or NULL. With one, the entry's delta lacks the path through it. */
 } sbi_pass_t;
 
-/* An odd number of cache lines, so that a column of rows spreads over all cache sets. */
-static inline int64_t sbi_pass_stride(int64_t columns) {
-    return sbi_round_up(columns, SBI_PANEL) | SBI_PANEL;
-}
-
 int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_backward);
 
 /* What a layer read from one source, and the gradient in what it wrote. */

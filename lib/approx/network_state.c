@@ -11,15 +11,22 @@ enum {
     ARRAYS = 4
 };
 
+size_t sbi_network_state_bytes(const sbdm_network_options_t *options, const sbdm_shape_t *shape) {
+    int64_t count = 0;
+    for (int layer = 0; layer < 2 * options->blocks + 2; layer++) {
+        for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
+            const sbi_weights_t weights = sbi_network_matrix(options, shape, layer, source);
+            count += weights.rows * weights.columns;
+        }
+    }
+    return sizeof(sbi_network_age_t) + ARRAYS * (size_t)count * sizeof(float);
+}
+
 sbdm_status_t sbi_network_state_size(const void *instance, size_t *bytes) {
     const sbi_network_t *network = instance;
     if (!network || !bytes)
         return SBDM_INVALID_ARGUMENT;
-    int64_t count = 0;
-    for (int layer = 0; layer < network->layers; layer++)
-        for (int source = 0; source < SBI_SOURCES; source++)
-            count += network->weights[layer][source].rows * network->weights[layer][source].columns;
-    *bytes = sizeof network->age + ARRAYS * (size_t)count * sizeof(float);
+    *bytes = sbi_network_state_bytes(&network->options, &network->shape);
     return SBDM_OK;
 }
 

@@ -209,16 +209,18 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
 }
 
 sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,
-                                     const sbdm_batch_t *batch, double *loss) {
+                                     const sbdm_batch_t *given, double *loss) {
+    sbdm_batch_t batch;
     SBI_TRY(sbi_require(context, "loss", loss));
-    if (!sbi_network_accepts(instance, batch) || !batch->targets)
-        return SBI_REFUSE(context,
-                          "the batch lacks an array, or does not have the network's shape");
-    if (batch->weight_columns != 0 &&
-        (!batch->weights ||
-         (batch->weight_columns != 1 && batch->weight_columns != batch->output_columns)))
+    if (!sbi_network_read_batch(instance, given, &batch) || !batch.targets)
+        return SBI_REFUSE(
+            context,
+            "the batch lacks an array, or does not have the network's shape and 1 to 2^20 rows");
+    if (batch.weight_columns != 0 &&
+        (!batch.weights ||
+         (batch.weight_columns != 1 && batch.weight_columns != batch.output_columns)))
         return SBI_REFUSE(context, "the batch needs one weight for each row or for each output");
-    SBI_TRY(sbi_check_real(context, "budget_spent", batch->budget_spent, 0, 1));
+    SBI_TRY(sbi_check_real(context, "budget_spent", batch.budget_spent, 0, 1));
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, train(context, instance, batch, loss));
+    return sbi_scratch_end(context, mark, train(context, instance, &batch, loss));
 }

@@ -8,6 +8,7 @@
 #include "bridge/calibrate.h"
 
 #include "bridge/transport.h"
+#include "core/moments.h"
 
 enum {
     PATHS_PER_POINT = 4,
@@ -19,16 +20,14 @@ static const double STANDARD_ERRORS = 1.5;
 
 /* What the rows must be multiplied by to come within chance of that mean square. */
 static double dilation_for(int64_t count, int64_t d, const float *rows, double wanted) {
-    double sum = 0, squares = 0;
+    sbi_moments_t squares = {0};
     for (int64_t i = 0; i < count; i++) {
         double square = 0;
         for (int64_t k = 0; k < d; k++)
             square += sbi_square(rows[i * d + k]);
-        sum += square;
-        squares += square * square;
+        sbi_moments_add(&squares, square);
     }
-    const double n = (double)count, mean = sum / n;
-    const double slack = STANDARD_ERRORS * sqrt(fmax(0, squares / n - mean * mean) / n);
+    const double mean = squares.mean, slack = STANDARD_ERRORS * sbi_standard_error(&squares);
     return mean > 0 ? sqrt(fmin(fmax(mean, wanted - slack), wanted + slack) / mean) : 1;
 }
 

@@ -116,12 +116,17 @@ sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
 }
 
 sbdm_status_t sbi_draw_pairs(sbdm_context_t *context, dfm_draw_fn draw, void *user, int64_t first,
-                             const sbdm_output_t drawn[2]) {
+                             int64_t count, int64_t columns, sbdm_input_t drawn[2]) {
     static const char *const names[] = {"the drawn source", "the drawn target"};
-    SBI_TRY(sbi_check_callback(context, "draw", draw(user, first, &drawn[0], &drawn[1])));
+    double *values = sbi_scratch(context, count * columns, 2 * sizeof *values);
+    if (!values)
+        return SBDM_OUT_OF_MEMORY;
+    const sbdm_output_t outputs[2] = {sbdm_output_f64(values, count, columns),
+                                      sbdm_output_f64(values + count * columns, count, columns)};
+    SBI_TRY(sbi_check_callback(context, "draw", draw(user, first, &outputs[0], &outputs[1])));
     for (int side = 0; side < 2; side++) {
-        const sbdm_input_t view = sbi_as_input(&drawn[side]);
-        SBI_TRY(sbi_check_input(context, names[side], &view, SBI_ANY, SBI_ANY));
+        drawn[side] = sbi_as_input(&outputs[side]);
+        SBI_TRY(sbi_check_input(context, names[side], &drawn[side], SBI_ANY, SBI_ANY));
     }
     return SBDM_OK;
 }

@@ -28,8 +28,8 @@ sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
                              sbi_bridge_t *bridge, dfm_coupling_t coupling, uint64_t seed,
                              sbi_pairs_t *pairs);
 
-/* Calls a user's `draw` for as many pairs as the two float64 outputs hold, and checks them. */
+/* Calls a user's `draw` for `count` pairs, into scratch, and checks them. */
 sbdm_status_t sbi_draw_pairs(sbdm_context_t *context, dfm_draw_fn draw, void *user, int64_t first,
-                             const sbdm_output_t drawn[2]);
+                             int64_t count, int64_t columns, sbdm_input_t drawn[2]);
 
 #endif

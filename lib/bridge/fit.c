@@ -161,16 +161,11 @@ sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan, const sbdm
 
 static sbdm_status_t fit_drawn(sbdm_context_t *context, dfm_plan_t *plan, int64_t columns,
                                request_t request) {
-    double *values = sbi_scratch(context, DRAWN_POPULATION * columns, 2 * sizeof *values);
-    if (!values)
-        return SBDM_OUT_OF_MEMORY;
-    const sbdm_output_t drawn[2] = {
-        sbdm_output_f64(values, DRAWN_POPULATION, columns),
-        sbdm_output_f64(values + DRAWN_POPULATION * columns, DRAWN_POPULATION, columns)};
-    SBI_TRY(sbi_draw_pairs(context, request.draw, request.user, 0, drawn));
-    const sbdm_input_t source = sbi_as_input(&drawn[0]), target = sbi_as_input(&drawn[1]);
-    request.points[0] = &source;
-    request.points[1] = &target;
+    sbdm_input_t drawn[2];
+    SBI_TRY(
+        sbi_draw_pairs(context, request.draw, request.user, 0, DRAWN_POPULATION, columns, drawn));
+    request.points[0] = &drawn[0];
+    request.points[1] = &drawn[1];
     return fit(context, plan, &request);
 }
 

@@ -29,7 +29,7 @@ sbdm_status_t sbi_frames_fit(sbdm_context_t *context, sbi_arena_t *memory,
 void sbi_frame_enter(const sbi_frame_t *frame, const double *plain, float *rotated, double *work);
 void sbi_frame_leave(const sbi_frame_t *frame, const float *rotated, double *plain, double *work);
 
-/* Rotates every row of a view into scratch. */
+/* Rotates every row of a view. `rotated` may be its data. */
 sbdm_status_t sbi_frame_enter_all(sbdm_context_t *context, const sbi_frame_t *frame,
                                   const sbdm_input_t *rows, float *rotated);
 

@@ -13,12 +13,6 @@
 #include <string.h>
 
 enum {
-    CHOICE_STEP,
-    NOISE_STEP
-};
-
-enum {
-    PAIRS_AT_ONCE = 32,
     FRESH_PAIRS = 1 << 13,
     MOST_VALIDATION_ROWS = 2048,
     WARM_SHARE = 3, /* a warm start gets the default budget over this */
@@ -79,28 +73,20 @@ static void make_examples(const matching_t *task, int worker, const pool_t *pool
 static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
     const matching_t *task = owner;
     const sbi_kernels_t *kernels = sbi_kernels(task->context->isa);
-    uint32_t bits[PAIRS_AT_ONCE][3];
-    sbi_draw_antithetic(kernels,
-                        sbi_counter(task->seed, SBI_STREAM_TRAINING, first / 2, NOISE_STEP),
-                        task->frame->dimension, examples);
-    for (int64_t i = 0; i < examples->rows; i += 2) {
-        if (i / 2 % PAIRS_AT_ONCE == 0)
-            kernels->random_bits(
-                sbi_counter(task->seed, SBI_STREAM_TRAINING, (first + i) / 2, CHOICE_STEP),
-                PAIRS_AT_ONCE, 3, bits[0]);
-        const uint32_t *choice = bits[i / 2 % PAIRS_AT_ONCE];
-        make_examples(task, worker, &task->training,
-                      sbi_uniform_index(choice, task->training.count), sbi_uniform(choice[2]),
+    sbi_choice_t choices[SBI_DRAW_ROWS / 2];
+    sbi_choose_pairs(kernels, task->seed, first / 2, task->training.count, choices);
+    sbi_draw_antithetic(kernels, task->seed, SBI_STREAM_TRAINING, first / 2, task->frame->dimension,
+                        examples);
+    for (int64_t i = 0; i < examples->rows; i += 2)
+        make_examples(task, worker, &task->training, choices[i / 2].index, choices[i / 2].quantile,
                       examples, i);
-    }
 }
 
 static void draw_validation(const void *owner, const sbi_examples_t *examples) {
     const matching_t *task = owner;
     const pool_t *pool = task->validation.count ? &task->validation : &task->training;
     const int64_t pairs = sbi_divide_up(examples->rows, 2);
-    sbi_draw_antithetic(sbi_kernels(task->context->isa),
-                        sbi_counter(task->seed, SBI_STREAM_VALIDATION, 0, NOISE_STEP),
+    sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, 0,
                         task->frame->dimension, examples);
     for (int64_t k = 0; k < pairs; k++)
         make_examples(task, 0, pool, k % pool->count,
@@ -111,20 +97,15 @@ static void draw_validation(const void *owner, const sbi_examples_t *examples) {
 static sbdm_status_t refill(matching_t *task) {
     sbdm_context_t *context = task->context;
     const int64_t d = task->frame->dimension, size = FRESH_PAIRS * d;
-    double *values = sbi_scratch(context, 2 * size, sizeof *values);
-    if (!values)
-        return SBDM_OUT_OF_MEMORY;
-    const sbdm_output_t drawn[2] = {sbdm_output_f64(values, FRESH_PAIRS, d),
-                                    sbdm_output_f64(values + size, FRESH_PAIRS, d)};
+    sbdm_input_t drawn[2];
     SBI_TRY(sbi_draw_pairs(context, task->source->draw, task->source->user,
-                           task->source->count + task->drawn, drawn));
+                           task->source->count + task->drawn, FRESH_PAIRS, d, drawn));
     task->drawn += FRESH_PAIRS;
     for (dfm_direction_t side = 0; side < 2; side++) {
         float *rows = task->fresh_rows + (side != task->direction) * size;
-        const sbdm_input_t given = sbi_as_input(&drawn[side]),
-                           converted = sbdm_input_f32(rows, FRESH_PAIRS, d);
+        const sbdm_input_t converted = sbdm_input_f32(rows, FRESH_PAIRS, d);
         SBI_TRY(sbi_population_convert(context, &task->bridge->populations[side],
-                                       task->bridge->sigma, &given, rows));
+                                       task->bridge->sigma, &drawn[side], rows));
         SBI_TRY(sbi_frame_enter_all(context, task->frame, &converted, rows));
     }
     return SBDM_OK;

@@ -1,4 +1,4 @@
-/* Moves points along a bridge. */
+/* Moves points along a bridge, or reads the drift that would move them. */
 #ifndef SBI_BRIDGE_TRANSPORT_H
 #define SBI_BRIDGE_TRANSPORT_H
 

@@ -174,3 +174,11 @@ double sbi_largest_offset(const sbdm_input_t *view, int64_t column, double from)
     }
     return largest;
 }
+
+sbdm_status_t sbi_write_table(sbdm_context_t *context, const char *name, const sbdm_output_t *out,
+                              int64_t rows, int64_t columns, const double *values) {
+    SBI_TRY(sbi_check_output(context, name, out, rows, columns));
+    for (int64_t i = 0; i < rows; i++)
+        SBI_TRY(sbi_write_row(context, out, i, values + i * columns));
+    return SBDM_OK;
+}

@@ -45,6 +45,10 @@ void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
                             const double *values);
 
+/* Checks that the output has that shape, and fills it from contiguous rows. */
+sbdm_status_t sbi_write_table(sbdm_context_t *context, const char *name, const sbdm_output_t *out,
+                              int64_t rows, int64_t columns, const double *values);
+
 void sbi_sort(int64_t count, double *values);
 
 void sbi_widen(int64_t count, const float *from, double *to);

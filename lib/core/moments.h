@@ -4,6 +4,8 @@
 
 #include "core/base.h"
 
+#include <math.h>
+
 typedef struct {
     double count;
     double mean;
@@ -21,6 +23,11 @@ static inline void sbi_moments_add(sbi_moments_t *moments, double value) {
     moments->count += 1;
     moments->mean += surprise / moments->count;
     moments->squares += surprise * (value - moments->mean);
+}
+
+/* Of the mean of two values or more. */
+static inline double sbi_standard_error(const sbi_moments_t *moments) {
+    return sqrt(moments->squares / (moments->count - 1) / moments->count);
 }
 
 #endif

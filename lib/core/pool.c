@@ -37,7 +37,7 @@ struct sbi_pool {
     worker_t workers[];
 };
 
-/* Spins for about a microsecond, and every so often lets a thread that has work take the core. */
+/* Pauses, and every so often lets a thread that has work take the core. */
 static void relax(unsigned spins) {
     if (spins % 32 == 31)
         sched_yield();

@@ -10,8 +10,12 @@ static size_t size_of(const void *sized) {
     return *(const size_t *)sized;
 }
 
+static bool is_size(size_t size) {
+    return size >= sizeof size && size <= MAX_SIZE && size % sizeof size == 0;
+}
+
 static sbdm_status_t check_size(sbdm_context_t *context, const char *name, size_t size) {
-    if (size >= sizeof size && size <= MAX_SIZE && size % sizeof size == 0)
+    if (is_size(size))
         return SBDM_OK;
     return SBI_REFUSE(context, "%s has size %zu; set its `size` to sizeof, as _init does", name,
                       size);
@@ -26,22 +30,32 @@ void sbi_sized_init(void *target, size_t size, const void *defaults, size_t defa
     memcpy(target, &size, sizeof size);
 }
 
+/* Of the first byte that is set and that `own` lacks, or else 0. */
+static size_t unknown_offset(const void *given, const void *own) {
+    for (size_t i = size_of(own); i < size_of(given); i++)
+        if (((const char *)given)[i] != 0)
+            return i;
+    return 0;
+}
+
+bool sbi_sized_copy(const void *given, void *own) {
+    if (!is_size(size_of(given)) || unknown_offset(given, own) > 0)
+        return false;
+    const size_t size = size_of(given), known = size_of(own);
+    memcpy(own, given, size < known ? size : known);
+    memcpy(own, &known, sizeof known);
+    return true;
+}
+
 sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const void *given,
                              void *own) {
     if (!context)
         return SBDM_INVALID_ARGUMENT;
-    if (!given)
+    if (!given || sbi_sized_copy(given, own))
         return SBDM_OK;
-    const size_t size = size_of(given), known = size_of(own);
-    SBI_TRY(check_size(context, name, size));
-    for (size_t i = known; i < size; i++)
-        if (((const char *)given)[i] != 0)
-            return SBI_REFUSE(context,
-                              "%s sets a field, at byte %zu, that libsbdm %s does not have", name,
-                              i, sbdm_version());
-    memcpy(own, given, size < known ? size : known);
-    memcpy(own, &known, sizeof known);
-    return SBDM_OK;
+    SBI_TRY(check_size(context, name, size_of(given)));
+    return SBI_REFUSE(context, "%s sets a field, at byte %zu, that libsbdm %s does not have", name,
+                      unknown_offset(given, own), sbdm_version());
 }
 
 sbdm_status_t sbi_sized_write(sbdm_context_t *context, const char *name, const void *own,

@@ -11,6 +11,9 @@ void sbi_sized_init(void *target, size_t size, const void *defaults, size_t defa
 sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const void *given,
                              void *own);
 
+/* The same with no context, for a struct that is not NULL. Returns whether it was accepted. */
+bool sbi_sized_copy(const void *given, void *own);
+
 /* Fills the caller's struct from `own`, up to the size that the caller has set. */
 sbdm_status_t sbi_sized_write(sbdm_context_t *context, const char *name, const void *own,
                               void *target);

@@ -21,25 +21,21 @@ typedef uint32_t word_t;
 #if defined(SBI_AVX512)
 #include <immintrin.h>
 #define VECTOR_BYTES 64
-#define VECTOR_REGISTERS 32
 #define X86(name) _mm512_##name
 #define NATIVE(name) BY_TYPE(_mm512_##name##_ps, _mm512_##name##_pd)
 typedef __m512i native_integers_t;
 #elif defined(SBI_AVX2)
 #include <immintrin.h>
 #define VECTOR_BYTES 32
-#define VECTOR_REGISTERS 16
 #define X86(name) _mm256_##name
 #define NATIVE(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
 typedef __m256i native_integers_t;
 #elif defined(SBI_NEON)
 #include <arm_neon.h>
 #define VECTOR_BYTES 16
-#define VECTOR_REGISTERS 32
 #define NATIVE(name) BY_TYPE(v##name##q_f32, v##name##q_f64)
 #else
 #define VECTOR_BYTES 16
-#define VECTOR_REGISTERS 16
 #endif
 
 #define INLINE static inline __attribute__((always_inline))

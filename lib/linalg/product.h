@@ -18,6 +18,11 @@ static inline sbi_strides_t sbi_packed_strides(const sbi_kernels_t *kernels, int
                : (sbi_strides_t){sbi_round_up(columns, SBI_PANEL), SBI_PANEL};
 }
 
+/* An odd number of panels, so that a column of rows spreads over all cache sets. */
+static inline int64_t sbi_spread_stride(int64_t columns) {
+    return sbi_round_up(columns, SBI_PANEL) | SBI_PANEL;
+}
+
 static inline int64_t sbi_offset(sbi_strides_t strides, int64_t row, int64_t column) {
     return row * strides.row + column / SBI_PANEL * strides.panel + column % SBI_PANEL;
 }

@@ -4,7 +4,7 @@
 
 #include "core/context_private.h"
 
-/* Beyond this order, the size of LAPACK's workspace overflows its 32-bit integers. */
+/* Keeps the size of LAPACK's workspace within its 32-bit integers. */
 enum {
     SBI_MAX_ORDER = 16384
 };

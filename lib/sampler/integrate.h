@@ -3,7 +3,7 @@
 #ifndef SBI_SAMPLER_INTEGRATE_H
 #define SBI_SAMPLER_INTEGRATE_H
 
-#include "approx/instance.h"
+#include "core/tiling.h"
 
 #include <sbdm/sampler.h>
 

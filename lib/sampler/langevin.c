@@ -1,7 +1,7 @@
 /* Unadjusted and Metropolis-adjusted Langevin steps. All chains take each step together, so that
  * the warm-up can tune one step size on their mean acceptance. */
-#include "approx/instance.h"
 #include "core/sized.h"
+#include "core/tiling.h"
 #include "random/noise.h"
 #include "sampler/r_hat.h"
 

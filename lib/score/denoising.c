@@ -9,15 +9,6 @@
 
 #include <string.h>
 
-enum {
-    CHOICE_STEP,
-    NOISE_STEP
-};
-
-enum {
-    PAIRS_AT_ONCE = 32
-};
-
 /* One example in this many has nothing known, so that an imputer can also sample whole rows. */
 enum {
     BLANK_ODDS = 8
@@ -75,28 +66,18 @@ static void make_example(const sbi_denoising_t *task, const sbi_examples_t *exam
         hide_cells(task, examples, index, row, pair);
 }
 
-static void draw_noise(const sbi_denoising_t *task, sbi_stream_t stream, int64_t first_pair,
-                       const sbi_examples_t *examples) {
-    sbi_draw_antithetic(task->kernels, sbi_counter(task->seed, stream, first_pair, NOISE_STEP),
-                        task->data.columns, examples);
-}
-
 static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
     (void)worker;
     const sbi_denoising_t *task = owner;
     const sbi_subset_t *rows = &task->split.training;
-    uint32_t bits[PAIRS_AT_ONCE][3];
-    draw_noise(task, SBI_STREAM_TRAINING, first / 2, examples);
-    for (int64_t i = 0; i < examples->rows; i++) {
-        if (i % (2 * (int64_t)PAIRS_AT_ONCE) == 0)
-            task->kernels->random_bits(
-                sbi_counter(task->seed, SBI_STREAM_TRAINING, (first + i) / 2, CHOICE_STEP),
-                PAIRS_AT_ONCE, 3, bits[0]);
-        const uint32_t *choice = bits[i / 2 % PAIRS_AT_ONCE];
-        make_example(task, examples, i, rows->rows[sbi_uniform_index(choice, rows->count)],
-                     sbi_levels_for_training(&task->levels, sbi_uniform(choice[2])),
+    sbi_choice_t choices[SBI_DRAW_ROWS / 2];
+    sbi_choose_pairs(task->kernels, task->seed, first / 2, rows->count, choices);
+    sbi_draw_antithetic(task->kernels, task->seed, SBI_STREAM_TRAINING, first / 2,
+                        task->data.columns, examples);
+    for (int64_t i = 0; i < examples->rows; i++)
+        make_example(task, examples, i, rows->rows[choices[i / 2].index],
+                     sbi_levels_for_training(&task->levels, choices[i / 2].quantile),
                      (uint64_t)(first + i) / 2);
-    }
 }
 
 /* The weight a² on the error in F makes the loss the integrand of a bound on the likelihood. */
@@ -104,7 +85,8 @@ static void draw_validation(const void *owner, const sbi_examples_t *examples) {
     const sbi_denoising_t *task = owner;
     const sbi_subset_t *rows =
         task->split.validation.count ? &task->split.validation : &task->split.training;
-    draw_noise(task, SBI_STREAM_VALIDATION, 0, examples);
+    sbi_draw_antithetic(task->kernels, task->seed, SBI_STREAM_VALIDATION, 0, task->data.columns,
+                        examples);
     for (int64_t i = 0; i < examples->rows; i++) {
         const int64_t pair = i / 2;
         const double quantile = ((double)pair + 0.5) / (double)sbi_divide_up(examples->rows, 2);

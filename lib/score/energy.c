@@ -105,6 +105,6 @@ sbdm_status_t sbi_survey(sbdm_context_t *context, sbi_survey_t *s) {
         sbi_moments_add(&totals, job.row_totals[i] / (double)job.rounds);
     if (!isfinite(totals.mean))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "the score is not finite on the noised data");
-    s->standard_error = n > 1 ? sqrt(totals.squares / (totals.count - 1) / totals.count) : INFINITY;
+    s->standard_error = n > 1 ? sbi_standard_error(&totals) : INFINITY;
     return SBDM_OK;
 }

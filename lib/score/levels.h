@@ -17,7 +17,7 @@ typedef struct {
 
 void sbi_levels_init(sbi_levels_t *levels, const sbdm_model_options_t *options);
 
-/* Moves mass to where the model has found structure. `speeds` has the mean of |F|² in each bin. */
+/* Moves mass to where the model has found structure. `speeds` has the sum of |F|² in each bin. */
 void sbi_levels_adapt(sbi_levels_t *levels, const double speeds[SBI_LEVEL_BINS]);
 
 int sbi_levels_bin(const sbi_levels_t *levels, double log_level);

@@ -32,8 +32,7 @@ static sbdm_status_t write_density(const job_t *job, int worker, int64_t row, co
                          sbi_flow_log_scale(&job->flow) +
                          sbi_transform_log_slope(transform, job->given, row,
                                                  sbi_worker_block(&evaluator->work, worker));
-    const double error =
-        job->flow.exact ? 0 : sqrt(probes.squares / (probes.count - 1) / probes.count);
+    const double error = job->flow.exact ? 0 : sbi_standard_error(&probes);
     SBI_TRY(sbi_write_row(evaluator->context, job->result, row, &value));
     return job->standard_error ? sbi_write_row(evaluator->context, job->standard_error, row, &error)
                                : SBDM_OK;

@@ -115,24 +115,16 @@ int64_t sbdm_mixture_columns(const sbdm_mixture_t *mixture) {
     return mixture ? mixture->dimension : 0;
 }
 
-static sbdm_status_t write_table(sbdm_context_t *context, const char *name,
-                                 const sbdm_output_t *out, int64_t rows, int64_t columns,
-                                 const double *values) {
-    if (!out)
-        return SBDM_OK;
-    SBI_TRY(sbi_check_output(context, name, out, rows, columns));
-    for (int64_t i = 0; i < rows; i++)
-        SBI_TRY(sbi_write_row(context, out, i, values + i * columns));
-    return SBDM_OK;
-}
-
 sbdm_status_t sbdm_mixture_parameters(sbdm_context_t *context, const sbdm_mixture_t *mixture,
                                       const sbdm_output_t *weights, const sbdm_output_t *means,
                                       const sbdm_output_t *covariances) {
     SBI_TRY(sbi_require(context, "mixture", mixture));
     const sbdm_mixture_t *m = mixture;
-    SBI_TRY(write_table(context, "weights", weights, m->components, 1, m->weights));
-    SBI_TRY(write_table(context, "means", means, m->components, m->dimension, m->means));
-    return write_table(context, "covariances", covariances, m->components * m->dimension,
-                       m->dimension, m->covariances);
+    if (weights)
+        SBI_TRY(sbi_write_table(context, "weights", weights, m->components, 1, m->weights));
+    if (means)
+        SBI_TRY(sbi_write_table(context, "means", means, m->components, m->dimension, m->means));
+    return covariances ? sbi_write_table(context, "covariances", covariances,
+                                         m->components * m->dimension, m->dimension, m->covariances)
+                       : SBDM_OK;
 }

@@ -13,7 +13,7 @@
 
 enum {
     BLOCK_ROWS = 1024,
-    MOST_CHOSEN = 32,
+    MOST_CHOSEN = 28,
     MOST_COMPONENTS = 4096,
 };
 

@@ -7,7 +7,6 @@
 #include "random/noise.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 static const double HORIZON_LEVEL = 20, LAST_LEVEL = 0.01;
 
@@ -62,6 +61,8 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     sbdm_model_options_t *o = &model->options;
     o->size = sizeof *o;
     SBI_TRY(sbi_sized_read(context, "options", given, o));
+    if (model->pretrained)
+        o->approximator = NULL;
     SBI_TRY(resolve(context, model->pretrained, o));
     SBI_TRY(copy_training_times(context, model));
     SBI_TRY(sbi_read_domains(context, &model->memory, o->domains, o->domain_count, &o->domains));

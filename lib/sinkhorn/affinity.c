@@ -117,7 +117,7 @@ sbdm_status_t sbi_affinity_init(sbdm_context_t *context, sbi_arena_t *memory, sb
     a->typed = a->type == SBDM_FLOAT32 ? &a->kernels->f32 : &a->kernels->f64;
     a->columns = &a->problem->margins[sbi_other(a->side)];
     a->length = sbi_round_up(a->columns->active_count, SBI_PANEL);
-    a->stride = a->length | SBI_PANEL;
+    a->stride = sbi_spread_stride(a->length);
     a->packed_strides = sbi_packed_strides(a->kernels, d, a->length);
     choose_supply(a);
 

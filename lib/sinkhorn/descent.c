@@ -172,5 +172,7 @@ sbdm_status_t sbi_descent_settle(sbi_descent_t *s) {
     s->it.speculative = false;
     enter_stage(s, s->it.problem->epsilon);
     s->iterations++;
-    return sbi_iterate_read(&s->it, true, negligible(s));
+    SBI_TRY(sbi_iterate_read(&s->it, true, negligible(s)));
+    s->it.sound = s->it.reading;
+    return SBDM_OK;
 }

@@ -1,6 +1,5 @@
 #include "sinkhorn/iterate.h"
 
-#include "linalg/symmetric.h"
 #include "sinkhorn/scan.h"
 
 #include <float.h>
@@ -88,12 +87,6 @@ sbdm_status_t sbi_iterate_init(sbi_iterate_t *it, sbdm_type_t type) {
     return build_plan(it);
 }
 
-static void forget(sbi_iterate_t *it) {
-    sbi_anderson_reset(&it->anderson);
-    it->coarse.has_factor = it->speculative = it->confined = false;
-    it->sieving = it->accelerated && sbi_sweep_can_sieve(&it->sweep);
-}
-
 /* Of a balanced problem's equivalent potentials, the one with mean 0 rounds least. */
 static void centre(sbi_iterate_t *it) {
     double mean = 0;
@@ -101,8 +94,6 @@ static void centre(sbi_iterate_t *it) {
         mean += sbi_square(it->scales[j]) * it->potential[j];
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] -= mean;
-    for (int64_t i = 0; i < it->groups.row_count; i++)
-        it->sweep.log_sums[it->groups.rows[i]] -= mean;
 }
 
 void sbi_iterate_start(sbi_iterate_t *it, double epsilon) {
@@ -110,10 +101,6 @@ void sbi_iterate_start(sbi_iterate_t *it, double epsilon) {
     it->epsilon = epsilon;
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] = columns->potential[columns->active[j]] / epsilon;
-    for (int64_t i = 0; i < it->groups.row_count; i++)
-        it->sweep.log_sums[it->groups.rows[i]] = NAN;
-    centre(it);
-    forget(it);
 }
 
 void sbi_iterate_publish(const sbi_iterate_t *it) {
@@ -135,7 +122,9 @@ void sbi_iterate_set_epsilon(sbi_iterate_t *it, double epsilon) {
     for (int64_t i = 0; i < it->groups.row_count; i++)
         it->sweep.log_sums[it->groups.rows[i]] = NAN;
     centre(it);
-    forget(it);
+    sbi_anderson_reset(&it->anderson);
+    it->coarse.has_factor = it->speculative = it->confined = false;
+    it->sieving = it->accelerated && sbi_sweep_can_sieve(&it->sweep);
 }
 
 sbdm_status_t sbi_iterate_use_double(sbi_iterate_t *it) {

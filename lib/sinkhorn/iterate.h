@@ -55,7 +55,7 @@ typedef struct {
 
 sbdm_status_t sbi_iterate_init(sbi_iterate_t *iterate, sbdm_type_t type);
 
-/* Takes up the columns' potential from the problem. */
+/* Takes up the columns' potential from the problem. Setting ε comes next. */
 void sbi_iterate_start(sbi_iterate_t *iterate, double epsilon);
 
 /* Writes both potentials to the problem, as of the last sweep. */

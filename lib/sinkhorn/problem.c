@@ -2,7 +2,6 @@
 
 #include "sinkhorn/offsets.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

@@ -54,8 +54,7 @@ static sbdm_status_t scan_block(void *argument, int64_t index, int worker) {
         summaries[i].log_sum = NAN;
     }
     double *means = sbi_worker_block(&job->means, worker);
-    const sbi_scan_block_t block = {worker,
-                                    first,
+    const sbi_scan_block_t block = {first,
                                     count,
                                     rows,
                                     summaries,

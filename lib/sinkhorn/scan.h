@@ -5,7 +5,6 @@
 #include "sinkhorn/softmax.h"
 
 typedef struct {
-    int worker;
     int64_t first; /* among the rows of the scan */
     int64_t count;
     const int64_t *rows;

@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The block's rows, after one for each coordinate. The first three move with their columns. */
+/* The block's rows, after one for each coordinate. The first three and PLACES move with their
+ * columns. */
 enum {
     BIAS,
     LOG_WEIGHTS,

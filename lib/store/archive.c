@@ -1,7 +1,6 @@
 /* Tensors by name. */
 #include "store/safetensors.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 

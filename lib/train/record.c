@@ -39,10 +39,8 @@ const char *sbdm_stop_string(sbdm_stop_t stop) {
 
 sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *record,
                                    const sbdm_output_t *curve) {
-    SBI_TRY(sbi_check_output(context, "curve", curve, record->report.checkpoints, 3));
-    for (int64_t i = 0; i < curve->rows; i++)
-        SBI_TRY(sbi_write_row(context, curve, i, record->curve[i]));
-    return SBDM_OK;
+    return sbi_write_table(context, "curve", curve, record->report.checkpoints, 3,
+                           (const double *)record->curve);
 }
 
 void sbi_describe_record(sbi_archive_t *a, const char *section, sbi_record_t *record) {

@@ -17,7 +17,6 @@ enum {
     VALIDATION_BATCHES = 32,
     LEAST_VALIDATION_EXAMPLES = 4096,
     MOST_VALIDATION_EXAMPLES = 16384,
-    DRAW_ROWS = 64,
 };
 
 /* A validation loss this many times that of a zero output is no longer just a bad fit. */
@@ -61,16 +60,6 @@ int64_t sbi_default_steps(const sbdm_shape_t *shape) {
     if (shape->training_rows == 0)
         return MOST_STEPS;
     return sbi_clamp(EPOCHS * shape->training_rows / shape->batch_rows, LEAST_STEPS, MOST_STEPS);
-}
-
-void sbi_draw_antithetic(const sbi_kernels_t *kernels, sbi_counter_t at, int64_t columns,
-                         const sbi_examples_t *examples) {
-    kernels->normals(at, sbi_divide_up(examples->rows, 2), columns, examples->targets);
-    for (int64_t i = 0; i < examples->rows; i++) {
-        const float sign = i % 2 ? -1 : 1, *noise = examples->targets + i / 2 * columns;
-        for (int64_t j = 0; j < columns; j++)
-            examples->inputs[i * columns + j] = sign * noise[j];
-    }
 }
 
 static int64_t weight_columns(const loop_t *loop) {
@@ -185,11 +174,11 @@ static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
     const loop_t *loop = argument;
     const sbdm_shape_t *shape = &loop->instance->shape;
     const sbi_examples_t *all = &loop->batch;
-    const int64_t i = part * DRAW_ROWS;
+    const int64_t i = part * SBI_DRAW_ROWS;
     const sbi_examples_t examples = {
-        sbi_min(DRAW_ROWS, all->rows - i), all->times + i,
-        all->inputs + i * shape->inputs,   all->conditions + i * shape->conditions,
-        all->targets + i * shape->outputs, all->weights + i * weight_columns(loop)};
+        sbi_min(SBI_DRAW_ROWS, all->rows - i), all->times + i,
+        all->inputs + i * shape->inputs,       all->conditions + i * shape->conditions,
+        all->targets + i * shape->outputs,     all->weights + i * weight_columns(loop)};
     const int64_t first = loop->record->report.steps * sbi_round_up(all->rows, 2) + i;
     loop->regression->draw(loop->regression->owner, worker, first, &examples);
     return SBDM_OK;
@@ -201,7 +190,7 @@ static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
                                           loop->record->report.steps * loop->batch.rows));
     /* Beside an approximator that runs its own threads, ours stay asleep. */
     SBI_TRY(sbi_parallel(loop->context, loop->instance->slots.concurrent,
-                         sbi_divide_up(loop->batch.rows, DRAW_ROWS), draw_part, loop));
+                         sbi_divide_up(loop->batch.rows, SBI_DRAW_ROWS), draw_part, loop));
     sbdm_batch_t batch = batch_of(loop, &loop->batch);
     batch.targets = loop->batch.targets;
     batch.weights = loop->batch.weights;
@@ -289,6 +278,20 @@ static sbdm_status_t train(loop_t *loop) {
     return SBDM_OK;
 }
 
+/* Without `create`, the instance also serves the handle's earlier fit, which a failure must spare.
+ */
+static sbdm_status_t train_or_undo(loop_t *loop) {
+    if (loop->instance->owned || !loop->instance->slots.save)
+        return train(loop);
+    void *state;
+    size_t bytes;
+    SBI_TRY(sbi_instance_save(loop->context, loop->instance, &state, &bytes));
+    const sbdm_status_t status = train(loop);
+    if (status != SBDM_OK)
+        SBI_TRY(sbi_instance_load(loop->context, loop->instance, state, bytes));
+    return status;
+}
+
 sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
                         const sbi_regression_t *regression, const sbdm_training_options_t *options,
                         sbi_record_t *record) {
@@ -305,5 +308,5 @@ sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
                    .start_time = sbi_seconds(),
                    .least_loss = INFINITY};
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, train(&loop));
+    return sbi_scratch_end(context, mark, train_or_undo(&loop));
 }

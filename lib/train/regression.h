@@ -3,17 +3,8 @@
 #define SBI_TRAIN_REGRESSION_H
 
 #include "approx/instance.h"
-#include "kernels/kernels.h"
+#include "train/examples.h"
 #include "train/record.h"
-
-typedef struct {
-    int64_t rows;
-    float *times;
-    float *inputs;
-    float *conditions;
-    float *targets;
-    float *weights; /* 1 until they are written */
-} sbi_examples_t;
 
 typedef struct {
     void *owner;
@@ -23,8 +14,8 @@ typedef struct {
     int64_t validation_rows; /* with none, the last step is kept */
     /* Runs before each step, on the calling thread. May be NULL. */
     sbdm_status_t (*prepare)(void *owner, int64_t examples_so_far);
-    /* Writes examples first to first + rows of an endless sequence; `first` is even. It runs as a
-     * task. */
+    /* Writes examples first to first + rows of an endless sequence; `first` is even, and the rows
+     * at most SBI_DRAW_ROWS. It runs as a task. */
     void (*draw)(const void *owner, int worker, int64_t first, const sbi_examples_t *examples);
     /* Called once, so that every checkpoint is judged on the same noise. Examples 2k and 2k + 1
      * come from validation row k, modulo their number. */
@@ -35,10 +26,6 @@ typedef struct {
 
 /* 400 epochs, within 4,000 to 20,000 steps. */
 int64_t sbi_default_steps(const sbdm_shape_t *shape);
-
-/* Fills the inputs with z, −z, z′, −z′ and so on, and spoils the targets. */
-void sbi_draw_antithetic(const sbi_kernels_t *kernels, sbi_counter_t at, int64_t columns,
-                         const sbi_examples_t *examples);
 
 /* Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's
  * `stop` says so, and the caller keeps the fit and then returns SBDM_CANCELLED. */

@@ -309,12 +309,30 @@ static void a_bad_batch_changes_nothing(void **state) {
     s.slots.destroy(s.self);
 }
 
+static void a_batch_may_be_older_or_newer_than_the_library(void **state) {
+    sbdm_context_t *context = *state;
+    const subject_t s = make_subject(context);
+    struct {
+        sbdm_batch_t batch;
+        int64_t later;
+    } newer = {s.batch, 0};
+    newer.batch.size = sizeof newer;
+    assert_ok(s.slots.evaluate(s.self, &newer.batch));
+    newer.later = 1;
+    assert_int_equal(s.slots.evaluate(s.self, &newer.batch), SBDM_INVALID_ARGUMENT);
+    newer.batch.size = offsetof(sbdm_batch_t, cotangents);
+    assert_ok(s.slots.evaluate(s.self, &newer.batch));
+    assert_int_equal(s.slots.input_gradient(s.self, &newer.batch), SBDM_INVALID_ARGUMENT);
+    s.slots.destroy(s.self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(outputs_and_input_gradients_match_the_twin),
                                        TEST(weight_gradients_match_finite_differences),
                                        TEST(the_average_follows_its_schedule),
                                        TEST(evaluation_follows_training_and_loading),
                                        TEST(a_large_batch_has_the_gradient_of_its_parts),
-                                       TEST(a_bad_batch_changes_nothing)};
+                                       TEST(a_bad_batch_changes_nothing),
+                                       TEST(a_batch_may_be_older_or_newer_than_the_library)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

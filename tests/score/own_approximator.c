@@ -131,9 +131,47 @@ static void its_failure_ends_the_fit_and_is_named(void **state) {
     assert_null(model);
 }
 
+static sbdm_status_t slopes_size(const void *instance, size_t *bytes) {
+    (void)instance;
+    *bytes = sizeof(slopes_t);
+    return SBDM_OK;
+}
+
+static sbdm_status_t slopes_save(const void *instance, void *state, size_t bytes) {
+    memcpy(state, instance, bytes);
+    return SBDM_OK;
+}
+
+static sbdm_status_t slopes_load(void *instance, const void *state, size_t bytes) {
+    memcpy(instance, state, bytes);
+    return SBDM_OK;
+}
+
+static void a_failed_fit_restores_an_instance_that_it_did_not_create(void **state) {
+    sbdm_context_t *context = *state;
+    const slopes_t before = {{0.5}, {2}};
+    slopes_t self = before;
+    const sbdm_approximator_t slots = {.size = sizeof slots,
+                                       .user = &self,
+                                       .evaluate = slopes_evaluate,
+                                       .train_step = give_up,
+                                       .state_size = slopes_size,
+                                       .save = slopes_save,
+                                       .load = slopes_load};
+    const sbdm_model_options_t options = {.size = sizeof options, .approximator = &slots};
+    sbdm_model_t *model = NULL;
+    assert_ok(sbdm_model_create(context, &options, &model));
+    assert_fails(sbdm_model_fit(context, model, in64(normal_doubles(99), 99, 1), NULL, NULL),
+                 SBDM_CALLBACK_FAILED, "train_step");
+    assert_memory_equal(&self, &before, sizeof self);
+    sbdm_model_destroy(model);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(every_form_of_a_pretrained_score_gives_the_data_law),
-                                       TEST(a_users_approximator_is_trained_through_the_vtable),
-                                       TEST(its_failure_ends_the_fit_and_is_named)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_form_of_a_pretrained_score_gives_the_data_law),
+        TEST(a_users_approximator_is_trained_through_the_vtable),
+        TEST(a_failed_fit_restores_an_instance_that_it_did_not_create),
+        TEST(its_failure_ends_the_fit_and_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
