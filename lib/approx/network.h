@@ -79,7 +79,7 @@ sbdm_status_t sbi_network_scratch_size(const void *instance, int64_t rows, size_
 sbdm_status_t sbi_network_evaluate(const void *instance, const sbdm_batch_t *batch);
 sbdm_status_t sbi_network_input_gradient(const void *instance, const sbdm_batch_t *batch);
 sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,
-                                     const sbdm_batch_t *batch, double *loss);
+                                     const sbdm_batch_t *given, double *loss);
 sbdm_status_t sbi_network_state_size(const void *instance, size_t *bytes);
 sbdm_status_t sbi_network_save(const void *instance, void *state, size_t bytes);
 sbdm_status_t sbi_network_load(void *instance, const void *state, size_t bytes);

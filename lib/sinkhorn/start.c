@@ -30,8 +30,8 @@ static void guess_potential(const sbi_iterate_t *it) {
 
 /* Solves with the rows merged and the sides swapped, so that every column gets a potential. Lowers
  * `epsilon` to where that potential serves. */
-static sbdm_status_t solve_merged(const sbi_descent_t *s, double *epsilon) {
-    const sbi_iterate_t *it = &s->it;
+static sbdm_status_t solve_merged(const sbi_descent_t *descent, double *epsilon) {
+    const sbi_iterate_t *it = &descent->it;
     const sinkhorn_side_t side = sbi_other(it->side);
     sbi_problem_t merged;
     SBI_TRY(sbi_merge(it->context, it->memory, it->problem, it->side, &merged));
@@ -39,8 +39,9 @@ static sbdm_status_t solve_merged(const sbi_descent_t *s, double *epsilon) {
         return SBDM_OK;
     sbi_descent_t rough = {
         {it->context, it->memory, &merged, side, true, .memory_bytes = it->memory_bytes},
-        .tolerance = merged.epsilon > it->problem->epsilon ? SBI_STAGE_TOLERANCE
-                                                           : fmax(s->tolerance, ROUGH_TOLERANCE),
+        .tolerance = merged.epsilon > it->problem->epsilon
+                         ? SBI_STAGE_TOLERANCE
+                         : fmax(descent->tolerance, ROUGH_TOLERANCE),
         .rough = true,
         .max_iterations = ROUGH_ITERATIONS};
     SBI_TRY(sbi_start_cold(&rough));
@@ -55,28 +56,28 @@ static sbdm_status_t solve_merged(const sbi_descent_t *s, double *epsilon) {
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_start_cold(sbi_descent_t *s) {
-    sbi_iterate_t *it = &s->it;
+sbdm_status_t sbi_start_cold(sbi_descent_t *descent) {
+    sbi_iterate_t *it = &descent->it;
     double epsilon = it->epsilon = sbi_first_epsilon(it);
     sbdm_status_t status = SBDM_OK;
     guess_potential(it);
     if (sbi_iterate_is_newton(it) && sbi_can_merge(it->problem, it->side)) {
         sbi_mark_t mark = it->memory->top;
-        status = solve_merged(s, &epsilon);
+        status = solve_merged(descent, &epsilon);
         sbi_arena_rewind(it->memory, mark, SIZE_MAX);
     }
     if (status == SBDM_OK || status == SBDM_CANCELLED)
-        SBI_TRY(sbi_descent_begin(s, epsilon));
+        SBI_TRY(sbi_descent_begin(descent, epsilon));
     return status;
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
-sbdm_status_t sbi_start_warm(sbi_descent_t *s) {
-    const sbi_iterate_t *it = &s->it;
+sbdm_status_t sbi_start_warm(sbi_descent_t *descent) {
+    const sbi_iterate_t *it = &descent->it;
     const sbi_margin_t *source = &it->problem->margins[SINKHORN_SOURCE];
     if (it->side == SINKHORN_TARGET)
         SBI_TRY(sbi_project(it->context, it->memory, it->problem, SINKHORN_SOURCE,
                             it->problem->epsilon, source->active, source->active_count));
-    return sbi_descent_begin(s, it->problem->epsilon);
+    return sbi_descent_begin(descent, it->problem->epsilon);
 }

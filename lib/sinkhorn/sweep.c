@@ -10,7 +10,8 @@ enum {
     LEAST_SHARED_PAIRS = 1 << 14,
     LEAST_SIEVED_COLUMNS = 1024,
     TILE_ROWS = 96,
-    SIEVE_ROWS = 8, /* about as many rows take as long as sieving their columns */
+    SIEVE_ROWS = 8,        /* about as many rows take as long as sieving their columns */
+    FIRST_SIEVE_ROWS = 16, /* likewise, with copying the columns */
 };
 
 /* A task's share of a sweep. */
@@ -129,13 +130,13 @@ static sbdm_status_t sweep_group(void *argument, int64_t index, int worker) {
     void *sum = sbi_typed_at(a->type, sweep->plan.values, index * a->stride);
     memset(sum, 0, (size_t)a->length * sbi_type_size(a->type));
     part.worker = worker;
-    if (sweep->negligible > 0 && group.count > 2 * SIEVE_ROWS) {
+    if (sweep->negligible > 0 && group.count > FIRST_SIEVE_ROWS) {
         sbi_sieve_t sieve = sbi_sieve_begin(sweep->softmax, sweep->log_weights,
                                             sbi_worker_block(&sweep->sieves, worker));
         sbi_sieve_narrow(&sieve, rows, group.count, sweep->negligible);
         sweep_tile(&part, &sieve, rows, group.count);
         sbi_sieve_scatter(&sieve, sum);
-        part.totals.work += (double)(2 * SIEVE_ROWS * a->length);
+        part.totals.work += (double)(FIRST_SIEVE_ROWS * a->length);
     } else {
         sweep_rows(&part, sweep->softmax, rows, group.count, sum);
     }
