@@ -26,24 +26,23 @@ if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   emulated_dep = declare_dependency(link_with: emulated, compile_args: '-DWITH_EMULATED_AVX512')
 endif
 
-suites = {
-  'abi': ['sized'],
-  'approx': ['network'],
-  'bench': ['harness', 'npy'],
-  'bridge': ['closed_form', 'handle', 'matching'],
-  'core': ['context'],
-  'faults': ['approximator', 'arguments', 'resources', 'threads'],
-  'kernels': ['distance', 'elementwise', 'gibbs', 'philox', 'product'],
-  'metrics': ['metrics'],
-  'process': ['brownian_bridge', 'ou'],
-  'random': ['noise'],
-  'sampler': ['langevin', 'sampler', 'scheme'],
-  'score': ['awkward_data', 'budget', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'sample'],
-  'sinkhorn': ['certified', 'handle', 'hard', 'large', 'properties', 'results'],
-  'store': ['files'],
-  'train': ['split'],
-  'transform': ['transform'],
-}
+suites = {}
+subdir('abi')
+subdir('approx')
+subdir('bench')
+subdir('bridge')
+subdir('core')
+subdir('faults')
+subdir('kernels')
+subdir('metrics')
+subdir('process')
+subdir('random')
+subdir('sampler')
+subdir('score')
+subdir('sinkhorn')
+subdir('store')
+subdir('train')
+subdir('table')
 suite_deps = {'bench': [npy_dep, jansson_dep], 'kernels': emulated_dep, 'sinkhorn': [npy_dep, jansson_dep]}
 # These train to full accuracy, on code that shorter tests also reach.
 long = ['matching']

@@ -1,3 +1,5 @@
+sources += files('dispatch.c')
+
 typed_sources = files('gibbs.c', 'product.c', 'rows.c')
 kernel_builds = {
   'f32': [typed_sources + files('activation.c', 'adamw.c', 'distance.c', 'philox.c', 'table.c'), []],

@@ -4,9 +4,9 @@
 
 #include "kernels/kernels.h"
 #include "score/levels.h"
+#include "table/transform.h"
 #include "train/regression.h"
 #include "train/split.h"
-#include "transform/transform.h"
 
 typedef struct {
     const sbi_kernels_t *kernels;

@@ -2,7 +2,7 @@
 #include "approx/describe.h"
 #include "random/noise.h"
 #include "score/model_private.h"
-#include "transform/describe.h"
+#include "table/describe.h"
 
 #include <sbdm/files.h>
 

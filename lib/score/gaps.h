@@ -6,7 +6,7 @@
 #ifndef SBI_SCORE_GAPS_H
 #define SBI_SCORE_GAPS_H
 
-#include "transform/transform.h"
+#include "table/transform.h"
 
 enum {
     SBI_GAP_VALUES,

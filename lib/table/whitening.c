@@ -1,7 +1,7 @@
 /* Takes out the linear trend in the condition, and decorrelates what is left. */
 #include "linalg/product.h"
 #include "linalg/symmetric.h"
-#include "transform/stages.h"
+#include "table/stages.h"
 
 enum {
     ROWS_PER_TREND_TERM = 30,

@@ -5,7 +5,7 @@
  * and any other is modelled as a column of its own. */
 #include "linalg/product.h"
 #include "linalg/symmetric.h"
-#include "transform/stages.h"
+#include "table/stages.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "transform/column.h"
+#include "table/column.h"
 
 #include "core/matrix.h"
 

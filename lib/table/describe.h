@@ -3,7 +3,7 @@
 #define SBI_TRANSFORM_DESCRIBE_H
 
 #include "store/archive.h"
-#include "transform/transform.h"
+#include "table/transform.h"
 
 /* All but the domains. Reading starts from a zeroed transform, and takes its arrays from `memory`.
  */

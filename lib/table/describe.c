@@ -1,4 +1,4 @@
-#include "transform/describe.h"
+#include "table/describe.h"
 
 enum {
     MAP_FIELDS = 5

@@ -9,8 +9,8 @@
 #define SBI_TRANSFORM_TRANSFORM_H
 
 #include "core/matrix.h"
-#include "transform/column.h"
-#include "transform/domain.h"
+#include "table/column.h"
+#include "table/domain.h"
 
 typedef enum {
     SBI_IDENTITY,

@@ -1,5 +1,5 @@
 /* Fits a transform: its offsets and column maps here, and the other stages through their files. */
-#include "transform/stages.h"
+#include "table/stages.h"
 
 #include <inttypes.h>
 

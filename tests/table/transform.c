@@ -1,5 +1,5 @@
 /* The map to the model's units: it whitens, it inverts, and it finds the data's true dimension. */
-#include "transform/transform.h"
+#include "table/transform.h"
 #include "support.h"
 
 enum {

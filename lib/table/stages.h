@@ -2,7 +2,7 @@
 #ifndef SBI_TRANSFORM_STAGES_H
 #define SBI_TRANSFORM_STAGES_H
 
-#include "transform/transform.h"
+#include "table/transform.h"
 
 enum {
     SBI_BLOCK_ROWS = 256

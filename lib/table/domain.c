@@ -1,4 +1,4 @@
-#include "transform/domain.h"
+#include "table/domain.h"
 
 #include <inttypes.h>
 #include <math.h>

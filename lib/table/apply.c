@@ -1,7 +1,7 @@
 /* Takes rows through a fitted transform, and back. */
 #include "linalg/product.h"
 #include "random/noise.h"
-#include "transform/stages.h"
+#include "table/stages.h"
 
 #include <inttypes.h>
 #include <string.h>

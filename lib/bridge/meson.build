@@ -1,0 +1,17 @@
+sources += files(
+  'assess.c',
+  'calibrate.c',
+  'clock.c',
+  'coupling.c',
+  'cross.c',
+  'drift.c',
+  'file.c',
+  'fit.c',
+  'frame.c',
+  'matching.c',
+  'plan.c',
+  'population.c',
+  'refine.c',
+  'route.c',
+  'transport.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'blas_lock.c',
+  'product.c',
+  'symmetric.c',
+)

@@ -1,0 +1,4 @@
+sources += files(
+  'energy.c',
+  'sliced.c',
+)

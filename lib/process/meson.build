@@ -1,0 +1,6 @@
+sources += files(
+  'brownian_bridge.c',
+  'ou.c',
+  'simulate.c',
+  'times.c',
+)

@@ -1,0 +1,18 @@
+sources += files(
+  'budget.c',
+  'denoising.c',
+  'energy.c',
+  'evaluator.c',
+  'file.c',
+  'fit.c',
+  'flow.c',
+  'gaps.c',
+  'levels.c',
+  'likelihood.c',
+  'mixture.c',
+  'mixture_density.c',
+  'mixture_fit.c',
+  'mixture_score.c',
+  'model.c',
+  'sample.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'archive.c',
+  'place.c',
+  'safetensors.c',
+)

@@ -1,0 +1,6 @@
+sources += files(
+  'examples.c',
+  'record.c',
+  'regression.c',
+  'split.c',
+)

@@ -1,0 +1,1 @@
+suites += {'bench': ['harness', 'npy']}

@@ -1,0 +1,1 @@
+suites += {'bridge': ['closed_form', 'handle', 'matching']}

@@ -1,0 +1,1 @@
+suites += {'faults': ['approximator', 'arguments', 'resources', 'threads']}

@@ -1,0 +1,1 @@
+suites += {'kernels': ['distance', 'elementwise', 'gibbs', 'philox', 'product']}

@@ -1,0 +1,1 @@
+suites += {'process': ['brownian_bridge', 'ou']}

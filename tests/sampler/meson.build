@@ -1,0 +1,1 @@
+suites += {'sampler': ['langevin', 'sampler', 'scheme']}

@@ -1,0 +1,1 @@
+suites += {'sinkhorn': ['certified', 'handle', 'hard', 'large', 'properties', 'results']}
