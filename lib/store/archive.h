@@ -25,6 +25,7 @@ typedef struct sbi_chunk sbi_chunk_t;
 typedef struct {
     sbdm_context_t *context;
     bool reading;
+    int version; /* of the format: the file's when reading, and the current one when writing */
     sbdm_status_t status;
     char prefix[32]; /* of every name */
     void *header;    /* as a JSON object */

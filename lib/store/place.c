@@ -77,7 +77,7 @@ sbdm_status_t sbi_archive_write(sbdm_context_t *context, const char *kind, sbi_p
                                 sbi_describe_fn describe, void *object) {
     SBI_TRY(place.by_path ? sbi_require(context, "path", place.path)
                           : sbi_require(context, "bytes", place.bytes));
-    sbi_archive_t archive = {context, .header = json_object()};
+    sbi_archive_t archive = {context, .version = SBI_FORMAT_VERSION, .header = json_object()};
     sbi_mark_t mark = sbi_scratch_begin(context);
     describe(&archive, object);
     const sbdm_status_t status = deliver(&archive, kind, place);

@@ -25,7 +25,7 @@ static const char *metadata(const sbi_archive_t *archive, const char *key) {
     return value ? value : "";
 }
 
-static sbdm_status_t check_metadata(const sbi_archive_t *archive, const char *kind) {
+static sbdm_status_t check_metadata(sbi_archive_t *archive, const char *kind) {
     char *end;
     const long version = strtol(metadata(archive, "version"), &end, 10);
     if (strcmp(metadata(archive, "format"), FORMAT) != 0 || version < 1 || *end)
@@ -38,6 +38,7 @@ static sbdm_status_t check_metadata(const sbi_archive_t *archive, const char *ki
             SBI_FORMAT_VERSION, sbdm_version());
     if (strcmp(metadata(archive, "kind"), kind) != 0)
         return SBI_BAD_FILE(archive->context, "the file does not hold a %s", kind);
+    archive->version = (int)version;
     return SBDM_OK;
 }
 

@@ -7,7 +7,7 @@
 #include <jansson.h>
 
 enum {
-    SBI_FORMAT_VERSION = 1,
+    SBI_FORMAT_VERSION = 2,
     SBI_LENGTH_BYTES = 8,
     SBI_MAX_HEADER = 1 << 20,
 };
