@@ -54,7 +54,8 @@ typedef enum sbdm_stage {
     SBDM_STAGE_SAMPLING = 2, /* after each tile of samples that the calling thread finishes */
     SBDM_STAGE_SINKHORN = 3, /* after each iteration; `error` is the marginal error */
     SBDM_STAGE_PLAN = 4,     /* after each block of a plan's rows, likewise on the calling thread */
-    SBDM_STAGE_DISTANCE = 5
+    SBDM_STAGE_DISTANCE = 5,
+    SBDM_STAGE_TABLE = 6 /* while a fit examines the columns and rows */
 } sbdm_stage_t;
 
 /* "training" and the like. The string is static. */

@@ -42,6 +42,8 @@ const char *sbdm_stage_name(sbdm_stage_t stage) {
         return "plan";
     case SBDM_STAGE_DISTANCE:
         return "distance";
+    case SBDM_STAGE_TABLE:
+        return "table";
     }
     return "unknown";
 }

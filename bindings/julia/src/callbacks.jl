@@ -2,7 +2,7 @@
 
 # Kept by task, because many tasks may evaluate one approximator.
 const CALLBACK_FAILURE = :SBDM_callback_failure
-const STAGES = (:training, :sampling, :sinkhorn, :plan, :distance)
+const STAGES = (:training, :sampling, :sinkhorn, :plan, :distance, :table)
 
 "Returns `body()`, or keeps its exception for later and returns `failed`."
 function stop_exceptions(body, failed::Int32)::Int32

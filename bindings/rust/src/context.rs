@@ -48,6 +48,8 @@ c_enum! {
         Plan = 4,
         /// During a distance between sets of samples.
         Distance = 5,
+        /// While a fit examines the columns and rows.
+        Table = 6,
     }
 }
 
