@@ -17,7 +17,7 @@ install_tools() {
         git g++ cmake clang clang-format clang-tidy libclang-rt-dev shellcheck abigail-tools \
         locales libopenblas0-pthread libopenblas0-serial libopenmpi-dev openmpi-bin \
         qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-        {libopenblas-serial-dev,libcmocka-dev,libjansson-dev,zlib1g-dev,libpng-dev}:arm64 >/dev/null
+        {libopenblas-serial-dev,libcmocka-dev,libcjson-dev,zlib1g-dev,libpng-dev}:arm64 >/dev/null
     localedef -i de_DE -f UTF-8 de_DE.UTF-8
     from_conda_forge python python=3.12 numpy pytest safetensors ruff mypy
     from_conda_forge rust rust

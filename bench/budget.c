@@ -128,12 +128,14 @@ static void budget(run_t *run) {
                      .variance = argument_real(&run->arguments, "variance", 0.01)};
     measure(run, &study, argument_real(&run->arguments, "horizon", 5));
     for (int grid = 0; grid < GRIDS; grid++) {
-        json_t *rows = json_array();
-        for (int size = 0; size < SIZES; size++)
-            json_array_append_new(rows, json_pack("{s:i, s:f, s:f}", "steps", 4 << size, "kl",
-                                                  study.truth[grid][size], "bound",
-                                                  study.bound[grid][size]));
-        json_object_set_new(run->figures, NAMES[grid], rows);
+        cJSON *rows = cJSON_AddArrayToObject(run->figures, NAMES[grid]);
+        for (int size = 0; size < SIZES; size++) {
+            cJSON *row = cJSON_CreateObject();
+            cJSON_AddNumberToObject(row, "steps", 4 << size);
+            cJSON_AddNumberToObject(row, "kl", study.truth[grid][size]);
+            cJSON_AddNumberToObject(row, "bound", study.bound[grid][size]);
+            cJSON_AddItemToArray(rows, row);
+        }
     }
     FILE *file = run_create(run, "budget", "svg");
     if (!file)

@@ -3,7 +3,7 @@ npy_dep = declare_dependency(sources: files('npy.c'), include_directories: '.')
 sbdm_bench = executable('sbdm-bench',
   'arguments.c', 'bridge.c', 'budget.c', 'generate.c', 'impute.c', 'main.c', 'meter.c', 'network.c', 'run.c',
   'sinkhorn.c', 'suite.c',
-  dependencies: [sbdm_dep, npy_dep, jansson_dep, math_dep],
+  dependencies: [sbdm_dep, npy_dep, json_dep, math_dep],
   install: true,
 )
 benchmark('suite', sbdm_bench, timeout: 600, verbose: true)

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -113,13 +112,14 @@ static void print_figures(const run_t *run) {
     run_count(run, "threads", sbdm_context_threads(run->context));
     run_text(run, "instruction_set", sbdm_isa_name(sbdm_context_isa(run->context)));
     run_text(run, "blas", sbdm_blas_name());
-    if (json_dumpf(run->figures, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) != 0 ||
-        puts("") < 0 || fflush(stdout) != 0)
+    char *text = cJSON_Print(run->figures);
+    if (!text || puts(text) < 0 || fflush(stdout) != 0)
         quit(EXIT_FAILURE, "cannot write the figures");
+    cJSON_free(text);
 }
 
 void run_command(const command_t *command, int count, char **words) {
-    run_t run = {.figures = json_object()};
+    run_t run = {.figures = cJSON_CreateObject()};
     arguments_declare(&run.arguments, command->options);
     arguments_declare(&run.arguments, COMMON_OPTIONS);
     arguments_parse(&run.arguments, count, words);
@@ -134,7 +134,7 @@ void run_command(const command_t *command, int count, char **words) {
     run_clear_progress();
     if (!command->prints_table)
         print_figures(&run);
-    json_decref(run.figures);
+    cJSON_Delete(run.figures);
     for (int i = 0; i < run.array_count; i++)
         free(run.arrays[i].data);
     sbdm_context_destroy(run.context);
@@ -200,15 +200,15 @@ void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *ar
 }
 
 void run_figure(const run_t *run, const char *name, double value) {
-    json_object_set_new(run->figures, name, isfinite(value) ? json_real(value) : json_null());
+    cJSON_AddNumberToObject(run->figures, name, value);
 }
 
 void run_count(const run_t *run, const char *name, int64_t value) {
-    json_object_set_new(run->figures, name, json_integer(value));
+    run_figure(run, name, (double)value);
 }
 
 void run_text(const run_t *run, const char *name, const char *value) {
-    json_object_set_new(run->figures, name, json_string(value));
+    cJSON_AddStringToObject(run->figures, name, value);
 }
 
 sbdm_training_options_t run_training_options(const run_t *run) {

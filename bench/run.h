@@ -6,8 +6,9 @@
 #include "arguments.h"
 #include "meter.h"
 
-#include <jansson.h>
+#include <cJSON.h>
 #include <sbdm/sbdm.h>
+#include <stdio.h>
 
 enum {
     MAX_ARRAYS = 32
@@ -17,7 +18,7 @@ typedef struct {
     arguments_t arguments;
     sbdm_context_t *context;
     uint64_t seed;
-    json_t *figures;
+    cJSON *figures;
     int array_count;
     sbdm_output_t arrays[MAX_ARRAYS];
     sbdm_input_t views[MAX_ARRAYS];
@@ -54,6 +55,7 @@ FILE *run_create(const run_t *run, const char *name, const char *suffix);
 void run_save(const run_t *run, const char *name, const sbdm_output_t *array);
 void run_save_vector(const run_t *run, const char *name, const sbdm_output_t *array);
 
+/* A figure that is not finite is null. */
 void run_figure(const run_t *run, const char *name, double value);
 void run_count(const run_t *run, const char *name, int64_t value);
 void run_text(const run_t *run, const char *name, const char *value);

@@ -32,8 +32,8 @@ subdir('store')
 subdir('train')
 subdir('table')
 
-jansson_dep = dependency('jansson')
-library_deps = [blas_deps, jansson_dep, dependency('zlib'), math_dep, threads_dep]
+json_dep = dependency('libcjson', version: '>=1.7.13')
+library_deps = [blas_deps, json_dep, dependency('zlib'), math_dep, threads_dep]
 version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'sbdm.map'
 libsbdm = library('sbdm', sources,
   c_args: ['-DSBI_VERSION="@0@"'.format(meson.project_version()), '-DSBI_BLAS_NAME="@0@"'.format(blas_name)],

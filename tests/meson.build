@@ -43,10 +43,10 @@ subdir('sinkhorn')
 subdir('store')
 subdir('train')
 subdir('table')
-suite_deps = {'bench': [npy_dep, jansson_dep], 'kernels': emulated_dep, 'sinkhorn': [npy_dep, jansson_dep]}
+suite_deps = {'bench': npy_dep, 'kernels': emulated_dep, 'sinkhorn': [npy_dep, dependency('jansson', required: not meson.is_cross_build(), disabler: true)]}
 # These train to full accuracy, on code that shorter tests also reach.
 long = ['matching']
-link_args = {'resources': '-Wl,--wrap=pthread_create'}
+link_args = {'resources': '-Wl,--wrap=pthread_create', 'saving': '-Wl,--wrap=fsync'}
 test_environment = {
   'SBDM_FIXTURES': meson.current_source_dir() / 'store/fixtures',
   'SBDM_BENCH': sbdm_bench.full_path(),
@@ -85,7 +85,7 @@ endforeach
 
 # fuzz/run.sh links these against libFuzzer.
 foreach name : ['model_file', 'npy_file']
-  static_library('fuzz_' + name, 'fuzz' / name + '.c', dependencies: npy_dep, include_directories: public_includes)
+  static_library('fuzz_' + name, 'fuzz' / name + '.c', dependencies: npy_dep, include_directories: test_includes)
 endforeach
 
 # Other languages use the installed library. Each script skips itself if its toolchain is absent.

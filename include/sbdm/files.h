@@ -42,6 +42,17 @@ SBDM_API sbdm_status_t dfm_plan_deserialize(sbdm_context_t *context, const void 
                                             size_t bytes, const sbdm_approximator_t *approximator,
                                             dfm_plan_t **plan);
 
+typedef enum sbdm_file_kind {
+    SBDM_FILE_MODEL = 1,
+    SBDM_FILE_PLAN = 2
+} sbdm_file_kind_t;
+
+/* Tell which call loads a file. They check its header and its length, but not its data. */
+SBDM_API sbdm_status_t sbdm_file_kind(sbdm_context_t *context, const char *path,
+                                      sbdm_file_kind_t *kind);
+SBDM_API sbdm_status_t sbdm_serialized_kind(sbdm_context_t *context, const void *buffer,
+                                            size_t bytes, sbdm_file_kind_t *kind);
+
 SBDM_END_DECLS
 
 #endif

@@ -3,6 +3,7 @@ sources += files(
   'context.c',
   'cpu.c',
   'matrix.c',
+  'os/posix_files.c',
   'pool.c',
   'sized.c',
   'status.c',

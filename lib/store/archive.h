@@ -7,6 +7,9 @@
 
 #include "core/context_private.h"
 
+#include <sbdm/files.h>
+#include <stdio.h> /* describers format their names */
+
 enum {
     SBI_VECTOR = -1
 }; /* as a number of columns */
@@ -20,6 +23,11 @@ typedef enum {
     SBI_U8
 } sbi_dtype_t;
 
+enum {
+    SBI_CHECKSUM_BYTES = 9 /* eight hex digits, as a string */
+};
+
+typedef struct sbi_tensor sbi_tensor_t;
 typedef struct sbi_chunk sbi_chunk_t;
 
 typedef struct {
@@ -28,7 +36,10 @@ typedef struct {
     int version; /* of the format: the file's when reading, and the current one when writing */
     sbdm_status_t status;
     char prefix[32]; /* of every name */
-    void *header;    /* as a JSON object */
+    char kind[16];
+    char checksum[SBI_CHECKSUM_BYTES];
+    sbi_tensor_t *tensors; /* in the order of their names */
+    int64_t tensor_count;
     const char *data;
     int64_t data_bytes;
     sbi_chunk_t *last_chunk; /* what has been written, in scratch */
@@ -72,5 +83,8 @@ sbdm_status_t sbi_archive_write(sbdm_context_t *context, const char *kind, sbi_p
                                 sbi_describe_fn describe, void *object);
 sbdm_status_t sbi_archive_read(sbdm_context_t *context, const char *kind, sbi_place_t place,
                                sbi_describe_fn describe, void *object);
+
+/* From the header alone. */
+sbdm_status_t sbi_archive_kind(sbdm_context_t *context, sbi_place_t place, sbdm_file_kind_t *kind);
 
 #endif

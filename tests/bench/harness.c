@@ -2,8 +2,8 @@
 #include "npy.h"
 #include "support.h"
 
+#include <cJSON.h>
 #include <fcntl.h>
-#include <jansson.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -25,22 +25,29 @@ static int bench(const char *line) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+static const char *text_of(const char *path) {
+    enum {
+        MOST = 4096
+    };
+    char *text = memory(MOST, 1);
+    FILE *file = fopen(path, "r");
+    assert_true(fread(text, 1, MOST - 1, file) > 0);
+    (void)fclose(file);
+    return text;
+}
+
 static double figure(const char *name) {
-    json_t *figures = json_load_file("stdout", 0, NULL);
-    assert_true(json_is_number(json_object_get(figures, name)));
-    const double value = json_number_value(json_object_get(figures, name));
-    json_decref(figures);
+    cJSON *figures = cJSON_Parse(text_of("stdout"));
+    const double value = cJSON_GetNumberValue(cJSON_GetObjectItem(figures, name));
+    cJSON_Delete(figures);
+    assert_false(isnan(value));
     return value;
 }
 
 static void refused(const char *line, const char *cause) {
     assert_int_equal(bench(line), 2);
-    char message[512] = "";
-    FILE *file = fopen("stderr", "r");
-    assert_true(fread(message, 1, sizeof message - 1, file) > 0);
-    (void)fclose(file);
-    if (!strstr(message, cause))
-        fail_msg("'%s' lacks '%s'", message, cause);
+    if (!strstr(text_of("stderr"), cause))
+        fail_msg("'%s' lacks '%s'", text_of("stderr"), cause);
 }
 
 static void save(const char *path, double *values, int64_t rows, int64_t columns) {

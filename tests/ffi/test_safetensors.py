@@ -1,6 +1,7 @@
 """Python's safetensors opens our files, and the documented layout is enough to evaluate the network."""
 
 import ctypes
+import json
 import os
 import re
 import zlib
@@ -9,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from safetensors import safe_open
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests/store/fixtures/v1"
@@ -48,20 +49,79 @@ def documented():
     return names
 
 
-@pytest.mark.parametrize("name", ["model", "imputer", "plan", "potentials"])
-def test_the_metadata_is_as_documented(name):
-    path = FIXTURES / f"{name}.safetensors"
+def saved_again(kind, source, target):
+    """The library loads one file and saves it as another. Gives the status of loading."""
+    library = ctypes.CDLL(os.environ["SBDM_LIBRARY"])
+    prefix = {"model": "sbdm_model", "plan": "dfm_plan"}[kind]
+    context, handle = ctypes.c_void_p(), ctypes.c_void_p()
+    assert library.sbdm_context_create(None, ctypes.byref(context)) == 0
+    status = library[f"{prefix}_load"](context, bytes(source), None, ctypes.byref(handle))
+    assert status != 0 or library[f"{prefix}_save"](context, handle, bytes(target)) == 0
+    library[f"{prefix}_destroy"](handle)
+    library.sbdm_context_destroy(context)
+    return status
+
+
+def metadata_of(path):
     with safe_open(path, "numpy") as file:
-        metadata = file.metadata()
+        return file.metadata()
+
+
+def data_of(path):
     image = path.read_bytes()
-    data = image[8 + int.from_bytes(image[:8], "little") :]
-    assert metadata == {
-        "format": "sbdm",
-        "kind": "model" if name in ("model", "imputer") else "plan",
-        "version": "1",
-        "crc32": f"{zlib.crc32(data):08x}",
-    }
-    assert sum(tensor.nbytes for tensor in load_file(path).values()) == len(data)
+    return image[8 + int.from_bytes(image[:8], "little") :]
+
+
+@pytest.fixture(params=["model", "imputer", "plan", "potentials"])
+def written(request, tmp_path):
+    """The kind and path of a file in the current format."""
+    kind = "model" if request.param in ("model", "imputer") else "plan"
+    assert saved_again(kind, FIXTURES / f"{request.param}.safetensors", tmp_path / "ours") == 0
+    return kind, tmp_path / "ours"
+
+
+def test_the_metadata_is_as_documented(written):
+    kind, path = written
+    checksum = 0
+    for name, tensor in sorted(load_file(path).items()):
+        dtype = f"{tensor.dtype.kind.upper()}{8 * tensor.itemsize}"
+        shape = np.array([tensor.ndim, *tensor.shape], "<i8").tobytes()
+        checksum = zlib.crc32(f"{name}\0{dtype}\0".encode() + shape + tensor.tobytes(), checksum)
+    expected = {"format": "sbdm", "kind": kind, "version": "2", "crc32": f"{checksum:08x}"}
+    assert metadata_of(path) == expected
+
+
+def test_a_file_that_python_saves_again_has_the_same_layout_and_opens(written, tmp_path):
+    kind, ours = written
+    theirs, back = tmp_path / "theirs", tmp_path / "back"
+    save_file(load_file(ours), theirs, metadata_of(ours) | {"note": 'a "quoted" é'})
+    assert data_of(theirs) == data_of(ours)
+    assert saved_again(kind, theirs, back) == 0
+    assert back.read_bytes() == ours.read_bytes()
+
+
+def test_only_the_layout_may_change(written, tmp_path):
+    kind, ours = written
+    tensors, other, back = load_file(ours), tmp_path / "other", tmp_path / "back"
+    entries = json.loads(ours.read_bytes()[8 : -len(data_of(ours))])
+
+    def write(data):
+        header = json.dumps(entries, indent=1).encode()
+        other.write_bytes(len(header).to_bytes(8, "little") + header + data)
+
+    data = b""
+    for name in sorted(tensors, reverse=True):
+        entries[name]["data_offsets"] = [len(data), len(data) + tensors[name].nbytes]
+        data += tensors[name].tobytes()
+    write(data)
+    assert saved_again(kind, other, back) == 0
+    assert back.read_bytes() == ours.read_bytes()
+
+    reals = {t.item(): name for name, t in tensors.items() if t.dtype == float and t.shape == (1,)}
+    a, b = (entries[name] for name in list(reals.values())[:2])
+    a["data_offsets"], b["data_offsets"] = b["data_offsets"], a["data_offsets"]
+    write(data)
+    assert saved_again(kind, other, back) != 0
 
 
 def test_numpy_takes_the_same_step_as_the_library():

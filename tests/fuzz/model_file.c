@@ -1,9 +1,9 @@
 /* libFuzzer target: the reader of models and plans, and then one use of whatever it accepts. */
+#include "store/safetensors.h"
+
 #include <sbdm/sbdm.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum {
     MOST_COLUMNS = 16
@@ -12,19 +12,18 @@ enum {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Without this, almost no mutation of the data would get past the checksum. */
-static void mend_checksum(char *file, size_t size) {
-    static const char key[] = "\"crc32\":\"";
-    uint64_t header;
-    char *place = memmem(file, size, key, sizeof key - 1), text[9];
-    if (!place || place + sizeof key + 8 > file + size)
-        return;
-    memcpy(&header, file, sizeof header);
-    if (header > size - 8)
-        return;
-    (void)snprintf(text, sizeof text, "%08x",
-                   (unsigned)crc32_z(0, (Bytef *)file + 8 + header, size - 8 - header));
-    for (int i = 0; i < 8; i++)
-        place[sizeof key - 1 + i] = text[i];
+static void mend_checksum(sbdm_context_t *context, char *file, size_t size) {
+    sbi_archive_t archive = {context, .reading = true};
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    if (sbi_parse_header(&archive, file, (int64_t)size) == SBDM_OK && *archive.checksum) {
+        char right[SBI_CHECKSUM_BYTES];
+        archive.data = file + size - archive.data_bytes;
+        sbi_checksum(&archive, right);
+        char *stored = memmem(file, size, archive.checksum, sizeof right - 1);
+        if (stored)
+            memcpy(stored, right, sizeof right - 1);
+    }
+    sbi_scratch_end(context, mark, SBDM_OK);
 }
 
 static void use(sbdm_context_t *context, const sbdm_model_t *model, const dfm_plan_t *plan) {
@@ -54,7 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *file = malloc(size + !size);
     if (!file)
         abort();
-    mend_checksum(memcpy(file, data, size), size);
+    mend_checksum(context, memcpy(file, data, size), size);
     sbdm_model_t *model;
     dfm_plan_t *plan;
     sbdm_model_deserialize(context, file, size, NULL, &model);

@@ -7,7 +7,7 @@ rm -rf "$build"
 CC=clang meson setup "$build" -Dbuildtype=debugoptimized -Ddefault_library=static -Db_lundef=false \
     -Db_sanitize=address,undefined -Dc_args='-fsanitize=fuzzer-no-link -fno-sanitize-recover=all' >/dev/null
 ninja --quiet -C "$build" lib/libsbdm.a tests/libfuzz_{model,npy}_file.a
-read -ra libraries < <(pkg-config --libs openblas jansson zlib)
+read -ra libraries < <(pkg-config --libs openblas libcjson zlib)
 
 fuzz() {
     clang -fsanitize=fuzzer,address,undefined "$build/tests/libfuzz_$1.a" "$build/lib/libsbdm.a" \

@@ -1,47 +1,10 @@
-/* Saving and loading: the same bits, old files, bad files, and failures on the disk. */
+/* Saving and loading: the same bits, old files, and bad files. */
+#include "images.h"
 #include "models.h"
-#include "subjects.h"
+#include "store/archive.h"
 
-#include <glob.h>
 #include <locale.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-typedef struct {
-    char *data;
-    size_t bytes;
-} image_t;
-
-static image_t image_of(sbdm_context_t *context, subject_t subject) {
-    image_t image = {0};
-    assert_ok(subject_serialize(context, subject, NULL, 0, &image.bytes));
-    image.data = memory((int64_t)image.bytes, 1);
-    assert_refused(subject_serialize(context, subject, image.data, image.bytes - 1, &image.bytes),
-                   "room for");
-    assert_ok(subject_serialize(context, subject, image.data, image.bytes, &image.bytes));
-    return image;
-}
-
-static image_t read_image(const char *path) {
-    enum {
-        MOST = 1 << 18
-    };
-    image_t image = {memory(MOST, 1), 0};
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    image.bytes = fread(image.data, 1, MOST, file);
-    (void)fclose(file);
-    return image;
-}
-
-static void assert_same_image(image_t a, image_t b) {
-    assert_int_equal(a.bytes, b.bytes);
-    assert_memory_equal(a.data, b.data, a.bytes);
-}
 
 static void assert_same_results(sbdm_context_t *context, int kind, const subject_t pair[2],
                                 double values[2][SUBJECT_VALUES]) {
@@ -113,11 +76,15 @@ static void assert_bad(sbdm_context_t *context, image_t image, const char *cause
     assert_null(model);
 }
 
+static char *find_text(image_t image, const char *text) {
+    char *place = strstr(image.data + 8, text); /* the data has a zero, which ends the search */
+    assert_non_null(place);
+    return place;
+}
+
 static image_t edited(image_t image, const char *old, const char *new) {
     image.data = memcpy(memory((int64_t)image.bytes, 1), image.data, image.bytes);
-    char *place = memmem(image.data, image.bytes, old, strlen(old));
-    assert_non_null(place);
-    for (; place && *new; new ++)
+    for (char *place = find_text(image, old); *new; new ++)
         *place++ = *new;
     return image;
 }
@@ -138,9 +105,13 @@ static void bad_files_are_refused_with_the_cause(void **state) {
     assert_bad(context, edited(image, "\"kind\":\"model\"", "\"kind\":\"other\""),
                "does not hold a model");
     assert_bad(context, edited(image, "\"sbdm\"", "\"misc\""), "did not write it");
-    assert_bad(context, edited(image, "data.whiten", "data.colour"), "not valid JSON");
-    assert_bad(context, edited(image, "data.whiten", "data.absent"), "data.whiten is missing");
-    assert_bad(context, edited(image, "[8,16]", "[7,16]"), "overlap");
+    assert_bad(context, edited(image, "data.whiten", "data.colour"), "share a name");
+    assert_bad(context, edited(image, "},", "} "), "not valid JSON");
+    assert_bad(context, edited(image, "]}}", "]]}"), "not valid JSON");
+    assert_bad(context, edited(image, "\"kind\":\"model\"", "\"format\":\"sbd\""), "did not write");
+    assert_bad(context, edited(image, "I64", "U64"), "invalid name, type");
+    assert_bad(context, edited(image, "[8,16]", "[7,16]"), "shape or range");
+    assert_bad(context, edited(image, "[0,8]", "[1,9]"), "overlap");
     assert_bad(context, edited(image, "{", "P"), "not in the safetensors format");
     image.data[image.bytes - 1] ^= 1;
     assert_bad(context, image, "checksum");
@@ -153,33 +124,99 @@ static void bad_files_are_refused_with_the_cause(void **state) {
                  "not a regular file");
 }
 
-/* A limit on the size of files is a full disk if its signal is ignored, and a kill if not. */
-static void a_failed_save_leaves_the_old_file_whole(void **state) {
+static void describe_sample(sbi_archive_t *archive, void *object) {
+    (void)object;
+    sbi_archive_field(archive, "a", SBI_U8, 3, SBI_VECTOR, (uint8_t[]){1, 2, 3});
+    sbi_archive_field(archive, "b", SBI_F32, 1, 3, (float[]){1, 2, 3});
+    sbi_archive_real(archive, "d", SBI_ANY_F64, 4);
+    sbi_archive_real(archive, "c", SBI_F64, 5);
+    sbi_archive_integer(archive, "e", 6, 0, 9);
+}
+
+static void describe_absent(sbi_archive_t *archive, void *object) {
+    (void)object;
+    sbi_archive_integer(archive, "absent", 0, 0, 9);
+}
+
+static image_t sample_image(sbdm_context_t *context) {
+    image_t image = {memory(512, 1), 0};
+    const sbi_place_t place = {.buffer = image.data, .capacity = 512, .bytes = &image.bytes};
+    assert_ok(sbi_archive_write(context, "sample", place, describe_sample, NULL));
+    return image;
+}
+
+static sbdm_status_t read_sample(sbdm_context_t *context, image_t image, sbi_describe_fn describe) {
+    const sbi_place_t place = {.buffer = image.data, .capacity = image.bytes};
+    return sbi_archive_read(context, "sample", place, describe, NULL);
+}
+
+static void tensors_lie_by_type_and_then_by_name(void **state) {
+    const image_t image = sample_image(*state);
+    const struct {
+        int64_t e;
+        double c, d;
+        float b[3];
+        uint8_t a[3];
+    } expected = {6, 5, 4, {1, 2, 3}, {1, 2, 3}};
+    const size_t data_bytes = 3 * 8 + 3 * 4 + 3;
+    assert_int_equal((image.bytes - data_bytes) % 8, 0);
+    assert_memory_equal(image.data + image.bytes - data_bytes, &expected, data_bytes);
+}
+
+static void the_checksum_covers_names_types_shapes_and_places(void **state) {
     sbdm_context_t *context = *state;
-    const subject_t old = fitted_subject(context, IMPUTER),
-                    new = fitted_subject(context, WHITENED_MODEL);
-    assert_ok(sbdm_model_save(context, old.model, "saved"));
-    for (int killed = 0; killed < 2; killed++) {
-        const pid_t child = fork();
-        if (child == 0) {
-            (void)signal(SIGXFSZ, killed ? SIG_DFL : SIG_IGN);
-            setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-            setrlimit(RLIMIT_FSIZE, &(struct rlimit){2000, 2000});
-            _exit(sbdm_model_save(context, new.model, "saved"));
-        }
-        int status = 0;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_true(killed ? WIFSIGNALED(status) : WEXITSTATUS(status) == SBDM_SYSTEM_ERROR);
-        assert_same_image(read_image("saved"), image_of(context, old));
-        glob_t files;
-        assert_int_equal(glob("saved*", 0, NULL, &files), 0);
-        assert_int_equal(files.gl_pathc, 1 + killed);
-        globfree(&files);
+    const image_t image = sample_image(context);
+    assert_ok(read_sample(context, image, describe_sample));
+    assert_fails(read_sample(context, image, describe_absent), SBDM_BAD_FILE, "absent is missing");
+    const image_t changed[] = {
+        edited(image, "\"e\"", "\"f\""), edited(image, "I64", "F64"),
+        edited(image, "[1,3]", "[3,1]"), edited(image, "[1,3]", "[  3]"),
+        edited(edited(edited(image, "\"c\"", "\"x\""), "\"d\"", "\"c\""), "\"x\"", "\"d\"")};
+    for (int i = 0; i < COUNT(changed); i++)
+        assert_fails(read_sample(context, changed[i], describe_sample), SBDM_BAD_FILE, "checksum");
+}
+
+static void a_file_tells_its_kind(void **state) {
+    sbdm_context_t *context = *state;
+    sbdm_file_kind_t kind;
+    for (int i = 0; i < SUBJECTS; i++) {
+        char path[4096];
+        (void)snprintf(path, sizeof path, "%s/v1/%s.safetensors", getenv("SBDM_FIXTURES"),
+                       SUBJECT_NAMES[i]);
+        const image_t image = read_image(path);
+        sbdm_file_kind_t in_memory;
+        assert_ok(sbdm_file_kind(context, path, &kind));
+        assert_ok(sbdm_serialized_kind(context, image.data, image.bytes, &in_memory));
+        assert_int_equal(kind, i <= IMPUTER ? SBDM_FILE_MODEL : SBDM_FILE_PLAN);
+        assert_int_equal(in_memory, kind);
     }
-    assert_ok(sbdm_model_save(context, new.model, "saved"));
-    assert_same_image(read_image("saved"), image_of(context, new));
-    subject_destroy(old);
-    subject_destroy(new);
+    const image_t other = sample_image(context);
+    assert_fails(sbdm_serialized_kind(context, other.data, other.bytes, &kind), SBDM_BAD_FILE,
+                 "neither");
+    assert_fails(sbdm_file_kind(context, "absent", &kind), SBDM_SYSTEM_ERROR, "absent");
+    assert_refused(sbdm_file_kind(context, NULL, &kind), "path is NULL");
+    assert_refused(sbdm_file_kind(context, "absent", NULL), "kind is NULL");
+}
+
+static void any_name_can_be_saved_to_and_replaced(void **state) {
+    sbdm_context_t *context = *state;
+    char longest[256] = "";
+    const char *const names[] = {"plain", "./Schrödinger 橋", memset(longest, 'n', 255)};
+    const subject_t subjects[] = {fitted_subject(context, WHITENED_MODEL),
+                                  fitted_subject(context, IMPUTER)};
+    for (int i = 0; i < 2 * COUNT(names); i++) {
+        subject_t loaded = {0};
+        assert_ok(sbdm_model_save(context, subjects[i % 2].model, names[i / 2]));
+        assert_ok(sbdm_model_load(context, names[i / 2], NULL, &loaded.model));
+        assert_same_image(image_of(context, loaded), image_of(context, subjects[i % 2]));
+        subject_destroy(loaded);
+    }
+    assert_fails(sbdm_model_save(context, subjects[0].model, "absent/file"), SBDM_SYSTEM_ERROR,
+                 "absent/file");
+    assert_fails(sbdm_model_save(context, subjects[0].model, "."), SBDM_SYSTEM_ERROR,
+                 "not a regular file");
+    subject_destroy(subjects[0]);
+    subject_destroy(subjects[1]);
 }
 
 static void a_comma_decimal_locale_changes_nothing(void **state) {
@@ -201,7 +238,10 @@ int main(void) {
                                        TEST(resuming_goes_on_from_what_was_learned),
                                        TEST(version_1_files_still_give_their_results),
                                        TEST(bad_files_are_refused_with_the_cause),
-                                       TEST(a_failed_save_leaves_the_old_file_whole),
+                                       TEST(tensors_lie_by_type_and_then_by_name),
+                                       TEST(the_checksum_covers_names_types_shapes_and_places),
+                                       TEST(a_file_tells_its_kind),
+                                       TEST(any_name_can_be_saved_to_and_replaced),
                                        TEST(a_comma_decimal_locale_changes_nothing)};
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

@@ -1,1 +1,1 @@
-suites += {'store': ['files']}
+suites += {'store': ['files', 'saving']}
