@@ -12,6 +12,9 @@ enum {
     ROW_LINES = 4, /* a lone row needs this many to hide the latency of a multiply-add */
     MAX_VECTORS = ROW_LINES * LINE_VECTORS,
     DEPTH_BLOCK = 288, /* keeps a strip of B in L1 while the rows of A pass over it */
+    /* Bᵀ is unfolded on the stack, of which a host's thread may have only 128 KiB. */
+    UNFOLDED_BYTES = 24 << 10,
+    UNFOLDED_DEPTH = UNFOLDED_BYTES / (TILE_LINES * 64),
 };
 
 INLINE int64_t line_count(const sbi_product_t *p) {
@@ -159,10 +162,10 @@ static void unfold_panel(const float *rows, sbi_strides_t strides, int64_t depth
 }
 
 static void all_rows_transposed(const sbi_product_t *p) {
-    _Alignas(64) float unfolded[TILE_LINES][DEPTH_BLOCK * SBI_PANEL];
+    _Alignas(64) float unfolded[TILE_LINES][UNFOLDED_DEPTH * SBI_PANEL];
     sbi_product_t part = *p;
     part.b = unfolded[0];
-    part.b_strides = (sbi_strides_t){SBI_PANEL, (int64_t)DEPTH_BLOCK * SBI_PANEL};
+    part.b_strides = (sbi_strides_t){SBI_PANEL, (int64_t)UNFOLDED_DEPTH * SBI_PANEL};
     for (int64_t panel = 0; panel < p->panels; panel += TILE_LINES) {
         part.panels = sbi_min(TILE_LINES, p->panels - panel);
         for (int64_t j = 0; j < part.panels; j++)
@@ -177,9 +180,10 @@ static void all_rows_transposed(const sbi_product_t *p) {
 
 /* Even blocks, since each costs a pass over C. */
 static int64_t block_depth(const sbi_product_t *p) {
-    if (p->depth <= DEPTH_BLOCK || (p->rows == 1 && !p->b_transposed))
+    const int64_t most = p->b_transposed ? sbi_min(UNFOLDED_DEPTH, DEPTH_BLOCK) : DEPTH_BLOCK;
+    if (p->depth <= most || (p->rows == 1 && !p->b_transposed))
         return p->depth;
-    return sbi_round_up(sbi_divide_up(p->depth, sbi_divide_up(p->depth, DEPTH_BLOCK)), SBI_PANEL);
+    return sbi_round_up(sbi_divide_up(p->depth, sbi_divide_up(p->depth, most)), SBI_PANEL);
 }
 
 void TYPED(product)(const sbi_product_t *product) {

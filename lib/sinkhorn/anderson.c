@@ -1,13 +1,15 @@
 #include "sinkhorn/anderson.h"
 
 #include "linalg/product.h"
-#include "linalg/symmetric.h"
+#include "sinkhorn/elimination.h"
 
 #include <string.h>
 
 enum {
     MEMORY = SBI_ANDERSON_MEMORY
 };
+
+_Static_assert((int)MEMORY <= (int)SBI_PANEL, "a row of the system is one panel");
 
 static const double RIDGE = 1e-8;
 
@@ -42,19 +44,20 @@ static int64_t remember(sbi_anderson_t *a, const double *image, const double *re
     return held;
 }
 
-bool sbi_anderson_propose(sbi_anderson_t *a, const double *image, const double *residual,
-                          const double *scales, double *next) {
+bool sbi_anderson_propose(sbdm_context_t *context, sbi_anderson_t *a, const double *image,
+                          const double *residual, const double *scales, double *next) {
     const int64_t n = a->length, held = remember(a, image, residual, scales);
     memcpy(next, image, (size_t)n * sizeof *next);
-    double system[MEMORY * MEMORY], mix[MEMORY];
+    double gram[MEMORY * SBI_PANEL], mix[SBI_PANEL] = {0};
+    const sbi_system_t system = {held, SBI_PANEL, gram};
     for (int64_t i = 0; i < held; i++) {
         mix[i] = -sbi_dot(n, a->last_residual, a->residual_changes + i * n);
         for (int64_t k = 0; k < held; k++)
-            system[i * held + k] = a->gram[i][k] * (i == k ? 1 + RIDGE : 1);
+            gram[i * SBI_PANEL + k] = a->gram[i][k] * (i == k ? 1 + RIDGE : 1);
     }
-    if (held == 0 || !sbi_cholesky(held, system))
+    if (held == 0 || !sbi_system_factor(context, system))
         return false;
-    sbi_cholesky_solve(held, system, 1, mix);
+    sbi_system_solve(sbi_kernels(context->isa), system, mix);
     sbi_add_row_product(held, n, mix, a->image_changes, next);
     return true;
 }

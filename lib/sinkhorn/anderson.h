@@ -28,7 +28,7 @@ static inline void sbi_anderson_reset(sbi_anderson_t *anderson) {
 
 /* Writes the next point, given the image x + r(x) and the residual, which `scales` weight. Returns
  * whether that point is anything but the image. */
-bool sbi_anderson_propose(sbi_anderson_t *anderson, const double *image, const double *residual,
-                          const double *scales, double *next);
+bool sbi_anderson_propose(sbdm_context_t *context, sbi_anderson_t *anderson, const double *image,
+                          const double *residual, const double *scales, double *next);
 
 #endif

@@ -1,7 +1,6 @@
 #include "sinkhorn/coarse.h"
 
 #include "linalg/product.h"
-#include "linalg/symmetric.h"
 
 #include <float.h>
 #include <math.h>
@@ -45,18 +44,21 @@ sbdm_status_t sbi_coarse_init(sbdm_context_t *context, sbi_arena_t *memory,
     double **by_column[] = {&c->sums, &c->base, &c->response, &c->log_ratios, &c->trial_log_ratios};
     double **by_group[] = {&c->shifts,   &c->trial_shifts, &c->growth, &c->row_masses,
                            &c->gradient, &c->step,         &c->scales};
-    double *next = sbi_take(context, memory, 6 * length + 7 * count, sizeof *next);
-    c->factor = sbi_take_uncleared(context, memory, newton ? count * count : 0, sizeof *c->factor);
+    double *next = sbi_take(context, memory, 6 * length + 7 * padded, sizeof *next);
+    const int64_t stride = sbi_spread_stride(count);
+    c->factor = (sbi_system_t){
+        count, stride,
+        sbi_take_uncleared(context, memory, newton ? count * stride : 0, sizeof(double))};
     c->gram = sbi_take_uncleared(context, memory, newton ? padded * padded : 0, sizeof *c->gram);
     c->normalised = sbi_take_uncleared(context, memory, newton ? padded * plan->shape.stride : 0,
                                        sizeof *c->normalised);
-    if (!next || !c->factor || !c->gram || !c->normalised)
+    if (!next || !c->factor.values || !c->gram || !c->normalised)
         return SBDM_OUT_OF_MEMORY;
     c->typed_row = next;
     next += length;
     for (int i = 0; i < 5; i++, next += length)
         *by_column[i] = next;
-    for (int i = 0; i < 7; i++, next += count)
+    for (int i = 0; i < 7; i++, next += padded)
         *by_group[i] = next;
     if (newton)
         memset(c->normalised + count * plan->shape.stride, 0,
@@ -197,13 +199,15 @@ static sbdm_status_t gram_strip(void *argument, int64_t task, int worker) {
  * the diagonal keeps every step within the limit, and fades near the optimum. */
 static void assemble(const sbi_coarse_t *c, double ridge) {
     const int64_t count = c->plan->shape.rows, padded = sbi_round_up(count, SBI_PANEL);
+    const int64_t stride = c->factor.stride;
     const double kappa = c->column_damping;
+    double *hessian = c->factor.values;
     double *links = memset(c->step, 0, (size_t)count * sizeof *links);
     for (int64_t k = 0; k < count; k++) {
         const double root = 1 / c->scales[k];
         for (int64_t l = 0; l < k; l++) {
             const double link = c->gram[k * padded + l];
-            c->factor[k * count + l] = c->factor[l * count + k] = -kappa * link;
+            hessian[k * stride + l] = hessian[l * stride + k] = -kappa * link;
             links[k] += link / c->scales[l];
             links[l] += link * root;
         }
@@ -212,9 +216,9 @@ static void assemble(const sbi_coarse_t *c, double ridge) {
         const double per_mass = sbi_square(c->scales[k]), mass = c->row_masses[k] * per_mass;
         /* A very light group's links may have been flushed to zero. */
         const double degree = fmax(links[k] * c->scales[k], mass - c->gram[k * padded + k] - 1e-4);
-        c->factor[k * count + k] = kappa * degree + (1 - kappa) * mass + ridge +
-                                   c->row_softness * (mass + c->gradient[k] * per_mass) +
-                                   fabs(c->gradient[k]) * per_mass / shift_limit(c);
+        hessian[k * stride + k] = kappa * degree + (1 - kappa) * mass + ridge +
+                                  c->row_softness * (mass + c->gradient[k] * per_mass) +
+                                  fabs(c->gradient[k]) * per_mass / shift_limit(c);
     }
 }
 
@@ -233,7 +237,7 @@ static sbdm_status_t refactor(sbdm_context_t *context, sbi_coarse_t *c) {
     c->has_factor = false;
     for (int attempt = 0; attempt < 6 && !c->has_factor; attempt++) {
         assemble(c, 100 * rounding(c) * pow(1000, attempt));
-        c->has_factor = sbi_cholesky(count, c->factor);
+        c->has_factor = sbi_system_factor(context, c->factor);
     }
     return SBDM_OK;
 }
@@ -243,7 +247,7 @@ static double find_step(const sbi_coarse_t *c) {
     const int64_t count = c->plan->shape.rows;
     for (int64_t k = 0; k < count; k++)
         c->step[k] = c->gradient[k] * c->scales[k];
-    sbi_cholesky_solve(count, c->factor, 1, c->step);
+    sbi_system_solve(c->kernels, c->factor, c->step);
     double share = 1;
     for (int64_t k = 0; k < count; k++) {
         c->step[k] *= c->scales[k];

@@ -7,6 +7,7 @@
 #ifndef SBI_SINKHORN_COARSE_H
 #define SBI_SINKHORN_COARSE_H
 
+#include "sinkhorn/elimination.h"
 #include "sinkhorn/sweep.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 
     double *shifts, *trial_shifts, *growth, *row_masses, *gradient, *step; /* by group */
     double *scales; /* that the factor was made with */
-    double *factor;
+    sbi_system_t factor;
     bool has_factor;
     float *normalised; /* groups × columns */
     float *gram;

@@ -284,7 +284,7 @@ sbdm_status_t sbi_iterate_advance(sbi_iterate_t *it, double tolerance) {
      */
     if (!accelerate || it->reading.error > 0.5 || it->groups.count == it->groups.row_count)
         sbi_anderson_reset(&it->anderson);
-    it->speculative = accelerate && sbi_anderson_propose(&it->anderson, it->image, it->update,
-                                                         it->scales, it->potential);
+    it->speculative = accelerate && sbi_anderson_propose(it->context, &it->anderson, it->image,
+                                                         it->update, it->scales, it->potential);
     return SBDM_OK;
 }

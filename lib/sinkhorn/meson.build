@@ -4,6 +4,7 @@ sources += files(
   'coarse.c',
   'descent.c',
   'draw.c',
+  'elimination.c',
   'feasibility.c',
   'gradient.c',
   'groups.c',

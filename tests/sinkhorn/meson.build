@@ -1,1 +1,1 @@
-suites += {'sinkhorn': ['certified', 'handle', 'hard', 'large', 'properties', 'results']}
+suites += {'sinkhorn': ['certified', 'elimination', 'handle', 'hard', 'large', 'properties', 'results']}
