@@ -24,6 +24,7 @@ typedef struct sbdm_budget_options {
     const sbdm_approximator_t *reference;
     /* For the planner without a reference: δ² at every time. −1, the default, is unknown. */
     double score_error;
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_budget_options_t;
 
 SBDM_API void sbdm_budget_options_init(sbdm_budget_options_t *options, size_t size);

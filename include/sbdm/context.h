@@ -1,4 +1,5 @@
-/* A context: threads, instruction set, allocator, scratch memory, progress and the last error. */
+/* A context: threads, instruction set, allocator, scratch memory, seeds, progress and the last
+ * error. */
 #ifndef SBDM_CONTEXT_H
 #define SBDM_CONTEXT_H
 
@@ -42,6 +43,20 @@ SBDM_API void sbdm_context_destroy(sbdm_context_t *context);
 /* The cause of the last failure, or "". The context owns it, and the next failure replaces it. */
 SBDM_API const char *sbdm_context_message(const sbdm_context_t *context);
 
+/* For a callback that fails: `return sbdm_context_fail(context, status, "why");` gives the running
+ * call that message, which is copied, and cut to about 300 bytes. `context` is the running call's,
+ * and this is the one use of it that is safe from any thread. If several fail at once, the first
+ * wins. A progress callback passes SBDM_CANCELLED. Returns `status`, or SBDM_CALLBACK_FAILED for
+ * SBDM_OK. */
+SBDM_API sbdm_status_t sbdm_context_fail(sbdm_context_t *context, sbdm_status_t status,
+                                         const char *message);
+
+/* As a seed, this names none, and the call takes the next of its context's. Those start at 0 and
+ * are the same in every context, so a program repeats from run to run, but not from call to call.
+ * A call whose `first_sample` is beyond that of the last such call goes on with its job, and shares
+ * its seed. This is the default of every call that draws. Fits and estimates default to 0. */
+#define SBDM_SEED_NEXT UINT64_C(0x5eed5eed5eed5eed)
+
 /* What the options resolved to. Both are 0 for NULL. */
 SBDM_API int32_t sbdm_context_threads(const sbdm_context_t *context);
 SBDM_API sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context);
@@ -70,8 +85,8 @@ typedef struct sbdm_progress {
     double error;    /* as the stage says, or else 0 */
 } sbdm_progress_t;
 
-/* Runs on the calling thread, up to thousands of times a second, and must not use the context.
- * Return 0 to go on. Anything else ends the running call with SBDM_CANCELLED. */
+/* Runs on the calling thread, up to thousands of times a second, and must not use the context,
+ * except to fail. Return 0 to go on. Anything else ends the running call with SBDM_CANCELLED. */
 typedef int32_t (*sbdm_progress_fn)(void *user, const sbdm_progress_t *progress);
 
 /* Borrows `user` until the callback is replaced. A NULL callback turns reports off. */

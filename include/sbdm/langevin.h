@@ -28,7 +28,7 @@ typedef struct sbdm_potential {
 
 typedef struct sbdm_langevin_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;        /* default SBDM_SEED_NEXT */
     int64_t first_sample; /* the index of the first chain, in a job that is split */
     int64_t warm_up;      /* steps before the first draw; default 1000 */
     int64_t thinning;     /* steps from one draw to the next; default 1 */
@@ -39,6 +39,7 @@ typedef struct sbdm_langevin_options {
     double acceptance;  /* 0 is 0.574, or 0.99 if unadjusted, which keeps that bias small */
     int32_t unadjusted; /* non-zero takes every step, with no Metropolis test, and is biased */
     int32_t reserved;
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_langevin_options_t;
 
 typedef struct sbdm_langevin_report {

@@ -12,14 +12,19 @@ typedef enum sbdm_type {
     SBDM_FLOAT64 = 2
 } sbdm_type_t;
 
+typedef enum sbdm_order {
+    SBDM_ROW_MAJOR = 0,   /* element (i, j) is at i·stride + j, and stride ≥ columns */
+    SBDM_COLUMN_MAJOR = 1 /* it is at i + j·stride, and stride ≥ rows, as in R and Fortran */
+} sbdm_order_t;
+
 /* An array that the library reads. */
 typedef struct sbdm_input {
     const void *data;
     int64_t rows;
     int64_t columns;
-    int64_t stride; /* elements from one row to the next, at least `columns` */
+    int64_t stride; /* in elements */
     sbdm_type_t type;
-    int32_t reserved;
+    int32_t order; /* an sbdm_order_t */
 } sbdm_input_t;
 
 /* An array that the library fills. Its shape says how much is wanted. */
@@ -29,7 +34,7 @@ typedef struct sbdm_output {
     int64_t columns;
     int64_t stride;
     sbdm_type_t type;
-    int32_t reserved;
+    int32_t order;
 } sbdm_output_t;
 
 /* Views of contiguous rows. The call that receives a view checks it. */
@@ -37,6 +42,12 @@ SBDM_API sbdm_input_t sbdm_input_f32(const float *data, int64_t rows, int64_t co
 SBDM_API sbdm_input_t sbdm_input_f64(const double *data, int64_t rows, int64_t columns);
 SBDM_API sbdm_output_t sbdm_output_f32(float *data, int64_t rows, int64_t columns);
 SBDM_API sbdm_output_t sbdm_output_f64(double *data, int64_t rows, int64_t columns);
+
+/* Views of contiguous columns. A point is still a row. */
+SBDM_API sbdm_input_t sbdm_input_column_major(const void *data, int64_t rows, int64_t columns,
+                                              sbdm_type_t type);
+SBDM_API sbdm_output_t sbdm_output_column_major(void *data, int64_t rows, int64_t columns,
+                                                sbdm_type_t type);
 
 SBDM_END_DECLS
 

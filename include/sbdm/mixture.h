@@ -23,6 +23,7 @@ typedef struct sbdm_mixture_options {
     int64_t components;     /* 0 chooses up to 28, by the likelihood of held-out rows */
     int64_t max_iterations; /* for each number of components; default 100 */
     double tolerance;       /* the gain in nats a row below which it stops; default 0.001 */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_mixture_options_t;
 
 SBDM_API void sbdm_mixture_options_init(sbdm_mixture_options_t *options, size_t size);

@@ -16,11 +16,12 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_network_options {
     size_t size;
-    int32_t width;        /* at most 16384; 0 chooses from the shape */
-    int32_t blocks;       /* at most 64; 0 is 3 */
-    double learning_rate; /* at its peak; 0 chooses from the width */
-    double weight_decay;  /* a step shrinks weights by rate × decay; −1 (default) chooses */
-    double averaging;     /* step k keeps (1 − 1/k)^averaging of the average; 0 turns it off */
+    int32_t width;          /* at most 16384; 0 chooses from the shape */
+    int32_t blocks;         /* at most 64; 0 is 3 */
+    double learning_rate;   /* at its peak; 0 chooses from the width */
+    double weight_decay;    /* a step shrinks weights by rate × decay; −1 (default) chooses */
+    double averaging;       /* step k keeps (1 − 1/k)^averaging of it; default 17, and 0 is off */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_network_options_t;
 
 SBDM_API void sbdm_network_options_init(sbdm_network_options_t *options, size_t size);

@@ -61,6 +61,11 @@ SBDM_API sbdm_status_t dfm_plan_create(sbdm_context_t *context, const dfm_plan_o
 /* Accepts NULL. */
 SBDM_API void dfm_plan_destroy(dfm_plan_t *plan);
 
+/* Fills `options`, whose `size` the caller has set, with those that the plan was created or saved
+ * with. What they point to is the plan's, and lasts as long as it does. */
+SBDM_API sbdm_status_t dfm_plan_options(sbdm_context_t *context, const dfm_plan_t *plan,
+                                        dfm_plan_options_t *options);
+
 /* Fits the plan, in place of any earlier fit, and keeps a copy of the points. Weights are vectors
  * at any scale, or NULL; pairs take theirs from `source_weights`. Each direction gets the training
  * budget. If training is cancelled, the plan holds the best checkpoint so far, and may lack the
@@ -135,7 +140,7 @@ SBDM_API sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan
 
 typedef struct dfm_transport_options {
     size_t size;
-    uint64_t seed;        /* legs that start at different times get independent noise from it */
+    uint64_t seed; /* default SBDM_SEED_NEXT; legs from different times get independent noise */
     int64_t first_sample; /* the index of the first draw, in a job that is split */
     int64_t draws;        /* for each point; default 1 */
     int64_t steps;        /* over all of [0, 1], shortest near the ends; default 64 */
@@ -147,6 +152,7 @@ typedef struct dfm_transport_options {
     /* If given, it gets ∫|b|² dt for each draw. Over 2σ², its mean is the KL from Brownian motion.
      */
     const sbdm_output_t *energy;
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } dfm_transport_options_t;
 
 SBDM_API void dfm_transport_options_init(dfm_transport_options_t *options, size_t size);

@@ -10,10 +10,11 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_noise_options {
     size_t size;
-    uint64_t seed;
-    int64_t first_sample; /* the index of the first row */
-    int32_t stream;       /* from 0 to 127; none of these is used by the library's own calls */
-    int32_t step;         /* below 2^24 */
+    uint64_t seed;          /* default SBDM_SEED_NEXT */
+    int64_t first_sample;   /* the index of the first row */
+    int32_t stream;         /* from 0 to 127; none of these is used by the library's own calls */
+    int32_t step;           /* below 2^24 */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_noise_options_t;
 
 SBDM_API void sbdm_noise_options_init(sbdm_noise_options_t *options, size_t size);

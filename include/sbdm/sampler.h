@@ -72,10 +72,11 @@ typedef struct sbdm_field {
 
 typedef struct sbdm_sampler_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;        /* default SBDM_SEED_NEXT */
     int64_t first_sample; /* the index of the first row, in a job that is split */
     sbdm_keep_t keep;     /* a path has step_count + 1 rows */
     int32_t reserved;
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sbdm_sampler_options_t;
 
 SBDM_API void sbdm_field_init(sbdm_field_t *field, size_t size);

@@ -46,6 +46,7 @@ typedef struct sinkhorn_options {
     int32_t warm_start;   /* non-zero starts from the last solution, if it has the same sizes */
     int32_t reserved;
     const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
 } sinkhorn_options_t;
 
 SBDM_API void sinkhorn_options_init(sinkhorn_options_t *options, size_t size);
@@ -106,7 +107,8 @@ SBDM_API sbdm_status_t sinkhorn_apply(sbdm_context_t *context, const sinkhorn_t 
                                       sinkhorn_side_t side, const sbdm_input_t *values,
                                       const sbdm_output_t *result);
 
-/* Draws `count` independent pairs of indices from the plan. */
+/* Draws `count` independent pairs of indices from the plan. Here and below, the seed may be
+ * SBDM_SEED_NEXT. */
 SBDM_API sbdm_status_t sinkhorn_draw_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
                                            uint64_t seed, int64_t count, int64_t *source_indices,
                                            int64_t *target_indices);

@@ -6,6 +6,7 @@
 
 void sbi_describe_network_options(sbi_archive_t *a, sbdm_network_options_t *o) {
     o->size = sizeof *o;
+    o->explicit_zeros = 1; /* defaults were filled in before saving */
     o->width = (int32_t)sbi_archive_integer(a, "width", o->width, 0, INT32_MAX);
     o->blocks = (int32_t)sbi_archive_integer(a, "blocks", o->blocks, 0, INT32_MAX);
     o->learning_rate = sbi_archive_real(a, "learning_rate", SBI_F64, o->learning_rate);

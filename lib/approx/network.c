@@ -16,7 +16,7 @@ enum {
 };
 
 static const sbdm_network_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .weight_decay = -1, .averaging = 17};
+    .size = sizeof DEFAULTS, .weight_decay = -1, .averaging = 17, .explicit_zeros = 1};
 
 void sbdm_network_options_init(sbdm_network_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -24,8 +24,8 @@ void sbdm_network_options_init(sbdm_network_options_t *options, size_t size) {
 
 sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
                                        sbdm_network_options_t *options) {
-    *options = DEFAULTS;
-    SBI_TRY(sbi_sized_read(context, "network options", given, options));
+    SBI_TRY(sbi_read_options(context, "network options", given, &DEFAULTS, options,
+                             &options->explicit_zeros));
     SBI_TRY(sbi_check_integer(context, "width", options->width, 0, MAX_WIDTH));
     SBI_TRY(sbi_check_integer(context, "blocks", options->blocks, 0, MAX_BLOCKS));
     SBI_TRY(sbi_check_real(context, "learning_rate", options->learning_rate, 0, 1e6));

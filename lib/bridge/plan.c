@@ -4,6 +4,7 @@
 #include "approx/network.h"
 #include "core/sized.h"
 #include "process/times.h"
+#include "sinkhorn/sinkhorn_private.h"
 
 static const double COUPLING_TOLERANCE = 3e-3;
 
@@ -13,8 +14,7 @@ void dfm_plan_options_init(dfm_plan_options_t *options, size_t size) {
 
 static sbdm_status_t read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_options_t *given,
                                            sinkhorn_options_t *own) {
-    sinkhorn_options_init(own, sizeof *own);
-    SBI_TRY(sbi_sized_read(context, "sinkhorn options", given, own));
+    SBI_TRY(sbi_read_sinkhorn_options(context, given, own));
     if (own->source_penalty != INFINITY || own->target_penalty != INFINITY ||
         own->relative_epsilon || own->initial_target_potential)
         return SBI_REFUSE(context, "a bridge's sinkhorn options cannot have penalties, a relative "
@@ -29,6 +29,7 @@ static sbdm_status_t configure(sbdm_context_t *context, dfm_plan_t *plan,
     dfm_plan_options_t *o = &plan->options;
     o->size = sizeof *o;
     SBI_TRY(sbi_sized_read(context, "options", given, o));
+    SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(sbi_check_integer(context, "method", o->method, DFM_METHOD_MATCHING,
                               DFM_METHOD_POTENTIALS));
     SBI_TRY(sbi_check_integer(context, "coupling", o->coupling, DFM_COUPLING_ENTROPIC,
@@ -66,6 +67,12 @@ sbdm_status_t dfm_plan_create(sbdm_context_t *context, const dfm_plan_options_t 
     else
         dfm_plan_destroy(plan);
     return status;
+}
+
+sbdm_status_t dfm_plan_options(sbdm_context_t *context, const dfm_plan_t *plan,
+                               dfm_plan_options_t *options) {
+    SBI_TRY(sbi_require(context, "plan", plan));
+    return sbi_sized_write(context, "options", &plan->options, options);
 }
 
 void sbi_correction_destroy(sbi_correction_t *correction) {

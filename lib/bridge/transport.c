@@ -10,8 +10,11 @@
 #include <string.h>
 
 static const double WHOLE_WAY[] = {0, 1};
-static const dfm_transport_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .draws = 1, .steps = SBI_BRIDGE_STEPS};
+static const dfm_transport_options_t DEFAULTS = {.size = sizeof DEFAULTS,
+                                                 .seed = SBDM_SEED_NEXT,
+                                                 .draws = 1,
+                                                 .steps = SBI_BRIDGE_STEPS,
+                                                 .explicit_zeros = 1};
 
 typedef struct {
     sbdm_context_t *context;
@@ -186,8 +189,8 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_bridge_t *bridge,
 static sbdm_status_t read_options(sbdm_context_t *context, const dfm_plan_t *plan,
                                   const dfm_transport_options_t *given,
                                   dfm_transport_options_t *o) {
-    *o = DEFAULTS;
-    SBI_TRY(sbi_sized_read(context, "options", given, o));
+    SBI_TRY(sbi_read_options(context, "options", given, &DEFAULTS, o, &o->explicit_zeros));
+    SBI_TRY(sbi_check_first_sample(context, o->first_sample));
     if (!o->times && o->time_count == 0) {
         o->times = WHOLE_WAY;
         o->time_count = 2;
@@ -215,6 +218,7 @@ sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan
                              points->columns));
     if (job.options.energy)
         SBI_TRY(sbi_check_output(context, "energy", job.options.energy, samples, 1));
+    job.options.seed = sbi_take_seed(context, job.options.seed, job.options.first_sample);
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, run(&job, result));
 }

@@ -3,6 +3,7 @@
 #include "core/cpu.h"
 #include "core/sized.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,11 +11,16 @@
 
 enum {
     MAX_THREADS = 1024,
+    LEAST_DIGITS = 6,                /* what "%g" gives */
     CACHED_SCRATCH_BYTES = 16 << 20, /* a larger block is freed when its call returns */
 };
 
 /* No machine has this much, and a sum of a few such sizes cannot overflow. */
 static const int64_t MAX_BYTES = INT64_C(1) << 48;
+
+/* 2^64 over the golden ratio. Its multiples never repeat, and stay far from the small seeds that
+ * people name. */
+static const uint64_t SEED_SPACING = UINT64_C(0x9e3779b97f4a7c15);
 
 void sbdm_context_options_init(sbdm_context_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
@@ -79,10 +85,54 @@ void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callbac
     context->progress_user = user;
 }
 
-void sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...) {
+uint64_t sbi_take_seed(sbdm_context_t *context, uint64_t seed, int64_t first_sample) {
+    if (seed != SBDM_SEED_NEXT)
+        return seed;
+    if (context->seeds_taken == 0 || first_sample <= context->last_first_sample)
+        context->seeds_taken++;
+    context->last_first_sample = first_sample;
+    return (context->seeds_taken - 1) * SEED_SPACING;
+}
+
+/* Whether this failure is the one to write the message. */
+static bool claim_message(sbdm_context_t *context, sbdm_status_t status) {
     int none = SBDM_OK;
-    if (context->in_job &&
-        !atomic_compare_exchange_strong(&context->job_failure, &none, (int)status))
+    return !context->in_job ||
+           atomic_compare_exchange_strong(&context->job_failure, &none, (int)status);
+}
+
+sbdm_status_t sbdm_context_fail(sbdm_context_t *context, sbdm_status_t status,
+                                const char *message) {
+    status = status == SBDM_OK ? SBDM_CALLBACK_FAILED : status;
+    if (!context || !message || !claim_message(context, status))
+        return status;
+    size_t length = 0;
+    while (message[length] && length + 1 < sizeof context->message)
+        length++;
+    /* A cut within a UTF-8 character would leave text that some languages refuse. */
+    while (length > 0 && ((unsigned char)message[length] & 0xc0) == 0x80)
+        length--;
+    memmove(context->message, message, length);
+    context->message[length] = 0;
+    context->messages++;
+    if (!context->in_job)
+        context->explained = true;
+    return status;
+}
+
+int sbi_digits(double value, double limit) {
+    for (int digits = LEAST_DIGITS; digits <= DBL_DECIMAL_DIG; digits++) {
+        char texts[2][48];
+        (void)snprintf(texts[0], sizeof texts[0], "%.*g", digits, value);
+        (void)snprintf(texts[1], sizeof texts[1], "%.*g", digits, limit);
+        if (strcmp(texts[0], texts[1]) != 0)
+            return digits;
+    }
+    return LEAST_DIGITS;
+}
+
+void sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...) {
+    if (!claim_message(context, status))
         return;
     va_list arguments;
     va_start(arguments, format);
@@ -103,12 +153,22 @@ sbdm_status_t sbi_check_real(sbdm_context_t *context, const char *name, double v
                              double most) {
     if (value >= least && value <= most)
         return SBDM_OK;
-    return SBI_REFUSE(context, "%s is %g, but must be from %g to %g", name, value, least, most);
+    const int digits = sbi_digits(value, value < least ? least : most);
+    return SBI_REFUSE(context, "%s is %.*g, but must be from %.*g to %.*g", name, digits, value,
+                      digits, least, digits, most);
+}
+
+/* Whether the callback that has just returned gave a message. In a job, its claim keeps that. */
+static bool take_explanation(sbdm_context_t *context) {
+    if (context->in_job || !context->explained)
+        return false;
+    context->explained = false;
+    return true;
 }
 
 sbdm_status_t sbi_check_callback(sbdm_context_t *context, const char *name, sbdm_status_t status) {
-    if (status == SBDM_OK)
-        return SBDM_OK;
+    if (take_explanation(context) || status == SBDM_OK)
+        return status;
     return SBI_FAIL(context, status, "%s returned status %d (%s)", name, (int)status,
                     sbdm_status_string(status));
 }
@@ -167,9 +227,11 @@ sbdm_status_t sbi_parallel(sbdm_context_t *context, bool concurrent, int64_t cou
 sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t done,
                            double fraction, double error) {
     const sbdm_progress_t progress = {sizeof progress, stage, 0, done, fraction, error};
-    if (context->progress && context->progress(context->progress_user, &progress) != 0)
-        return SBI_FAIL(context, SBDM_CANCELLED, "cancelled by the progress callback");
-    return SBDM_OK;
+    const bool stop =
+        context->progress && context->progress(context->progress_user, &progress) != 0;
+    if (!take_explanation(context) && stop)
+        sbi_explain(context, SBDM_CANCELLED, "cancelled by the progress callback");
+    return stop ? SBDM_CANCELLED : SBDM_OK;
 }
 
 sbdm_status_t sbi_tally(sbdm_context_t *context, sbi_tally_t *tally, int64_t rows, int worker) {

@@ -18,6 +18,9 @@ struct sbdm_context {
     bool in_job;
     atomic_int job_failure; /* the status that goes with the message, when tasks race to fail */
     int64_t messages;       /* how many were written, to tell whether a callback left one */
+    bool explained;         /* a callback has given the message, on the calling thread */
+    uint64_t seeds_taken;
+    int64_t last_first_sample; /* of the last call that took one */
     char message[320];
 };
 
@@ -29,11 +32,17 @@ sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, .
 #define SBI_FAIL(context, status, ...) (sbi_explain(context, status, __VA_ARGS__), status)
 #define SBI_REFUSE(context, ...) SBI_FAIL(context, SBDM_INVALID_ARGUMENT, __VA_ARGS__)
 
-/* Refuses a NULL context or argument. */
+/* The precision for "%.*g" at which a value prints unlike its limit, if they differ. */
+int sbi_digits(double value, double limit);
+
+/* Refuses a NULL context or argument. Every call starts here, so it also forgets that a callback of
+ * an earlier call gave a message. */
 static inline sbdm_status_t sbi_require(sbdm_context_t *context, const char *name,
                                         const void *argument) {
     if (!context)
         return SBDM_INVALID_ARGUMENT;
+    if (!context->in_job)
+        context->explained = false;
     return argument ? SBDM_OK : SBI_REFUSE(context, "%s is NULL", name);
 }
 
@@ -43,8 +52,12 @@ sbdm_status_t sbi_check_integer(sbdm_context_t *context, const char *name, int64
 sbdm_status_t sbi_check_real(sbdm_context_t *context, const char *name, double value, double least,
                              double most);
 
-/* Passes on the status of a user's callback, with a message that names it. */
+/* Passes on the status of a user's callback, with its own message or else one that names it. */
 sbdm_status_t sbi_check_callback(sbdm_context_t *context, const char *name, sbdm_status_t status);
+
+/* Gives a seed that is named, or the context's next for SBDM_SEED_NEXT. A call takes it once, after
+ * its checks, so that a refusal uses none up. `first_sample` is 0 if the call has none. */
+uint64_t sbi_take_seed(sbdm_context_t *context, uint64_t seed, int64_t first_sample);
 
 /* A zeroed struct whose first member is the arena that holds it, or NULL with the message set. */
 void *sbi_new_handle(sbdm_context_t *context, size_t size);

@@ -10,25 +10,46 @@ static const int64_t MAX_ELEMENTS = INT64_C(1) << 44;
 static const int64_t MAX_COLUMNS = INT32_MAX;
 
 sbdm_input_t sbdm_input_f32(const float *data, int64_t rows, int64_t columns) {
-    return (sbdm_input_t){data, rows, columns, columns, SBDM_FLOAT32, 0};
+    return (sbdm_input_t){data, rows, columns, columns, SBDM_FLOAT32, SBDM_ROW_MAJOR};
 }
 
 sbdm_input_t sbdm_input_f64(const double *data, int64_t rows, int64_t columns) {
-    return (sbdm_input_t){data, rows, columns, columns, SBDM_FLOAT64, 0};
+    return (sbdm_input_t){data, rows, columns, columns, SBDM_FLOAT64, SBDM_ROW_MAJOR};
 }
 
 sbdm_output_t sbdm_output_f32(float *data, int64_t rows, int64_t columns) {
-    return (sbdm_output_t){data, rows, columns, columns, SBDM_FLOAT32, 0};
+    return (sbdm_output_t){data, rows, columns, columns, SBDM_FLOAT32, SBDM_ROW_MAJOR};
 }
 
 sbdm_output_t sbdm_output_f64(double *data, int64_t rows, int64_t columns) {
-    return (sbdm_output_t){data, rows, columns, columns, SBDM_FLOAT64, 0};
+    return (sbdm_output_t){data, rows, columns, columns, SBDM_FLOAT64, SBDM_ROW_MAJOR};
+}
+
+sbdm_input_t sbdm_input_column_major(const void *data, int64_t rows, int64_t columns,
+                                     sbdm_type_t type) {
+    return (sbdm_input_t){data, rows, columns, rows, type, SBDM_COLUMN_MAJOR};
+}
+
+sbdm_output_t sbdm_output_column_major(void *data, int64_t rows, int64_t columns,
+                                       sbdm_type_t type) {
+    return (sbdm_output_t){data, rows, columns, rows, type, SBDM_COLUMN_MAJOR};
+}
+
+/* A line is what lies contiguous: a row, or a column. */
+static int64_t line_count(const sbdm_input_t *view) {
+    return view->order == SBDM_ROW_MAJOR ? view->rows : view->columns;
+}
+
+static int64_t line_length(const sbdm_input_t *view) {
+    return view->order == SBDM_ROW_MAJOR ? view->columns : view->rows;
 }
 
 static sbdm_status_t check_layout(sbdm_context_t *context, const char *name,
                                   const sbdm_input_t *view) {
     if (view->type != SBDM_FLOAT32 && view->type != SBDM_FLOAT64)
         return SBI_REFUSE(context, "%s has the unknown element type %d", name, (int)view->type);
+    if (view->order != SBDM_ROW_MAJOR && view->order != SBDM_COLUMN_MAJOR)
+        return SBI_REFUSE(context, "%s has the unknown order %d", name, (int)view->order);
     if (view->rows <= 0 || view->columns <= 0)
         return SBI_REFUSE(context, "%s is empty: it has %" PRId64 " rows and %" PRId64 " columns",
                           name, view->rows, view->columns);
@@ -36,10 +57,12 @@ static sbdm_status_t check_layout(sbdm_context_t *context, const char *name,
         return SBI_REFUSE(context, "%s has NULL data", name);
     if ((uintptr_t)view->data % sbi_type_size(view->type))
         return SBI_REFUSE(context, "%s is not aligned for its element type", name);
-    if (view->stride < view->columns)
-        return SBI_REFUSE(context, "%s has stride %" PRId64 ", less than its %" PRId64 " columns",
-                          name, view->stride, view->columns);
-    if (view->columns > MAX_COLUMNS || sbi_size_product(view->rows, view->stride) > MAX_ELEMENTS)
+    if (view->stride < line_length(view))
+        return SBI_REFUSE(context, "%s has stride %" PRId64 ", less than its %" PRId64 " %s", name,
+                          view->stride, line_length(view),
+                          view->order == SBDM_ROW_MAJOR ? "columns" : "rows");
+    if (view->columns > MAX_COLUMNS ||
+        sbi_size_product(line_count(view), view->stride) > MAX_ELEMENTS)
         return SBI_REFUSE(context, "%s is too large: the limits are 2^44 elements and 2^31 columns",
                           name);
     return SBDM_OK;
@@ -65,19 +88,27 @@ sbdm_status_t sbi_check_output(sbdm_context_t *context, const char *name, const 
     return sbi_check_view(context, name, &same, rows, columns);
 }
 
-/* The first column of a row that is not finite, or -1. The first loops vectorise. */
-static int64_t find_non_finite(const sbdm_input_t *view, int64_t row) {
+/* Of a row or a column, whichever is contiguous. The loops vectorise. */
+static bool line_is_finite(const sbdm_input_t *view, int64_t line) {
+    const int64_t length = line_length(view);
     int bad = 0;
     if (view->type == SBDM_FLOAT32) {
-        const float *values = (const float *)view->data + row * view->stride;
-        for (int64_t j = 0; j < view->columns; j++)
-            bad |= !isfinite(values[j]);
+        const float *values = (const float *)view->data + line * view->stride;
+        for (int64_t k = 0; k < length; k++)
+            bad |= !isfinite(values[k]);
     } else {
-        const double *values = (const double *)view->data + row * view->stride;
-        for (int64_t j = 0; j < view->columns; j++)
-            bad |= !isfinite(values[j]);
+        const double *values = (const double *)view->data + line * view->stride;
+        for (int64_t k = 0; k < length; k++)
+            bad |= !isfinite(values[k]);
     }
-    for (int64_t j = 0; bad; j++)
+    return !bad;
+}
+
+/* The first column of a row that is not finite, or -1. */
+static int64_t find_non_finite(const sbdm_input_t *view, int64_t row) {
+    if (view->order == SBDM_ROW_MAJOR && line_is_finite(view, row))
+        return -1;
+    for (int64_t j = 0; j < view->columns; j++)
         if (!isfinite(sbi_element(view, row, j)))
             return j;
     return -1;
@@ -90,7 +121,10 @@ static const char *describe(double non_finite) {
 sbdm_status_t sbi_check_input(sbdm_context_t *context, const char *name, const sbdm_input_t *view,
                               int64_t rows, int64_t columns) {
     SBI_TRY(sbi_check_view(context, name, view, rows, columns));
-    for (int64_t i = 0; i < view->rows; i++) {
+    bool finite = true;
+    for (int64_t line = 0; finite && line < line_count(view); line++)
+        finite = line_is_finite(view, line);
+    for (int64_t i = 0; !finite && i < view->rows; i++) {
         const int64_t j = find_non_finite(view, i);
         if (j >= 0)
             return SBI_REFUSE(context,
@@ -143,16 +177,30 @@ void sbi_narrow(int64_t count, const double *from, float *to) {
 }
 
 void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values) {
-    if (view->type == SBDM_FLOAT32)
+    if (view->order == SBDM_COLUMN_MAJOR)
+        for (int64_t j = 0; j < view->columns; j++)
+            values[j] = sbi_element(view, row, j);
+    else if (view->type == SBDM_FLOAT32)
         sbi_widen(view->columns, (const float *)view->data + row * view->stride, values);
     else
         memcpy(values, (const double *)view->data + row * view->stride,
                (size_t)view->columns * sizeof *values);
 }
 
+static void scatter_row(const sbdm_output_t *view, int64_t row, const double *values) {
+    for (int64_t j = 0, at = row; j < view->columns; j++, at += view->stride) {
+        if (view->type == SBDM_FLOAT32)
+            ((float *)view->data)[at] = (float)values[j];
+        else
+            ((double *)view->data)[at] = values[j];
+    }
+}
+
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
                             const double *values) {
-    if (view->type == SBDM_FLOAT32)
+    if (view->order == SBDM_COLUMN_MAJOR)
+        scatter_row(view, row, values);
+    else if (view->type == SBDM_FLOAT32)
         sbi_narrow(view->columns, values, (float *)view->data + row * view->stride);
     else
         memcpy((double *)view->data + row * view->stride, values,

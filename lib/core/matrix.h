@@ -1,4 +1,4 @@
-/* Checks of the caller's views, and access to their rows in either type. */
+/* Checks of the caller's views, and access to their rows in either type and order. */
 #ifndef SBI_CORE_MATRIX_H
 #define SBI_CORE_MATRIX_H
 
@@ -29,14 +29,21 @@ static inline size_t sbi_type_size(sbdm_type_t type) {
     return type == SBDM_FLOAT32 ? sizeof(float) : sizeof(double);
 }
 
+/* In elements from `data`. Code that reads `data` by any other rule is wrong for one order. */
+static inline int64_t sbi_element_index(const sbdm_input_t *view, int64_t row, int64_t column) {
+    return view->order == SBDM_ROW_MAJOR ? row * view->stride + column
+                                         : row + column * view->stride;
+}
+
 static inline double sbi_element(const sbdm_input_t *view, int64_t row, int64_t column) {
-    const int64_t at = row * view->stride + column;
+    const int64_t at = sbi_element_index(view, row, column);
     return view->type == SBDM_FLOAT32 ? (double)((const float *)view->data)[at]
                                       : ((const double *)view->data)[at];
 }
 
 static inline sbdm_input_t sbi_as_input(const sbdm_output_t *view) {
-    return (sbdm_input_t){view->data, view->rows, view->columns, view->stride, view->type, 0};
+    return (sbdm_input_t){view->data,   view->rows, view->columns,
+                          view->stride, view->type, view->order};
 }
 
 void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);

@@ -58,10 +58,32 @@ sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const vo
                       unknown_offset(given, own), sbdm_version());
 }
 
+sbdm_status_t sbi_read_options(sbdm_context_t *context, const char *name, const void *given,
+                               const void *defaults, void *own, const int64_t *explicit_zeros) {
+    static const char zero[sizeof(int64_t)];
+    memcpy(own, defaults, size_of(defaults));
+    SBI_TRY(sbi_sized_read(context, name, given, own));
+    if (*explicit_zeros)
+        return SBDM_OK;
+    for (size_t at = 0; at < size_of(defaults); at += sizeof zero)
+        if (memcmp((char *)own + at, zero, sizeof zero) == 0)
+            memcpy((char *)own + at, (const char *)defaults + at, sizeof zero);
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_check_reserved(sbdm_context_t *context, const char *name, int64_t reserved) {
+    if (reserved == 0)
+        return SBDM_OK;
+    return SBI_REFUSE(context, "%s sets a reserved field, which libsbdm %s needs to be 0", name,
+                      sbdm_version());
+}
+
 sbdm_status_t sbi_sized_write(sbdm_context_t *context, const char *name, const void *own,
                               void *target) {
     SBI_TRY(sbi_require(context, name, target));
     SBI_TRY(check_size(context, name, size_of(target)));
     sbi_sized_init(target, size_of(target), own, size_of(own));
+    if (size_of(target) > size_of(own))
+        memcpy(target, own, sizeof(size_t));
     return SBDM_OK;
 }

@@ -11,10 +11,21 @@ void sbi_sized_init(void *target, size_t size, const void *defaults, size_t defa
 sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const void *given,
                              void *own);
 
-/* The same with no context, for a struct that is not NULL. Returns whether it was accepted. */
+/* Reads options in which 0 can be a choice. Unless `explicit_zeros`, a field of `own`, ends up set,
+ * every 0 gives way to its default. `defaults` sets it, and its other fields that are not 0 are all
+ * 8 bytes wide. */
+sbdm_status_t sbi_read_options(sbdm_context_t *context, const char *name, const void *given,
+                               const void *defaults, void *own, const int64_t *explicit_zeros);
+
+/* Refuses a struct whose reserved field is set, so that a later version can give it a meaning. */
+sbdm_status_t sbi_check_reserved(sbdm_context_t *context, const char *name, int64_t reserved);
+
+/* As sbi_sized_read with no context, for a struct that is not NULL. Returns whether it was
+ * accepted. */
 bool sbi_sized_copy(const void *given, void *own);
 
-/* Fills the caller's struct from `own`, up to the size that the caller has set. */
+/* Fills the caller's struct from `own`, up to the size that the caller has set. A longer one gets
+ * zeros for the rest, and its size becomes that of `own`, to say how much was filled. */
 sbdm_status_t sbi_sized_write(sbdm_context_t *context, const char *name, const void *own,
                               void *target);
 

@@ -117,6 +117,7 @@ sbdm_status_t sbdm_sliced_wasserstein(sbdm_context_t *context, const sbdm_input_
     SBI_TRY(sbi_check_input(context, "x", x, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_input(context, "y", y, SBI_ANY, x->columns));
     SBI_TRY(sbi_check_integer(context, "directions", directions, 1, INT32_MAX));
+    seed = sbi_take_seed(context, seed, 0);
     job_t job = {sbi_kernels(context->isa), {x, y}, .squares = {0}};
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, slice(context, &job, directions, seed, distance));

@@ -46,8 +46,8 @@ static sbdm_status_t interpolate(sbdm_context_t *context, interpolation_t *job) 
         if (t < 0 || t > 1 || (t == 1 && job->drifts))
             return SBI_REFUSE(context,
                               "the time at row %" PRId64
-                              " is %g, but must be from 0 to 1, and below 1 for a drift",
-                              i, t);
+                              " is %.*g, but must be from 0 to 1, and below 1 for a drift",
+                              i, sbi_digits(t, 1), t);
         sbi_kernels(context->isa)->normals(job->at, 1, d, noise);
         for (int64_t j = 0; j < d; j++) {
             const double x = sbi_element(job->source, i, j), y = sbi_element(job->target, i, j);
@@ -75,6 +75,7 @@ sbdm_status_t sbdm_interpolant(sbdm_context_t *context, const sbdm_input_t *sour
     SBI_TRY(sbi_check_output(context, "points", points, source->rows, source->columns));
     if (drifts)
         SBI_TRY(sbi_check_output(context, "drifts", drifts, source->rows, source->columns));
+    options.seed = sbi_take_seed(context, options.seed, options.first_sample);
     interpolation_t job = {source,
                            target,
                            times,

@@ -21,8 +21,11 @@ typedef struct {
     sbi_tally_t tally;
 } job_t;
 
+static const sbdm_process_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .explicit_zeros = 1};
+
 void sbdm_process_options_init(sbdm_process_options_t *options, size_t size) {
-    sbi_sized_init(options, size, NULL, 0);
+    sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
 static sbdm_status_t emit(const job_t *job, int64_t first, int64_t rows, int64_t time_index,
@@ -71,8 +74,8 @@ static sbdm_status_t run(sbdm_context_t *context, job_t *job) {
 
 sbdm_status_t sbi_read_process_options(sbdm_context_t *context, const sbdm_process_options_t *given,
                                        sbdm_process_options_t *options) {
-    *options = (sbdm_process_options_t){.size = sizeof *options};
-    SBI_TRY(sbi_sized_read(context, "options", given, options));
+    SBI_TRY(
+        sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
     SBI_TRY(sbi_check_first_sample(context, options->first_sample));
     return sbi_check_integer(context, "transition", options->transition, SBDM_TRANSITION_EXACT,
                              SBDM_TRANSITION_EULER_MARUYAMA);
@@ -86,6 +89,7 @@ sbdm_status_t sbi_simulate(sbdm_context_t *context, const sbi_process_t *process
     SBI_TRY(sbi_count_samples(context, result, job.options.keep, process->time_count - 1,
                               &job.rows_per_sample, &job.tally.total));
     SBI_TRY(sbi_check_input(context, "start", process->start, job.tally.total, result->columns));
+    job.options.seed = sbi_take_seed(context, job.options.seed, job.options.first_sample);
     job.tile_rows = sbi_divide_up(TILE_VALUES, result->columns);
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, run(context, &job));

@@ -4,20 +4,25 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 sbdm_status_t sbi_check_times(sbdm_context_t *context, const double *times, int64_t count,
                               sbi_direction_t direction, double least, double most) {
     SBI_TRY(sbi_require(context, "times", times));
     SBI_TRY(sbi_check_integer(context, "the number of times", count, 2, SBI_MAX_STEPS + 1));
     for (int64_t k = 0; k < count; k++) {
-        if (!(times[k] >= least && times[k] <= most))
-            return SBI_REFUSE(context, "times[%" PRId64 "] is %g, but must be from %g to %g", k,
-                              times[k], least, most);
+        if (!(times[k] >= least && times[k] <= most)) {
+            char name[32];
+            (void)snprintf(name, sizeof name, "times[%" PRId64 "]", k);
+            return sbi_check_real(context, name, times[k], least, most);
+        }
         if (k > 0 &&
-            (direction == SBI_RISING ? times[k] <= times[k - 1] : times[k] >= times[k - 1]))
-            return SBI_REFUSE(context, "times must %s, but times[%" PRId64 "] is %g after %g",
-                              direction == SBI_RISING ? "increase" : "decrease", k, times[k],
-                              times[k - 1]);
+            (direction == SBI_RISING ? times[k] <= times[k - 1] : times[k] >= times[k - 1])) {
+            const int digits = sbi_digits(times[k], times[k - 1]);
+            return SBI_REFUSE(context, "times must %s, but times[%" PRId64 "] is %.*g after %.*g",
+                              direction == SBI_RISING ? "increase" : "decrease", k, digits,
+                              times[k], digits, times[k - 1]);
+        }
     }
     return SBDM_OK;
 }

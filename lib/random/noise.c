@@ -9,8 +9,11 @@ enum {
     BLOCK_VALUES = 4096
 };
 
+static const sbdm_noise_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .explicit_zeros = 1};
+
 void sbdm_noise_options_init(sbdm_noise_options_t *options, size_t size) {
-    sbi_sized_init(options, size, NULL, 0);
+    sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
 void sbi_accumulate(int64_t count, double *weights) {
@@ -62,12 +65,14 @@ static sbdm_status_t fill(sbdm_context_t *context, sbi_counter_t at, bool normal
 
 static sbdm_status_t draw(sbdm_context_t *context, const sbdm_noise_options_t *given, bool normal,
                           const sbdm_output_t *noise) {
-    sbdm_noise_options_t options = {.size = sizeof options};
-    SBI_TRY(sbi_sized_read(context, "options", given, &options));
+    sbdm_noise_options_t options;
+    SBI_TRY(
+        sbi_read_options(context, "options", given, &DEFAULTS, &options, &options.explicit_zeros));
     SBI_TRY(sbi_check_first_sample(context, options.first_sample));
     SBI_TRY(sbi_check_integer(context, "stream", options.stream, 0, SBI_STREAM_START - 1));
     SBI_TRY(sbi_check_integer(context, "step", options.step, 0, SBI_MAX_STEPS));
     SBI_TRY(sbi_check_output(context, "noise", noise, SBI_ANY, SBI_ANY));
+    options.seed = sbi_take_seed(context, options.seed, options.first_sample);
     const sbi_counter_t at =
         sbi_counter(options.seed, (sbi_stream_t)options.stream, options.first_sample, options.step);
     sbi_mark_t mark = sbi_scratch_begin(context);

@@ -15,9 +15,13 @@ sbdm_status_t sbdm_time_grid(sbdm_context_t *context, sbdm_grid_t grid, double h
             times[k] = horizon * ((double)(step_count - k) / (double)step_count);
         return SBDM_OK;
     }
-    if (!(last_time >= SBI_LEAST_NOISING_TIME && last_time < horizon))
-        return SBI_REFUSE(context, "last_time is %g, but must be from %g to below the horizon %g",
-                          last_time, SBI_LEAST_NOISING_TIME, horizon);
+    if (!(last_time >= SBI_LEAST_NOISING_TIME && last_time < horizon)) {
+        const int digits =
+            sbi_digits(last_time, last_time < horizon ? SBI_LEAST_NOISING_TIME : horizon);
+        return SBI_REFUSE(context,
+                          "last_time is %.*g, but must be from %g to below the horizon %.*g",
+                          digits, last_time, SBI_LEAST_NOISING_TIME, digits, horizon);
+    }
     const double first = sbi_grid_coordinate(horizon), last = sbi_grid_coordinate(last_time);
     times[0] = horizon;
     for (int64_t k = 1; k < step_count; k++) {

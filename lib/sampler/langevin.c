@@ -10,8 +10,11 @@
 #include <sbdm/langevin.h>
 #include <string.h>
 
-static const sbdm_langevin_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .warm_up = 1000, .thinning = 1};
+static const sbdm_langevin_options_t DEFAULTS = {.size = sizeof DEFAULTS,
+                                                 .seed = SBDM_SEED_NEXT,
+                                                 .warm_up = 1000,
+                                                 .thinning = 1,
+                                                 .explicit_zeros = 1};
 
 /* The first is optimal in high dimension (Roberts and Rosenthal, 1998). */
 static const double ADJUSTED_ACCEPTANCE = 0.574, UNADJUSTED_ACCEPTANCE = 0.99;
@@ -205,10 +208,13 @@ static sbdm_status_t run(job_t *job, const sbdm_input_t *start, const sbdm_outpu
 sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t *potential,
                                 const sbdm_input_t *start, const sbdm_langevin_options_t *options,
                                 const sbdm_output_t *draws, sbdm_langevin_report_t *report) {
-    job_t job = {context, {.size = sizeof job.potential}, .options = DEFAULTS};
+    job_t job = {.context = context, .potential.size = sizeof job.potential};
     const sbdm_langevin_options_t *o = &job.options;
-    SBI_TRY(sbi_sized_read(context, "options", options, &job.options));
+    SBI_TRY(
+        sbi_read_options(context, "options", options, &DEFAULTS, &job.options, &o->explicit_zeros));
+    SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(sbi_sized_read(context, "potential", potential, &job.potential));
+    SBI_TRY(sbi_check_reserved(context, "potential", job.potential.reserved));
     if (!job.potential.evaluate)
         return SBI_REFUSE(context, "potential is NULL, or has no evaluate");
     SBI_TRY(sbi_check_first_sample(context, o->first_sample));
@@ -224,6 +230,7 @@ sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t 
         return SBI_REFUSE(context,
                           "draws has %" PRId64 " rows, which %" PRId64 " chains cannot share",
                           draws->rows, start->rows);
+    job.options.seed = sbi_take_seed(context, o->seed, o->first_sample);
     job.chains = start->rows;
     job.columns = start->columns;
     sbdm_langevin_report_t own = {.size = sizeof own};

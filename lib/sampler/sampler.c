@@ -15,12 +15,15 @@ typedef struct {
     sbi_integration_t run;
 } job_t;
 
+static const sbdm_sampler_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .explicit_zeros = 1};
+
 void sbdm_field_init(sbdm_field_t *field, size_t size) {
     sbi_sized_init(field, size, NULL, 0);
 }
 
 void sbdm_sampler_options_init(sbdm_sampler_options_t *options, size_t size) {
-    sbi_sized_init(options, size, NULL, 0);
+    sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
 static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
@@ -58,10 +61,14 @@ sbdm_status_t sbdm_sampler_run(sbdm_context_t *context, const sbdm_field_t *fiel
                                const sbdm_step_t *steps, int64_t step_count,
                                const sbdm_input_t *start, const sbdm_sampler_options_t *given,
                                const sbdm_output_t *result) {
-    sbdm_sampler_options_t options = {.size = sizeof options};
+    sbdm_sampler_options_t options;
     job_t job = {.context = context, .field.size = sizeof job.field, .start = start};
-    SBI_TRY(sbi_sized_read(context, "options", given, &options));
+    SBI_TRY(
+        sbi_read_options(context, "options", given, &DEFAULTS, &options, &options.explicit_zeros));
+    SBI_TRY(sbi_check_reserved(context, "options", options.reserved));
+    SBI_TRY(sbi_check_first_sample(context, options.first_sample));
     SBI_TRY(sbi_sized_read(context, "field", field, &job.field));
+    SBI_TRY(sbi_check_reserved(context, "field", job.field.reserved));
     if (!job.field.evaluate)
         return SBI_REFUSE(context, "field is NULL, or has no evaluate");
     SBI_TRY(check_steps(context, steps, step_count));
@@ -69,7 +76,6 @@ sbdm_status_t sbdm_sampler_run(sbdm_context_t *context, const sbdm_field_t *fiel
     job.run = (sbi_integration_t){.steps = steps,
                                   .step_count = step_count,
                                   .dimension = result->columns,
-                                  .seed = options.seed,
                                   .first_sample = options.first_sample,
                                   .starts_from_noise = !start,
                                   .result = result,
@@ -80,6 +86,7 @@ sbdm_status_t sbdm_sampler_run(sbdm_context_t *context, const sbdm_field_t *fiel
                               &job.run.samples));
     if (start)
         SBI_TRY(sbi_check_input(context, "start", start, job.run.samples, result->columns));
+    job.run.seed = sbi_take_seed(context, options.seed, options.first_sample);
     job.run.tiling = sbi_tiling(context, job.field.concurrent, job.run.samples);
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, sbi_integrate(context, &job.run));

@@ -16,7 +16,7 @@ enum {
 };
 
 static const sbdm_budget_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .draws = 4096, .score_error = -1};
+    .size = sizeof DEFAULTS, .draws = 4096, .score_error = -1, .explicit_zeros = 1};
 
 /* The planner reads between the points of a curve, and leaves this much room for that. */
 static const double PLANNED_SHARE = 0.99;
@@ -39,9 +39,10 @@ void sbdm_budget_options_init(sbdm_budget_options_t *options, size_t size) {
 static sbdm_status_t open_study(sbdm_context_t *context, const sbdm_model_t *model,
                                 const sbdm_input_t *data, const sbdm_input_t *condition,
                                 const sbdm_budget_options_t *options, study_t *s) {
-    *s = (study_t){context, .options = DEFAULTS};
+    *s = (study_t){.context = context};
     SBI_TRY(sbi_require_fitted(context, model));
-    SBI_TRY(sbi_sized_read(context, "options", options, &s->options));
+    SBI_TRY(sbi_read_options(context, "options", options, &DEFAULTS, &s->options,
+                             &s->options.explicit_zeros));
     SBI_TRY(sbi_check_integer(context, "draws", s->options.draws, 1, SBI_MAX_STEPS));
     SBI_TRY(sbi_check_real(context, "score_error", s->options.score_error, -1, 1e300));
     SBI_TRY(sbi_check_input(context, "data", data, SBI_ANY, model->fit->data.columns));
@@ -52,6 +53,7 @@ static sbdm_status_t open_study(sbdm_context_t *context, const sbdm_model_t *mod
     if (s->options.reference)
         SBI_TRY(sbdm_model_create_pretrained(context, s->options.reference, data->columns,
                                              model->fit->condition.columns, NULL, &s->reference));
+    s->options.seed = sbi_take_seed(context, s->options.seed, 0);
     s->survey = (sbi_survey_t){model,     s->reference,    data,
                                condition, s->options.seed, .draws = s->options.draws};
     s->budget = (sbdm_budget_t){.size = sizeof s->budget,
@@ -123,7 +125,8 @@ static sbdm_status_t measure_grid(study_t *s, const double *times, int64_t time_
     while (steps > 0 && times[steps - 1] <= end * (1 + 1e-9))
         steps--;
     if (steps == 0)
-        return SBI_REFUSE(s->context, "the grid lies wholly below the model's last_time, %g", end);
+        return SBI_REFUSE(s->context, "the grid lies wholly below the model's last_time, %.*g",
+                          sbi_digits(end, times[0]), end);
     SBI_TRY(run_survey(s, times, steps, times[0], end));
     const sbi_survey_t *v = &s->survey;
     double score_term = 0, steps_term = 0;

@@ -18,7 +18,7 @@ enum {
 };
 
 static const sbdm_mixture_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .max_iterations = 100, .tolerance = 1e-3};
+    .size = sizeof DEFAULTS, .max_iterations = 100, .tolerance = 1e-3, .explicit_zeros = 1};
 
 /* Each covariance gains this much variance, and the scatter of one more row, so none collapses. */
 static const double RIDGE = 1e-6, PRIOR_SCATTER = 0.01;
@@ -236,15 +236,17 @@ sbdm_status_t sbdm_mixture_fit(sbdm_context_t *context, const sbdm_input_t *data
                                const sbdm_mixture_options_t *options, sbdm_mixture_t **mixture) {
     if (mixture)
         *mixture = NULL;
-    em_t em = {context, .options = DEFAULTS};
+    em_t em = {.context = context};
     SBI_TRY(sbi_require(context, "mixture", mixture));
-    SBI_TRY(sbi_sized_read(context, "options", options, &em.options));
+    SBI_TRY(sbi_read_options(context, "options", options, &DEFAULTS, &em.options,
+                             &em.options.explicit_zeros));
     SBI_TRY(sbi_check_input(context, "data", data, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_integer(context, "the number of columns", data->columns, 1, SBI_MAX_ORDER));
     SBI_TRY(sbi_check_integer(context, "components", em.options.components, 0,
                               sbi_min(MOST_COMPONENTS, data->rows)));
     SBI_TRY(sbi_check_integer(context, "max_iterations", em.options.max_iterations, 1, INT32_MAX));
     SBI_TRY(sbi_check_real(context, "tolerance", em.options.tolerance, 0, 1));
+    em.options.seed = sbi_take_seed(context, em.options.seed, 0);
     em.d = data->columns;
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, fit(&em, data, mixture));

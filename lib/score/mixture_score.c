@@ -96,8 +96,10 @@ static void bend(const work_t *w) {
     }
 }
 
-static sbdm_status_t run(const sbdm_mixture_t *mixture, const sbdm_batch_t *batch, bool gradient) {
-    if (!mixture || !batch || batch->size < sizeof *batch || !batch->times || !batch->inputs ||
+static sbdm_status_t run(const sbdm_mixture_t *mixture, const sbdm_batch_t *given, bool gradient) {
+    sbdm_batch_t own = {.size = sizeof own};
+    const sbdm_batch_t *batch = &own;
+    if (!mixture || !given || !sbi_sized_copy(given, &own) || !batch->times || !batch->inputs ||
         !batch->outputs || !batch->scratch || batch->input_columns != mixture->dimension ||
         batch->output_columns != mixture->dimension ||
         (gradient && (!batch->cotangents || !batch->input_gradients)))

@@ -64,7 +64,7 @@ sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sinkhorn_t *
     SBI_TRY(sbi_require_solved(context, solver, side));
     SBI_TRY(sbi_require(context, "partners", partners));
     SBI_TRY(sbi_check_integer(context, "per_point", per_point, 1, 1 << 24));
-    job_t job = {.seed = seed,
+    job_t job = {.seed = sbi_take_seed(context, seed, 0),
                  .scan = sbi_scan_of(solver, side),
                  .per_row = per_point,
                  .partners = partners};
@@ -125,8 +125,9 @@ sbdm_status_t sinkhorn_draw_pairs(sbdm_context_t *context, const sinkhorn_t *sol
     SBI_TRY(sbi_require(context, "source_indices", source_indices));
     SBI_TRY(sbi_require(context, "target_indices", target_indices));
     SBI_TRY(sbi_check_integer(context, "count", count, 1, INT64_C(1) << 40));
-    job_t job = {
-        .seed = seed, .scan = sbi_scan_of(solver, SINKHORN_SOURCE), .partners = target_indices};
+    job_t job = {.seed = sbi_take_seed(context, seed, 0),
+                 .scan = sbi_scan_of(solver, SINKHORN_SOURCE),
+                 .partners = target_indices};
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, draw_pairs(context, &job, count, source_indices));
 }

@@ -51,10 +51,12 @@ static sbdm_status_t check(sbdm_context_t *context, sbi_arena_t *memory,
     }
     if (2 * (worst_held - worst_reached) <= fmax(tolerance, 1e-12))
         return SBDM_OK;
+    const int digits = sbi_digits(worst_held, worst_reached);
     return SBI_FAIL(context, SBDM_INFEASIBLE,
                     "no feasible plan: %" PRId64 " %s points, such as point %" PRId64
-                    " (counting from 0), hold %.9g of the mass, but have finite costs to only %.9g",
-                    worst_count, sbi_side_name(side), order[0].row, worst_held, worst_reached);
+                    " (counting from 0), hold %.*g of the mass, but have finite costs to only %.*g",
+                    worst_count, sbi_side_name(side), order[0].row, digits, worst_held, digits,
+                    worst_reached);
 }
 
 sbdm_status_t sbi_check_feasible(sbdm_context_t *context, sbi_arena_t *memory,

@@ -117,9 +117,9 @@ static sbdm_status_t check_entries(sbdm_context_t *context, sbi_problem_t *probl
                 continue;
             if (!(fabs(entry) < LARGEST_COST))
                 return SBI_REFUSE(context,
-                                  "cost is %g at row %" PRId64 ", column %" PRId64
+                                  "cost is %.*g at row %" PRId64 ", column %" PRId64
                                   " (counting from 0); it must be +inf or finite, below 1e290",
-                                  entry, i, j);
+                                  sbi_digits(fabs(entry), LARGEST_COST), entry, i, j);
             sum += fabs(entry);
             finite++;
         }

@@ -156,16 +156,19 @@ typedef struct {
 static sbdm_status_t copy_block(void *argument, int64_t block, int worker) {
     (void)worker;
     const copying_t *job = argument;
-    const int64_t bytes = job->from.columns * job->element_bytes;
-    for (int64_t i = block * job->block_rows;
-         i < sbi_min((block + 1) * job->block_rows, job->from.rows); i++)
-        memcpy(job->to + i * bytes,
-               (const char *)job->from.data + i * job->from.stride * job->element_bytes,
-               (size_t)bytes);
+    const sbdm_input_t *from = &job->from;
+    const int64_t size = job->element_bytes, first = block * job->block_rows,
+                  end = sbi_min(first + job->block_rows, from->rows);
+    const int64_t run = from->order == SBDM_ROW_MAJOR ? from->columns : 1;
+    for (int64_t j = 0; j < from->columns; j += run)
+        for (int64_t i = first; i < end; i++)
+            memcpy(job->to + (i * from->columns + j) * size,
+                   (const char *)from->data + sbi_element_index(from, i, j) * size,
+                   (size_t)(run * size));
     return SBDM_OK;
 }
 
-/* Points the view at a copy of its data. */
+/* Points the view at a row-major copy of its data. */
 static sbdm_status_t own_view(sbdm_context_t *context, sbi_arena_t *memory, sbdm_input_t *view) {
     if (!view->data)
         return SBDM_OK;
@@ -177,6 +180,7 @@ static sbdm_status_t own_view(sbdm_context_t *context, sbi_arena_t *memory, sbdm
         return SBDM_OUT_OF_MEMORY;
     view->data = job.to;
     view->stride = view->columns;
+    view->order = SBDM_ROW_MAJOR;
     return sbi_parallel(context, true, sbi_divide_up(view->rows, job.block_rows), copy_block, &job);
 }
 

@@ -10,7 +10,8 @@ static const sinkhorn_options_t DEFAULTS = {.size = sizeof DEFAULTS,
                                             .max_iterations = 10000,
                                             .source_penalty = INFINITY,
                                             .target_penalty = INFINITY,
-                                            .memory_bytes = INT64_C(1) << 30};
+                                            .memory_bytes = INT64_C(1) << 30,
+                                            .explicit_zeros = 1};
 
 void sinkhorn_options_init(sinkhorn_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -41,10 +42,11 @@ void sinkhorn_destroy(sinkhorn_t *solver) {
     free_one(solver);
 }
 
-static sbdm_status_t read_options(sbdm_context_t *context, const sinkhorn_options_t *given,
-                                  sinkhorn_options_t *options) {
-    *options = DEFAULTS;
-    SBI_TRY(sbi_sized_read(context, "options", given, options));
+sbdm_status_t sbi_read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_options_t *given,
+                                        sinkhorn_options_t *options) {
+    SBI_TRY(sbi_read_options(context, "sinkhorn options", given, &DEFAULTS, options,
+                             &options->explicit_zeros));
+    SBI_TRY(sbi_check_reserved(context, "sinkhorn options", options->reserved));
     SBI_TRY(sbi_check_real(context, "tolerance", options->tolerance, 0, 1));
     SBI_TRY(sbi_check_integer(context, "max_iterations", options->max_iterations, 2, INT64_MAX));
     SBI_TRY(sbi_check_integer(context, "memory_bytes", options->memory_bytes, 0, INT64_MAX));
@@ -93,7 +95,7 @@ static sbdm_status_t solve(sbdm_context_t *context, sinkhorn_t *solver,
     sinkhorn_result_t result;
     bool warm;
     SBI_TRY(sbi_require(context, "solver", solver));
-    SBI_TRY(read_options(context, given, &options));
+    SBI_TRY(sbi_read_sinkhorn_options(context, given, &options));
     sbi_arena_rewind(&solver->workspace, NULL, SIZE_MAX);
     SBI_TRY(sbi_problem_read(context, &solver->workspace, statement, &options, &problem));
     SBI_TRY(seed(context, solver, &options, &problem, &warm));

@@ -16,6 +16,9 @@ struct sinkhorn {
     bool has_selves;       /* they belong to this solution */
 };
 
+sbdm_status_t sbi_read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_options_t *given,
+                                        sinkhorn_options_t *options);
+
 /* Refuses a NULL solver or an unknown side, and fails with SBDM_NOT_READY before a solve. */
 sbdm_status_t sbi_require_solved(sbdm_context_t *context, const sinkhorn_t *solver,
                                  sinkhorn_side_t side);

@@ -44,10 +44,11 @@ sbdm_status_t sbi_solve(sbdm_context_t *context, sbi_arena_t *memory, sbi_proble
     SBI_TRY(sbi_complete_potentials(&s.it));
     if (status != SBDM_NOT_CONVERGED)
         return status;
+    const int digits = sbi_digits(result->marginal_error, s.tolerance);
     return SBI_FAIL(context, status,
-                    "the marginal error is %.3g after %" PRId64
-                    " iterations, above the tolerance %.3g%s",
-                    result->marginal_error, s.iterations, s.tolerance,
+                    "the marginal error is %.*g after %" PRId64
+                    " iterations, above the tolerance %.*g%s",
+                    digits, result->marginal_error, s.iterations, digits, s.tolerance,
                     s.iterations < options->max_iterations
                         ? ", which rounding puts out of reach at this epsilon"
                         : "");

@@ -2,8 +2,11 @@
 
 #include "core/sized.h"
 
-static const sbdm_training_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .batch_rows = 256, .validation_share = 0.1, .patience = 0.25};
+static const sbdm_training_options_t DEFAULTS = {.size = sizeof DEFAULTS,
+                                                 .batch_rows = 256,
+                                                 .validation_share = 0.1,
+                                                 .patience = 0.25,
+                                                 .explicit_zeros = 1};
 
 void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -12,13 +15,15 @@ void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
 sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
                                         const sbdm_training_options_t *given,
                                         sbdm_training_options_t *options) {
-    *options = DEFAULTS;
-    SBI_TRY(sbi_sized_read(context, "training options", given, options));
+    SBI_TRY(sbi_read_options(context, "training options", given, &DEFAULTS, options,
+                             &options->explicit_zeros));
     SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
     SBI_TRY(sbi_check_integer(context, "batch_rows", options->batch_rows, 2, 1 << 20));
     SBI_TRY(sbi_check_real(context, "validation_share", options->validation_share, 0, 0.5));
-    return sbi_check_real(context, "patience", options->patience, 0, 1);
+    SBI_TRY(sbi_check_real(context, "patience", options->patience, 0, 1));
+    options->seed = sbi_take_seed(context, options->seed, 0);
+    return SBDM_OK;
 }
 
 const char *sbdm_stop_string(sbdm_stop_t stop) {

@@ -55,7 +55,8 @@ FIELD(sbdm_budget_options_t, seed, 8, 8);
 FIELD(sbdm_budget_options_t, draws, 16, 8);
 FIELD(sbdm_budget_options_t, reference, 24, 8);
 FIELD(sbdm_budget_options_t, score_error, 32, 8);
-SIZE(sbdm_budget_options_t, 40);
+FIELD(sbdm_budget_options_t, explicit_zeros, 40, 8);
+SIZE(sbdm_budget_options_t, 48);
 
 FIELD(sbdm_budget_t, size, 0, 8);
 FIELD(sbdm_budget_t, basis, 8, 4);
@@ -113,7 +114,8 @@ FIELD(sbdm_langevin_options_t, step_size, 40, 8);
 FIELD(sbdm_langevin_options_t, acceptance, 48, 8);
 FIELD(sbdm_langevin_options_t, unadjusted, 56, 4);
 FIELD(sbdm_langevin_options_t, reserved, 60, 4);
-SIZE(sbdm_langevin_options_t, 64);
+FIELD(sbdm_langevin_options_t, explicit_zeros, 64, 8);
+SIZE(sbdm_langevin_options_t, 72);
 
 FIELD(sbdm_langevin_report_t, size, 0, 8);
 FIELD(sbdm_langevin_report_t, step_size, 8, 8);
@@ -134,7 +136,7 @@ FIELD(sbdm_input_t, rows, 8, 8);
 FIELD(sbdm_input_t, columns, 16, 8);
 FIELD(sbdm_input_t, stride, 24, 8);
 FIELD(sbdm_input_t, type, 32, 4);
-FIELD(sbdm_input_t, reserved, 36, 4);
+FIELD(sbdm_input_t, order, 36, 4);
 SIZE(sbdm_input_t, 40);
 
 FIELD(sbdm_output_t, data, 0, 8);
@@ -142,7 +144,7 @@ FIELD(sbdm_output_t, rows, 8, 8);
 FIELD(sbdm_output_t, columns, 16, 8);
 FIELD(sbdm_output_t, stride, 24, 8);
 FIELD(sbdm_output_t, type, 32, 4);
-FIELD(sbdm_output_t, reserved, 36, 4);
+FIELD(sbdm_output_t, order, 36, 4);
 SIZE(sbdm_output_t, 40);
 
 FIELD(sbdm_mixture_options_t, size, 0, 8);
@@ -150,7 +152,8 @@ FIELD(sbdm_mixture_options_t, seed, 8, 8);
 FIELD(sbdm_mixture_options_t, components, 16, 8);
 FIELD(sbdm_mixture_options_t, max_iterations, 24, 8);
 FIELD(sbdm_mixture_options_t, tolerance, 32, 8);
-SIZE(sbdm_mixture_options_t, 40);
+FIELD(sbdm_mixture_options_t, explicit_zeros, 40, 8);
+SIZE(sbdm_mixture_options_t, 48);
 
 FIELD(sbdm_domain_t, lower, 0, 8);
 FIELD(sbdm_domain_t, upper, 8, 8);
@@ -190,7 +193,8 @@ FIELD(sbdm_network_options_t, blocks, 12, 4);
 FIELD(sbdm_network_options_t, learning_rate, 16, 8);
 FIELD(sbdm_network_options_t, weight_decay, 24, 8);
 FIELD(sbdm_network_options_t, averaging, 32, 8);
-SIZE(sbdm_network_options_t, 40);
+FIELD(sbdm_network_options_t, explicit_zeros, 40, 8);
+SIZE(sbdm_network_options_t, 48);
 
 FIELD(dfm_plan_options_t, size, 0, 8);
 FIELD(dfm_plan_options_t, sigma, 8, 8);
@@ -232,21 +236,24 @@ FIELD(dfm_transport_options_t, time_count, 48, 8);
 FIELD(dfm_transport_options_t, keep, 56, 4);
 FIELD(dfm_transport_options_t, deterministic, 60, 4);
 FIELD(dfm_transport_options_t, energy, 64, 8);
-SIZE(dfm_transport_options_t, 72);
+FIELD(dfm_transport_options_t, explicit_zeros, 72, 8);
+SIZE(dfm_transport_options_t, 80);
 
 FIELD(sbdm_process_options_t, size, 0, 8);
 FIELD(sbdm_process_options_t, seed, 8, 8);
 FIELD(sbdm_process_options_t, first_sample, 16, 8);
 FIELD(sbdm_process_options_t, transition, 24, 4);
 FIELD(sbdm_process_options_t, keep, 28, 4);
-SIZE(sbdm_process_options_t, 32);
+FIELD(sbdm_process_options_t, explicit_zeros, 32, 8);
+SIZE(sbdm_process_options_t, 40);
 
 FIELD(sbdm_noise_options_t, size, 0, 8);
 FIELD(sbdm_noise_options_t, seed, 8, 8);
 FIELD(sbdm_noise_options_t, first_sample, 16, 8);
 FIELD(sbdm_noise_options_t, stream, 24, 4);
 FIELD(sbdm_noise_options_t, step, 28, 4);
-SIZE(sbdm_noise_options_t, 32);
+FIELD(sbdm_noise_options_t, explicit_zeros, 32, 8);
+SIZE(sbdm_noise_options_t, 40);
 
 FIELD(sbdm_step_t, time, 0, 8);
 FIELD(sbdm_step_t, state, 8, 8);
@@ -276,7 +283,8 @@ FIELD(sbdm_sampler_options_t, seed, 8, 8);
 FIELD(sbdm_sampler_options_t, first_sample, 16, 8);
 FIELD(sbdm_sampler_options_t, keep, 24, 4);
 FIELD(sbdm_sampler_options_t, reserved, 28, 4);
-SIZE(sbdm_sampler_options_t, 32);
+FIELD(sbdm_sampler_options_t, explicit_zeros, 32, 8);
+SIZE(sbdm_sampler_options_t, 40);
 
 FIELD(sinkhorn_options_t, size, 0, 8);
 FIELD(sinkhorn_options_t, tolerance, 8, 8);
@@ -289,7 +297,8 @@ FIELD(sinkhorn_options_t, relative_epsilon, 52, 4);
 FIELD(sinkhorn_options_t, warm_start, 56, 4);
 FIELD(sinkhorn_options_t, reserved, 60, 4);
 FIELD(sinkhorn_options_t, initial_target_potential, 64, 8);
-SIZE(sinkhorn_options_t, 72);
+FIELD(sinkhorn_options_t, explicit_zeros, 72, 8);
+SIZE(sinkhorn_options_t, 80);
 
 FIELD(sinkhorn_result_t, size, 0, 8);
 FIELD(sinkhorn_result_t, source_count, 8, 8);
@@ -311,7 +320,8 @@ FIELD(sbdm_training_options_t, seconds, 24, 8);
 FIELD(sbdm_training_options_t, batch_rows, 32, 8);
 FIELD(sbdm_training_options_t, validation_share, 40, 8);
 FIELD(sbdm_training_options_t, patience, 48, 8);
-SIZE(sbdm_training_options_t, 56);
+FIELD(sbdm_training_options_t, explicit_zeros, 56, 8);
+SIZE(sbdm_training_options_t, 64);
 
 FIELD(sbdm_training_report_t, size, 0, 8);
 FIELD(sbdm_training_report_t, stop, 8, 4);

@@ -1,1 +1,1 @@
-suites += {'abi': ['sized']}
+suites += {'abi': ['options', 'orders', 'sized']}

@@ -55,7 +55,7 @@ static void shorter_options_get_defaults_and_longer_ones_need_a_zero_tail(void *
     }
 }
 
-static void a_result_is_cut_or_padded_to_its_size(void **state) {
+static void a_result_is_cut_or_padded_and_says_how_much_was_filled(void **state) {
     sbdm_context_t *context = *state;
     const problem_t p = clouds(9, 8, 2, 0.3);
     sinkhorn_t *solver = new_solver(context);
@@ -67,7 +67,8 @@ static void a_result_is_cut_or_padded_to_its_size(void **state) {
         assert_ok(sinkhorn_result(context, solver, (void *)result));
         assert_memory_equal(result + 1, &whole.source_count,
                             (size < sizeof whole ? size : sizeof whole) - 8);
-        assert_true(result[0] == size && (size <= sizeof whole || result[size / 8 - 1] == 0));
+        assert_int_equal(result[0], size < sizeof whole ? size : sizeof whole);
+        assert_true(size <= sizeof whole || result[size / 8 - 1] == 0);
     }
 }
 
@@ -80,6 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_init_writes_exactly_the_size_that_it_is_given),
         TEST(shorter_options_get_defaults_and_longer_ones_need_a_zero_tail),
-        TEST(a_result_is_cut_or_padded_to_its_size), TEST(the_loaded_version_is_the_projects)};
+        TEST(a_result_is_cut_or_padded_and_says_how_much_was_filled),
+        TEST(the_loaded_version_is_the_projects)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

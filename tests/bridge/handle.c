@@ -60,7 +60,9 @@ static void a_cancelled_round_leaves_the_last_good_plan(void **state) {
     const sbdm_input_t *source = in64(normal_doubles(300), 300, 1);
     dfm_plan_t *plan =
         fitted_plan(context, (dfm_plan_options_t){0}, source, in64(two_modes(300), 300, 1), 200);
-    const double *before = paths_of(context, plan, source, along(WHOLE_WAY, 2));
+    dfm_transport_options_t same = along(WHOLE_WAY, 2);
+    same.seed = 0;
+    const double *before = paths_of(context, plan, source, same);
     const sbdm_training_options_t training = steps_of_training(60);
     for (int64_t after = 1; after < 130; after += 32) {
         int64_t reports_left = after;
@@ -68,8 +70,7 @@ static void a_cancelled_round_leaves_the_last_good_plan(void **state) {
         assert_fails(dfm_plan_refine(context, plan, DFM_ROUND_ALTERNATING, &training, NULL),
                      SBDM_CANCELLED, "cancelled");
         sbdm_context_set_progress(context, NULL, NULL);
-        assert_memory_equal(paths_of(context, plan, source, along(WHOLE_WAY, 2)), before,
-                            600 * sizeof *before);
+        assert_memory_equal(paths_of(context, plan, source, same), before, 600 * sizeof *before);
         assert_true(plan_report(context, plan).rounds == 0 &&
                     !plan_report(context, plan).has_backward);
     }
@@ -127,12 +128,47 @@ static void a_users_approximator_is_trained_and_steers_the_paths(void **state) {
                  SBDM_UNSUPPORTED, "no create");
 }
 
+static void a_loaded_plan_tells_its_options(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_network_options_t network = {sizeof network, .width = 8, .explicit_zeros = 1};
+    const sinkhorn_options_t sinkhorn = {sizeof sinkhorn, .max_iterations = 77};
+    const dfm_plan_options_t given = {sizeof given,
+                                      &(double){0.25},
+                                      &network,
+                                      .sinkhorn = &sinkhorn,
+                                      .coupling = DFM_COUPLING_INDEPENDENT,
+                                      .both_directions = 1};
+    const sbdm_training_options_t training = steps_of_training(2);
+    const sbdm_input_t *x = in64(normal_doubles(30), 30, 1);
+    dfm_plan_t *plan, *loaded, *twin;
+    assert_ok(dfm_plan_create(context, &given, &plan));
+    assert_ok(
+        dfm_plan_fit(context, until_the_end(plan, destroy_plan), x, x, NULL, NULL, &training));
+    size_t bytes = 1 << 17;
+    void *file = memory((int64_t)bytes, 1);
+    assert_ok(dfm_plan_serialize(context, plan, file, bytes, &bytes));
+    assert_ok(dfm_plan_deserialize(context, file, bytes, NULL, &loaded));
+    dfm_plan_options_t told = {.size = sizeof told};
+    assert_ok(dfm_plan_options(context, until_the_end(loaded, destroy_plan), &told));
+    assert_true(*told.sigma == 0.25 && told.coupling == DFM_COUPLING_INDEPENDENT &&
+                told.both_directions && !told.approximator);
+    assert_memory_equal(told.network, &network, sizeof network);
+    assert_int_equal(told.sinkhorn->max_iterations, 77);
+
+    assert_ok(dfm_plan_create(context, &told, &twin));
+    assert_ok(
+        dfm_plan_fit(context, until_the_end(twin, destroy_plan), x, x, NULL, NULL, &training));
+    assert_true(plan_report(context, twin).target_distance ==
+                plan_report(context, plan).target_distance);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(bad_input_is_refused_with_the_cause),
         TEST(a_failed_coupling_is_never_replaced_by_another),
         TEST(a_cancelled_round_leaves_the_last_good_plan),
         TEST(few_points_and_constant_columns_work_with_the_default_sigma),
-        TEST(a_users_approximator_is_trained_and_steers_the_paths)};
+        TEST(a_users_approximator_is_trained_and_steers_the_paths),
+        TEST(a_loaded_plan_tells_its_options)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

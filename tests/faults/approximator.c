@@ -73,7 +73,9 @@ static sbdm_status_t live_as_model(sbdm_context_t *context, double validation_sh
                                    double results[2]) {
     const sbdm_model_options_t options = {.size = sizeof options, .approximator = &SLOTS};
     const sbdm_training_options_t training = {sizeof training, .steps = 3, .batch_rows = 8,
-                                              .validation_share = validation_share};
+                                              .validation_share = validation_share,
+                                              .explicit_zeros = 1};
+    const sbdm_sample_options_t sampling = {sizeof sampling, .seed = 1, .steps = 64};
     const sbdm_flow_options_t rough = {.size = sizeof rough, .tolerance = 1};
     const sbdm_input_t data = sbdm_input_f64(DATA, 10, 1);
     char file[8192];
@@ -84,7 +86,7 @@ static sbdm_status_t live_as_model(sbdm_context_t *context, double validation_sh
     STEP(sbdm_model_serialize(context, models[0], file, sizeof file, &bytes));
     STEP(sbdm_model_deserialize(context, file, bytes, &SLOTS, &models[1]));
     for (int i = 0; i < 2; i++)
-        STEP(sbdm_model_sample(context, models[i], NULL, NULL, out64(&results[i], 1, 1)));
+        STEP(sbdm_model_sample(context, models[i], NULL, &sampling, out64(&results[i], 1, 1)));
     STEP(sbdm_model_log_density(context, models[1], &data, NULL, &rough, out64(doubles(10), 10, 1),
                                 NULL));
     STEP(sbdm_model_resume(context, models[1], &data, NULL, NULL, &training));
@@ -98,7 +100,9 @@ static sbdm_status_t live_as_plan(sbdm_context_t *context, double validation_sha
     const dfm_plan_options_t options = {
         .size = sizeof options, .approximator = &SLOTS, .coupling = DFM_COUPLING_PAIRED};
     const sbdm_training_options_t training = {sizeof training, .steps = 3, .batch_rows = 8,
-                                              .validation_share = validation_share};
+                                              .validation_share = validation_share,
+                                              .explicit_zeros = 1};
+    const dfm_transport_options_t moving = {sizeof moving, .seed = 1};
     const sbdm_input_t data = sbdm_input_f64(DATA, 10, 1);
     char file[16384];
     size_t bytes = 0;
@@ -108,7 +112,7 @@ static sbdm_status_t live_as_plan(sbdm_context_t *context, double validation_sha
     STEP(dfm_plan_serialize(context, plans[0], file, sizeof file, &bytes));
     STEP(dfm_plan_deserialize(context, file, bytes, &SLOTS, &plans[1]));
     for (int i = 0; i < 2; i++)
-        STEP(dfm_plan_transport(context, plans[i], in64(DATA, 1, 1), NULL,
+        STEP(dfm_plan_transport(context, plans[i], in64(DATA, 1, 1), &moving,
                                 out64(&results[i], 1, 1)));
     STEP(dfm_plan_refine(context, plans[1], DFM_ROUND_ALTERNATING, &training, NULL));
     dfm_plan_destroy(plans[0]);

@@ -4,7 +4,7 @@
 #include "transport.h"
 
 enum {
-    FAULTS = 6
+    FAULTS = 8
 };
 
 static int position, spoiled, fault;
@@ -26,7 +26,10 @@ static const sbdm_output_t *out(int64_t rows, int64_t columns) {
     view->data = fault == 1 ? NULL : view->data;
     view->rows = fault == 2 ? 0 : fault == 3 ? INT64_MAX / 2 : rows;
     view->columns = fault == 4 ? 0 : columns;
-    view->stride = fault == 5 ? columns - 1 : columns;
+    view->stride = fault == 5 ? columns - 1 : fault == 6 ? rows - 1 : columns;
+    view->order = fault == 6   ? SBDM_COLUMN_MAJOR
+                  : fault == 7 ? SBDM_COLUMN_MAJOR + 1
+                               : SBDM_ROW_MAJOR;
     return fault == 0 ? NULL : view;
 }
 
@@ -69,7 +72,7 @@ typedef struct {
 
 static const double RISING[] = {0, 1}, FALLING[] = {1, 0};
 static const sbdm_training_options_t BRIEF = {sizeof BRIEF, .steps = 1, .batch_rows = 8};
-static const sbdm_budget_options_t FEW = {.size = sizeof FEW, .draws = 2, .score_error = -1};
+static const sbdm_budget_options_t FEW = {.size = sizeof FEW, .draws = 2};
 static const uint8_t MASK[8] = {1};
 
 // clang-format off
@@ -78,7 +81,7 @@ static sbdm_status_t call_parts(world_t *w, sbdm_context_t *c, int call) {
     sbdm_approximator_t slots = {.size = sizeof slots};
     const sbdm_field_t field = {sizeof field, still, NULL, 0, 0};
     const sbdm_potential_t potential = {sizeof potential, flat, NULL, 0, 0};
-    const sbdm_langevin_options_t chain = {.size = sizeof chain, .thinning = 1, .step_size = 1};
+    const sbdm_langevin_options_t chain = {.size = sizeof chain, .warm_up = 1, .step_size = 1};
     double reals[2];
     switch (call) {
     case 0: return sbdm_noise_normal(c, NULL, out(2, 2));
@@ -153,6 +156,8 @@ static sbdm_status_t call_solver(world_t *w, sbdm_context_t *c, int call) {
 static sbdm_status_t call_plan(world_t *w, sbdm_context_t *c, int call) {
     dfm_report_t report = {.size = sizeof report};
     sbdm_training_report_t training = {.size = sizeof training};
+    dfm_plan_options_t options = {.size = sizeof options};
+    sbdm_file_kind_t kind;
     switch (call) {
     case 0: return dfm_plan_create(c, NULL, P(&w->new_plan));
     case 1: return dfm_plan_fit_drawn(c, P(w->plan), 1, P(draw_nothing), NULL, &BRIEF);
@@ -166,6 +171,9 @@ static sbdm_status_t call_plan(world_t *w, sbdm_context_t *c, int call) {
     case 9: return dfm_plan_save(c, P(w->plan), P("plan"));
     case 10: return dfm_plan_load(c, P("plan"), NULL, P(&w->new_plan));
     case 11: return dfm_plan_serialize(c, P(w->plan), w->files[1], sizeof w->files[1], P(&w->bytes[1]));
+    case 12: return dfm_plan_options(c, P(w->plan), P(&options));
+    case 13: return sbdm_file_kind(c, P("plan"), P(&kind));
+    case 14: return sbdm_serialized_kind(c, P(w->files[1]), w->bytes[1], P(&kind));
     default: return dfm_plan_deserialize(c, P(w->files[1]), w->bytes[1], NULL, P(&w->new_plan));
     }
 }
@@ -192,7 +200,7 @@ static sbdm_status_t attempt(world_t *w, caller_fn caller, int call, int which, 
 
 static void every_spoiled_argument_is_refused(void **state) {
     sbdm_context_t *context = *state;
-    const sbdm_network_options_t tiny = {sizeof tiny, 4, 1, 0, -1, 17};
+    const sbdm_network_options_t tiny = {sizeof tiny, .width = 4, .blocks = 1};
     const exact_t exact = exact_model(context, NULL, in64(RISING, 1, 1), in64(FALLING, 1, 1), NULL);
     world_t *w = memory(1, sizeof *w);
     *w = (world_t){context, .solver = new_solver(context), .mixture = exact.mixture,
@@ -205,7 +213,7 @@ static void every_spoiled_argument_is_refused(void **state) {
     until_the_end(w->model, destroy_model);
     until_the_end(w->plan, destroy_plan);
     const caller_fn callers[] = {call_parts, call_model, call_solver, call_plan};
-    static const int counts[] = {18, 19, 13, 13};
+    static const int counts[] = {18, 19, 13, 16};
     for (int group = 0; group < COUNT(callers); group++) {
         for (int call = 0; call < counts[group]; call++) {
             assert_ok(attempt(w, callers[group], call, 0, 0));

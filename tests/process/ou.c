@@ -13,7 +13,8 @@ static double *paths_from_two(sbdm_context_t *context, sbdm_transition_t transit
     double *start = doubles(PATHS), *paths = doubles(SIZE);
     for (int i = 0; i < PATHS; i++)
         start[i] = 2;
-    const sbdm_process_options_t options = {sizeof options, 3, 0, transition, SBDM_KEEP_PATH};
+    const sbdm_process_options_t options = {sizeof options, .seed = 3, .transition = transition,
+                                            .keep = SBDM_KEEP_PATH};
     assert_ok(sbdm_ou_simulate(context, in64(start, PATHS, 1), GRID, TIMES, &options,
                                out64(paths, SIZE, 1)));
     return paths;

@@ -1,1 +1,1 @@
-suites += {'random': ['noise']}
+suites += {'random': ['noise', 'seeds']}

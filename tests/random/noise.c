@@ -24,8 +24,9 @@ static void uniforms_fill_the_open_interval(void **state) {
     sbdm_context_t *context = *state;
     double *u = doubles(SIZE);
     float *narrow = floats(SIZE);
-    assert_ok(sbdm_noise_uniform(context, NULL, out64(u, ROWS, COLUMNS)));
-    assert_ok(sbdm_noise_uniform(context, NULL, out32(narrow, ROWS, COLUMNS)));
+    const sbdm_noise_options_t same = {sizeof same, .seed = 1};
+    assert_ok(sbdm_noise_uniform(context, &same, out64(u, ROWS, COLUMNS)));
+    assert_ok(sbdm_noise_uniform(context, &same, out32(narrow, ROWS, COLUMNS)));
     for (int i = 0; i < SIZE; i++) {
         assert_true(narrow[i] > 0 && narrow[i] < 1);
         assert_near(narrow[i], u[i], 1e-7);
@@ -40,10 +41,10 @@ static void a_draw_depends_on_seed_stream_index_and_step(void **state) {
     const float *last = all + SIZE - COLUMNS;
     assert_ok(sbdm_noise_normal(context, NULL, out32(all, ROWS, COLUMNS)));
     const size_t size = sizeof(sbdm_noise_options_t);
-    const sbdm_noise_options_t cases[] = {{size, 0, ROWS - 1, 0, 0},
-                                          {size, 1, ROWS - 1, 0, 0},
-                                          {size, 0, ROWS - 1, 1, 0},
-                                          {size, 0, ROWS - 1, 0, 1}};
+    const sbdm_noise_options_t cases[] = {{size, 0, ROWS - 1, 0, 0, 1},
+                                          {size, 1, ROWS - 1, 0, 0, 1},
+                                          {size, 0, ROWS - 1, 1, 0, 1},
+                                          {size, 0, ROWS - 1, 0, 1, 1}};
     for (int i = 0; i < COUNT(cases); i++) {
         assert_ok(sbdm_noise_normal(context, &cases[i], out32(one, 1, COLUMNS)));
         for (int j = 0; j < COLUMNS; j++)

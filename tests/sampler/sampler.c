@@ -56,10 +56,11 @@ static void a_field_that_is_not_concurrent_stays_on_the_calling_thread(void **st
     pthread_t caller = pthread_self();
     const sbdm_field_t serial = {sizeof serial, restoring, &caller, 0, 0};
     const sbdm_step_t step = {1, 1, 0.1, 0, 0.5};
+    const sbdm_sampler_options_t same = {sizeof same, .seed = 1};
     float *alone = floats(SAMPLES), *shared = floats(SAMPLES);
-    assert_ok(sbdm_sampler_run(context, &serial, &step, 1, NULL, NULL, out32(alone, SAMPLES, 1)));
+    assert_ok(sbdm_sampler_run(context, &serial, &step, 1, NULL, &same, out32(alone, SAMPLES, 1)));
     assert_ok(
-        sbdm_sampler_run(context, &RESTORING, &step, 1, NULL, NULL, out32(shared, SAMPLES, 1)));
+        sbdm_sampler_run(context, &RESTORING, &step, 1, NULL, &same, out32(shared, SAMPLES, 1)));
     assert_memory_equal(alone, shared, SAMPLES * sizeof *alone);
 }
 

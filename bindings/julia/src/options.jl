@@ -1,7 +1,10 @@
 # Keywords to option structs, and result structs to named tuples.
 
 # The binding fills pointers and their counts itself, so that they always agree.
-const HIDDEN = (:size, :reserved, :concurrent, :training_time_count, :domain_count, :time_count)
+const HIDDEN = (
+    :size, :reserved, :explicit_zeros, :concurrent, :training_time_count, :domain_count,
+    :time_count,
+)
 
 is_keyword(T, name) = hasfield(T, name) && name ∉ HIDDEN && !(fieldtype(T, name) <: Ptr)
 

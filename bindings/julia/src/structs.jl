@@ -39,7 +39,7 @@ mutable struct View
     columns::Int64
     stride::Int64
     type::Int32
-    reserved::Int32
+    order::Int32
 end
 
 """
@@ -121,6 +121,7 @@ mutable struct NetworkOptions <: Sized
     learning_rate::Float64
     weight_decay::Float64
     averaging::Float64
+    explicit_zeros::Int64
     NetworkOptions() = new(sizeof(NetworkOptions))
 end
 
@@ -132,6 +133,7 @@ mutable struct TrainingOptions <: Sized
     batch_rows::Int64
     validation_share::Float64
     patience::Float64
+    explicit_zeros::Int64
     TrainingOptions() = new(sizeof(TrainingOptions))
 end
 
@@ -236,6 +238,7 @@ mutable struct TransportOptions <: Sized
     keep::Keep
     deterministic::Int32
     energy::Ptr{Cvoid}
+    explicit_zeros::Int64
     TransportOptions() = new(sizeof(TransportOptions))
 end
 
@@ -251,6 +254,7 @@ mutable struct SinkhornOptions <: Sized
     warm_start::Int32
     reserved::Int32
     initial_target_potential::Ptr{Cvoid}
+    explicit_zeros::Int64
     SinkhornOptions() = new(sizeof(SinkhornOptions))
 end
 

@@ -62,7 +62,7 @@ impl<'a> Matrix<'a> {
             columns: columns.to_raw(),
             stride: columns.to_raw(),
             r#type: T::TYPE,
-            reserved: 0,
+            order: ffi::SBDM_ROW_MAJOR,
         };
         Self {
             raw,
@@ -111,7 +111,7 @@ impl<'a> MatrixMut<'a> {
             columns: columns.to_raw(),
             stride: columns.to_raw(),
             r#type: T::TYPE,
-            reserved: 0,
+            order: ffi::SBDM_ROW_MAJOR,
         };
         Self {
             raw,

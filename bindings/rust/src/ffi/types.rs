@@ -6,6 +6,7 @@ pub type sbdm_status_t = i32;
 pub const SBDM_OK: sbdm_status_t = 0;
 pub const SBDM_FLOAT32: i32 = 1;
 pub const SBDM_FLOAT64: i32 = 2;
+pub const SBDM_ROW_MAJOR: i32 = 0;
 
 pub type ProgressFn = unsafe extern "C" fn(*mut c_void, &sbdm_progress_t) -> i32;
 type BatchFn = unsafe extern "C" fn(*const c_void, &sbdm_batch_t) -> sbdm_status_t;
@@ -71,7 +72,7 @@ c_structs! {
         columns: i64,
         stride: i64,
         r#type: i32,
-        reserved: i32,
+        order: i32,
     }
     sbdm_output_t {
         data: *mut c_void,
@@ -79,7 +80,7 @@ c_structs! {
         columns: i64,
         stride: i64,
         r#type: i32,
-        reserved: i32,
+        order: i32,
     }
     sbdm_context_options_t {
         size: usize,
@@ -146,6 +147,7 @@ c_structs! {
         learning_rate: f64,
         weight_decay: f64,
         averaging: f64,
+        explicit_zeros: i64,
     }
     sbdm_training_options_t {
         size: usize,
@@ -155,6 +157,7 @@ c_structs! {
         batch_rows: i64,
         validation_share: f64,
         patience: f64,
+        explicit_zeros: i64,
     }
     sbdm_training_report_t {
         size: usize,
@@ -249,6 +252,7 @@ c_structs! {
         keep: i32,
         deterministic: i32,
         energy: *const sbdm_output_t,
+        explicit_zeros: i64,
     }
     sinkhorn_options_t {
         size: usize,
@@ -262,6 +266,7 @@ c_structs! {
         warm_start: i32,
         reserved: i32,
         initial_target_potential: *const sbdm_input_t,
+        explicit_zeros: i64,
     }
     sinkhorn_result_t {
         size: usize,
