@@ -91,8 +91,10 @@ INLINE void visit(sbi_gibbs_t *g, int first, int rows, int depth, goal_t goal) {
             if (goal == WEIGHTS_AND_MOMENTS) {
                 const bits_t alive = (bits_t)(e.z[i] > (real_t)FLOOR);
                 weight = (vec_t)(alive & (bits_t)weight);
-                moments[i] =
-                    vec_fma(weight, (vec_t)(alive & (bits_t)(e.z[i] - e.base[i])), moments[i]);
+                /* Padding is −∞ in both, so it is cleared first: the difference would trap. */
+                const vec_t affinity =
+                    (vec_t)(alive & (bits_t)e.z[i]) - (vec_t)(alive & (bits_t)e.base[i]);
+                moments[i] = vec_fma(weight, affinity, moments[i]);
             }
             totals[i] += weight;
             vec_store(weights + i * stride + j, weight);
