@@ -59,7 +59,7 @@ sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const vo
 }
 
 sbdm_status_t sbi_read_options(sbdm_context_t *context, const char *name, const void *given,
-                               const void *defaults, void *own, const int64_t *explicit_zeros) {
+                               const void *defaults, void *own, int64_t *explicit_zeros) {
     static const char zero[sizeof(int64_t)];
     memcpy(own, defaults, size_of(defaults));
     SBI_TRY(sbi_sized_read(context, name, given, own));

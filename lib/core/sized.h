@@ -15,7 +15,7 @@ sbdm_status_t sbi_sized_read(sbdm_context_t *context, const char *name, const vo
  * every 0 gives way to its default. `defaults` sets it, and its other fields that are not 0 are all
  * 8 bytes wide. */
 sbdm_status_t sbi_read_options(sbdm_context_t *context, const char *name, const void *given,
-                               const void *defaults, void *own, const int64_t *explicit_zeros);
+                               const void *defaults, void *own, int64_t *explicit_zeros);
 
 /* Refuses a struct whose reserved field is set, so that a later version can give it a meaning. */
 sbdm_status_t sbi_check_reserved(sbdm_context_t *context, const char *name, int64_t reserved);

@@ -22,7 +22,8 @@ typedef enum {
     ABSENT,
     INITIALISED,
     ZEROED,
-    NAMED_ZERO
+    NAMED_ZERO,
+    PART /* of a split job, in which chains need a step size */
 } style_t;
 
 static sbdm_status_t still(void *user, const sbdm_field_batch_t *batch) {
@@ -57,6 +58,8 @@ static void *options_for(call_t call, style_t style, int64_t first_sample) {
         dfm_transport_options_init(options, sizes[call]);
     if (style == ZEROED)
         memset((size_t *)options + 1, 0, sizes[call] - sizeof(size_t));
+    if (call == LANGEVIN && style == PART)
+        ((sbdm_langevin_options_t *)options)->step_size = 1;
     if (style == NAMED_ZERO)
         memset((char *)options + offsetof(sbdm_noise_options_t, seed), 0, sizeof(uint64_t));
     memcpy((char *)options + offsetof(sbdm_noise_options_t, first_sample), &first_sample,
@@ -120,11 +123,11 @@ static void jobs_split_over_calls_or_contexts_stay_whole(void **state) {
     for (call_t call = 0; call < CALLS; call++) {
         sbdm_context_t *alone = fresh(), *in_parts = fresh(), *rank = fresh();
         for (int job = 0; job < 3; job++) {
-            const double *whole = draw(alone, call, ABSENT, 0, ROWS);
+            const double *whole = draw(alone, call, PART, 0, ROWS);
             for (int64_t first = 0; first < ROWS; first += ROWS / 3)
-                assert_memory_equal(draw(in_parts, call, INITIALISED, first, ROWS / 3),
-                                    whole + first, BYTES / 3);
-            assert_memory_equal(draw(rank, call, INITIALISED, ROWS / 2, ROWS / 2), whole + ROWS / 2,
+                assert_memory_equal(draw(in_parts, call, PART, first, ROWS / 3), whole + first,
+                                    BYTES / 3);
+            assert_memory_equal(draw(rank, call, PART, ROWS / 2, ROWS / 2), whole + ROWS / 2,
                                 BYTES / 2);
         }
     }
