@@ -6,9 +6,9 @@
 #define SBI_APPROX_NETWORK_H
 
 #include "core/context_private.h"
+#include "core/os/threads.h"
 #include "kernels/kernels.h"
 
-#include <pthread.h>
 #include <sbdm/network.h>
 
 enum {
@@ -37,7 +37,7 @@ typedef struct {
     sbi_weights_t weights;
     float *values;
     atomic_bool current;
-    pthread_mutex_t lock;
+    sbi_mutex_t lock;
 } sbi_fold_t;
 
 typedef struct {

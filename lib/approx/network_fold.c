@@ -20,7 +20,7 @@ sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network) {
         return SBDM_OK;
     fold->weights =
         (sbi_weights_t){rows, width, 0, sbi_packed_strides(network->kernels, rows, width)};
-    fold->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    fold->lock = SBI_MUTEX_INITIALIZER;
     fold->values =
         sbi_take(context, &network->memory, rows * sbi_round_up(width, SBI_PANEL), sizeof(float));
     return fold->values ? SBDM_OK : SBDM_OUT_OF_MEMORY;
@@ -67,10 +67,10 @@ const sbi_fold_t *sbi_fold_of(const sbi_network_t *network) {
     if (!fold->values)
         return NULL;
     if (!fold->current) {
-        pthread_mutex_lock(&fold->lock);
+        sbi_mutex_lock(&fold->lock);
         if (!fold->current)
             refresh(network);
-        pthread_mutex_unlock(&fold->lock);
+        sbi_mutex_unlock(&fold->lock);
     }
     return fold;
 }

@@ -1,11 +1,6 @@
 #include "core/arena.h"
 
-#include <stdlib.h>
-#include <sys/mman.h>
-
-enum {
-    HUGE_PAGE = 2 << 20
-};
+#include "core/os/machine.h"
 
 /* The payload starts SBI_ALIGNMENT bytes after this header. */
 struct sbi_block {
@@ -15,21 +10,12 @@ struct sbi_block {
 
 static void *default_allocate(void *data, size_t bytes, size_t alignment) {
     (void)data;
-    const bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
-    void *memory;
-    if (posix_memalign(&memory, huge ? HUGE_PAGE : alignment, bytes) != 0)
-        return NULL;
-#ifdef MADV_HUGEPAGE
-    /* Faulting in small pages can cost more than the first pass over a large array. */
-    if (huge)
-        (void)madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-    return memory;
+    return sbi_aligned_allocate(bytes, alignment);
 }
 
 static void default_release(void *data, void *memory) {
     (void)data;
-    free(memory);
+    sbi_aligned_release(memory);
 }
 
 sbi_allocator_t sbi_default_allocator(void) {

@@ -1,8 +1,14 @@
 #include "core/cpu.h"
 
-#include <sched.h>
-#include <time.h>
-#include <unistd.h>
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The build undoes the flags that it can. This stops the others, and other builds. */
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__ || FLT_EVAL_METHOD == 2 ||                      \
+    (defined(__GCC_IEC_559) && __GCC_IEC_559 == 0)
+#error "libsbdm needs IEEE arithmetic: build it without -ffast-math, -mfpmath=387 or their kind"
+#endif
 
 bool sbi_cpu_runs(sbdm_isa_t isa) {
 #if defined(__x86_64__)
@@ -41,17 +47,15 @@ const char *sbdm_isa_name(sbdm_isa_t isa) {
     return "unknown";
 }
 
+/* Schedulers and process pools share out a machine by this variable. In a list, the first number
+ * is for the outermost loops. */
 int sbi_cpu_count(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return CPU_COUNT(&allowed);
-#endif
-    return (int)sbi_max(1, sysconf(_SC_NPROCESSORS_ONLN));
-}
-
-double sbi_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    const int cores = sbi_usable_cores();
+    const char *text = getenv("OMP_NUM_THREADS");
+    if (!text)
+        return cores;
+    char *end;
+    const int64_t asked = strtoll(text, &end, 10);
+    end += strspn(end, " \t");
+    return asked > 0 && (*end == '\0' || *end == ',') ? (int)sbi_min(asked, cores) : cores;
 }

@@ -1,18 +1,15 @@
-/* What the machine offers. */
+/* What the machine offers. sbi_seconds comes with it. */
 #ifndef SBI_CORE_CPU_H
 #define SBI_CORE_CPU_H
 
-#include "core/base.h"
+#include "core/os/machine.h"
 
 #include <sbdm/context.h>
 
 bool sbi_cpu_runs(sbdm_isa_t isa);
 sbdm_isa_t sbi_cpu_best_isa(void);
 
-/* The cores that this process may run on. */
+/* The default number of threads: the usable cores, or OMP_NUM_THREADS if that is fewer. */
 int sbi_cpu_count(void);
-
-/* A monotonic clock. */
-double sbi_seconds(void);
 
 #endif

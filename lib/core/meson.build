@@ -3,9 +3,9 @@ sources += files(
   'context.c',
   'cpu.c',
   'matrix.c',
-  'os/posix_files.c',
   'pool.c',
   'sized.c',
   'status.c',
   'tiling.c',
 )
+subdir('os')

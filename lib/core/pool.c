@@ -3,14 +3,12 @@
  * worker that the system has put to sleep delays nothing. */
 #include "core/pool.h"
 
-#include "core/cpu.h"
+#include "core/os/machine.h"
+#include "core/os/threads.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include <fenv.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A sleeping thread takes tens of microseconds to wake, which is as long as a small job. */
 static const double SPIN_SECONDS = 300e-6;
@@ -19,7 +17,7 @@ typedef struct {
     _Alignas(SBI_ALIGNMENT) _Atomic int64_t next_task;
     int64_t end_task;
     sbi_pool_t *pool;
-    pthread_t thread;
+    sbi_thread_t thread;
 } worker_t;
 
 struct sbi_pool {
@@ -27,20 +25,21 @@ struct sbi_pool {
     atomic_bool stopping;
     atomic_int sleeping;
     int threads;
-    pid_t process;
+    int64_t process;
     sbi_task_fn run;
     void *job;
+    fenv_t arithmetic; /* the caller's rounding, traps and flushing, which tasks run under */
     _Alignas(SBI_ALIGNMENT) atomic_int inside; /* workers that may touch the job */
     _Alignas(SBI_ALIGNMENT) atomic_int status;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
+    sbi_mutex_t mutex;
+    sbi_condition_t wake;
     worker_t workers[];
 };
 
 /* Pauses, and every so often lets a thread that has work take the core. */
 static void relax(unsigned spins) {
     if (spins % 32 == 31)
-        sched_yield();
+        sbi_thread_yield();
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -68,18 +67,18 @@ static uint64_t await_epoch_after(sbi_pool_t *pool, uint64_t seen) {
     for (unsigned spins = 0; pool->epoch == seen; spins++) {
         relax(spins);
         if (spins % 32 == 0 && sbi_seconds() > deadline) {
-            pthread_mutex_lock(&pool->mutex);
+            sbi_mutex_lock(&pool->mutex);
             pool->sleeping++;
             while (pool->epoch == seen)
-                pthread_cond_wait(&pool->wake, &pool->mutex);
+                sbi_condition_wait(&pool->wake, &pool->mutex);
             pool->sleeping--;
-            pthread_mutex_unlock(&pool->mutex);
+            sbi_mutex_unlock(&pool->mutex);
         }
     }
     return pool->epoch;
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     worker_t *self = argument;
     sbi_pool_t *pool = self->pool;
     uint64_t seen = 0;
@@ -88,34 +87,34 @@ static void *serve(void *argument) {
         if (seen % 2 == 0)
             continue;
         pool->inside++;
-        if (pool->epoch == seen)
+        if (pool->epoch == seen) {
+            fesetenv(&pool->arithmetic);
             work(pool, (int)(self - pool->workers));
+        }
         pool->inside--;
     }
-    return NULL;
 }
 
 static void advance_epoch(sbi_pool_t *pool, uint64_t by) {
     pool->epoch += by;
     if (pool->sleeping > 0) {
-        pthread_mutex_lock(&pool->mutex);
-        pthread_cond_broadcast(&pool->wake);
-        pthread_mutex_unlock(&pool->mutex);
+        sbi_mutex_lock(&pool->mutex);
+        sbi_condition_wake_all(&pool->wake);
+        sbi_mutex_unlock(&pool->mutex);
     }
 }
 
 /* Threads do not survive a fork, and the mutex may have been copied while locked. */
 static bool was_forked(const sbi_pool_t *pool) {
-    return getpid() != pool->process;
+    return sbi_process_id() != pool->process;
 }
 
 static void join(sbi_pool_t *pool, int started) {
     pool->stopping = true;
     advance_epoch(pool, 2);
     for (int i = 1; i < started; i++)
-        pthread_join(pool->workers[i].thread, NULL);
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->mutex);
+        sbi_thread_join(&pool->workers[i].thread);
+    sbi_condition_destroy(&pool->wake, &pool->mutex);
 }
 
 sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **result) {
@@ -125,23 +124,18 @@ sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **resul
         return SBDM_OUT_OF_MEMORY;
     memset(pool, 0, bytes);
     pool->threads = threads;
-    pool->process = getpid();
-    pool->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    pool->wake = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
+    pool->process = sbi_process_id();
+    pool->mutex = SBI_MUTEX_INITIALIZER;
+    pool->wake = SBI_CONDITION_INITIALIZER;
 
-    /* Workers inherit this mask, so the host's signals go to the host's threads. */
-    sigset_t all, saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
     int started = 1;
     for (; started < threads; started++) {
         worker_t *worker = &pool->workers[started];
         worker->pool = pool;
-        if (pthread_create(&worker->thread, NULL, serve, worker) != 0)
+        worker->thread = (sbi_thread_t){.run = serve, .argument = worker};
+        if (!sbi_thread_start(&worker->thread))
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &saved, NULL);
-
     if (started < threads) {
         join(pool, started);
         return SBDM_SYSTEM_ERROR;
@@ -168,6 +162,7 @@ sbdm_status_t sbi_pool_run(sbi_pool_t *pool, int64_t count, sbi_task_fn run, voi
         work(pool, 0);
         return (sbdm_status_t)pool->status;
     }
+    fegetenv(&pool->arithmetic);
     advance_epoch(pool, 1);
     work(pool, 0);
     pool->epoch++;

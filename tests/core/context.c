@@ -1,10 +1,16 @@
 /* The context: options, the allocator, the pool, and the checks of views. */
 #include "core/context_private.h"
+#include "core/os/machine.h"
+#include "core/os/threads.h"
 #include "support.h"
 
+#include <fenv.h>
+#include <float.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 enum {
     TASKS = 37
@@ -48,18 +54,59 @@ static void a_failed_task_fails_the_job_and_spares_the_pool(void **state) {
     assert_true(runs_each_task_once(context, TASKS));
 }
 
-static void a_forked_child_can_use_and_destroy_a_context(void **state) {
-    assert_true(runs_each_task_once(*state, TASKS));
-    const pid_t child = fork();
-    if (child == 0) {
-        alarm(20);
-        const bool right = runs_each_task_once(*state, TASKS);
-        sbdm_context_destroy(*state);
-        _exit(!right);
-    }
-    int status = 1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+typedef struct {
+    atomic_int arrived;
+    double results[2][2];
+} meeting_t;
+
+/* Neither task goes on until both have started, so each has a thread of its own. */
+static sbdm_status_t compute(void *job, int64_t task, int worker) {
+    (void)task;
+    meeting_t *meeting = job;
+    for (meeting->arrived++; meeting->arrived < 2;)
+        sbi_thread_yield();
+    const volatile double one = 1, least = DBL_MIN;
+    meeting->results[worker][0] = one + least;
+    meeting->results[worker][1] = least / 4;
+    return SBDM_OK;
+}
+
+static void assert_both_threads_get(sbdm_context_t *context, double sum, double quotient) {
+    meeting_t meeting = {0};
+    const sbdm_status_t status = sbi_parallel(context, true, 2, compute, &meeting);
+    fesetenv(FE_DFL_ENV);
+    assert_ok(status);
+    const double expected[2][2] = {{sum, quotient}, {sum, quotient}};
+    assert_memory_equal(meeting.results, expected, sizeof expected);
+}
+
+static void workers_take_the_callers_arithmetic_at_each_job(void **state) {
+    fesetround(FE_UPWARD);
+    sbdm_context_t *born_rounding_up = context_with(2, SBDM_ISA_BEST);
+    assert_both_threads_get(*state, 1 + DBL_EPSILON, 0x1p-1024);
+    assert_both_threads_get(*state, 1, 0x1p-1024);
+    assert_both_threads_get(born_rounding_up, 1, 0x1p-1024);
+#ifdef __x86_64__
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    assert_both_threads_get(*state, 1, 0);
+#endif
+}
+
+static int default_threads(const char *setting) {
+    assert_int_equal(putenv((char *)setting), 0);
+    return sbdm_context_threads(context_with(0, SBDM_ISA_BEST));
+}
+
+static void omp_num_threads_lowers_only_the_default(void **state) {
+    (void)state;
+    const int cores = sbi_usable_cores();
+    assert_int_equal(default_threads("OMP_NUM_THREADS=1"), 1);
+    assert_int_equal(default_threads("OMP_NUM_THREADS= 1 ,4"), 1);
+    assert_int_equal(sbdm_context_threads(context_with(3, SBDM_ISA_BEST)), 3);
+    assert_int_equal(default_threads("OMP_NUM_THREADS=99999999999999999999"), cores);
+    assert_int_equal(default_threads("OMP_NUM_THREADS=0"), cores);
+    assert_int_equal(default_threads("OMP_NUM_THREADS=1x"), cores);
+    assert_int_equal(default_threads("OMP_NUM_THREADS="), cores);
 }
 
 static void scratch_is_reused_and_freed_through_the_hook(void **state) {
@@ -138,7 +185,8 @@ static void a_stride_leaves_the_gaps_alone(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_pool_runs_each_task_once),
                                        TEST(a_failed_task_fails_the_job_and_spares_the_pool),
-                                       TEST(a_forked_child_can_use_and_destroy_a_context),
+                                       TEST(workers_take_the_callers_arithmetic_at_each_job),
+                                       TEST(omp_num_threads_lowers_only_the_default),
                                        TEST(scratch_is_reused_and_freed_through_the_hook),
                                        TEST(bad_context_options_are_refused),
                                        TEST(options_of_another_age_are_understood),

@@ -1,1 +1,1 @@
-suites += {'core': ['context']}
+suites += {'core': ['cgroup', 'context', 'signals']}

@@ -1,6 +1,6 @@
 #include "core/os/files.h"
 
-#include "core/cpu.h"
+#include "core/os/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
