@@ -80,8 +80,9 @@ static sbdm_status_t fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d
         for (int64_t j = 0; j < d; j++)
             f->transposed[j * d + k] = f->axes[k * d + j];
     }
-    /* Paths fan out within 1/M of the start, and feel the end's shape within its variance of it. */
-    f->clock = sbi_clock(1 / mean_gain, mean_variance);
+    /* Paths fan out within 1/M of the start, and feel the end's shape within its variance of it.
+     * No scale counts for more than the whole way. */
+    f->clock = sbi_clock(1 / fmax(mean_gain, 1), mean_variance);
     return SBDM_OK;
 }
 
@@ -145,6 +146,7 @@ sbdm_status_t sbi_frame_enter_all(sbdm_context_t *context, const sbi_frame_t *fr
 /* The input scale undoes the path's variance. The output scale is the spread of the regression's
  * target, which is M/(g (1 − s)) under the Gaussian bridge, and so 0 along a constant axis. */
 void sbi_frame_terms(const sbi_frame_t *f, double s, sbi_frame_terms_t terms) {
+    SBI_NO_SPECULATION
     const double left = 1 - s, floor = fmin(f->clock.first_step, f->clock.last_step);
     for (int64_t k = 0; k < f->dimension; k++) {
         const double gain = f->gains[k], start = f->start_variances[k], end = f->end_variances[k];

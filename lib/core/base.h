@@ -2,6 +2,7 @@
 #ifndef SBI_CORE_BASE_H
 #define SBI_CORE_BASE_H
 
+#include <math.h>
 #include <sbdm/status.h>
 #include <stdbool.h>
 
@@ -16,6 +17,15 @@ _Static_assert(sizeof(size_t) == 8, "libsbdm needs a 64-bit target");
         if (tried != SBDM_OK)                                                                      \
             return tried;                                                                          \
     } while (0)
+
+/* Unlike GCC, Clang assumes that nobody traps exceptions: it computes a guarded quotient before its
+ * guard, and divides in lanes that hold nothing. At the top of a block, this stops it. It also
+ * stops vectorisation, so it is not on everywhere. */
+#if defined(__clang__) && defined(__x86_64__)
+#define SBI_NO_SPECULATION _Pragma("clang fp exceptions(maytrap)")
+#else
+#define SBI_NO_SPECULATION
+#endif
 
 static inline int64_t sbi_min(int64_t a, int64_t b) {
     return a < b ? a : b;
@@ -48,6 +58,12 @@ static inline int64_t sbi_size_product(int64_t a, int64_t b) {
 static inline int64_t sbi_scattered_row(int64_t index, int64_t count, int64_t rows) {
     const double share = (double)((uint64_t)index * UINT64_C(0x9e3779b97f4a7c15) >> 12) * 0x1p-52;
     return count == rows ? index : (int64_t)(share * (double)rows);
+}
+
+/* For a weight or a sum that may be 0: gives −∞ there, without the exception that log raises. */
+static inline double sbi_log(double x) {
+    SBI_NO_SPECULATION
+    return x == 0 ? -INFINITY : log(x);
 }
 
 static inline double sbi_square(double x) {

@@ -50,6 +50,7 @@ static sbdm_status_t interpolate(sbdm_context_t *context, interpolation_t *job) 
                               i, sbi_digits(t, 1), t);
         sbi_kernels(context->isa)->normals(job->at, 1, d, noise);
         for (int64_t j = 0; j < d; j++) {
+            SBI_NO_SPECULATION
             const double x = sbi_element(job->source, i, j), y = sbi_element(job->target, i, j);
             point[j] = (1 - t) * x + t * y + job->sigma * sqrt(t * (1 - t)) * noise[j];
             drift[j] = job->drifts ? y - x - job->sigma * sqrt(t / (1 - t)) * noise[j] : 0;

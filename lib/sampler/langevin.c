@@ -19,6 +19,9 @@ static const sbdm_langevin_options_t DEFAULTS = {.size = sizeof DEFAULTS,
 /* The first is optimal in high dimension (Roberts and Rosenthal, 1998). */
 static const double ADJUSTED_ACCEPTANCE = 0.574, UNADJUSTED_ACCEPTANCE = 0.99;
 
+/* A move whose way back needs this many deviations has no chance, and their squares overflow. */
+static const double MOST_PULL = 1e140;
+
 typedef struct {
     double *points;
     double *gradients;
@@ -89,8 +92,11 @@ static double chance_of(const job_t *job, int64_t chain, const float *noise) {
     const double *here = job->current.gradients + chain * job->columns,
                  *there = job->proposed.gradients + chain * job->columns;
     double log_ratio = job->current.potentials[chain] - job->proposed.potentials[chain];
+    const double root = sqrt(job->step_size / 2), steepest = MOST_PULL / root;
     for (int64_t j = 0; j < job->columns; j++) {
-        const double pull = sqrt(job->step_size / 2) * (here[j] + there[j]);
+        if (fabs(here[j] + there[j]) > steepest)
+            return 0;
+        const double pull = root * (here[j] + there[j]);
         log_ratio += pull * (noise[j] - pull / 2);
     }
     return log_ratio >= 0 ? 1 : log_ratio < 0 ? exp(log_ratio) : 0;
@@ -210,8 +216,8 @@ sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t 
                                 const sbdm_output_t *draws, sbdm_langevin_report_t *report) {
     job_t job = {.context = context, .potential.size = sizeof job.potential};
     const sbdm_langevin_options_t *o = &job.options;
-    SBI_TRY(
-        sbi_read_options(context, "options", options, &DEFAULTS, &job.options, &o->explicit_zeros));
+    SBI_TRY(sbi_read_options(context, "options", options, &DEFAULTS, &job.options,
+                             &job.options.explicit_zeros));
     SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(sbi_sized_read(context, "potential", potential, &job.potential));
     SBI_TRY(sbi_check_reserved(context, "potential", job.potential.reserved));

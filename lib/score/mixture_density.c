@@ -25,7 +25,7 @@ static double log_density_at(const sbdm_mixture_t *m, const sbdm_input_t *points
     for (int64_t k = 0; k < m->components; k++) {
         for (int64_t j = 0; j < d; j++)
             offset[j] = sbi_element(points, row, j) - m->means[k * d + j];
-        double value = log(m->weights[k]) + m->log_heights[k];
+        double value = sbi_log(m->weights[k]) + m->log_heights[k];
         for (int64_t i = 0; i < d; i++)
             value -= 0.5 * sbi_square(sbi_dot(d, m->roots + (k * d + i) * d, offset));
         total = value > peak ? total * exp(peak - value) + 1 : total + exp(value - peak);

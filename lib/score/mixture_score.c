@@ -47,7 +47,7 @@ static double variance(const work_t *w, int64_t k, int64_t axis) {
 static void set_time(work_t *w, double time) {
     w->at = sbi_ou_at(time);
     for (int64_t k = 0; k < w->mixture->components; k++) {
-        w->log_heights[k] = log(w->mixture->weights[k]);
+        w->log_heights[k] = sbi_log(w->mixture->weights[k]);
         for (int64_t i = 0; i < w->mixture->dimension; i++)
             w->log_heights[k] -= 0.5 * log(2 * SBI_PI * variance(w, k, i));
     }

@@ -20,6 +20,9 @@ static const double SEARCH_RATIO = 0.05;
 /* A factor is kept, from sweep to sweep too, while each step takes the gradient down this far. */
 static const double STALE_RATIO = 0.4;
 
+/* The exponential of this leaves room for any mass that multiplies it. */
+static const double MOST_EXPONENT = 500;
+
 /* Beyond this many nats, pairs that were left out, or at the kernel's floor, would start to count.
  */
 static double shift_limit(const sbi_coarse_t *c) {
@@ -120,6 +123,10 @@ static double bent(double rate, double x) {
 static sbdm_status_t try_shifts(sbdm_context_t *context, sbi_coarse_t *c, double *gain) {
     *gain = 0;
     for (int64_t k = 0; k < c->plan->shape.rows; k++) {
+        if (-c->row_softness * c->trial_shifts[k] > MOST_EXPONENT) {
+            *gain = -INFINITY; /* the penalty would overflow */
+            return SBDM_OK;
+        }
         c->growth[k] = exp(c->trial_shifts[k]);
         *gain += c->plan->masses[k] * bent(-c->row_softness, c->trial_shifts[k]);
     }
@@ -227,7 +234,7 @@ static sbdm_status_t refactor(sbdm_context_t *context, sbi_coarse_t *c) {
     const int64_t count = q->shape.rows;
     for (int64_t j = 0; j < q->columns; j++)
         sbi_typed_set(q->type, c->typed_row, j,
-                      sqrt(response(c, j) * exp(-c->log_ratios[j])) / sqrt(c->sums[j]));
+                      sqrt(response(c, j)) * exp(-c->log_ratios[j] / 2) / sqrt(c->sums[j]));
     for (int64_t k = 0; k < count; k++)
         c->scales[k] = 1 / sqrt(c->row_masses[k] + fmax(0, c->gradient[k]) + 1e-200);
     SBI_TRY(over_groups(context, c, normalise_groups));
@@ -289,7 +296,7 @@ sbdm_status_t sbi_coarse_improve(sbdm_context_t *context, sbi_coarse_t *c, doubl
     const sbi_merged_plan_t *q = c->plan;
     double mass = 0, gain = 0, size;
     for (int64_t j = 0; j < q->columns; j++) {
-        c->response[j] = exp(update[j] < 500 ? update[j] : 500);
+        c->response[j] = exp(update[j] < MOST_EXPONENT ? update[j] : MOST_EXPONENT);
         mass += c->base[j] = c->sums[j] * c->response[j];
         c->log_ratios[j] = 0;
     }

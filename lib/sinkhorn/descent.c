@@ -97,9 +97,12 @@ static sbdm_status_t escalate(sbi_descent_t *descent) {
 
 /* Chooses the next sweep's precision, and whether it should be fit to be the last. */
 static sbdm_status_t prepare_sweep(sbi_descent_t *descent, bool *exact) {
+    SBI_NO_SPECULATION
     const double error = descent->it.sound.error,
                  hidden = sbi_hidden_error(&descent->it, SBDM_FLOAT32, &descent->it.sound);
-    const double expected = error * fmin(1, fmax(error / descent->previous_error, 0.1));
+    const double expected = error < descent->previous_error
+                                ? error * fmax(error / descent->previous_error, 0.1)
+                                : error;
     *exact = !descent->rough && at_final_epsilon(descent) && descent->least_error < INFINITY &&
              expected < stage_tolerance(descent);
     descent->previous_error = error;
@@ -116,7 +119,7 @@ static sbdm_status_t report_progress(const sbi_descent_t *descent) {
     const double error = descent->it.sound.error;
     if (descent->rough)
         return sbi_progress(descent->it.context, SBDM_STAGE_SINKHORN, 0, 0, error);
-    const double fraction = at_final_epsilon(descent) ? log(fmin(1, descent->least_error)) /
+    const double fraction = at_final_epsilon(descent) ? sbi_log(fmin(1, descent->least_error)) /
                                                             log(fmin(0.5, descent->tolerance))
                                                       : 0;
     return sbi_progress(descent->it.context, SBDM_STAGE_SINKHORN, descent->iterations,

@@ -188,12 +188,15 @@ sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact, double negligible)
     SBI_TRY(sbi_coarse_sum(it->context, &it->coarse));
 
     const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
-    const double mass = r.totals.mass * exp(it->sweep.log_unit);
+    const double mass =
+        it->sweep.log_unit > SBI_MOST_LOG_MASS ? INFINITY : r.totals.mass * exp(it->sweep.log_unit);
     double size = r.totals.size;
     r.dual = r.totals.dual - mass;
     for (int64_t j = 0; j < it->count; j++) {
         const double weight = columns->weights[columns->active[j]], sum = it->coarse.sums[j];
-        r.error += fabs(sum - (it->problem->balanced ? weight : exp(fmin(log_wanted(it, j), 600))));
+        r.error +=
+            fabs(sum - (it->problem->balanced ? weight
+                                              : exp(fmin(log_wanted(it, j), SBI_MOST_LOG_MASS))));
         r.dual += scale * weight *
                   sbi_dual_term(columns, it->epsilon, columns->offsets[columns->active[j]],
                                 it->potential[j]);
@@ -208,11 +211,15 @@ sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, bool exact, double negligible)
     return SBDM_OK;
 }
 
+static bool is_worse(const sbi_reading_t *reading, const sbi_reading_t *sound) {
+    if (!isfinite(reading->dual) || !isfinite(reading->error))
+        return true;
+    const double gain = reading->dual - sound->dual, noise = sound->dual_noise;
+    return !(gain > noise || (gain >= -noise && reading->error < 2 * sound->error));
+}
+
 bool sbi_iterate_retreat(sbi_iterate_t *it) {
-    const double gain = it->reading.dual - it->sound.dual, noise = it->sound.dual_noise;
-    const bool worse =
-        gain > noise ? false : !(gain >= -noise && it->reading.error < 2 * it->sound.error);
-    if (!it->speculative || (!worse && isfinite(it->reading.error))) {
+    if (!it->speculative || !is_worse(&it->reading, &it->sound)) {
         it->sound = it->reading;
         return false;
     }

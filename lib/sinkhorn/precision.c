@@ -47,8 +47,11 @@ double sbi_tolerance_for_cost(const sbi_iterate_t *it) {
     const double range = fmax(it->problem->range, it->epsilon * (most - least));
     const double size = it->reading.exact ? fmin(fabs(now.transport_cost), fabs(now.objective))
                                           : fabs(now.objective);
-    const double wanted = COST_TOLERANCE * fmax(size / now.mass, it->epsilon) / range;
+    const double allowed = COST_TOLERANCE * fmax(size, it->epsilon * now.mass),
+                 at_stake = range * now.mass;
+    if (allowed >= SBI_DEFAULT_TOLERANCE * at_stake) /* as when the range or the mass is 0 */
+        return SBI_DEFAULT_TOLERANCE;
     const double reachable =
         fmax(LEAST_TOLERANCE, 8 * sbi_hidden_error(it, SBDM_FLOAT64, &it->reading));
-    return fmin(SBI_DEFAULT_TOLERANCE, fmax(wanted, reachable));
+    return fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / at_stake, reachable));
 }

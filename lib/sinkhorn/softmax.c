@@ -67,8 +67,9 @@ void sbi_softmax_rows(const sbi_softmax_t *softmax, int worker, const int64_t *r
         weigh(&gibbs);
     }
     for (int i = 0; i < count; i++) {
+        SBI_NO_SPECULATION
         const double normaliser = gibbs.totals[i] > 0 ? 1 / gibbs.totals[i] : 0;
-        summaries[i] = (sbi_row_summary_t){log(gibbs.totals[i]) - M_LN2 * gibbs.shifts[i],
+        summaries[i] = (sbi_row_summary_t){sbi_log(gibbs.totals[i]) - M_LN2 * gibbs.shifts[i],
                                            normaliser, gibbs.moments[i] * normaliser / gibbs.scale};
     }
 }

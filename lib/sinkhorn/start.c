@@ -18,12 +18,10 @@ static void guess_potential(const sbi_iterate_t *it) {
                        *columns = &problem->margins[sbi_other(it->side)];
     const double d = (double)problem->dimension, blur = d * it->epsilon / 2;
     const double product = 2 * sqrt(rows->spread) * sqrt(columns->spread);
-    const double slope = 2 * rows->spread / (hypot(product, blur) + blur);
+    const double slope = d > 0 ? 2 * rows->spread / (hypot(product, blur) + blur) : 0;
     const bool gaussian = problem->balanced && sbi_iterate_is_newton(it);
-    for (int64_t j = 0; j < columns->count; j++) {
-        const double square = columns->squares[j];
-        columns->potential[j] = !gaussian ? -columns->offsets[j] : square > 0 ? -slope * square : 0;
-    }
+    for (int64_t j = 0; j < columns->count; j++)
+        columns->potential[j] = gaussian ? -slope * columns->squares[j] : -columns->offsets[j];
 }
 
 /* NOLINTBEGIN(misc-no-recursion): each level has a fraction of the points of the last. */

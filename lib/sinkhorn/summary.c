@@ -24,6 +24,8 @@ static double objective(const sbi_iterate_t *it) {
 sinkhorn_result_t sbi_summary(const sbi_iterate_t *it) {
     const sbi_problem_t *problem = it->problem;
     const sbi_margin_t *columns = &problem->margins[sbi_other(it->side)];
+    if (it->sweep.log_unit > SBI_MOST_LOG_MASS)
+        return (sinkhorn_result_t){.size = sizeof(sinkhorn_result_t), .objective = INFINITY};
     double cost = it->reading.totals.cost;
     for (int64_t j = 0; j < it->count; j++)
         cost += it->coarse.sums[j] * columns->offsets[columns->active[j]];

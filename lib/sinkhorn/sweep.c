@@ -10,6 +10,7 @@ enum {
     LEAST_SHARED_PAIRS = 1 << 14,
     LEAST_SIEVED_COLUMNS = 1024,
     TILE_ROWS = 96,
+    UNIT_NATS = 50,        /* a sweep whose mass is further than this from its unit is run again */
     SIEVE_ROWS = 8,        /* about as many rows take as long as sieving their columns */
     FIRST_SIEVE_ROWS = 16, /* likewise, with copying the columns */
 };
@@ -51,7 +52,9 @@ sbdm_status_t sbi_sweep_init(sbdm_context_t *context, sbi_arena_t *memory, sbi_s
 double sbi_dual_term(const sbi_margin_t *margin, double epsilon, double offset, double potential) {
     if (isinf(margin->penalty))
         return potential;
-    return -margin->penalty / epsilon * expm1(-(offset + epsilon * potential) / margin->penalty);
+    const double log_growth = -(offset + epsilon * potential) / margin->penalty;
+    return log_growth > SBI_MOST_LOG_MASS ? -INFINITY
+                                          : -margin->penalty / epsilon * expm1(log_growth);
 }
 
 /* Returns the row's mass. */
@@ -66,7 +69,7 @@ static double account(const sbi_sweep_t *sweep, int64_t row, const sbi_row_summa
         potential = sbi_damping(own, epsilon) * (potential - offset / own->penalty);
         const double log_mass = log(weight) - (offset + epsilon * potential) / own->penalty;
         totals->log_peak = fmax(totals->log_peak, log_mass);
-        mass = exp(fmin(log_mass - sweep->log_unit, 600));
+        mass = exp(fmin(log_mass - sweep->log_unit, UNIT_NATS + 1));
     }
     totals->mass += mass;
     totals->dual += weight * sbi_dual_term(own, epsilon, offset, potential);
@@ -167,7 +170,7 @@ static sbdm_status_t sweep_once(sbdm_context_t *context, const sbi_sweep_t *swee
 sbdm_status_t sbi_sweep_run(sbdm_context_t *context, sbi_sweep_t *sweep, bool exact,
                             sbi_sweep_totals_t *totals) {
     SBI_TRY(sweep_once(context, sweep, exact, totals));
-    if (sweep->softmax->affinity.problem->balanced || fabs(log(totals->mass)) < 50)
+    if (sweep->softmax->affinity.problem->balanced || fabs(sbi_log(totals->mass)) < UNIT_NATS)
         return SBDM_OK;
     sweep->log_unit = totals->log_peak;
     return sweep_once(context, sweep, exact, totals);

@@ -7,6 +7,12 @@
 #include "sinkhorn/softmax.h"
 
 /* The plan with the rows of each group merged, in the working type. */
+/* Far from the solution a penalty can ask for any mass. Beyond this many nats it counts as
+ * infinite, which leaves 1e48 for its factors before they overflow. */
+enum {
+    SBI_MOST_LOG_MASS = 600
+};
+
 typedef struct {
     sbdm_type_t type;
     const sbi_typed_kernels_t *typed;

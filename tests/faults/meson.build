@@ -1,1 +1,1 @@
-suites += {'faults': ['approximator', 'arguments', 'messages', 'resources', 'threads']}
+suites += {'faults': ['approximator', 'arguments', 'messages', 'resources', 'threads', 'traps']}
