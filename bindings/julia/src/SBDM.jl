@@ -9,7 +9,7 @@ such as `scheme = :second_order_ode`. Indices start at 1.
 """
 module SBDM
 
-using Libdl
+using Libdl, Serialization
 
 export Context, SBDMError, default_context
 export Model, Domain, fit!, resume!, sample, sample!, log_density, training_report, loss_curve
@@ -31,5 +31,6 @@ include("model.jl")
 include("plan.jl")
 include("sinkhorn.jl")
 include("files.jl")
+include("copies.jl")
 
 end

@@ -134,12 +134,13 @@ function apply_plan(
 end
 
 """
-    draw_pairs(solver, n; seed = 0) -> (; source, target)
+    draw_pairs(solver, n; seed) -> (; source, target)
 
-The indices of `n` independent pairs from the plan.
+The indices of `n` independent pairs from the plan. Without a seed, it takes the context's next.
 """
 function draw_pairs(
-    solver::Sinkhorn, count::Integer; seed = 0, context = default_context(), progress = nothing,
+    solver::Sinkhorn, count::Integer;
+    seed = SEED_NEXT, context = default_context(), progress = nothing,
 )
     calling(context, solver; progress) do call
         source, target = Vector{Int64}(undef, count), Vector{Int64}(undef, count)

@@ -32,6 +32,8 @@ const Round = Choice{(:alternating, :forward_only)}
 const Side = Choice{(:source, :target)}
 const SinkhornMethod = Choice{(:accelerated, :plain_exact_source, :plain_exact_target)}
 
+const SEED_NEXT = 0x5eed5eed5eed5eed
+
 "Both `sbdm_input_t` and `sbdm_output_t`."
 mutable struct View
     data::Ptr{Cvoid}

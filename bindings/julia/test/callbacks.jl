@@ -18,7 +18,7 @@ end
     @test thrown(() -> sample(model, 5)) === failure
     failing[] = false
     @test thrown(() -> sample(model, 5; progress = _ -> throw(failure))) === failure
-    @test sample(model, 5) == sample(exact_model(), 5)
+    @test sample(model, 5; seed = 1) == sample(exact_model(), 5; seed = 1)
 end
 
 @testset "a callback cannot disturb its own call" begin
@@ -32,8 +32,8 @@ end
         @test_throws ConcurrencyViolationError sample(model, 5; context, progress = disturb)
     end
     nested = Ref{Any}()
-    progress = _ -> nested[] = sample(model, 5; context = other)
-    samples = sample(model, 5; context, progress)
+    progress = _ -> nested[] = sample(model, 5; seed = 1, context = other)
+    samples = sample(model, 5; seed = 1, context, progress)
     @test nested[] == samples
 end
 

@@ -5,7 +5,7 @@ mktempdir() do folder
         model = fit!(Model(network = SMALL), cloud(1, 500); steps = 20)
         SBDM.save(path, model)
         loaded = SBDM.load(Model, path)
-        @test sample(loaded, 20) == sample(model, 20)
+        @test sample(loaded, 20; seed = 1) == sample(model, 20; seed = 1)
         @test training_report(loaded) == training_report(model)
         @test training_report(resume!(loaded, cloud(2, 500); steps = 7)).steps == 7
         @test means(sample(loaded, 2000; steps = 16)) ≈ CENTRE atol = 0.15
@@ -16,14 +16,16 @@ mktempdir() do folder
         SBDM.save(path, exact_model())
         loaded = SBDM.load(Model, path; approximator = gaussian_score!)
         GC.gc()
-        @test sample(loaded, 20) == sample(exact_model(), 20)
+        @test sample(loaded, 20; seed = 1) == sample(exact_model(), 20; seed = 1)
     end
 
     @testset "a plan comes back with the same bits" begin
         source = normal(3, 2, 200)
         plan = fit!(Plan(network = SMALL), source, cloud(4, 200); steps = 20)
         SBDM.save(path, plan)
-        @test transport(SBDM.load(Plan, path), source) == transport(plan, source)
+        loaded = SBDM.load(Plan, path)
+        @test transport(loaded, source; seed = 1) == transport(plan, source; seed = 1)
+        @test transport(loaded, source) != transport(loaded, source)
     end
 
     @testset "failures" begin

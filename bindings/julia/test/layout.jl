@@ -77,6 +77,7 @@ end
 end
 
 @testset "options" begin
+    @test SBDM.configure(SBDM.TransportOptions).seed == SBDM.SEED_NEXT
     @test SBDM.configure(SBDM.TrainingOptions).batch_rows == 256
     @test SBDM.configure(SBDM.SinkhornOptions; tolerance = 0.1).source_penalty == Inf
     @test_throws "no option `colour`" Model(colour = 1)
@@ -89,8 +90,8 @@ end
     model = exact_model()
     for T in (Float32, Float64)
         padded = zeros(T, 4, 10)
-        sample!(view(padded, 2:3, :), model)
-        @test padded[2:3, :] == sample(T, model, 10)
+        sample!(view(padded, 2:3, :), model; seed = 1)
+        @test padded[2:3, :] == sample(T, model, 10; seed = 1)
         @test iszero(padded[[1, 4], :])
     end
     @test_throws "adjacent" sample!(view(zeros(4, 10), 1:2:3, :), model)

@@ -1,10 +1,10 @@
 @testset "a handle outlives its context" begin
-    context, expected = Context(threads = 2), sample(exact_model(), 5)
+    context, expected = Context(threads = 2), sample(exact_model(), 5; seed = 1)
     model = exact_model(; context)
     finalize(context)
     close(context)
     @test_throws "context is closed" sample(model, 5; context)
-    @test sample(model, 5) == expected
+    @test sample(model, 5; seed = 1) == expected
 end
 
 @testset "a context outlives its handles" begin
@@ -18,7 +18,8 @@ end
     @test_throws "Model is closed" sample(model, 5; context)
     @test_throws "Plan is closed" report(plan; context)
     @test_throws "Sinkhorn is closed" report(solver; context)
-    @test sample(exact_model(; context), 5; context) == sample(exact_model(), 5)
+    @test sample(exact_model(; context), 5; seed = 1, context) ==
+          sample(exact_model(), 5; seed = 1)
 end
 
 @testset "collections during a call take nothing that it needs" begin
@@ -29,6 +30,6 @@ end
         end
     end
     GC.gc()
-    draw(model) = sample(model, 50; times = (3, 1, 0), condition = cloud(1, 50))
+    draw(model) = sample(model, 50; seed = 1, times = (3, 1, 0), condition = cloud(1, 50))
     @test draw(model) == draw(exact_model(condition_columns = 2))
 end

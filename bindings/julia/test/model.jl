@@ -22,8 +22,8 @@ end
     @test sample(model, 4; seed = 7, steps = 8, first_sample = 7) == samples[:, 7:10]
     @test sample(model, 10; seed = 8, steps = 8) != samples
     @test sample(model, 10; seed = 7, steps = 8, keep = :path)[:, 9, :] == samples
-    @test sample(model, 3; times = 4:-1:0) ≈
-          sample(exact_model(horizon = 4), 3; steps = 4, grid = :uniform)
+    @test sample(model, 3; seed = 1, times = 4:-1:0) ≈
+          sample(exact_model(horizon = 4), 3; seed = 1, steps = 4, grid = :uniform)
     @test_throws "starts at 1" sample(model, 1; first_sample = 0)
     @test_throws "not both" sample(model, 1; steps = 9, times = (1, 0))
 

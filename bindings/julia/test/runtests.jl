@@ -1,9 +1,11 @@
-using LinearAlgebra, Random, SBDM, Test
+using LinearAlgebra, Random, SBDM, Serialization, Test
 
 include("support.jl")
 
 # BLAS comes first, to see Julia's before the library is loaded.
-const TOPICS = ("blas", "layout", "model", "plan", "sinkhorn", "callbacks", "lifetimes", "files")
+const TOPICS = (
+    "blas", "layout", "model", "plan", "sinkhorn", "callbacks", "lifetimes", "files", "copies",
+)
 
 @testset verbose = true "SBDM" begin
     @testset "$topic" for topic in TOPICS

@@ -29,6 +29,7 @@ end
     restarted = solve!(Sinkhorn(), x, y, epsilon; initial_target_potential = g, options...)
     @test report(restarted).iterations < report(solver).iterations
 
+    @test draw_pairs(solver, 100) != draw_pairs(solver, 100)
     drawn, shares = draw_pairs(solver, 20_000; seed = 1), zero(P)
     for (source, target) in zip(drawn...)
         shares[target, source] += 1 / 20_000

@@ -9,6 +9,10 @@ use std::ops::ControlFlow;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
+/// As a seed, this takes the context's next, so that two calls differ and two runs of a program
+/// agree. It is the default of every draw.
+pub const SEED_NEXT: u64 = 0x5eed_5eed_5eed_5eed;
+
 c_enum! {
     /// An instruction set for the kernels.
     Isa {

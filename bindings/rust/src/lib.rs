@@ -39,7 +39,7 @@ mod training;
 
 pub use approximator::{Approximator, Batch, CallbackResult, Shape, Targets, Trainable};
 pub use class::ApproximatorClass;
-pub use context::{Context, ContextOptions, Isa, Progress, Stage};
+pub use context::{Context, ContextOptions, Isa, Progress, Stage, SEED_NEXT};
 pub use error::{Error, Result, Status};
 pub use matrix::{Element, Matrix, MatrixMut};
 pub use model::Model;

@@ -37,6 +37,7 @@ fn defaults_are_the_documented_ones() {
     assert_eq!(SampleOptions::default().steps, 64);
     assert_eq!(TransportOptions::default().draws, 1);
     assert_eq!(SinkhornOptions::default().source_penalty, f64::INFINITY);
+    assert_eq!(TransportOptions::default().seed, SEED_NEXT);
     assert!(NetworkOptions::default().weight_decay < 0.0);
 }
 
