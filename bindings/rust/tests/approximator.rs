@@ -211,16 +211,13 @@ fn a_trainable_class_learns_and_is_saved() {
     let context = &mut context();
     let class = ApproximatorClass::trainable::<Mean>(Settings::default());
     let model = fit_mean(context, &class).unwrap();
-    let samples = draw(context, &model, &Default::default(), 10).unwrap();
+    let samples = draw(context, &model, &seeded(), 10).unwrap();
     assert_moments(&samples, 4.0, 0.0, 0.05);
 
     let bytes = model.to_bytes(context).unwrap();
     let loaded = Model::from_bytes(context, &bytes, Some(&class)).unwrap();
     drop((class, model));
-    assert_eq!(
-        draw(context, &loaded, &Default::default(), 10).unwrap(),
-        samples
-    );
+    assert_eq!(draw(context, &loaded, &seeded(), 10).unwrap(), samples);
 }
 
 #[test]

@@ -112,7 +112,7 @@ fn given_times_set_the_steps() {
     let (context, model) = (&mut context(), fitted(&options()));
     let mut options = SampleOptions {
         times: vec![2.0, 1.0, 0.0],
-        ..Default::default()
+        ..seeded()
     };
     let end = draw(context, &model, &options, 1).unwrap();
     options.keep = Keep::Path;
@@ -150,15 +150,12 @@ fn a_file_gives_the_same_samples() {
     let bytes = model.to_bytes(context).unwrap();
     assert_eq!(std::fs::read(&path).unwrap(), bytes);
 
-    let expected = draw(context, &model, &Default::default(), 20);
+    let expected = draw(context, &model, &seeded(), 20);
     for loaded in [
         Model::load(context, &path, None),
         Model::from_bytes(context, &bytes, None),
     ] {
-        assert_eq!(
-            draw(context, &loaded.unwrap(), &Default::default(), 20),
-            expected
-        );
+        assert_eq!(draw(context, &loaded.unwrap(), &seeded(), 20), expected);
     }
     let truncated = Model::from_bytes(context, &bytes[..bytes.len() - 1], None);
     assert_eq!(truncated.unwrap_err().status(), Status::BadFile);

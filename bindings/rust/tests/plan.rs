@@ -130,7 +130,11 @@ fn a_file_gives_the_same_paths() {
     let path = format!("{}/plan.safetensors", env!("CARGO_TARGET_TMPDIR"));
     plan.save(context, &path).unwrap();
     let bytes = plan.to_bytes(context).unwrap();
-    let (points, options) = (bell(20, 0.0, 1.0), TransportOptions::default());
+    let points = bell(20, 0.0, 1.0);
+    let options = TransportOptions {
+        seed: 1,
+        ..Default::default()
+    };
     let expected = transport(context, &plan, &options, &points).unwrap();
     for loaded in [
         Plan::load(context, &path, None),

@@ -47,6 +47,13 @@ pub fn bell(count: usize, mean: f64, deviation: f64) -> Vec<f64> {
     values.iter().map(|value| mean + scale * value).collect()
 }
 
+pub fn seeded() -> SampleOptions {
+    SampleOptions {
+        seed: 1,
+        ..Default::default()
+    }
+}
+
 pub fn draw(
     context: &mut Context,
     model: &Model,
