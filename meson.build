@@ -6,18 +6,31 @@ project('libsbdm', 'c',
 )
 
 cc = meson.get_compiler('c')
+if cc.get_argument_syntax() != 'gcc'
+  error('libsbdm is built with GCC or Clang; on Windows, with MinGW-w64. Any compiler can use the result.')
+endif
 add_project_arguments(
   '-D_GNU_SOURCE',
-  # A product is fused only where a kernel says so, which keeps results the same across splits.
-  '-ffp-contract=off',
-  '-fno-math-errno',
   '-Wconversion', '-Wno-sign-conversion', '-Wshadow', '-Wstrict-prototypes',
   '-Wmissing-prototypes', '-Wvla', '-Wundef', '-Wformat=2',
   language: 'c',
 )
 
+if host_machine.system() == 'windows'
+  # Formats are C99's, through MinGW's own printf, but GCC would check them against Microsoft's.
+  # MinGW's isfinite and its kin mention a conversion to float that they never make.
+  add_project_arguments('-D_FILE_OFFSET_BITS=64', '-Wno-format', '-Wno-float-conversion', language: 'c')
+endif
+
+# Targets name these themselves, since only their own flags come after a user's or a parent's.
+# A product is fused only where a kernel says so, which keeps results the same across splits.
+ieee_args = ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
+# Each undoes a flag that links in code to set flush-to-zero on loading. Any later -O undoes -Ofast.
+ieee_link_args = ['-fno-fast-math', '-fno-unsafe-math-optimizations', '-O3']
+ieee_link_args += cc.get_supported_link_arguments('-mno-daz-ftz')
+
 math_dep = cc.find_library('m')
-threads_dep = dependency('threads')
+threads_dep = host_machine.system() == 'windows' ? [] : dependency('threads')
 
 subdir('include')
 subdir('lib')
@@ -25,6 +38,8 @@ subdir('pkgconfig')
 
 if get_option('programs').disable_auto_if(meson.is_subproject()).allowed()
   subdir('bench')
-  subdir('docs/examples')
+  if dependency('libpng', required: not meson.is_cross_build()).found()
+    subdir('docs/examples')
+  endif
   subdir('tests')
 endif

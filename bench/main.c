@@ -23,6 +23,6 @@ int main(int count, char **words) {
     printf("sbdm-bench %s\nUsage: sbdm-bench SUBCOMMAND [OPTIONS | --help]\n\n", sbdm_version());
     for (const command_t *const *command = COMMANDS; *command; command++)
         printf("  %-10s %s\n", (*command)->name, (*command)->summary);
-    puts("\nArrays are .npy files of float32 or float64, one point a row.");
+    puts("\nArrays are .npy files of floats, integers or booleans, one point a row.");
     return EXIT_SUCCESS;
 }

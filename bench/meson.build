@@ -1,9 +1,14 @@
 npy_dep = declare_dependency(sources: files('npy.c'), include_directories: '.')
 
+# MinGW has clock_gettime and nanosleep in its POSIX threads.
+clock_dep = host_machine.system() == 'windows' ? cc.find_library('winpthread', static: true) : []
+
 sbdm_bench = executable('sbdm-bench',
   'arguments.c', 'bridge.c', 'budget.c', 'generate.c', 'impute.c', 'main.c', 'meter.c', 'network.c', 'run.c',
   'sinkhorn.c', 'suite.c',
-  dependencies: [sbdm_dep, npy_dep, json_dep, math_dep],
+  dependencies: [sbdm_dep, npy_dep, json_dep, math_dep, clock_dep],
+  c_args: ieee_args,
+  link_args: ieee_link_args,
   install: true,
 )
 benchmark('suite', sbdm_bench, timeout: 600, verbose: true)

@@ -10,11 +10,11 @@ typedef struct {
 
 static void *allocate(void *data, size_t bytes, size_t alignment) {
     meter_t *meter = data;
-    const size_t lead = alignment > sizeof(label_t) ? alignment : sizeof(label_t);
-    void *block;
-    if (posix_memalign(&block, lead, lead + bytes) != 0)
+    char *block = malloc(sizeof(label_t) + alignment + bytes);
+    if (!block)
         return NULL;
-    label_t *memory = (label_t *)((char *)block + lead);
+    char *least = block + sizeof(label_t);
+    label_t *memory = (label_t *)(least + -(uintptr_t)least % alignment);
     memory[-1] = (label_t){block, bytes};
     meter->held += bytes;
     meter->most = meter->held > meter->most ? meter->held : meter->most;

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +17,12 @@ enum {
 static const char MAGIC[] = "\x93NUMPY";
 static const char *const MALFORMED = "its .npy header is malformed";
 
+/* float64 holds every integer up to this. */
+static const uint64_t MAX_INTEGER = UINT64_C(1) << 53;
+
 typedef struct {
+    char kind; /* f, i, u or b */
+    int size;
     bool big_endian;
     bool by_columns;
 } layout_t;
@@ -54,10 +60,12 @@ static const char *parse_header(const char *header, sbdm_output_t *array, layout
     const char *type = value_of(header, "descr"), *order = value_of(header, "fortran_order");
     if (strlen(type) < 5 || (strncmp(order, "True", 4) != 0 && strncmp(order, "False", 5) != 0))
         return MALFORMED;
-    if (type[2] != 'f' || (type[3] != '4' && type[3] != '8') || type[4] != type[0])
-        return "its elements are not float32 or float64; convert it with astype(float)";
-    array->type = type[3] == '4' ? SBDM_FLOAT32 : SBDM_FLOAT64;
-    *layout = (layout_t){type[1] == '>', order[0] == 'T'};
+    const int size = type[3] - '0';
+    const char *sizes = type[2] == 'f' ? "248" : type[2] == 'b' ? "1" : "1248";
+    if (!strchr("fiub", type[2]) || !strchr(sizes, type[3]) || type[4] != type[0])
+        return "its elements are not booleans, integers or floats of up to 64 bits";
+    *layout = (layout_t){type[2], size, type[1] == '>', order[0] == 'T'};
+    array->type = size <= (layout->kind == 'f' ? 4 : 2) ? SBDM_FLOAT32 : SBDM_FLOAT64;
     return parse_shape(value_of(header, "shape"), array);
 }
 
@@ -76,29 +84,66 @@ static const char *read_header(FILE *file, sbdm_output_t *array, layout_t *layou
 }
 
 /* Checked before any allocation, so that a header cannot ask for more than the file holds. */
-static const char *check_length(FILE *file, const sbdm_output_t *array, size_t *bytes) {
+static const char *check_length(FILE *file, const sbdm_output_t *array, int size, size_t *bytes) {
     const off_t here = ftello(file);
     if (here < 0 || fseeko(file, 0, SEEK_END) != 0)
         return "it is not a regular file";
     const size_t left = (size_t)(ftello(file) - here);
     if (__builtin_mul_overflow(array->rows, array->columns, bytes) ||
-        __builtin_mul_overflow(*bytes, npy_element_size(array->type), bytes) || *bytes > left)
+        __builtin_mul_overflow(*bytes, size, bytes) || *bytes > left)
         return "it is truncated: it has less data than its shape needs";
     if (*bytes < left)
         return "it has more data than its shape needs; save one array in each file";
     return fseeko(file, here, SEEK_SET) == 0 ? NULL : "it cannot be read";
 }
 
-static void rearrange(const sbdm_output_t *array, layout_t layout, const char *from, char *to) {
-    const int64_t size = (int64_t)npy_element_size(array->type);
+static float from_half(uint64_t bits) {
+    const int exponent = (int)(bits >> 10 & 31);
+    const float fraction = (float)(bits & 1023);
+    const float size = exponent == 31 ? (fraction > 0 ? NAN : INFINITY)
+                       : exponent > 0 ? ldexpf(1024 + fraction, exponent - 25)
+                                      : ldexpf(fraction, -24);
+    return bits >> 15 ? -size : size;
+}
+
+/* Gives false for an integer that would be rounded. */
+static bool convert(layout_t layout, const unsigned char *from, sbdm_type_t type, void *to) {
+    uint64_t bits = 0;
+    for (int byte = 0; byte < layout.size; byte++)
+        bits = bits << 8 | from[layout.big_endian ? byte : layout.size - 1 - byte];
+    if (layout.kind == 'f' && layout.size > 2) {
+        memcpy(to, &bits, (size_t)layout.size);
+        return true;
+    }
+    const uint64_t sign = layout.kind == 'i' ? bits & UINT64_C(1) << (8 * layout.size - 1) : 0;
+    const uint64_t size = layout.kind == 'b' ? bits != 0 : sign ? 2 * sign - bits : bits;
+    const double value = layout.kind == 'f' ? from_half(bits) : sign ? -(double)size : (double)size;
+    if (type == SBDM_FLOAT32)
+        *(float *)to = (float)value;
+    else
+        *(double *)to = value;
+    return size <= MAX_INTEGER;
+}
+
+/* Gives the problem, or else sets array->data. */
+static const char *rearrange(layout_t layout, const unsigned char *stored, sbdm_output_t *array) {
+    const size_t size = npy_element_size(array->type);
+    char *rows = calloc((size_t)(array->rows * array->columns), size), *to = rows;
+    if (!rows)
+        return "it does not fit in memory";
+    bool exact = true;
     for (int64_t i = 0; i < array->rows; i++) {
-        for (int64_t j = 0; j < array->columns; j++) {
-            const char *element =
-                from + size * (layout.by_columns ? j * array->rows + i : i * array->columns + j);
-            for (int64_t byte = 0; byte < size; byte++)
-                *to++ = element[layout.big_endian ? size - 1 - byte : byte];
+        for (int64_t j = 0; j < array->columns; j++, to += size) {
+            const int64_t index = layout.by_columns ? j * array->rows + i : i * array->columns + j;
+            exact &= convert(layout, stored + index * layout.size, array->type, to);
         }
     }
+    if (!exact) {
+        free(rows);
+        return "it has an integer beyond 2^53; round it with astype(float)";
+    }
+    array->data = rows;
+    return NULL;
 }
 
 const char *npy_read(FILE *file, sbdm_output_t *array) {
@@ -107,22 +152,21 @@ const char *npy_read(FILE *file, sbdm_output_t *array) {
     size_t bytes = 0;
     const char *problem = read_header(file, array, &layout);
     if (!problem)
-        problem = check_length(file, array, &bytes);
+        problem = check_length(file, array, layout.size, &bytes);
     if (problem)
         return problem;
-    const bool as_stored = !layout.big_endian && !layout.by_columns;
-    char *stored = malloc(bytes), *rows = as_stored ? NULL : malloc(bytes);
-    if (!stored || (!as_stored && !rows))
-        problem = "it does not fit in memory";
-    else if (fread(stored, bytes, 1, file) != 1)
+    unsigned char *stored = malloc(bytes);
+    if (!stored)
+        return "it does not fit in memory";
+    if (fread(stored, bytes, 1, file) != 1) {
         problem = "it cannot be read";
-    else if (!as_stored)
-        rearrange(array, layout, stored, rows);
-    array->data = problem ? NULL : as_stored ? stored : rows;
-    if (array->data != stored)
-        free(stored);
-    if (array->data != rows)
-        free(rows);
+    } else if (layout.kind != 'f' || layout.size == 2 || layout.big_endian || layout.by_columns) {
+        problem = rearrange(layout, stored, array);
+    } else {
+        array->data = stored;
+        return NULL;
+    }
+    free(stored);
     return problem;
 }
 

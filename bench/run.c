@@ -13,7 +13,7 @@
 
 static const option_t COMMON_OPTIONS[] = {
     {"seed", "N", "of all noise; default 0", false},
-    {"threads", "N", "default: every core", false},
+    {"threads", "N", "default: every core that it may use", false},
     {"isa", "NAME", "best, portable, avx2, avx512 or neon", false},
     {"out", "DIR", "where arrays are written; made if missing", false},
     {0},
@@ -40,16 +40,12 @@ void run_clear_progress(void) {
         (void)fputs("\033[K", stderr);
 }
 
-void run_check(const run_t *run, sbdm_status_t status) {
-    if (status == SBDM_OK)
-        return;
-    run_clear_progress();
-    const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE ||
-                         status == SBDM_BAD_FILE || status == SBDM_SYSTEM_ERROR;
-    quit(refused                        ? EXIT_REFUSED
-         : status == SBDM_NOT_CONVERGED ? EXIT_NOT_CONVERGED
-                                        : EXIT_FAILURE,
-         "%s", sbdm_context_message(run->context));
+static bool make_folder(const char *path) {
+#ifdef _WIN32
+    return mkdir(path) == 0;
+#else
+    return mkdir(path, 0777) == 0;
+#endif
 }
 
 static void make_folders(const char *folder) {
@@ -58,7 +54,7 @@ static void make_folders(const char *folder) {
         quit(EXIT_REFUSED, "--out is empty or too long");
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        if (access(path, F_OK) != 0 && !make_folder(path) && errno != EEXIST)
             quit(EXIT_REFUSED, "cannot make %s: %s", path, strerror(errno));
     }
     if (access(path, W_OK) != 0)
@@ -107,7 +103,10 @@ static void await_quiet(void) {
     }
 }
 
-static void print_figures(const run_t *run) {
+static void print_figures(const run_t *run, bool converged) {
+    if (run->prints_table)
+        return;
+    cJSON_AddBoolToObject(run->figures, "converged", converged);
     run_count(run, "peak_bytes", peak_bytes());
     run_count(run, "threads", sbdm_context_threads(run->context));
     run_text(run, "instruction_set", sbdm_isa_name(sbdm_context_isa(run->context)));
@@ -118,8 +117,22 @@ static void print_figures(const run_t *run) {
     cJSON_free(text);
 }
 
+void run_check(const run_t *run, sbdm_status_t status) {
+    if (status == SBDM_OK)
+        return;
+    run_clear_progress();
+    if (status == SBDM_NOT_CONVERGED)
+        print_figures(run, false);
+    const bool refused = status == SBDM_INVALID_ARGUMENT || status == SBDM_INFEASIBLE ||
+                         status == SBDM_BAD_FILE || status == SBDM_SYSTEM_ERROR;
+    quit(refused                        ? EXIT_REFUSED
+         : status == SBDM_NOT_CONVERGED ? EXIT_NOT_CONVERGED
+                                        : EXIT_FAILURE,
+         "%s", sbdm_context_message(run->context));
+}
+
 void run_command(const command_t *command, int count, char **words) {
-    run_t run = {.figures = cJSON_CreateObject()};
+    run_t run = {.figures = cJSON_CreateObject(), .prints_table = command->prints_table};
     arguments_declare(&run.arguments, command->options);
     arguments_declare(&run.arguments, COMMON_OPTIONS);
     arguments_parse(&run.arguments, count, words);
@@ -132,8 +145,7 @@ void run_command(const command_t *command, int count, char **words) {
     command->run(&run);
 
     run_clear_progress();
-    if (!command->prints_table)
-        print_figures(&run);
+    print_figures(&run, true);
     cJSON_Delete(run.figures);
     for (int i = 0; i < run.array_count; i++)
         free(run.arrays[i].data);

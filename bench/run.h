@@ -19,6 +19,7 @@ typedef struct {
     sbdm_context_t *context;
     uint64_t seed;
     cJSON *figures;
+    bool prints_table;
     int array_count;
     sbdm_output_t arrays[MAX_ARRAYS];
     sbdm_input_t views[MAX_ARRAYS];
@@ -41,6 +42,8 @@ void run_command(const command_t *command, int count, char **words);
 void run_restart(run_t *run, meter_t *meter);
 
 void run_clear_progress(void);
+
+/* After SBDM_NOT_CONVERGED, this prints the figures so far before it ends the program. */
 void run_check(const run_t *run, sbdm_status_t status);
 
 /* The run owns every array. `run_load` reads the file that an option names, or gives NULL. */

@@ -51,9 +51,11 @@ static void solve(run_t *run) {
     sinkhorn_t *solver;
     sinkhorn_result_t result = {.size = sizeof result};
     run_check(run, sinkhorn_create(run->context, &solver));
-    run_check(run,
-              cost ? sinkhorn_solve_cost(run->context, solver, cost, a, b, epsilon, &options)
-                   : sinkhorn_solve_points(run->context, solver, x, y, a, b, epsilon, &options));
+    const sbdm_status_t status =
+        cost ? sinkhorn_solve_cost(run->context, solver, cost, a, b, epsilon, &options)
+             : sinkhorn_solve_points(run->context, solver, x, y, a, b, epsilon, &options);
+    if (status != SBDM_NOT_CONVERGED) /* which leaves the last iterate to be written */
+        run_check(run, status);
     run_check(run, sinkhorn_result(run->context, solver, &result));
     run_check(run, sinkhorn_potential(run->context, solver, SINKHORN_SOURCE, f));
     run_check(run, sinkhorn_potential(run->context, solver, SINKHORN_TARGET, g));
@@ -68,6 +70,7 @@ static void solve(run_t *run) {
     run_save_vector(run, "f", f);
     run_save_vector(run, "g", g);
     sinkhorn_destroy(solver);
+    run_check(run, status);
 }
 
 const command_t SINKHORN = {"sinkhorn", "solve an entropic transport problem", OPTIONS, solve,

@@ -1,21 +1,5 @@
 private_includes = include_directories('.')
 
-blas_deps = []
-foreach name : get_option('blas')
-  candidate = dependency(name, required: false)
-  if candidate.found() and cc.has_function('cblas_sgemm', dependencies: candidate)
-    blas_deps = [candidate]
-    blas_name = '@0@ @1@'.format(name, candidate.version())
-    break
-  endif
-endforeach
-if blas_deps.length() == 0
-  error('No CBLAS was found. Install OpenBLAS, or name another with -Dblas=NAME.')
-endif
-if not cc.has_function('dsyevd_', dependencies: blas_deps)
-  blas_deps += dependency('lapack')
-endif
-
 sources = []
 subdir('approx')
 subdir('bridge')
@@ -34,14 +18,21 @@ subdir('table')
 
 json_dep = dependency('libcjson', version: '>=1.7.13')
 library_deps = [blas_deps, json_dep, dependency('zlib'), math_dep, threads_dep]
-version_script = '-Wl,--version-script=' + meson.current_source_dir() / 'sbdm.map'
+library_args = [ieee_args, blas_args, '-DSBI_VERSION="@0@"'.format(meson.project_version())]
+if get_option('default_library') != 'static'
+  library_args += '-DSBDM_EXPORTING'
+endif
+library_link_args = ieee_link_args
+if host_machine.system() not in ['darwin', 'windows']
+  library_link_args += '-Wl,--version-script=' + meson.current_source_dir() / 'sbdm.map'
+endif
 libsbdm = library('sbdm', sources,
-  c_args: ['-DSBI_VERSION="@0@"'.format(meson.project_version()), '-DSBI_BLAS_NAME="@0@"'.format(blas_name)],
-  include_directories: [public_includes, private_includes],
+  c_args: library_args,
+  include_directories: [public_includes, private_includes, blas_includes],
   objects: kernel_objects,
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
-  link_args: host_machine.system() == 'darwin' ? [] : [version_script],
+  link_args: library_link_args,
   link_depends: 'sbdm.map',
   version: meson.project_version(),
   soversion: '0',

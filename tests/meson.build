@@ -5,11 +5,12 @@ test_includes = [public_includes, private_includes, include_directories('support
 # Tests link the library's objects, so that they can reach its private functions too.
 support = static_library('support', 'support/subjects.c', 'support/support.c', 'support/transport.c',
   objects: libsbdm.extract_all_objects(recursive: true),
+  c_args: ieee_args,
   include_directories: test_includes,
   dependencies: cmocka_dep,
 )
 support_dep = declare_dependency(link_with: support, include_directories: test_includes,
-  dependencies: [cmocka_dep, library_deps])
+  dependencies: [cmocka_dep, library_deps, dependency('threads')])
 
 # With SIMDe, the AVX-512 kernels are tested on any x86 CPU. The undefined-behaviour sanitizer
 # takes minutes to build them, and sees the same source in the native variants.
@@ -18,7 +19,7 @@ if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   emulated = []
   foreach type, build : kernel_builds
     emulated += static_library('kernels_emulated_' + type, build[0],
-      c_args: [build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=undefined'],
+      c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=undefined'],
       include_directories: [test_includes, include_directories('kernels/emulated')],
       override_options: ['optimization=1'],
     )
@@ -46,6 +47,7 @@ subdir('table')
 suite_deps = {'bench': npy_dep, 'kernels': emulated_dep, 'sinkhorn': [npy_dep, dependency('jansson', required: not meson.is_cross_build(), disabler: true)]}
 # These train to full accuracy, on code that shorter tests also reach.
 long = ['matching']
+linux_only = ['cgroup', 'harness', 'resources', 'saving', 'signals', 'threads', 'traps']
 link_args = {'resources': '-Wl,--wrap=pthread_create', 'saving': '-Wl,--wrap=fsync'}
 test_environment = {
   'SBDM_FIXTURES': meson.current_source_dir() / 'store/fixtures',
@@ -55,10 +57,13 @@ test_environment = {
 
 foreach suite, names : suites
   foreach name : names
+    if name in linux_only and host_machine.system() != 'linux'
+      continue
+    endif
     program = executable(suite + '_' + name, suite / name + '.c',
-      dependencies: [support_dep, suite_deps.get(suite, [])], link_args: link_args.get(name, []),
-      c_args: '-DPROJECT_VERSION="@0@"'.format(meson.project_version()))
-    test(name, program, suite: name in long ? [suite, 'long'] : suite, timeout: 900, depends: sbdm_bench,
+      dependencies: [support_dep, suite_deps.get(suite, [])], link_args: [ieee_link_args, link_args.get(name, [])],
+      c_args: [ieee_args, '-DPROJECT_VERSION="@0@"'.format(meson.project_version())])
+    test(name, program, suite: name in long ? [suite, 'long'] : suite, timeout: 900, depends: name == 'harness' ? sbdm_bench : [],
       env: test_environment)
   endforeach
 endforeach
@@ -84,7 +89,7 @@ foreach page : fragments
 endforeach
 
 # fuzz/run.sh links these against libFuzzer.
-foreach name : ['model_file', 'npy_file']
+foreach name : host_machine.system() == 'linux' ? ['model_file', 'npy_file'] : []
   static_library('fuzz_' + name, 'fuzz' / name + '.c', dependencies: npy_dep, include_directories: test_includes)
 endforeach
 

@@ -19,7 +19,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Only functions are exported, so on Windows one declaration serves the DLL and the archive. */
+#if defined(_WIN32) && defined(SBDM_EXPORTING)
+#define SBDM_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SBDM_API __attribute__((visibility("default")))
+#else
+#define SBDM_API
+#endif
 
 #ifdef __cplusplus
 #define SBDM_BEGIN_DECLS extern "C" {

@@ -3,10 +3,10 @@
  * worker that the system has put to sleep delays nothing. */
 #include "core/pool.h"
 
+#include "core/float_mode.h"
 #include "core/os/machine.h"
 #include "core/os/threads.h"
 
-#include <fenv.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -28,7 +28,7 @@ struct sbi_pool {
     int64_t process;
     sbi_task_fn run;
     void *job;
-    fenv_t arithmetic; /* the caller's rounding, traps and flushing, which tasks run under */
+    sbi_float_mode_t float_mode; /* the caller's, which tasks run in */
     _Alignas(SBI_ALIGNMENT) atomic_int inside; /* workers that may touch the job */
     _Alignas(SBI_ALIGNMENT) atomic_int status;
     sbi_mutex_t mutex;
@@ -88,7 +88,7 @@ static void serve(void *argument) {
             continue;
         pool->inside++;
         if (pool->epoch == seen) {
-            fesetenv(&pool->arithmetic);
+            sbi_float_mode_set(&pool->float_mode);
             work(pool, (int)(self - pool->workers));
         }
         pool->inside--;
@@ -162,7 +162,7 @@ sbdm_status_t sbi_pool_run(sbi_pool_t *pool, int64_t count, sbi_task_fn run, voi
         work(pool, 0);
         return (sbdm_status_t)pool->status;
     }
-    fegetenv(&pool->arithmetic);
+    sbi_float_mode_get(&pool->float_mode);
     advance_epoch(pool, 1);
     work(pool, 0);
     pool->epoch++;

@@ -8,7 +8,14 @@ kernel_builds = {
 
 kernel_variants = {'portable': []}
 if host_machine.cpu_family() == 'x86_64'
-  kernel_variants += {'avx2': ['-mavx2', '-mfma'], 'avx512': ['-mavx512f', '-mavx512dq', '-mfma']}
+  wide = ['-mfma']
+  if host_machine.system() == 'windows' and cc.get_id() == 'gcc'
+    # There GCC spills wide vectors with aligned moves, to a stack that it aligns to 16 bytes only.
+    wide += '-Wa,-muse-unaligned-vector-move'
+  endif
+  # Clang 18 makes the width a feature of its own, which Zig turns off.
+  full_width = cc.get_id() == 'clang' ? cc.get_supported_arguments('-mevex512') : []
+  kernel_variants += {'avx2': [wide, '-mavx2'], 'avx512': [wide, full_width, '-mavx512f', '-mavx512dq']}
 elif host_machine.cpu_family() == 'aarch64'
   kernel_variants += {'neon': []}
 endif
@@ -17,7 +24,7 @@ kernel_objects = []
 foreach name, flags : kernel_variants
   foreach type, build : kernel_builds
     kernel_objects += static_library('kernels_@0@_@1@'.format(name, type), build[0],
-      c_args: [flags, build[1], '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
+      c_args: [ieee_args, flags, build[1], '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
       include_directories: [public_includes, private_includes],
       gnu_symbol_visibility: 'hidden',
       pic: true,

@@ -90,7 +90,12 @@ static void sinkhorn_writes_potentials_or_exits_with_3(void **state) {
                 1e-6);
     save("x.npy", normal_doubles(100), 50, 2);
     save("y.npy", normal_doubles(100), 50, 2);
-    assert_int_equal(bench("sinkhorn --x x.npy --y y.npy --eps 0.01 --max-iterations 2"), 3);
+    assert_int_equal(bench("sinkhorn --x x.npy --y y.npy --eps 0.01 --max-iterations 2 --out last"),
+                     3);
+    assert_true(figure("iterations") <= 2 && figure("marginal_error") > 1e-3);
+    assert_non_null(strstr(text_of("stdout"), "\"converged\":\tfalse"));
+    assert_non_null(strstr(text_of("stderr"), "marginal error"));
+    assert_true(isfinite(load("last/f.npy", 50, 1)[0] + load("last/g.npy", 50, 1)[0]));
     refused("sinkhorn --x x.npy --eps 1", "either");
     refused("sinkhorn --cost cost.npy --eps -1", "epsilon");
 }

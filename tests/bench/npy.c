@@ -11,7 +11,9 @@ static const char *read_file(int version, const char *header, const void *data, 
     (void)snprintf(image, 4096, "\x93NUMPY%c%c%c", version, 0, (int)length);
     (void)snprintf(image + start, 4096 - start, "%s", header);
     memcpy(image + start + length, data, bytes);
-    FILE *file = fmemopen(image, start + length + bytes, "rb");
+    FILE *file = tmpfile();
+    assert_int_equal(fwrite(image, start + length + bytes, 1, file), 1);
+    rewind(file);
     const char *problem = npy_read(file, array);
     (void)fclose(file);
     return problem ? problem : "";
@@ -41,11 +43,57 @@ static void every_layout_gives_the_same_rows(void **state) {
     }
 }
 
+static const char *read_square(const char *type, const void *data, sbdm_output_t *array) {
+    char header[128];
+    (void)snprintf(header, sizeof header, "{'descr': '%s', 'fortran_order': True, 'shape': (2, 2)}",
+                   type);
+    return read_file(1, header, data, 4 * (size_t)(type[2] - '0'), array);
+}
+
+static void every_type_gives_its_exact_values(void **state) {
+    (void)state;
+    const int64_t most = INT64_C(1) << 53;
+    const struct {
+        const char *type;
+        const void *by_columns;
+        double values[4];
+    } files[] = {
+        {"|b1", (uint8_t[]){0, 1, 2, 0}, {0, 1, 1, 0}},
+        {"|u1", (uint8_t[]){0, 1, 128, 255}, {0, 1, 128, 255}},
+        {"|i1", (int8_t[]){0, -1, -128, 127}, {0, -1, -128, 127}},
+        {"<u2", (uint16_t[]){0, 1, 256, 65535}, {0, 1, 256, 65535}},
+        {">i2", (uint8_t[]){0, 1, 1, 0, 255, 254, 128, 0}, {1, 256, -2, -32768}},
+        {"<u4", (uint32_t[]){0, 1, 16777217, UINT32_MAX}, {0, 1, 16777217, UINT32_MAX}},
+        {"<i4", (int32_t[]){0, -1, INT32_MIN, INT32_MAX}, {0, -1, INT32_MIN, INT32_MAX}},
+        {"<i8", (int64_t[]){7, -1, -most, most - 1}, {7, -1, -0x1p53, 0x1p53 - 1}},
+        {"<u8", (int64_t[]){0, 1, 2, most}, {0, 1, 2, 0x1p53}},
+        {"<f2", (uint16_t[]){0x3c01, 0xc000, 0x7bff, 0x0400}, {1 + 0x1p-10, -2, 65504, 0x1p-14}},
+        {"<f2",
+         (uint16_t[]){0x0001, 0x83ff, 0xfc00, 0x7e00},
+         {0x1p-24, -0x3ffp-24, -INFINITY, NAN}}};
+    sbdm_output_t array;
+    for (int i = 0; i < COUNT(files); i++) {
+        assert_string_equal(read_square(files[i].type, files[i].by_columns, &array), "");
+        for (int k = 0; k < 4; k++) {
+            const double expected = files[i].values[k % 2 * 2 + k / 2],
+                         value = array.type == SBDM_FLOAT32 ? ((float *)array.data)[k]
+                                                            : ((double *)array.data)[k];
+            assert_true(value == expected || (isnan(value) && isnan(expected)));
+        }
+        free(array.data);
+    }
+    assert_non_null(strstr(read_square("<i8", (int64_t[]){0, 0, 0, INT64_MIN}, &array), "2^53"));
+    assert_non_null(strstr(read_square("<u8", (int64_t[]){most + 1, 0, 0, 0}, &array), "2^53"));
+}
+
 static void a_bad_file_is_refused_with_the_cause(void **state) {
     (void)state;
     static const char *const cases[][3] = {
-        {"<i8", "(2,)", "float32 or float64"},
-        {"<f2", "(8,)", "float32 or float64"},
+        {"<c8", "(2,)", "elements"},
+        {"<f16", "(1,)", "elements"},
+        {"<U4", "(1,)", "elements"},
+        {"|O", "(2,)", "elements"},
+        {"<i4", "(5,)", "truncated"},
         {"<f8", "(3,)", "truncated"},
         {"<f8", "(1,)", "more data"},
         {"<f8", "(0, 2)", "empty"},
@@ -80,8 +128,8 @@ static void what_is_written_reads_back(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(every_layout_gives_the_same_rows),
-                                       TEST(a_bad_file_is_refused_with_the_cause),
-                                       TEST(what_is_written_reads_back)};
+    const struct CMUnitTest tests[] = {
+        TEST(every_layout_gives_the_same_rows), TEST(every_type_gives_its_exact_values),
+        TEST(a_bad_file_is_refused_with_the_cause), TEST(what_is_written_reads_back)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -74,7 +74,10 @@ static sbdm_status_t compute(void *job, int64_t task, int worker) {
 static void assert_both_threads_get(sbdm_context_t *context, double sum, double quotient) {
     meeting_t meeting = {0};
     const sbdm_status_t status = sbi_parallel(context, true, 2, compute, &meeting);
-    fesetenv(FE_DFL_ENV);
+    fesetround(FE_TONEAREST);
+#ifdef __x86_64__
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+#endif
     assert_ok(status);
     const double expected[2][2] = {{sum, quotient}, {sum, quotient}};
     assert_memory_equal(meeting.results, expected, sizeof expected);
@@ -146,8 +149,8 @@ static void options_of_another_age_are_understood(void **state) {
     longer.added_later = 1;
     assert_refused(sbdm_noise_normal(context, &longer.known, out32(other, 1, 4)), "does not have");
 
-    const sbdm_noise_options_t shorter = {offsetof(sbdm_noise_options_t, first_sample), 5, 77, 3,
-                                          3};
+    const sbdm_noise_options_t shorter = {offsetof(sbdm_noise_options_t, first_sample), .seed = 5,
+                                          .first_sample = 77, .stream = 3, .step = 3};
     assert_ok(sbdm_noise_normal(context, &shorter, out32(other, 1, 4)));
     assert_memory_equal(plain, other, sizeof plain);
     assert_refused(sbdm_noise_normal(context, &(sbdm_noise_options_t){0}, out32(other, 1, 4)),
@@ -176,8 +179,9 @@ static void malformed_views_are_refused_with_the_cause(void **state) {
 static void a_stride_leaves_the_gaps_alone(void **state) {
     sbdm_context_t *context = *state;
     double packed[4], spread[5] = {0};
-    assert_ok(sbdm_noise_normal(context, NULL, out64(packed, 2, 2)));
-    assert_ok(sbdm_noise_normal(context, NULL, &(sbdm_output_t){spread, 2, 2, 3, SBDM_FLOAT64, 0}));
+    const sbdm_noise_options_t same = {sizeof same, .seed = 1};
+    assert_ok(sbdm_noise_normal(context, &same, out64(packed, 2, 2)));
+    assert_ok(sbdm_noise_normal(context, &same, &(sbdm_output_t){spread, 2, 2, 3, SBDM_FLOAT64, 0}));
     const double expected[5] = {packed[0], packed[1], 0, packed[2], packed[3]};
     assert_memory_equal(spread, expected, sizeof expected);
 }

@@ -11,7 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     sbdm_output_t array;
     if (!npy_read(file, &array)) {
-        if ((size_t)(array.rows * array.columns) * npy_element_size(array.type) > size)
+        /* At most, a byte becomes a float. */
+        if ((size_t)(array.rows * array.columns) * npy_element_size(array.type) >
+            sizeof(float) * size)
             abort();
         free(array.data);
     }

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "core/os/machine.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,11 +28,27 @@ int end_test(void **state) {
         next = blocks->next;
         if (blocks->release)
             blocks->release(blocks->object);
-        free(blocks);
+        sbi_aligned_release(blocks);
     }
     return 0;
 }
 
+#ifdef _WIN32
+static char folder[] = "sbdm-test-XXXXXX";
+
+int enter_folder(void **state) {
+    (void)state;
+    return !mktemp(folder) || mkdir(folder) != 0 || chdir(folder) != 0;
+}
+
+/* The C library cannot name every file that a test may leave. */
+int remove_folder(void **state) {
+    (void)state;
+    char command[64];
+    (void)snprintf(command, sizeof command, "rmdir /s /q %s", folder);
+    return chdir("..") != 0 || system(command) != 0;
+}
+#else
 static char folder[] = "/tmp/sbdm-test-XXXXXX";
 
 int enter_folder(void **state) {
@@ -47,6 +65,7 @@ int remove_folder(void **state) {
     (void)state;
     return nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
+#endif
 
 void check_status(const sbdm_context_t *context, sbdm_status_t status, sbdm_status_t expected,
                   const char *words, const char *file, int line) {
@@ -79,8 +98,8 @@ sbdm_context_t *context_with(int threads, sbdm_isa_t isa) {
 
 /* Exactly as long as asked, so that the sanitizer sees any read past the end. */
 void *memory(int64_t count, size_t size) {
-    void *block = NULL;
-    if (posix_memalign(&block, 64, 64 + (size_t)count * size) != 0)
+    void *block = sbi_aligned_allocate(64 + (size_t)count * size, 64);
+    if (!block)
         abort();
     *(block_t *)block = (block_t){.next = blocks};
     blocks = block;
@@ -183,8 +202,8 @@ double quantile_of(const double *table, int64_t rows, int64_t columns, int64_t j
 
 static void *counted_allocate(void *user, size_t bytes, size_t alignment) {
     allocations_t *count = user;
-    void *block;
-    if (++count->made == count->fail_at || posix_memalign(&block, alignment, bytes) != 0)
+    void *block = ++count->made == count->fail_at ? NULL : sbi_aligned_allocate(bytes, alignment);
+    if (!block)
         return NULL;
     count->live++;
     return memset(block, 0xff, bytes); /* NaN in either type, if it is read unwritten */
@@ -192,7 +211,7 @@ static void *counted_allocate(void *user, size_t bytes, size_t alignment) {
 
 static void counted_release(void *user, void *block) {
     ((allocations_t *)user)->live--;
-    free(block);
+    sbi_aligned_release(block);
 }
 
 sbdm_status_t counting_context(allocations_t *count, sbdm_context_t **context) {
