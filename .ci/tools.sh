@@ -22,7 +22,7 @@ fetch_sources() (
     [[ -f $tools/sources/installed ]] && exit
     rm -rf "$tools/sources"
     mkdir -p "$tools/sources/lists/partial"
-    cd "$tools/sources"
+    cd "$tools/sources" || exit
     # shellcheck disable=SC2016  # apt-get expands these
     apt-get indextargets --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) main' \
         'Label: Debian' 'Codename: bookworm' | sort -u >debian.list

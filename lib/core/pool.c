@@ -28,7 +28,7 @@ struct sbi_pool {
     int64_t process;
     sbi_task_fn run;
     void *job;
-    sbi_float_mode_t float_mode; /* the caller's, which tasks run in */
+    sbi_float_mode_t float_mode;               /* the caller's, which tasks run in */
     _Alignas(SBI_ALIGNMENT) atomic_int inside; /* workers that may touch the job */
     _Alignas(SBI_ALIGNMENT) atomic_int status;
     sbi_mutex_t mutex;

@@ -277,12 +277,12 @@ static sbdm_status_t put_header(sbdm_context_t *context, const char *text, char 
                                 char **file) {
     if (!text)
         return SBI_FAIL(context, SBDM_OUT_OF_MEMORY, "cannot allocate the file's header");
-    const size_t used = strlen(text);
-    const int64_t length = sbi_round_up((int64_t)used, SBI_LENGTH_BYTES);
+    const int64_t used = (int64_t)strlen(text), length = sbi_round_up(used, SBI_LENGTH_BYTES);
     if (length > SBI_MAX_HEADER)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "the file's header would be larger than the limit of 1 MiB");
-    memcpy(memset(data - length, ' ', (size_t)length), text, used);
+    for (int64_t i = 0; i < length; i++)
+        data[i - length] = (char)(i < used ? text[i] : ' ');
     *file = memcpy(data - length - SBI_LENGTH_BYTES, &length, sizeof length);
     return SBDM_OK;
 }

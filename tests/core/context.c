@@ -181,7 +181,8 @@ static void a_stride_leaves_the_gaps_alone(void **state) {
     double packed[4], spread[5] = {0};
     const sbdm_noise_options_t same = {sizeof same, .seed = 1};
     assert_ok(sbdm_noise_normal(context, &same, out64(packed, 2, 2)));
-    assert_ok(sbdm_noise_normal(context, &same, &(sbdm_output_t){spread, 2, 2, 3, SBDM_FLOAT64, 0}));
+    assert_ok(
+        sbdm_noise_normal(context, &same, &(sbdm_output_t){spread, 2, 2, 3, SBDM_FLOAT64, 0}));
     const double expected[5] = {packed[0], packed[1], 0, packed[2], packed[3]};
     assert_memory_equal(spread, expected, sizeof expected);
 }

@@ -115,7 +115,8 @@ static sbdm_status_t find_old(sbdm_context_t *context, const char *path, replace
                                                       : system_error(context, "write", path);
     sbdm_status_t status = measure(context, "replace", &old);
     const bool is_link = GetFileAttributesW(r->target) & FILE_ATTRIBUTE_REPARSE_POINT;
-    if (status == SBDM_OK && is_link && !GetFinalPathNameByHandleW(old.handle, r->target, MOST_PATH, 0))
+    if (status == SBDM_OK && is_link &&
+        !GetFinalPathNameByHandleW(old.handle, r->target, MOST_PATH, 0))
         status = system_error(context, "write", path);
     DWORD bytes;
     if (GetKernelObjectSecurity(old.handle, DACL_SECURITY_INFORMATION, r->security,
