@@ -24,7 +24,7 @@ endif
 
 # Targets name these themselves, since only their own flags come after a user's or a parent's.
 # A product is fused only where a kernel says so, which keeps results the same across splits.
-ieee_args = ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
+ieee_args = ['-ffp-contract=off', '-fno-fast-math', '-fno-math-errno']
 # Each undoes a flag that links in code to set flush-to-zero on loading. Any later -O undoes -Ofast.
 ieee_link_args = ['-fno-fast-math', '-fno-unsafe-math-optimizations', '-O3']
 ieee_link_args += cc.get_supported_link_arguments('-mno-daz-ftz')
