@@ -23,7 +23,7 @@ static const option_t OPTIONS[] = {
     {0},
 };
 
-static dfm_plan_t *fit(run_t *run, const sbdm_input_t *const sets[4]) {
+static sbdm_status_t fit(run_t *run, const sbdm_input_t *const sets[4], dfm_plan_t **plan) {
     static const char *const methods[] = {"matching", "gaussian", "potentials", NULL};
     static const char *const couplings[] = {"entropic", "independent", "paired", NULL};
     const arguments_t *arguments = &run->arguments;
@@ -35,17 +35,15 @@ static dfm_plan_t *fit(run_t *run, const sbdm_input_t *const sets[4]) {
     options.sigma = argument_text(arguments, "sigma") ? &sigma : NULL;
     options.method = (dfm_method_t)argument_choice(arguments, "method", methods, 0);
     options.coupling = (dfm_coupling_t)argument_choice(arguments, "coupling", couplings, 0);
-    dfm_plan_t *plan;
-    if (run_must_fit(run, "x")) {
-        run_check(run, dfm_plan_create(run->context, &options, &plan));
-        run_check(run,
-                  dfm_plan_fit(run->context, plan, sets[0], sets[1], sets[2], sets[3], &training));
-    } else {
-        run_check(run, dfm_plan_load(run->context, argument_text(arguments, "load"), NULL, &plan));
-    }
-    for (int64_t round = 0; round < rounds; round++)
-        run_check(run, dfm_plan_refine(run->context, plan, DFM_ROUND_ALTERNATING, &training, NULL));
-    return plan;
+    const bool fitting = run_must_fit(run, "x");
+    sbdm_status_t status =
+        fitting ? dfm_plan_create(run->context, &options, plan)
+                : dfm_plan_load(run->context, argument_text(arguments, "load"), NULL, plan);
+    if (fitting && status == SBDM_OK)
+        status = dfm_plan_fit(run->context, *plan, sets[0], sets[1], sets[2], sets[3], &training);
+    for (int64_t round = 0; status == SBDM_OK && round < rounds; round++)
+        status = dfm_plan_refine(run->context, *plan, DFM_ROUND_ALTERNATING, &training, NULL);
+    return status;
 }
 
 /* A leg of no length moves nothing. */
@@ -92,8 +90,12 @@ static void bridge(run_t *run) {
              sets[0]->columns);
 
     const double start = seconds_now();
-    dfm_plan_t *plan = fit(run, sets);
+    dfm_plan_t *plan;
+    const sbdm_status_t status = fit(run, sets, &plan);
     run_figure(run, "fit_seconds", seconds_now() - start);
+    if (status != SBDM_OK)
+        dfm_plan_destroy(plan);
+    run_check(run, status);
     if (argument_text(&run->arguments, "save"))
         run_check(run, dfm_plan_save(run->context, plan, argument_text(&run->arguments, "save")));
     const double fitted = seconds_now();

@@ -119,6 +119,16 @@ static void bridge_writes_both_times_of_the_same_paths(void **state) {
     refused("bridge --x near.npy --y far.npy --from near.npy --time 2", "--time");
 }
 
+/* At this noise, rounding puts the coupling's tolerance out of reach. */
+static void a_bridge_that_does_not_converge_still_reports(void **state) {
+    (void)state;
+    save("x.npy", normal_doubles(900), 300, 3);
+    save("y.npy", normal_doubles(870), 290, 3);
+    assert_int_equal(
+        bench("bridge --x x.npy --y y.npy --from x.npy --method potentials --sigma 2e-8"), 3);
+    assert_true(figure("fit_seconds") > 0);
+}
+
 static void scores_imputations_and_the_budget_plot_are_written(void **state) {
     (void)state;
     double *data = normal_doubles(2000);
@@ -179,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(generate_writes_samples_and_figures),
                                        TEST(sinkhorn_writes_potentials_or_exits_with_3),
                                        TEST(bridge_writes_both_times_of_the_same_paths),
+                                       TEST(a_bridge_that_does_not_converge_still_reports),
                                        TEST(scores_imputations_and_the_budget_plot_are_written),
                                        TEST(what_is_saved_loads_and_gives_the_same_output),
                                        TEST(network_gives_its_three_times),
