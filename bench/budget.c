@@ -58,7 +58,8 @@ static void measure(run_t *run, study_t *study, double horizon) {
     const sbdm_output_t *data = run_allocate(run, ROWS, 1, SBDM_FLOAT64);
     run_check(run, sbdm_noise_normal(run->context,
                                      &(sbdm_noise_options_t){.size = sizeof(sbdm_noise_options_t),
-                                                             .seed = run->seed},
+                                                             .seed = run->seed,
+                                                             .explicit_zeros = 1},
                                      data));
     for (double *x = data->data; x < (double *)data->data + ROWS; x++)
         *x = study->mean + sqrt(study->variance) * *x;

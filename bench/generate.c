@@ -1,5 +1,5 @@
 /* Fits a diffusion model, and draws from it. */
-#include "run.h"
+#include "table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,6 +12,11 @@ static const option_t OPTIONS[] = {
     {"condition", "FILE", "a condition for each row of the data", false},
     {"given", "FILE", "a condition for each sample, or one for all", false},
     {"score", "FILE", "rows whose log-density to write; --given is their condition too", false},
+    {"categorical", "LIST", "the columns that hold codes, as 0,3,5", false},
+    {"gaps", "yes|no", "whether NaN is a gap, which samples then have too", false},
+    {"condition-categorical", "LIST", "the condition's columns that hold codes", false},
+    {"weights", "FILE", "one for each row of the data", false},
+    {"groups", "FILE", "an id for each row, such as a person's", false},
     {"train-steps", "N", "a budget of training steps", false},
     {"train-seconds", "S", "a budget of training time", false},
     {"steps", "N", "of the sampler", false},
@@ -38,7 +43,7 @@ static sbdm_sample_options_t sample_options(const run_t *run) {
     sbdm_sample_options_t options;
     sbdm_sample_options_init(&options, sizeof options);
     options.seed = run->seed;
-    options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, options.steps);
+    options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, 0);
     options.scheme = (sbdm_scheme_t)argument_choice(&run->arguments, "scheme", schemes, 0);
     options.grid = (sbdm_grid_t)argument_choice(&run->arguments, "grid", grids, 0);
     return options;
@@ -57,12 +62,12 @@ static void score(run_t *run, const sbdm_model_t *model, const sbdm_input_t *row
 
 static void generate(run_t *run) {
     const arguments_t *arguments = &run->arguments;
-    sbdm_model_t *model;
-    run_check(run,
-              run_must_fit(run, "data")
-                  ? sbdm_model_create(run->context, NULL, &model)
-                  : sbdm_model_load(run->context, argument_text(arguments, "load"), NULL, &model));
+    const bool fits = run_must_fit(run, "data");
     const sbdm_input_t *data = run_load(run, "data"), *condition = run_load(run, "condition");
+    sbdm_model_t *model = fits ? table_model(run, data, condition) : NULL;
+    if (!fits)
+        run_check(run,
+                  sbdm_model_load(run->context, argument_text(arguments, "load"), NULL, &model));
     const sbdm_input_t *given = run_load(run, "given"), *scored = run_load(run, "score");
     const int64_t count = argument_integer(arguments, "count", 1, INT64_C(1) << 40, 0);
     const int64_t columns = data ? data->columns : sbdm_model_columns(model);
@@ -75,7 +80,9 @@ static void generate(run_t *run) {
         quit(EXIT_REFUSED, "--score and the data have different numbers of columns");
     const sbdm_output_t *samples =
         run_allocate(run, count, columns, data ? data->type : SBDM_FLOAT64);
-    const sbdm_training_options_t training = run_training_options(run);
+    sbdm_training_options_t training = run_training_options(run);
+    const sbdm_rows_t rows = table_rows(run, data ? data->rows : 0);
+    training.rows = &rows;
     const sbdm_sample_options_t sampling = sample_options(run);
 
     const double start = seconds_now();
@@ -91,9 +98,7 @@ static void generate(run_t *run) {
     if (scored)
         score(run, model, scored, given);
 
-    sbdm_training_report_t report = {.size = sizeof report};
-    run_check(run, sbdm_model_training_report(run->context, model, &report));
-    run_describe_training(run, &report);
+    table_describe(run, model);
     sbdm_model_destroy(model);
 }
 

@@ -1,5 +1,5 @@
 /* Fits an imputer, and fills in rows. NaN marks a missing cell. */
-#include "run.h"
+#include "table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,6 +8,8 @@ static const option_t OPTIONS[] = {
     {"data", "FILE", "the rows to learn; NaN is a gap", true},
     {"rows", "FILE", "the rows to fill in; by default, the data", false},
     {"draws", "N", "for each row; default 1", false},
+    {"categorical", "LIST", "the columns that hold codes, as 0,3,5", false},
+    {"gaps", "yes|no", "as for generate; NaN is filled in either way", false},
     {"train-steps", "N", "a budget of training steps", false},
     {"train-seconds", "S", "a budget of training time", false},
     {0},
@@ -16,8 +18,7 @@ static const option_t OPTIONS[] = {
 static const uint8_t *mark_gaps(run_t *run, const sbdm_input_t *rows) {
     uint8_t *missing = run_allocate(run, rows->rows, rows->columns, SBDM_FLOAT32)->data;
     for (int64_t i = 0; i < rows->rows * rows->columns; i++)
-        if (isnan(rows->type == SBDM_FLOAT32 ? ((const float *)rows->data)[i]
-                                             : ((const double *)rows->data)[i]))
+        if (isnan(table_element(rows, i / rows->columns, i % rows->columns)))
             missing[i] = 1;
     return missing;
 }
@@ -35,8 +36,7 @@ static void impute(run_t *run) {
     sampling.seed = run->seed;
 
     const double start = seconds_now();
-    sbdm_model_t *model;
-    run_check(run, sbdm_model_create(run->context, NULL, &model));
+    sbdm_model_t *model = table_model(run, data, NULL);
     run_check(run, sbdm_model_fit_imputer(run->context, model, data, mark_gaps(run, data), NULL,
                                           &training));
     const double fitted = seconds_now();
@@ -45,9 +45,7 @@ static void impute(run_t *run) {
     run_figure(run, "fit_seconds", fitted - start);
     run_figure(run, "impute_seconds", seconds_now() - fitted);
     run_save(run, "filled", filled);
-    sbdm_training_report_t report = {.size = sizeof report};
-    run_check(run, sbdm_model_training_report(run->context, model, &report));
-    run_describe_training(run, &report);
+    table_describe(run, model);
     sbdm_model_destroy(model);
 }
 

@@ -5,7 +5,7 @@ clock_dep = host_machine.system() == 'windows' ? cc.find_library('winpthread', s
 
 sbdm_bench = executable('sbdm-bench',
   'arguments.c', 'bridge.c', 'budget.c', 'generate.c', 'impute.c', 'main.c', 'meter.c', 'network.c', 'run.c',
-  'sinkhorn.c', 'suite.c',
+  'sinkhorn.c', 'suite.c', 'table.c',
   dependencies: [sbdm_dep, npy_dep, json_dep, math_dep, clock_dep],
   c_args: ieee_args,
   link_args: ieee_link_args,

@@ -38,7 +38,8 @@ static int32_t time_laps(void *user, const sbdm_progress_t *progress) {
 
 static double time_training(run_t *run, sbdm_model_t *model, int64_t columns, double weights) {
     const sbdm_output_t *data = run_allocate(run, DATA_ROWS, columns, SBDM_FLOAT32);
-    const sbdm_noise_options_t noise = {.size = sizeof noise, .seed = run->seed};
+    const sbdm_noise_options_t noise = {
+        .size = sizeof noise, .seed = run->seed, .explicit_zeros = 1};
     run_check(run, sbdm_noise_uniform(run->context, &noise, data));
     sbdm_training_options_t options;
     sbdm_training_options_init(&options, sizeof options);

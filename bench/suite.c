@@ -36,7 +36,8 @@ typedef struct {
 /* Gaussian clusters. The first rows are their centres, so those do not depend on the size. */
 static const sbdm_input_t *clusters(run_t *run, int64_t rows, int64_t columns, int32_t stream) {
     const sbdm_output_t *points = run_allocate(run, rows, columns, SBDM_FLOAT32);
-    const sbdm_noise_options_t noise = {.size = sizeof noise, .seed = run->seed, .stream = stream};
+    const sbdm_noise_options_t noise = {
+        .size = sizeof noise, .seed = run->seed, .stream = stream, .explicit_zeros = 1};
     run_check(run, sbdm_noise_normal(run->context, &noise, points));
     float *values = points->data;
     for (int64_t i = CLUSTERS * columns; i < rows * columns; i++)

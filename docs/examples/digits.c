@@ -20,8 +20,8 @@ enum {
     CELL = (SIDE + 1) * ZOOM,
 };
 
-static float images[IMAGES][PIXELS], labels[IMAGES][LABELS];
-static float drawn[DRAWS][PIXELS], wanted[DRAWS][LABELS];
+static float images[IMAGES][PIXELS], labels[IMAGES];
+static float drawn[DRAWS][PIXELS], wanted[DRAWS];
 
 static int read_digits(const char *path) {
     FILE *file = fopen(path, "r");
@@ -31,7 +31,7 @@ static int read_digits(const char *path) {
     for (char line[256]; count < IMAGES && fgets(line, sizeof line, file);) {
         if (line[0] < '0' || line[0] > '9')
             continue;
-        labels[count][line[0] - '0'] = 1;
+        labels[count] = (float)(line[0] - '0');
         for (int j = 0; j < PIXELS; j++)
             images[count][j] = (float)strtol((char[]){line[2 + j], 0}, NULL, FULL_INK + 1);
         count++;
@@ -65,7 +65,7 @@ static void write_picture(const char *path) {
     const picture_t picture = picture_new((2 * LABELS + 1) * CELL, PER_LABEL * CELL);
     for (int label = 0; label < LABELS; label++)
         for (int i = 0, row = 0; i < IMAGES && row < PER_LABEL; i += 7)
-            if (labels[i][label] == 1)
+            if (labels[i] == (float)label)
                 paint(picture, label, row++, images[i], 0x202020);
     for (int i = 0; i < DRAWS; i++)
         paint(picture, LABELS + 1 + i % LABELS, i / LABELS, drawn[i], 0x0b3d91);
@@ -79,11 +79,14 @@ int main(int count, char **words) {
         return EXIT_FAILURE;
     }
     for (int i = 0; i < DRAWS; i++)
-        wanted[i][i % LABELS] = 1;
+        wanted[i] = (float)(i % LABELS);
     const sbdm_input_t data = sbdm_input_f32(images[0], IMAGES, PIXELS);
-    const sbdm_input_t condition = sbdm_input_f32(labels[0], IMAGES, LABELS);
-    const sbdm_input_t given = sbdm_input_f32(wanted[0], DRAWS, LABELS);
+    const sbdm_input_t condition = sbdm_input_f32(labels, IMAGES, 1);
+    const sbdm_input_t given = sbdm_input_f32(wanted, DRAWS, 1);
     const sbdm_output_t samples = sbdm_output_f32(drawn[0], DRAWS, PIXELS);
+    const sbdm_column_t category = {sizeof category, .kind = SBDM_COLUMN_CATEGORY};
+    const sbdm_model_options_t declared = {sizeof declared, .condition_columns = &category,
+                                           .condition_column_count = 1};
     sbdm_training_options_t options;
     sbdm_training_options_init(&options, sizeof options);
     if (count > 3)
@@ -91,7 +94,7 @@ int main(int count, char **words) {
 
     sbdm_context_t *context = start_context();
     sbdm_model_t *model;
-    check(context, sbdm_model_create(context, NULL, &model));
+    check(context, sbdm_model_create(context, &declared, &model));
     check(context, sbdm_model_fit(context, model, &data, &condition, &options));
     check(context, sbdm_model_sample(context, model, &given, NULL, &samples));
 

@@ -17,6 +17,7 @@ typedef struct sbdm_shape {
     int64_t batch_rows;    /* the most rows that a training step will bring */
     int64_t training_rows; /* the size of the data set, as a hint for regularisation; 0: endless */
     uint64_t seed;
+    int64_t indicators; /* how many inputs are one-hot, which makes rows easy to learn by heart */
 } sbdm_shape_t;
 
 /* All arrays are contiguous float32 rows, and are valid during the call only. */
@@ -41,6 +42,15 @@ typedef struct sbdm_batch {
     /* input_gradient */
     const float *cotangents; /* rows × output_columns */
     float *input_gradients;  /* rows × input_columns */
+
+    /* train_step: if given, the loss is the mean of this over the rows, in place of squares. It
+     * gets one row of each array, and replaces the outputs with its gradient in them. Many threads
+     * may call it at once. The library gives it to the built-in network only. */
+    float (*row_loss)(const void *loss_user, const float *targets, const float *weights,
+                      float *outputs);
+    const void *loss_user;
+
+    sbdm_context_t *context; /* of the running call, for sbdm_context_fail alone; may be NULL */
 } sbdm_batch_t;
 
 /* Only `evaluate` is required. A slot that fails returns any status but SBDM_OK, and the running

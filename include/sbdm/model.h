@@ -26,12 +26,11 @@ typedef enum sbdm_form {
 
 /* How a fit maps the data's units to the model's. Samples always come back in the data's. */
 typedef enum sbdm_scaling {
-    SBDM_SCALING_DEFAULT = 0, /* whiten up to 2048 columns, and scale by column beyond that */
-    /* Scales by column, keeps linear relations between columns exact, takes out the linear trend
-     * in the condition, and decorrelates. */
+    SBDM_SCALING_DEFAULT = 0, /* whiten up to 2048 columns, and map by column beyond that */
+    /* Maps by column, takes out the linear trend in the condition, and decorrelates. */
     SBDM_SCALING_WHITEN = 1,
-    SBDM_SCALING_COLUMNS = 2, /* standardises, draws in heavy tails, and sets constants aside */
-    SBDM_SCALING_NONE = 3
+    SBDM_SCALING_COLUMNS = 2, /* finds rules and kinds, and gives each number a normal law */
+    SBDM_SCALING_NONE = 3     /* finds nothing; declared bounds and whole numbers clamp and round */
 } sbdm_scaling_t;
 
 typedef enum sbdm_time_draw {
@@ -39,7 +38,7 @@ typedef enum sbdm_time_draw {
     SBDM_TIME_DRAW_UNIFORM = 1   /* uniform in t between last_time and the horizon */
 } sbdm_time_draw_t;
 
-/* The values that a column can hold. Samples are rounded and clamped to them. */
+/* The values that a column can hold: a short form of sbdm_column_t. */
 typedef struct sbdm_domain {
     double lower; /* may be −∞ */
     double upper; /* may be +∞ */
@@ -51,8 +50,9 @@ typedef struct sbdm_domain {
 typedef struct sbdm_model_options {
     size_t size;
     const sbdm_network_options_t *network; /* for the built-in network */
-    /* In place of the built-in network; it needs `train_step`. It sees the model's units, and
-     * ln(ς)/4 as its time. The model borrows its `user`. */
+    /* In place of the built-in network, for the numbers; it needs `train_step`. It sees the model's
+     * units, and ln(ς)/4 as its time. Columns then have no states but declared categories and gaps,
+     * which follow the numbers in its inputs, one-hot. The model borrows its `user`. */
     const sbdm_approximator_t *approximator;
     sbdm_form_t form;
     sbdm_scaling_t scaling;
@@ -64,6 +64,11 @@ typedef struct sbdm_model_options {
     int64_t training_time_count;
     const sbdm_domain_t *domains; /* one for each column, or NULL; data outside them is refused */
     int64_t domain_count;
+    const sbdm_column_t *columns; /* in place of `domains`, for any of the data's columns */
+    int64_t column_count;
+    /* The same for the condition. Its declared bounds are also how far it may go in sampling. */
+    const sbdm_column_t *condition_columns;
+    int64_t condition_column_count;
 } sbdm_model_options_t;
 
 SBDM_API void sbdm_model_options_init(sbdm_model_options_t *options, size_t size);
@@ -74,7 +79,7 @@ SBDM_API sbdm_status_t sbdm_model_create(sbdm_context_t *context,
 
 /* A model that is ready to sample, around an approximator that already knows the score. That sees
  * the user's own units, and the noising time t. The model borrows its `user`. Of the options, only
- * form, horizon, last_time and domains apply. The caller owns *model.
+ * form, horizon, last_time and the declarations apply. The caller owns *model.
  * Fails with the status of the approximator's `create`. */
 SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
                                                     const sbdm_approximator_t *approximator,
@@ -82,18 +87,24 @@ SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
                                                     const sbdm_model_options_t *options,
                                                     sbdm_model_t **model);
 
+/* The options that the model was made with, with defaults resolved and any domains as `columns`.
+ * What they point to lasts as long as the model. */
+SBDM_API sbdm_status_t sbdm_model_get_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                              sbdm_model_options_t *options);
+
 /* Accepts NULL. */
 SBDM_API void sbdm_model_destroy(sbdm_model_t *model);
 
 /* Learns the law of the rows of `data`, given the matching rows of `condition` unless that is
  * NULL. It replaces any earlier fit.
  * Fails with SBDM_NOT_FINITE if training diverges, SBDM_UNSUPPORTED for a pretrained model, or the
- * approximator's status. After SBDM_CANCELLED the model holds the best checkpoint so far. */
+ * approximator's status. After SBDM_CANCELLED the model holds the best checkpoint so far, or is as
+ * it was if training had not begun. */
 SBDM_API sbdm_status_t sbdm_model_fit(sbdm_context_t *context, sbdm_model_t *model,
                                       const sbdm_input_t *data, const sbdm_input_t *condition,
                                       const sbdm_training_options_t *options);
 
-/* The same, for a model that can also impute. It scales by column, and does not whiten. `missing`
+/* The same, for a model that can also impute. It maps by column, and does not whiten. `missing`
  * is NULL, or has a byte for each cell of `data`, row by row with no stride. A cell whose byte is
  * not 0 is never read as a number. */
 SBDM_API sbdm_status_t sbdm_model_fit_imputer(sbdm_context_t *context, sbdm_model_t *model,
@@ -101,9 +112,10 @@ SBDM_API sbdm_status_t sbdm_model_fit_imputer(sbdm_context_t *context, sbdm_mode
                                               const sbdm_input_t *condition,
                                               const sbdm_training_options_t *options);
 
-/* Trains a fitted or loaded model further, from its weights and in its units, so columns that were
- * constant or related stay so. `missing` is for an imputer, and may be NULL. It fails as a fit
- * does, and with SBDM_UNSUPPORTED if a user's approximator has `create` but no `save`. */
+/* Trains a fitted or loaded model further, from its weights and in its units. It refuses data that
+ * those cannot represent, and names the column. `missing` is for an imputer, and may be NULL. It
+ * fails as a fit does, and with SBDM_UNSUPPORTED if a user's approximator has `create` but no
+ * `save`. */
 SBDM_API sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *model,
                                          const sbdm_input_t *data, const uint8_t *missing,
                                          const sbdm_input_t *condition,
@@ -111,20 +123,26 @@ SBDM_API sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *
 
 typedef struct sbdm_sample_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;        /* default SBDM_SEED_NEXT */
     int64_t first_sample; /* the index of the first row, in a job that is split */
-    int64_t steps;        /* one evaluation each; default 64 */
+    int64_t steps;        /* one evaluation each; default 64, or as many as `times` has */
     sbdm_scheme_t scheme;
     sbdm_grid_t grid;
-    const double *times; /* steps + 1 decreasing noising times, in place of `grid` */
+    const double *times; /* decreasing noising times, in place of `grid` */
     sbdm_keep_t keep;    /* a path has steps + 1 rows, each mapped to the data's units */
     int32_t reserved;
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+    int64_t time_count;     /* of `times`; 0 is steps + 1, if `steps` is set */
+    /* In place of noise: a row for each sample, as a path has it at the first time. A sample keeps
+     * its row's categories and other states. */
+    const sbdm_input_t *start;
 } sbdm_sample_options_t;
 
 SBDM_API void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size);
 
 /* Fills `samples` with draws. A conditional model needs `condition`, with one row for each sample
- * or one for all; otherwise it is NULL. The same seed and index give the same sample.
+ * or one for all; otherwise it is NULL. The same seed and index give the same sample. A
+ * condition is refused if it has an unseen category, or lies far outside the training range.
  * Fails with SBDM_NOT_READY, SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
 SBDM_API sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *model,
                                          const sbdm_input_t *condition,
@@ -145,7 +163,17 @@ SBDM_API sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_mod
 SBDM_API int64_t sbdm_model_columns(const sbdm_model_t *model);
 SBDM_API int64_t sbdm_model_condition_columns(const sbdm_model_t *model);
 
-/* The record of the last fit. Fails with SBDM_NOT_READY if there was none. */
+/* How good the last fit is, judged on its held-out rows.
+ * Fails with SBDM_NOT_READY if there was no fit. */
+SBDM_API sbdm_status_t sbdm_model_quality(sbdm_context_t *context, const sbdm_model_t *model,
+                                          sbdm_quality_t *quality);
+
+/* What it made of one column of the data. Fails likewise. */
+SBDM_API sbdm_status_t sbdm_model_column_report(sbdm_context_t *context, const sbdm_model_t *model,
+                                                int64_t column, sbdm_column_report_t *report);
+
+/* The record of its training: of the numbers, or of the states in a table that has no numbers.
+ * Fails likewise. */
 SBDM_API sbdm_status_t sbdm_model_training_report(sbdm_context_t *context,
                                                   const sbdm_model_t *model,
                                                   sbdm_training_report_t *report);

@@ -63,8 +63,8 @@ SBDM_API void dfm_plan_destroy(dfm_plan_t *plan);
 
 /* Fills `options`, whose `size` the caller has set, with those that the plan was created or saved
  * with. What they point to is the plan's, and lasts as long as it does. */
-SBDM_API sbdm_status_t dfm_plan_options(sbdm_context_t *context, const dfm_plan_t *plan,
-                                        dfm_plan_options_t *options);
+SBDM_API sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_plan_t *plan,
+                                            dfm_plan_options_t *options);
 
 /* Fits the plan, in place of any earlier fit, and keeps a copy of the points. Weights are vectors
  * at any scale, or NULL; pairs take theirs from `source_weights`. Each direction gets the training

@@ -19,6 +19,7 @@
 #include <sbdm/sampler.h>
 #include <sbdm/sinkhorn.h>
 #include <sbdm/status.h>
+#include <sbdm/table.h>
 #include <sbdm/training.h>
 
 #endif

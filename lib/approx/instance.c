@@ -20,6 +20,7 @@ sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approxim
     *slots = (sbdm_approximator_t){.size = sizeof *slots};
     SBI_TRY(sbi_require(context, "approximator", given));
     SBI_TRY(sbi_sized_read(context, "approximator", given, slots));
+    SBI_TRY(sbi_check_reserved(context, "approximator", slots->reserved));
     if (!slots->evaluate)
         return SBI_REFUSE(context, "the approximator has no evaluate");
     if (to_be_trained && !slots->train_step)
@@ -99,12 +100,14 @@ void sbi_instance_destroy(sbi_instance_t *instance) {
     *instance = (sbi_instance_t){0};
 }
 
-sbdm_batch_t sbi_instance_batch(const sbi_instance_t *instance, int64_t rows) {
+sbdm_batch_t sbi_instance_batch(sbdm_context_t *context, const sbi_instance_t *instance,
+                                int64_t rows) {
     return (sbdm_batch_t){.size = sizeof(sbdm_batch_t),
                           .rows = rows,
                           .input_columns = instance->shape.inputs,
                           .condition_columns = instance->shape.conditions,
-                          .output_columns = instance->shape.outputs};
+                          .output_columns = instance->shape.outputs,
+                          .context = context};
 }
 
 sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,
@@ -136,8 +139,8 @@ static sbdm_status_t evaluate_tile(void *argument, int64_t tile, int worker) {
     const evaluation_t *job = argument;
     const sbdm_batch_t *all = job->batch;
     const int64_t first = tile * job->tiling.rows;
-    sbdm_batch_t part =
-        sbi_instance_batch(job->instance, sbi_min(job->tiling.rows, all->rows - first));
+    sbdm_batch_t part = sbi_instance_batch(job->context, job->instance,
+                                           sbi_min(job->tiling.rows, all->rows - first));
     part.times = all->times + first;
     part.inputs = all->inputs + first * all->input_columns;
     part.conditions = all->conditions ? all->conditions + first * all->condition_columns : NULL;

@@ -40,7 +40,8 @@ sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximato
 void sbi_instance_destroy(sbi_instance_t *instance);
 
 /* A batch with the instance's widths, for the caller to point at its arrays. */
-sbdm_batch_t sbi_instance_batch(const sbi_instance_t *instance, int64_t rows);
+sbdm_batch_t sbi_instance_batch(sbdm_context_t *context, const sbi_instance_t *instance,
+                                int64_t rows);
 
 /* Takes scratch for the const slots from the context. */
 sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,

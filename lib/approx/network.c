@@ -33,6 +33,17 @@ sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_netwo
     return sbi_check_real(context, "averaging", options->averaging, 0, 1e6);
 }
 
+/* The share of the weights that a step forgets. They last 100 epochs, so a small data set is
+ * regularised more, but 1,000 steps at least: less shrinks them until one large step can wipe out
+ * fine structure. One-hot inputs tell rows apart and have no fine structure. With a hundred or
+ * more, held-out loss is least when weights last about √rows / 4 epochs. */
+static double forgetting(const sbdm_shape_t *shape) {
+    const double rows = (double)shape->training_rows,
+                 epoch_steps = rows / (double)shape->batch_rows;
+    const double share = fmin(1, (double)shape->indicators / 100);
+    return fmax(1 / fmax(100 * epoch_steps, 1000), share / fmax(sqrt(rows) / 4 * epoch_steps, 12));
+}
+
 /* Makes the choices that the options leave to the shape. */
 static sbdm_network_options_t resolve(sbdm_network_options_t options, const sbdm_shape_t *shape) {
     if (options.width == 0)
@@ -41,14 +52,8 @@ static sbdm_network_options_t resolve(sbdm_network_options_t options, const sbdm
         options.blocks = 3;
     if (options.learning_rate == 0)
         options.learning_rate = 0.007 * fmin(1, 128.0 / options.width);
-    if (options.weight_decay < 0) {
-        /* Weights forget over 100 epochs, so a small data set is regularised more. Faster decay
-         * shrinks them until one large step can wipe out what has been learned. */
-        const double epoch_steps = (double)shape->training_rows / (double)shape->batch_rows;
-        const double memory_steps = fmax(100 * epoch_steps, 1000);
-        options.weight_decay =
-            shape->training_rows ? 1 / (memory_steps * options.learning_rate) : 0;
-    }
+    if (options.weight_decay < 0)
+        options.weight_decay = shape->training_rows ? forgetting(shape) / options.learning_rate : 0;
     return options;
 }
 
@@ -130,6 +135,7 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *giv
     SBI_TRY(sbi_check_integer(context, "conditions", shape->conditions, 0, MAX_COLUMNS));
     SBI_TRY(sbi_check_integer(context, "outputs", shape->outputs, 1, MAX_COLUMNS));
     SBI_TRY(sbi_check_integer(context, "batch_rows", shape->batch_rows, 1, SBI_MAX_BATCH_ROWS));
+    SBI_TRY(sbi_check_integer(context, "indicators", shape->indicators, 0, shape->inputs));
     return sbi_check_integer(context, "training_rows", shape->training_rows, 0, INT64_MAX);
 }
 

@@ -41,6 +41,8 @@ static float compare_row(const sbdm_batch_t *batch, int64_t row, float *values) 
     const float *targets = batch->targets + row * batch->output_columns;
     const float *weights =
         batch->weight_columns ? batch->weights + row * batch->weight_columns : NULL;
+    if (batch->row_loss)
+        return batch->row_loss(batch->loss_user, targets, weights, values);
     float loss = 0;
     for (int64_t j = 0; j < batch->output_columns; j++) {
         const float weight = weights ? weights[batch->weight_columns > 1 ? j : 0] : 1;
@@ -198,7 +200,7 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     double total = 0;
     for (int64_t i = 0; i < rows; i++)
         total += step.row_losses[i];
-    *loss = total / (double)(rows * batch->output_columns);
+    *loss = total / (double)(rows * (batch->row_loss ? 1 : batch->output_columns));
     if (!isfinite(total))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
     network->age = next_age(network->age, batch->budget_spent);

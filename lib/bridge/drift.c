@@ -92,7 +92,7 @@ static sbdm_status_t correct(const sbi_drift_t *drift, int worker, int64_t rows,
         for (int64_t k = 0; k < d; k++)
             inputs[i * d + k] = points[i * d + k] * input_scales[k];
     }
-    sbdm_batch_t batch = sbi_instance_batch(drift->instance, rows);
+    sbdm_batch_t batch = sbi_instance_batch(drift->context, drift->instance, rows);
     batch.times = times;
     batch.inputs = inputs;
     batch.outputs = values;

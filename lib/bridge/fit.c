@@ -27,7 +27,9 @@ typedef struct {
 static sbdm_status_t hold_out(sbdm_context_t *context, const request_t *request, int side,
                               sbi_population_t *population) {
     sbi_split_t split;
-    SBI_TRY(sbi_split(context, request->points[side], NULL, &request->options, &split));
+    const sbi_joined_t points = {.cells = {{.view = request->points[side]}}};
+    SBI_TRY(
+        sbi_split(context, &points, &(sbdm_rows_t){0}, request->options.validation_share, &split));
     for (int64_t i = 0; i < split.validation.count; i++)
         population->held_out[split.validation.rows[i]] = true;
     return SBDM_OK;
@@ -140,7 +142,7 @@ sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan, const sbdm
     SBI_TRY(sbi_require(context, "plan", plan));
     request_t request = {
         {source, target}, {source_weights, target_weights}, .coupling = plan->options.coupling};
-    SBI_TRY(sbi_read_training_options(context, options, &request.options));
+    SBI_TRY(sbi_read_training_options(context, options, false, &request.options));
     SBI_TRY(sbi_check_input(context, "source", source, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_input(context, "target", target, SBI_ANY, source->columns));
     SBI_TRY(sbi_check_integer(context, "the number of columns", source->columns, 1, SBI_MAX_ORDER));
@@ -176,7 +178,7 @@ sbdm_status_t dfm_plan_fit_drawn(sbdm_context_t *context, dfm_plan_t *plan, int6
     if (!draw)
         return SBI_REFUSE(context, "draw is NULL");
     request_t request = {.coupling = DFM_COUPLING_PAIRED, .draw = draw, .user = user};
-    SBI_TRY(sbi_read_training_options(context, options, &request.options));
+    SBI_TRY(sbi_read_training_options(context, options, false, &request.options));
     SBI_TRY(sbi_check_integer(context, "columns", columns, 1, SBI_MAX_ORDER));
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark, fit_drawn(context, plan, columns, request));

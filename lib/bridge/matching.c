@@ -178,7 +178,7 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
 
     const int64_t rows =
         task->source->draw ? 0 : task->bridge->populations[sbi_reverse(task->direction)].count;
-    const sbdm_shape_t shape = {sizeof shape, d, 0, d, options->batch_rows, rows, task->seed};
+    const sbdm_shape_t shape = {sizeof shape, d, 0, d, options->batch_rows, rows, task->seed, 0};
     const sbi_correction_t *earlier = task->bridge->corrections[task->direction];
     const bool warm = earlier && earlier->instance.slots.save;
     SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,

@@ -69,8 +69,8 @@ sbdm_status_t dfm_plan_create(sbdm_context_t *context, const dfm_plan_options_t 
     return status;
 }
 
-sbdm_status_t dfm_plan_options(sbdm_context_t *context, const dfm_plan_t *plan,
-                               dfm_plan_options_t *options) {
+sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_plan_t *plan,
+                                   dfm_plan_options_t *options) {
     SBI_TRY(sbi_require(context, "plan", plan));
     return sbi_sized_write(context, "options", &plan->options, options);
 }

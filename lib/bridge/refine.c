@@ -96,7 +96,7 @@ sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_rou
     SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
     SBI_TRY(
         sbi_check_integer(context, "round", round, DFM_ROUND_ALTERNATING, DFM_ROUND_FORWARD_ONLY));
-    SBI_TRY(sbi_read_training_options(context, given, &options));
+    SBI_TRY(sbi_read_training_options(context, given, false, &options));
     if (report)
         SBI_TRY(sbi_sized_write(context, "report", &(dfm_round_report_t){.size = sizeof *report},
                                 report));

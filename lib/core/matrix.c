@@ -196,8 +196,7 @@ static void scatter_row(const sbdm_output_t *view, int64_t row, const double *va
     }
 }
 
-sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
-                            const double *values) {
+void sbi_store_row(const sbdm_output_t *view, int64_t row, const double *values) {
     if (view->order == SBDM_COLUMN_MAJOR)
         scatter_row(view, row, values);
     else if (view->type == SBDM_FLOAT32)
@@ -205,13 +204,30 @@ sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, 
     else
         memcpy((double *)view->data + row * view->stride, values,
                (size_t)view->columns * sizeof *values);
-    const sbdm_input_t same = sbi_as_input(view);
-    const int64_t j = find_non_finite(&same, row);
-    if (j < 0)
-        return SBDM_OK;
+}
+
+static sbdm_status_t fail_at(sbdm_context_t *context, int64_t row, int64_t column, double value) {
     return SBI_FAIL(context, SBDM_NOT_FINITE,
                     "the result is %s at row %" PRId64 ", column %" PRId64,
-                    isfinite(values[j]) ? "too large for float32" : describe(values[j]), row, j);
+                    isfinite(value) ? "too large for float32" : describe(value), row, column);
+}
+
+sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
+                            const double *values) {
+    sbi_store_row(view, row, values);
+    const sbdm_input_t same = sbi_as_input(view);
+    const int64_t j = find_non_finite(&same, row);
+    return j < 0 ? SBDM_OK : fail_at(context, row, j, values[j]);
+}
+
+sbdm_status_t sbi_write_row_with_gaps(sbdm_context_t *context, const sbdm_output_t *view,
+                                      int64_t row, const double *values) {
+    sbi_store_row(view, row, values);
+    const sbdm_input_t same = sbi_as_input(view);
+    for (int64_t j = 0; j < view->columns; j++)
+        if (isinf(sbi_element(&same, row, j)))
+            return fail_at(context, row, j, values[j]);
+    return SBDM_OK;
 }
 
 double sbi_largest_offset(const sbdm_input_t *view, int64_t column, double from) {

@@ -52,6 +52,13 @@ void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
                             const double *values);
 
+/* The same, but NaN is a gap. */
+sbdm_status_t sbi_write_row_with_gaps(sbdm_context_t *context, const sbdm_output_t *view,
+                                      int64_t row, const double *values);
+
+/* With no check. */
+void sbi_store_row(const sbdm_output_t *view, int64_t row, const double *values);
+
 /* Checks that the output has that shape, and fills it from contiguous rows. */
 sbdm_status_t sbi_write_table(sbdm_context_t *context, const char *name, const sbdm_output_t *out,
                               int64_t rows, int64_t columns, const double *values);

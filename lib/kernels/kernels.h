@@ -126,6 +126,23 @@ typedef void sbi_normals_fn(sbi_counter_t at, int64_t rows, int64_t columns, flo
 typedef double sbi_distance_sum_fn(int64_t rows, const float *points, int64_t depth,
                                    const float *panels, int64_t count);
 
+enum {
+    SBI_PROBES = 4
+};
+
+/* With g the gap between a probe and a point in each column, but at most 1: the sum of g², or of
+ * log₂(g + floor) to within 0.1 a column if there are floors. */
+typedef struct {
+    int64_t depth;
+    int64_t count; /* of points, in whole panels */
+    const float *panels;
+    const float *probes; /* SBI_PROBES contiguous rows */
+    const float *floors; /* likewise, and positive; or NULL */
+    float *distances;    /* SBI_PROBES × count */
+} sbi_likeness_t;
+
+typedef void sbi_likeness_fn(const sbi_likeness_t *likeness);
+
 typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
 
 /* For one row of points: weights_j = z_j − log_weights_j + scale · Σ_k radii_k |column_jk −
@@ -164,6 +181,7 @@ typedef struct {
     sbi_random_bits_fn *random_bits;
     sbi_normals_fn *normals;
     sbi_distance_sum_fn *distance_sum;
+    sbi_likeness_fn *likeness;
 } sbi_kernels_t;
 
 const sbi_kernels_t *sbi_kernels(sbdm_isa_t isa);

@@ -2,7 +2,7 @@ sources += files('dispatch.c')
 
 typed_sources = files('gibbs.c', 'product.c', 'rows.c')
 kernel_builds = {
-  'f32': [typed_sources + files('activation.c', 'adamw.c', 'distance.c', 'philox.c', 'table.c'), []],
+  'f32': [typed_sources + files('activation.c', 'adamw.c', 'distance.c', 'likeness.c', 'philox.c', 'table.c'), []],
   'f64': [typed_sources, ['-DSBI_DOUBLE']],
 }
 
@@ -24,7 +24,7 @@ kernel_objects = []
 foreach name, flags : kernel_variants
   foreach type, build : kernel_builds
     kernel_objects += static_library('kernels_@0@_@1@'.format(name, type), build[0],
-      c_args: [ieee_args, flags, build[1], '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
+      c_args: [ieee_args, flags, build[1], '-Wframe-larger-than=32768', '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
       include_directories: [public_includes, private_includes],
       gnu_symbol_visibility: 'hidden',
       pic: true,

@@ -27,4 +27,5 @@ const sbi_kernels_t KERNEL(table) = {
     .random_bits = KERNEL(random_bits),
     .normals = KERNEL(normals),
     .distance_sum = KERNEL(distance_sum),
+    .likeness = KERNEL(likeness),
 };

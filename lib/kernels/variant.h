@@ -29,5 +29,6 @@ sbi_adamw_fn KERNEL(adamw);
 sbi_random_bits_fn KERNEL(random_bits);
 sbi_normals_fn KERNEL(normals);
 sbi_distance_sum_fn KERNEL(distance_sum);
+sbi_likeness_fn KERNEL(likeness);
 
 #endif

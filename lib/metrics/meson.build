@@ -1,4 +1,5 @@
 sources += files(
   'energy.c',
+  'quality.c',
   'sliced.c',
 )

@@ -1,7 +1,6 @@
 #include "sampler/integrate.h"
 
 #include "core/matrix.h"
-#include "random/noise.h"
 
 #include <string.h>
 
@@ -41,18 +40,22 @@ static sbdm_status_t emit(const job_t *job, const sbi_tile_t *tile, int64_t step
             run->decode(run->owner, tile, i, steps_taken, values);
         else
             sbi_widen(run->dimension, tile->state + i * run->dimension, values);
-        SBI_TRY(sbi_write_row(job->context, run->result,
-                              (tile->first + i) * run->rows_per_sample + slot, values));
+        SBI_TRY((run->has_gaps ? sbi_write_row_with_gaps : sbi_write_row)(
+            job->context, run->result, sbi_sample_index(run, tile, i) * run->rows_per_sample + slot,
+            values));
     }
     return SBDM_OK;
 }
 
-static void draw(const job_t *job, const sbi_tile_t *tile, sbi_stream_t stream, int64_t step,
-                 float *noise) {
-    const sbi_integration_t *run = job->run;
-    sbi_kernels(job->context->isa)
-        ->normals(sbi_counter(run->seed, stream, run->first_sample + tile->first, step), tile->rows,
-                  run->dimension, noise);
+void sbi_draw_for_tile(const sbdm_context_t *context, const sbi_integration_t *run,
+                       const sbi_tile_t *tile, sbi_stream_t stream, int64_t step, int64_t columns,
+                       float *noise) {
+    const int64_t rows = run->indices ? 1 : tile->rows;
+    for (int64_t i = 0; i < tile->rows; i += rows)
+        sbi_kernels(context->isa)
+            ->normals(sbi_counter(run->seed, stream,
+                                  run->first_sample + sbi_sample_index(run, tile, i), step),
+                      rows, columns, noise + i * columns);
 }
 
 static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {
@@ -67,13 +70,15 @@ static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {
     sbi_tile_t tile = {first, rows, worker, arrays + STATE * count, arrays + VALUES * count};
 
     if (run->starts_from_noise)
-        draw(job, &tile, SBI_STREAM_START, 0, tile.state);
+        sbi_draw_for_tile(job->context, run, &tile, SBI_STREAM_START, 0, run->dimension,
+                          tile.state);
     SBI_TRY(run->begin(run->owner, &tile));
     SBI_TRY(emit(job, &tile, 0));
     for (int64_t k = 0; k < run->step_count; k++) {
         SBI_TRY(run->field(run->owner, &tile, k));
         if (run->steps[k].noise != 0)
-            draw(job, &tile, SBI_STREAM_SAMPLER, k, noise);
+            sbi_draw_for_tile(job->context, run, &tile, SBI_STREAM_SAMPLER, k, run->dimension,
+                              noise);
         for (int64_t i = 0; run->noise_scales && i < count; i += run->dimension)
             for (int64_t j = 0; j < run->dimension; j++)
                 noise[i + j] *= run->noise_scales[k * run->dimension + j];

@@ -45,7 +45,7 @@ static sbdm_status_t open_study(sbdm_context_t *context, const sbdm_model_t *mod
                              &s->options.explicit_zeros));
     SBI_TRY(sbi_check_integer(context, "draws", s->options.draws, 1, SBI_MAX_STEPS));
     SBI_TRY(sbi_check_real(context, "score_error", s->options.score_error, -1, 1e300));
-    SBI_TRY(sbi_check_input(context, "data", data, SBI_ANY, model->fit->data.columns));
+    SBI_TRY(sbi_check_rows(context, model, "data", data));
     SBI_TRY(sbi_check_condition(context, model, condition, data->rows));
     if (s->options.reference && model->fit->data.scaling != SBI_IDENTITY)
         return SBI_REFUSE(context, "a reference score is in the data's units, so the model must be "

@@ -1,116 +1,135 @@
 /* An example is X = a x + s z, with the target s x − a z put in the approximator's form. Examples
  * come in pairs with z and −z: at low noise the target is nearly all z, and that part of the
  * gradient then cancels. */
-#include "score/denoising.h"
-
-#include "random/noise.h"
 #include "score/form.h"
-#include "score/gaps.h"
+#include "score/lessons.h"
 
 #include <string.h>
 
-/* One example in this many has nothing known, so that an imputer can also sample whole rows. */
 enum {
-    BLANK_ODDS = 8
+    BLANK_ODDS = 8, /* one example in this many has nothing known, for sampling whole rows */
+    /* One in this many leaves a row's missing cells out, in place of their refills. Validation
+     * always does, so that it judges by the user's values alone. */
+    ABSENT_ODDS = 4,
 };
 
-static int64_t feature_count(const sbi_denoising_t *task) {
-    return task->condition.columns + (task->gaps_of ? SBI_GAP_FEATURES * task->data.columns : 0);
+static int64_t weight_count(const sbi_fit_t *fit) {
+    return sbi_inputs_are_plain(fit) ? 1 : fit->data.dimension;
 }
 
-static int64_t weight_count(const sbi_denoising_t *task) {
-    return task->gaps_of ? task->data.columns : 1;
-}
-
-/* Reveals each cell with one chance, which is drawn for the example. Only hidden cells count. */
-static void hide_cells(const sbi_denoising_t *task, const sbi_examples_t *examples, int64_t index,
-                       int64_t row, uint64_t pair) {
-    const int64_t d = task->data.columns;
-    float *features = examples->conditions + index * feature_count(task) + task->condition.columns;
-    const uint64_t key = sbi_mix(sbi_derive_seed(task->seed, pair) + 1),
+/* Gives each number one chance of being known, which is drawn for the example. */
+static void cast_roles(const sbi_lessons_t *l, int64_t row, uint64_t pair, bool validating,
+                       sbi_state_t *states, uint8_t *roles) {
+    const sbi_table_t *table = &l->model->fit->data;
+    const sbi_cells_t *cells = &l->table.cells[0];
+    const uint64_t key = sbi_mix(sbi_derive_seed(l->seed, pair) + 1),
                    chance = key % BLANK_ODDS ? key : 0;
-    for (int64_t k = 0; k < d; k++) {
-        const bool absent =
-            task->missing &&
-            task->missing[row * task->gaps_of->columns + sbi_column_of(task->gaps_of, k)];
-        const bool known = !absent && sbi_mix(key + (uint64_t)k + 1) < chance;
-        features[SBI_GAP_VALUES * d + k] = known ? sbi_feature_row(task->data, row)[k] : 0;
-        features[SBI_GAP_KNOWN * d + k] = known;
-        features[SBI_GAP_ABSENT * d + k] = absent;
-        examples->weights[index * d + k] = known || absent ? 0 : 1.0f;
-        examples->inputs[index * d + k] *= examples->weights[index * d + k];
+    const bool complete =
+        !l->refilled || (!validating && l->refilled[row] && key / BLANK_ODDS % ABSENT_ODDS);
+    for (int64_t j = 0; !complete && table->states.count > 0 && j < table->columns; j++)
+        if (sbi_is_missing(cells, row, j))
+            sbi_put_part(&table->states, states, j, SBI_HIDDEN);
+    for (int64_t k = 0; k < table->dimension; k++) {
+        const bool missing = sbi_is_missing(cells, row, sbi_column_of(table, k));
+        roles[k] = !complete && missing          ? SBI_ABSENT
+                   : sbi_happens(key, k, chance) ? SBI_KNOWN
+                                                 : SBI_DRAWN;
     }
 }
 
-/* The example's input holds z on entry. */
-static void make_example(const sbi_denoising_t *task, const sbi_examples_t *examples, int64_t index,
-                         int64_t row, double log_level, uint64_t pair) {
-    const int64_t d = task->data.columns, k = task->condition.columns;
-    const sbi_ou_t at = sbi_ou_at_level(exp(log_level));
-    const sbi_velocity_t form = sbi_velocity_from(task->form, at);
+/* The example's first inputs hold z on entry. Only the drawn dimensions have weight. */
+static void make_example(const sbi_lessons_t *l, int worker, const sbi_examples_t *examples,
+                         int64_t index, int64_t row, double log_level, uint64_t pair,
+                         bool validating) {
+    const sbi_fit_t *fit = l->model->fit;
+    const int64_t d = fit->data.dimension;
+    const double level = exp(log_level);
+    const sbi_ou_t at = sbi_ou_at_level(level);
+    const sbi_velocity_t form = sbi_velocity_from(l->model->options.form, at);
     const float a = (float)at.a, s = (float)at.s;
     const float from_data = (float)((at.s - form.point * at.a) / form.output);
     const float from_noise = (float)((-at.a - form.point * at.s) / form.output);
-    const float *restrict x = sbi_feature_row(task->data, row);
-    float *restrict input = examples->inputs + index * d;
+    const sbi_row_t cells = sbi_lesson_row(l, worker, row);
+    if (fit->imputes)
+        cast_roles(l, row, pair, validating, cells.states, cells.roles);
+    sbi_mark_numberless(fit, cells.states, cells.roles);
+    sbi_write_score_conditions(fit, &cells,
+                               examples->conditions + index * fit->instance.shape.conditions);
+    const float *x = l->data.latent + row * d;
+    for (int64_t j = 0; fit->imputes && j < d; j++)
+        cells.latent[j] = (x[j] - cells.latent[j]) / cells.spreads[j];
+    const float *restrict clean = fit->imputes ? cells.latent : x;
+    float *input = examples->inputs + index * fit->instance.shape.inputs;
     float *restrict target = examples->targets + index * d;
     for (int64_t j = 0; j < d; j++) {
-        target[j] = from_data * x[j] + from_noise * input[j];
-        input[j] = a * x[j] + s * input[j];
+        target[j] = from_data * clean[j] + from_noise * input[j];
+        input[j] = a * clean[j] + s * input[j];
     }
     examples->times[index] = sbi_time_coordinate(log_level);
-    if (k > 0)
-        memcpy(examples->conditions + index * feature_count(task),
-               sbi_feature_row(task->condition, row), (size_t)k * sizeof(float));
-    if (task->gaps_of)
-        hide_cells(task, examples, index, row, pair);
+    if (sbi_inputs_are_plain(fit))
+        return;
+    sbi_write_score_inputs(fit, &cells, input, level, input);
+    for (int64_t j = 0; j < d; j++)
+        examples->weights[index * d + j] = cells.roles[j] == SBI_DRAWN;
+}
+
+/* Lays the noise out with the inputs' stride. */
+static void draw_noise(const sbi_lessons_t *l, sbi_stream_t stream, int64_t first_pair,
+                       const sbi_examples_t *examples) {
+    const int64_t d = l->model->fit->data.dimension, stride = l->model->fit->instance.shape.inputs;
+    sbi_draw_antithetic(l->kernels, l->seed, stream, first_pair, d, examples);
+    for (int64_t i = examples->rows - 1; stride > d && i > 0; i--)
+        memcpy(examples->inputs + i * stride, examples->inputs + i * d, (size_t)d * sizeof(float));
 }
 
 static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
-    (void)worker;
-    const sbi_denoising_t *task = owner;
-    const sbi_subset_t *rows = &task->split.training;
+    const sbi_lessons_t *l = owner;
     sbi_choice_t choices[SBI_DRAW_ROWS / 2];
-    sbi_choose_pairs(task->kernels, task->seed, first / 2, rows->count, choices);
-    sbi_draw_antithetic(task->kernels, task->seed, SBI_STREAM_TRAINING, first / 2,
-                        task->data.columns, examples);
+    sbi_choose_pairs(l->kernels, l->seed, first / 2, 1, choices);
+    draw_noise(l, SBI_STREAM_TRAINING, first / 2, examples);
     for (int64_t i = 0; i < examples->rows; i++)
-        make_example(task, examples, i, rows->rows[choices[i / 2].index],
-                     sbi_levels_for_training(&task->levels, choices[i / 2].quantile),
-                     (uint64_t)(first + i) / 2);
+        make_example(l, worker, examples, i,
+                     sbi_training_row(&l->split, sbi_mix(l->seed), (uint64_t)(first + i) / 2),
+                     sbi_levels_for_training(&l->levels, choices[i / 2].quantile),
+                     (uint64_t)(first + i) / 2, false);
 }
 
 /* The weight a² on the error in F makes the loss the integrand of a bound on the likelihood. */
 static void draw_validation(const void *owner, const sbi_examples_t *examples) {
-    const sbi_denoising_t *task = owner;
-    const sbi_subset_t *rows =
-        task->split.validation.count ? &task->split.validation : &task->split.training;
-    sbi_draw_antithetic(task->kernels, task->seed, SBI_STREAM_VALIDATION, 0, task->data.columns,
-                        examples);
+    const sbi_lessons_t *l = owner;
+    const sbi_subset_t *rows = sbi_judged_rows(&l->split);
+    const int64_t weights = weight_count(l->model->fit);
+    draw_noise(l, SBI_STREAM_VALIDATION, 0, examples);
     for (int64_t i = 0; i < examples->rows; i++) {
         const int64_t pair = i / 2;
         const double quantile = ((double)pair + 0.5) / (double)sbi_divide_up(examples->rows, 2);
-        const double log_level = sbi_levels_for_validation(&task->levels, quantile);
+        const double log_level = sbi_levels_for_validation(&l->levels, quantile);
         const sbi_ou_t at = sbi_ou_at_level(exp(log_level));
-        make_example(task, examples, i, rows->rows[pair % rows->count], log_level, ~(uint64_t)pair);
-        for (int64_t j = i * weight_count(task); j < (i + 1) * weight_count(task); j++)
+        make_example(l, 0, examples, i, rows->rows[pair % rows->count], log_level, ~(uint64_t)pair,
+                     true);
+        for (int64_t j = i * weights; j < (i + 1) * weights; j++)
             examples->weights[j] *=
-                (float)sbi_square(at.a * sbi_velocity_from(task->form, at).output);
+                (float)(sbi_subset_weight(rows, pair % rows->count) *
+                        sbi_square(at.a * sbi_velocity_from(l->model->options.form, at).output));
     }
 }
 
 static void review(void *owner, const sbi_examples_t *examples, const float *outputs) {
-    sbi_denoising_t *task = owner;
-    const int64_t d = task->data.columns;
+    sbi_lessons_t *task = owner;
+    const sbi_fit_t *fit = task->model->fit;
+    const int64_t d = fit->data.dimension;
     double speeds[SBI_LEVEL_BINS] = {0}, counts[SBI_LEVEL_BINS] = {0};
     memset(task->energies, 0, sizeof task->energies);
     for (int64_t i = 0; i < examples->rows; i++) {
         const double level = sbi_level_at_coordinate(examples->times[i]);
-        const sbi_velocity_t form = sbi_velocity_from(task->form, sbi_ou_at_level(level));
+        const sbi_velocity_t form =
+            sbi_velocity_from(task->model->options.form, sbi_ou_at_level(level));
         double speed = 0;
-        for (int64_t j = i * d; j < (i + 1) * d; j++)
-            if (!task->gaps_of || examples->weights[j] > 0)
-                speed += sbi_square(form.point * examples->inputs[j] + form.output * outputs[j]);
+        const float *point = examples->inputs + i * fit->instance.shape.inputs;
+        const bool all_drawn = weight_count(fit) < d;
+        for (int64_t j = 0; j < d; j++)
+            if (all_drawn || examples->weights[i * d + j] > 0)
+                speed += sbi_square(form.point * point[j] + form.output * outputs[i * d + j]);
         const int bin = sbi_levels_bin(&task->levels, log(level));
         speeds[bin] += speed;
         task->energies[bin] +=
@@ -122,11 +141,11 @@ static void review(void *owner, const sbi_examples_t *examples, const float *out
     sbi_levels_adapt(&task->levels, speeds);
 }
 
-sbi_regression_t sbi_denoising_regression(sbi_denoising_t *denoising) {
-    return (sbi_regression_t){.owner = denoising,
-                              .weights_by_element = denoising->gaps_of != NULL,
-                              .training_rows = denoising->split.training.count,
-                              .validation_rows = denoising->split.validation.count,
+sbi_regression_t sbi_denoising(sbi_lessons_t *lessons) {
+    sbi_levels_init(&lessons->levels, &lessons->model->options);
+    return (sbi_regression_t){.owner = lessons,
+                              .weights_by_element = !sbi_inputs_are_plain(lessons->model->fit),
+                              .prepare = lessons->refilled ? sbi_refill : NULL,
                               .draw = draw,
                               .draw_validation = draw_validation,
                               .review = review};

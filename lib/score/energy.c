@@ -1,5 +1,6 @@
 #include "score/energy.h"
 
+#include "core/moments.h"
 #include "process/ou.h"
 #include "random/noise.h"
 
@@ -54,16 +55,18 @@ static sbdm_status_t survey_tile(void *argument, int64_t tile, int worker) {
     job_t *job = argument;
     const sbi_survey_t *s = job->survey;
     const sbi_evaluator_t *evaluator = &job->evaluators[0];
-    const sbi_transform_t *transform = &s->model->fit->data;
-    const int64_t d = transform->dimension, first = tile * evaluator->tiling.rows;
+    const int64_t d = s->model->fit->data.dimension, first = tile * evaluator->tiling.rows;
     const int64_t rows = sbi_min(evaluator->tiling.rows, s->data->rows - first);
     float *floats = sbi_worker_block(&job->floats, worker), *noise = floats + NOISE * rows * d;
-    for (int which = 0; which < (s->reference ? 2 : 1); which++)
-        sbi_evaluator_begin(&job->evaluators[which], worker, first, rows);
-    for (int64_t i = 0; i < rows; i++)
-        sbi_transform_encode(
-            transform, s->data, first + i, sbi_evaluator_condition(evaluator, worker, i),
-            floats + (CLEAN * rows + i) * d, sbi_worker_block(&evaluator->work, worker));
+    for (int which = s->reference ? 1 : 0; which >= 0; which--) {
+        const sbi_evaluator_t *e = &job->evaluators[which];
+        for (int64_t i = 0; i < rows; i++) {
+            sbi_evaluator_read_condition(e, worker, i, first + i);
+            sbi_evaluator_read_row(e, worker, i, s->data, first + i,
+                                   floats + (CLEAN * rows + i) * d, NULL);
+            sbi_evaluator_settle(e, worker, i);
+        }
+    }
     for (int64_t round = 0; round < job->rounds; round++) {
         sbi_kernels(evaluator->context->isa)
             ->normals(sbi_counter(s->seed, SBI_STREAM_VALIDATION, first, round / 2), rows, d,
@@ -79,7 +82,7 @@ static sbdm_status_t survey_tile(void *argument, int64_t tile, int worker) {
 sbdm_status_t sbi_survey(sbdm_context_t *context, sbi_survey_t *s) {
     const int64_t n = s->data->rows;
     job_t job = {s, .rounds = sbi_divide_up(s->draws, n), .tally = {SBDM_STAGE_SAMPLING, n, 0}};
-    const bool concurrent = s->model->fit->instance.slots.concurrent &&
+    const bool concurrent = sbi_fit_is_concurrent(s->model->fit) &&
                             (!s->reference || s->reference->fit->instance.slots.concurrent);
     const sbi_tiling_t tiling = sbi_tiling(context, concurrent, n);
     SBI_TRY(sbi_evaluator_init_tiled(context, s->model, s->condition, tiling, &job.evaluators[0]));

@@ -1,7 +1,8 @@
 /* Models in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
+#include "metrics/quality.h"
 #include "random/noise.h"
-#include "score/model_private.h"
+#include "score/inputs.h"
 #include "table/describe.h"
 
 #include <sbdm/files.h>
@@ -13,23 +14,23 @@ typedef struct {
     sbdm_model_t *model;
 } loading_t;
 
-static void describe_domains(sbi_archive_t *a, sbdm_model_options_t *o) {
-    const int64_t count = o->domain_count = sbi_archive_integer(
-        a, "domain_count", o->domain_count, 0, a->reading ? a->data_bytes / 24 : INT32_MAX);
-    double(*rows)[3] = sbi_scratch(a->context, count, sizeof *rows);
-    sbdm_domain_t *domains = sbi_scratch(a->context, count, sizeof *domains);
-    if (!sbi_archive_check(a, rows && domains ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !rows ||
-        !domains || count == 0)
-        return;
-    for (int64_t j = 0; o->domains && j < count; j++) {
-        rows[j][0] = o->domains[j].lower;
-        rows[j][1] = o->domains[j].upper;
-        rows[j][2] = o->domains[j].integer;
-    }
-    sbi_archive_field(a, "domains", SBI_ANY_F64, count, 3, rows);
-    for (int64_t j = 0; j < count; j++)
+/* Version 1 had a row for each column: its bounds, and whether it is whole. */
+static void read_domains(sbi_archive_t *a, sbdm_model_options_t *o) {
+    sbi_arena_t *scratch = &a->context->scratch;
+    const int64_t count = o->domain_count = sbi_archive_integer(a, "domain_count", 0, 0, INT32_MAX);
+    const double(*rows)[3] = sbi_archive_array(a, scratch, "domains", SBI_ANY_F64, count, 3, NULL);
+    sbdm_domain_t *domains = sbi_archive_take(a, scratch, count, sizeof *domains);
+    for (int64_t j = 0; domains && j < count; j++)
         domains[j] = (sbdm_domain_t){rows[j][0], rows[j][1], rows[j][2] != 0, 0};
-    o->domains = domains;
+    o->domains = count > 0 ? domains : NULL;
+}
+
+static void describe_declared(sbi_archive_t *a, const char *name, const sbdm_column_t **columns,
+                              int64_t *count) {
+    sbi_declarations_t list = {*count, (sbdm_column_t *)*columns};
+    sbi_describe_declarations(a, name, &list);
+    *columns = list.columns;
+    *count = list.count;
 }
 
 /* What reading points to is scratch. */
@@ -51,36 +52,69 @@ static void describe_options(sbi_archive_t *a, sbdm_model_options_t *o,
         o->training_times =
             sbi_archive_array(a, &a->context->scratch, "training_times", SBI_F64,
                               o->training_time_count, SBI_VECTOR, o->training_times);
-    describe_domains(a, o);
+    if (a->version == 1) {
+        read_domains(a, o);
+    } else {
+        describe_declared(a, "columns", &o->columns, &o->column_count);
+        describe_declared(a, "condition_columns", &o->condition_columns,
+                          &o->condition_column_count);
+    }
     sbi_describe_network_options(a, network);
     o->network = network;
 }
 
+static void describe_loadings(sbi_archive_t *a, sbi_fit_t *fit) {
+    const int64_t d = fit->data.dimension;
+    if (!sbi_archive_integer(a, "has_loadings", fit->loadings != NULL, 0, 1))
+        return;
+    fit->loadings =
+        sbi_archive_array(a, &fit->tables, "loadings", SBI_F32, d, SBI_FACTORS + 1, fit->loadings);
+    for (int64_t k = 0; fit->loadings && k < d; k++)
+        sbi_archive_expect(a, fit->loadings[k].variance > 0, "loadings");
+}
+
+static void describe_networks(sbi_archive_t *a, const sbdm_model_t *model, bool is_users,
+                              sbi_fit_t *fit) {
+    if (fit->data.dimension > 0) {
+        fit->instance.shape = sbi_score_shape(fit, fit->instance.shape);
+        sbi_describe_instance(a, "score", is_users ? &model->approximator : NULL,
+                              !model->pretrained, &fit->instance);
+    }
+    if (fit->data.states.count > 0) {
+        fit->state_instance.shape = sbi_state_shape(fit, fit->state_instance.shape);
+        sbi_describe_instance(a, "states", NULL, true, &fit->state_instance);
+    }
+}
+
 static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_users,
                          sbi_fit_t *fit) {
-    sbi_describe_transform(a, &fit->memory, "condition", 0, &fit->condition);
+    sbi_describe_table(a, &fit->tables, "condition", 0, &model->declared_condition,
+                       &fit->condition);
     sbi_archive_expect(a, fit->condition.scaling != SBI_WHITEN, "scaling");
-    sbi_describe_transform(a, &fit->memory, "data", fit->condition.dimension, &fit->data);
-    fit->data.domains = model->options.domains;
-    sbi_archive_expect(a,
-                       fit->data.columns > 0 &&
-                           (!fit->data.domains || model->options.domain_count == fit->data.columns),
-                       "columns");
+    sbi_describe_table(a, &fit->tables, "data", sbi_table_feature_count(&fit->condition),
+                       &model->declared, &fit->data);
+    sbi_archive_expect(a, fit->data.columns > 0, "columns");
     sbi_archive_enter(a, "score", NULL);
     fit->imputes =
         sbi_archive_integer(a, "imputes", fit->imputes, 0, fit->data.scaling != SBI_WHITEN);
     fit->resumptions = sbi_archive_integer(a, "resumptions", fit->resumptions, 0, INT64_MAX / 2);
+    if (a->version > 1) {
+        fit->waves = sbi_archive_integer(a, "waves", fit->waves, 0, 1);
+        describe_loadings(a, fit);
+    }
     sbi_archive_field(a, "energies", SBI_F64, SBI_LEVEL_BINS, SBI_VECTOR, fit->energies);
     for (int bin = 0; bin < SBI_LEVEL_BINS; bin++)
         sbi_archive_expect(a, fit->energies[bin] >= 0, "energies");
     if (!model->pretrained)
         sbi_describe_record(a, "score", &fit->record);
-    if (fit->data.dimension == 0)
-        return;
-    fit->instance.shape.inputs = fit->instance.shape.outputs = fit->data.dimension;
-    fit->instance.shape.conditions = sbi_feature_count(fit);
-    sbi_describe_instance(a, "score", is_users ? &model->approximator : NULL, !model->pretrained,
-                          &fit->instance);
+    if (!model->pretrained && a->version > 1) {
+        sbi_describe_quality(a, fit->data.columns, &fit->quality);
+        fit->distances = sbi_archive_array(a, &fit->memory, "distances", SBI_F64,
+                                           fit->quality.rows ? fit->data.columns : 0, SBI_VECTOR,
+                                           fit->distances);
+    }
+    if (a->status == SBDM_OK)
+        describe_networks(a, model, is_users, fit);
 }
 
 static void write_model(sbi_archive_t *a, void *object) {
@@ -109,7 +143,7 @@ static void read_model(sbi_archive_t *a, void *object) {
         a->status =
             sbi_read_approximator(a->context, loading->given, !pretrained, &model->approximator);
     model->options.approximator = is_users && !pretrained ? &model->approximator : NULL;
-    model->fit = a->status == SBDM_OK ? sbi_new_handle(a->context, sizeof *model->fit) : NULL;
+    model->fit = a->status == SBDM_OK ? sbi_fit_create(a->context) : NULL;
     if (sbi_archive_check(a, model->fit ? SBDM_OK : SBDM_OUT_OF_MEMORY) && model->fit)
         describe_fit(a, model, is_users, model->fit);
 }

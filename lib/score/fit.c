@@ -1,8 +1,7 @@
-/* Fits a model: units first, then the score. */
-#include "linalg/symmetric.h"
-#include "random/noise.h"
-#include "score/denoising.h"
-#include "score/model_private.h"
+/* Fits a model: the split, the tables, the networks, and then the report on its quality. */
+#include "score/lessons.h"
+#include "train/dataset.h"
+#include "train/phases.h"
 
 #include <string.h>
 
@@ -16,8 +15,9 @@ typedef struct {
     const uint8_t *missing;
     const sbdm_input_t *condition;
     bool imputes;
-    bool resumes;
+    const sbi_fit_t *earlier; /* to resume from */
     sbdm_training_options_t options;
+    sbi_dataset_t dataset;
 } request_t;
 
 static sbi_scaling_t scaling_for(const sbdm_model_t *model, const request_t *request) {
@@ -30,136 +30,136 @@ static sbi_scaling_t scaling_for(const sbdm_model_t *model, const request_t *req
     return asked == SBDM_SCALING_WHITEN ? SBI_WHITEN : SBI_BY_COLUMN;
 }
 
-/* Fits the transform first, unless training is being resumed. */
-static sbdm_status_t to_model_units(sbdm_context_t *context, sbi_fit_t *fit, const char *name,
-                                    const sbdm_input_t *rows, sbi_features_t condition,
-                                    sbi_scaling_t scaling, sbi_transform_t *transform,
-                                    sbi_features_t *encoded) {
-    sbi_mark_t mark = sbi_scratch_begin(context);
+/* Fits the table first, unless training is being resumed. */
+static sbdm_status_t encode(const sbi_lessons_t *l, const sbi_table_request_t *request,
+                            sbi_table_t *table, sbi_encoded_t *encoded) {
+    sbi_fit_t *fit = l->model->fit;
     if (fit->resumptions == 0)
-        SBI_TRY(sbi_scratch_end(
-            context, mark,
-            sbi_transform_fit(context, &fit->memory, name, rows, condition, scaling, transform)));
-    float *latent;
-    transform->jitters = true;
-    SBI_TRY(sbi_transform_encode_all(context, transform, name, rows, condition, &latent));
-    transform->jitters = false;
-    *encoded = (sbi_features_t){latent, transform->dimension};
-    return SBDM_OK;
+        return sbi_table_fit(l->context, &fit->tables, request, table, encoded);
+    return sbi_table_encode_all(l->context, table, &request->cells, request->condition, true,
+                                encoded);
 }
 
-static sbdm_status_t learn(sbdm_context_t *context, const sbdm_model_t *model, sbi_fit_t *fit,
-                           sbi_denoising_t *task, const sbdm_training_options_t *options) {
-    const sbdm_shape_t shape = {.size = sizeof shape,
-                                .inputs = task->data.columns,
-                                .conditions = sbi_feature_count(fit),
-                                .outputs = task->data.columns,
-                                .batch_rows = options->batch_rows,
-                                .training_rows = task->split.training.count,
-                                .seed = options->seed};
-    if (fit->resumptions > 0)
-        SBI_TRY(sbi_instance_clone(context, model->options.approximator, &model->fit->instance,
-                                   &shape, &fit->instance));
-    else
-        SBI_TRY(sbi_instance_for(context, model->options.approximator, &model->network, &shape,
-                                 &fit->instance));
-    sbi_regression_t regression = sbi_denoising_regression(task);
-    regression.default_steps = sbi_default_steps(&shape);
-    SBI_TRY(sbi_train(context, &fit->instance, &regression, options, &fit->record));
-    memcpy(fit->energies, task->energies, sizeof fit->energies);
-    return SBDM_OK;
-}
-
-static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, sbi_fit_t *fit,
-                           const request_t *request) {
-    const sbdm_input_t *condition = request->condition;
-    sbdm_input_t data = *request->data;
-    sbi_denoising_t task = {.kernels = sbi_kernels(context->isa),
-                            .seed = request->options.seed + sbi_mix((uint64_t)fit->resumptions),
-                            .form = model->options.form,
-                            .gaps_of = request->imputes ? &fit->data : NULL,
-                            .missing = request->missing};
-    const sbi_scaling_t scaling = scaling_for(model, request);
-    if (scaling == SBI_WHITEN)
-        SBI_TRY(sbi_check_integer(context, "the number of columns to whiten", data.columns, 1,
-                                  SBI_MAX_ORDER));
-    if (request->missing)
-        SBI_TRY(sbi_fill_gaps(context, request->data, request->missing, &data));
-    if (condition)
-        SBI_TRY(to_model_units(context, fit, "condition", condition, (sbi_features_t){0},
-                               scaling == SBI_IDENTITY ? SBI_IDENTITY : SBI_BY_COLUMN,
-                               &fit->condition, &task.condition));
-    SBI_TRY(to_model_units(context, fit, "data", &data, task.condition, scaling, &fit->data,
-                           &task.data));
-    if (fit->data.dimension == 0) {
-        fit->record.report = (sbdm_training_report_t){
-            .size = sizeof fit->record.report, .checkpoints = 1, .training_rows = data.rows};
-        return SBDM_OK;
+static sbdm_status_t encode_condition(sbi_lessons_t *l, sbi_table_request_t request) {
+    sbi_table_t *table = &l->model->fit->condition;
+    sbi_encoded_t encoded;
+    request.cells = l->table.cells[1];
+    request.declarations = &l->table.declarations[1];
+    request.scaling = request.scaling == SBI_IDENTITY ? SBI_IDENTITY : SBI_BY_COLUMN;
+    request.is_condition = true;
+    SBI_TRY(encode(l, &request, table, &encoded));
+    const int64_t rows = request.cells.view->rows, d = table->dimension,
+                  width = sbi_table_feature_count(table);
+    float *features =
+        width > d ? sbi_scratch(l->context, rows * width, sizeof *features) : encoded.latent;
+    if (!features)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; width > d && i < rows; i++) {
+        memcpy(features + i * width, encoded.latent + i * d, (size_t)d * sizeof *features);
+        sbi_state_features(&table->states, encoded.states + i * table->states.count,
+                           features + i * width + d);
     }
-    SBI_TRY(sbi_split(context, &data, condition, &request->options, &task.split));
-    sbi_levels_init(&task.levels, &model->options);
-    return learn(context, model, fit, &task, &request->options);
+    l->condition = (sbi_features_t){features, width};
+    return SBDM_OK;
 }
 
-static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model,
-                           const request_t *request) {
+/* A user's approximator may have a fixed shape, so nothing is found for it that would add to that.
+ */
+static sbdm_status_t examine(sbi_lessons_t *l, const request_t *r) {
+    const sbi_split_t *split = &l->split;
+    SBI_TRY(
+        sbi_split(l->context, &l->table, &r->dataset.rows, r->options.validation_share, &l->split));
+    sbi_table_request_t request = {
+        l->table.cells[0],
+        &l->table.declarations[0],
+        {split->weights, split->groups, split->copies, split->training.rows, split->training.count},
+        .scaling = scaling_for(l->model, r)};
+    if (r->condition)
+        SBI_TRY(encode_condition(l, request));
+    request.condition = l->condition;
+    request.finds_states = !l->model->options.approximator;
+    request.finds_rules = request.finds_states || request.scaling == SBI_WHITEN;
+    request.imputes = r->imputes;
+    const sbi_table_t *table = &l->model->fit->data;
+    SBI_TRY(encode(l, &request, &l->model->fit->data, &l->data));
+    if (!r->imputes || r->earlier || table->scaling == SBI_IDENTITY || table->dimension < 2)
+        return SBDM_OK;
+    sbi_mark_t mark = sbi_scratch_begin(l->context);
+    return sbi_scratch_end(l->context, mark, sbi_fit_guesses(l));
+}
+
+/* Sets *keep once the fit is whole, which it can be though it was cancelled. */
+static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, request_t *request,
+                           bool *keep) {
+    sbi_fit_t *fit = model->fit;
+    SBI_TRY(sbi_drop_weightless(context, &request->dataset));
+    sbi_lessons_t lessons = {context, model, sbi_kernels(context->isa),
+                             request->options.seed + sbi_mix((uint64_t)fit->resumptions),
+                             .table = request->dataset.table};
+    sbi_phases_t phases;
+    sbi_phases_begin(context, &phases, 0, 0);
+    SBI_TRY(sbi_phases_end(context, &phases, examine(&lessons, request)));
+    fit->distances = sbi_take(context, &fit->memory, fit->data.columns, sizeof *fit->distances);
+    if (!fit->distances)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_learn(&lessons, request->earlier, &request->options));
+    const sbdm_training_report_t *report = &fit->record.report;
+    const sbdm_status_t status =
+        report->stop == SBDM_STOP_CANCELLED
+            ? SBDM_CANCELLED
+            : sbi_assess_fit(&lessons, report->steps * request->options.batch_rows);
+    *keep = status == SBDM_OK || status == SBDM_CANCELLED;
+    return status;
+}
+
+static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model, request_t *r) {
     SBI_TRY(sbi_require(context, "model", model));
     if (model->pretrained)
         return SBI_FAIL(context, SBDM_UNSUPPORTED, "a pretrained model cannot be fitted");
-    if (request->imputes && model->options.scaling == SBDM_SCALING_WHITEN)
+    if (r->imputes && model->options.scaling == SBDM_SCALING_WHITEN)
         return SBI_REFUSE(
             context, "an imputer cannot whiten, which would mix known columns with missing ones");
-    SBI_TRY(sbi_check_with_gaps(context, "data", request->data, SBI_ANY, request->missing));
-    SBI_TRY(sbi_check_domain_count(context, model, request->data->columns));
-    SBI_TRY(sbi_check_domains(context, "data", model->options.domains, request->data,
-                              request->missing));
-    return request->condition ? sbi_check_input(context, "condition", request->condition,
-                                                request->data->rows, SBI_ANY)
-                              : SBDM_OK;
-}
-
-/* A resumed fit borrows the transforms of the one before. */
-static void begin_fit(const sbdm_model_t *model, const request_t *request, sbi_fit_t *fit) {
-    fit->imputes = request->imputes;
-    sbi_transform_identity(&fit->data, request->data->columns, model->options.domains);
-    sbi_transform_identity(&fit->condition, request->condition ? request->condition->columns : 0,
-                           NULL);
-    if (request->resumes) {
-        fit->data = model->fit->data;
-        fit->condition = model->fit->condition;
-        fit->resumptions = model->fit->resumptions + 1;
-    }
+    sbi_joined_t *t = &r->dataset.table;
+    *t = (sbi_joined_t){{{"data", r->data, r->missing}, {"condition", r->condition, NULL}},
+                        {model->declared, model->declared_condition}};
+    SBI_TRY(sbi_check_cells(context, &t->cells[0], &t->declarations[0], SBI_ANY, SBI_ANY));
+    if (r->condition)
+        SBI_TRY(
+            sbi_check_cells(context, &t->cells[1], &t->declarations[1], r->data->rows, SBI_ANY));
+    SBI_TRY(sbi_check_widths(context, model, r->data->columns,
+                             r->condition ? r->condition->columns : 0));
+    for (int side = 0; side < (r->condition ? 2 : 1); side++)
+        SBI_TRY(sbi_check_declared(context, &t->cells[side], &t->declarations[side]));
+    return sbi_read_rows(context, r->options.rows, r->data->rows, &r->dataset.rows);
 }
 
 static sbdm_status_t check_and_fit(sbdm_context_t *context, sbdm_model_t *model, request_t *request,
                                    const sbdm_training_options_t *options) {
-    SBI_TRY(sbi_read_training_options(context, options, &request->options));
+    SBI_TRY(sbi_read_training_options(context, options, true, &request->options));
     SBI_TRY(check(context, model, request));
-    sbi_fit_t *fit = sbi_new_handle(context, sizeof *fit);
+    sbdm_model_t draft = *model;
+    sbi_fit_t *fit = draft.fit = sbi_fit_create(context);
     if (!fit)
         return SBDM_OUT_OF_MEMORY;
-    begin_fit(model, request, fit);
+    fit->imputes = request->imputes;
+    if (request->earlier) {
+        fit->data = request->earlier->data;
+        fit->condition = request->earlier->condition;
+        fit->loadings = request->earlier->loadings;
+        fit->resumptions = request->earlier->resumptions + 1;
+    }
+    bool keep = false;
     sbi_mark_t mark = sbi_scratch_begin(context);
     const sbdm_status_t status =
-        sbi_scratch_end(context, mark, build(context, model, fit, request));
-    if (status != SBDM_OK) {
-        sbi_fit_destroy(fit);
-        return status;
+        sbi_scratch_end(context, mark, build(context, &draft, request, &keep));
+    if (keep && request->earlier) {
+        /* The tables that it borrowed become its own. */
+        fit->tables = model->fit->tables;
+        model->fit->tables = (sbi_arena_t){0};
     }
-    if (request->resumes) {
-        /* The old fit holds the transforms, so it takes in the new one, which is destroyed instead.
-         */
-        const sbi_fit_t old = *model->fit;
-        *model->fit = *fit;
-        model->fit->memory = old.memory;
-        fit->instance = old.instance;
-        sbi_fit_t *kept = model->fit;
-        model->fit = fit;
-        fit = kept;
-    }
-    sbi_fit_destroy(model->fit);
-    model->fit = fit;
-    return fit->record.report.stop == SBDM_STOP_CANCELLED ? SBDM_CANCELLED : SBDM_OK;
+    sbi_fit_destroy(keep ? model->fit : fit);
+    model->fit = keep ? fit : model->fit;
+    return status;
 }
 
 sbdm_status_t sbdm_model_fit(sbdm_context_t *context, sbdm_model_t *model, const sbdm_input_t *data,
@@ -182,10 +182,11 @@ sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *model,
                                 const sbdm_training_options_t *options) {
     SBI_TRY(sbi_require_fitted(context, model));
     SBI_TRY(sbi_check_view(context, "data", data, SBI_ANY, model->fit->data.columns));
-    SBI_TRY(sbi_check_condition(context, model, condition, data->rows));
+    SBI_TRY(sbi_check_condition_shape(context, model, condition, data->rows));
     if (missing && !model->fit->imputes)
         return SBI_REFUSE(context, "only an imputer can learn from rows with missing cells");
     return check_and_fit(
         context, model,
-        &(request_t){data, missing, condition, model->fit->imputes, .resumes = true}, options);
+        &(request_t){data, missing, condition, model->fit->imputes, .earlier = model->fit},
+        options);
 }

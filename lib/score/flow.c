@@ -62,6 +62,7 @@ sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
     o->probes = with_divergence ? sbi_min(o->probes, d) : 0;
 
     SBI_TRY(sbi_check_condition(context, model, condition, total_rows));
+    o->seed = sbi_take_seed(context, o->seed, o->first_sample);
     SBI_TRY(sbi_evaluator_init(context, model, condition, total_rows, &flow->evaluator));
     const sbi_tiling_t tiling = flow->evaluator.tiling;
     SBI_TRY(sbi_per_worker(context, tiling.workers, STATES * tiling.rows * sbi_flow_stride(flow),
@@ -192,7 +193,7 @@ static void review_step(const tile_t *tile, int64_t row, double end) {
         tile->places[row] =
             step >= fabs(end - tile->places[row]) ? end : tile->places[row] + tile->steps[row];
     }
-    const double wanted = step * fmax(0.2, fmin(3, 0.85 / sqrt(sqrt(error)))),
+    const double wanted = step * fmax(0.2, 0.85 / fmax(sqrt(sqrt(error)), 0.85 / 3)),
                  left = end - tile->places[row];
     tile->steps[row] =
         copysign(fmin(fabs(left), fmin(LONGEST_STEP, fmax(SHORTEST_STEP, wanted))), left);
@@ -215,9 +216,9 @@ static sbdm_status_t cross_the_gap(const tile_t *tile, double sign) {
     return SBDM_OK;
 }
 
-double sbi_flow_log_scale(const sbi_flow_t *flow) {
+double sbi_flow_log_scale(const sbi_flow_t *flow, int64_t numbers) {
     const sbdm_model_t *model = flow->evaluator.model;
-    return model->pretrained ? 0 : -(double)model->fit->data.dimension * model->options.last_time;
+    return model->pretrained ? 0 : -(double)numbers * model->options.last_time;
 }
 
 sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, int64_t rows,

@@ -33,7 +33,8 @@ static inline int64_t sbi_flow_stride(const sbi_flow_t *flow) {
 sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, int64_t rows,
                            bool to_noise);
 
-/* The log-determinant of the part of the way to noise that is a plain scaling. */
-double sbi_flow_log_scale(const sbi_flow_t *flow);
+/* The log-determinant of the part of the way to noise that is a plain scaling, for a row with
+ * that many numbers. */
+double sbi_flow_log_scale(const sbi_flow_t *flow, int64_t numbers);
 
 #endif

@@ -206,9 +206,8 @@ static sbdm_status_t fit(em_t *em, const sbdm_input_t *data, sbdm_mixture_t **mi
     sbdm_context_t *context = em->context;
     const int64_t n = data->rows, d = em->d, given = em->options.components;
     sbi_split_t split;
-    SBI_TRY(sbi_split(
-        context, data, NULL,
-        &(sbdm_training_options_t){.seed = em->options.seed, .validation_share = 0.15}, &split));
+    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &(sbdm_rows_t){0}, 0.15,
+                      &split));
     em->columns = sbi_scratch(context, d, sizeof *em->columns);
     em->rows = sbi_scratch(context, n * d, sizeof(double));
     em->shares = sbi_scratch(context, n * (given ? given : MOST_CHOSEN), sizeof(double));

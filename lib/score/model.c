@@ -3,6 +3,7 @@
 
 #include "approx/network.h"
 #include "core/sized.h"
+#include "metrics/quality.h"
 #include "process/ou.h"
 #include "random/noise.h"
 
@@ -56,6 +57,23 @@ static sbdm_status_t copy_training_times(sbdm_context_t *context, sbdm_model_t *
     return SBDM_OK;
 }
 
+static sbdm_status_t declare(sbdm_context_t *context, sbdm_model_t *model) {
+    sbdm_model_options_t *o = &model->options;
+    SBI_TRY(sbi_read_declarations(context, &model->memory, "columns", o->columns, o->column_count,
+                                  o->domains, o->domain_count, &model->declared));
+    SBI_TRY(sbi_read_declarations(context, &model->memory, "condition_columns",
+                                  o->condition_columns, o->condition_column_count, NULL, 0,
+                                  &model->declared_condition));
+    o->domains = NULL;
+    o->column_count = model->declared.count;
+    o->columns = o->column_count ? model->declared.columns : NULL;
+    o->condition_column_count = model->declared_condition.count;
+    o->condition_columns = o->condition_column_count ? model->declared_condition.columns : NULL;
+    model->domain_count = o->domain_count;
+    o->domain_count = 0;
+    return SBDM_OK;
+}
+
 static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
                                const sbdm_model_options_t *given) {
     sbdm_model_options_t *o = &model->options;
@@ -63,9 +81,10 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     SBI_TRY(sbi_sized_read(context, "options", given, o));
     if (model->pretrained)
         o->approximator = NULL;
+    SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(resolve(context, model->pretrained, o));
     SBI_TRY(copy_training_times(context, model));
-    SBI_TRY(sbi_read_domains(context, &model->memory, o->domains, o->domain_count, &o->domains));
+    SBI_TRY(declare(context, model));
     SBI_TRY(sbi_read_network_options(context, o->network, &model->network));
     o->network = &model->network;
     if (o->approximator) {
@@ -75,12 +94,13 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_check_domain_count(sbdm_context_t *context, const sbdm_model_t *model,
-                                     int64_t columns) {
-    if (!model->options.domains || model->options.domain_count == columns)
-        return SBDM_OK;
-    return SBI_REFUSE(context, "the data has %" PRId64 " columns, but domain_count is %" PRId64,
-                      columns, model->options.domain_count);
+sbdm_status_t sbi_check_widths(sbdm_context_t *context, const sbdm_model_t *model, int64_t columns,
+                               int64_t condition_columns) {
+    if (model->domain_count > 0 && model->domain_count != columns)
+        return SBI_REFUSE(context, "the data has %" PRId64 " columns, but domain_count is %" PRId64,
+                          columns, model->domain_count);
+    SBI_TRY(sbi_check_width(context, "data", &model->declared, columns));
+    return sbi_check_width(context, "condition", &model->declared_condition, condition_columns);
 }
 
 static sbdm_status_t adopt(sbdm_context_t *context, sbdm_model_t *model,
@@ -88,15 +108,17 @@ static sbdm_status_t adopt(sbdm_context_t *context, sbdm_model_t *model,
                            int64_t condition_columns) {
     SBI_TRY(sbi_check_integer(context, "columns", columns, 1, INT32_MAX));
     SBI_TRY(sbi_check_integer(context, "condition_columns", condition_columns, 0, INT32_MAX));
-    SBI_TRY(sbi_check_domain_count(context, model, columns));
+    SBI_TRY(sbi_check_widths(context, model, columns, condition_columns));
     SBI_TRY(sbi_read_approximator(context, approximator, false, &model->approximator));
-    model->fit = sbi_new_handle(context, sizeof *model->fit);
+    model->fit = sbi_fit_create(context);
     if (!model->fit)
         return SBDM_OUT_OF_MEMORY;
-    sbi_transform_identity(&model->fit->data, columns, model->options.domains);
-    sbi_transform_identity(&model->fit->condition, condition_columns, NULL);
+    sbi_fit_t *fit = model->fit;
+    SBI_TRY(sbi_table_identity(context, &fit->tables, columns, &model->declared, &fit->data));
+    SBI_TRY(sbi_table_identity(context, &fit->tables, condition_columns, &model->declared_condition,
+                               &fit->condition));
     const sbdm_shape_t shape = {sizeof shape, columns, condition_columns, columns, .batch_rows = 1};
-    return sbi_instance_create(context, &model->approximator, &shape, &model->fit->instance);
+    return sbi_instance_create(context, &model->approximator, &shape, &fit->instance);
 }
 
 static sbdm_status_t begin_model(sbdm_context_t *context, sbdm_model_t **model) {
@@ -134,10 +156,21 @@ sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
     return end_model(model, status);
 }
 
+sbi_fit_t *sbi_fit_create(sbdm_context_t *context) {
+    sbi_fit_t *fit = sbi_new_handle(context, sizeof *fit);
+    if (fit) {
+        fit->tables.allocator = fit->memory.allocator;
+        fit->quality = sbi_no_quality();
+    }
+    return fit;
+}
+
 void sbi_fit_destroy(sbi_fit_t *fit) {
     if (!fit)
         return;
     sbi_instance_destroy(&fit->instance);
+    sbi_instance_destroy(&fit->state_instance);
+    sbi_arena_free(&fit->tables);
     sbi_arena_free(&fit->memory);
 }
 
@@ -162,8 +195,8 @@ sbdm_status_t sbi_require_fitted(sbdm_context_t *context, const sbdm_model_t *mo
                       : SBI_FAIL(context, SBDM_NOT_READY, "the model has not been fitted");
 }
 
-sbdm_status_t sbi_check_condition(sbdm_context_t *context, const sbdm_model_t *model,
-                                  const sbdm_input_t *condition, int64_t rows) {
+sbdm_status_t sbi_check_condition_shape(sbdm_context_t *context, const sbdm_model_t *model,
+                                        const sbdm_input_t *condition, int64_t rows) {
     const int64_t columns = model->fit->condition.columns;
     if (columns == 0)
         return condition ? SBI_REFUSE(context, "a condition was given, but the model takes none")
@@ -171,8 +204,29 @@ sbdm_status_t sbi_check_condition(sbdm_context_t *context, const sbdm_model_t *m
     if (!condition)
         return SBI_REFUSE(
             context, "condition is NULL, but the model needs one of %" PRId64 " columns", columns);
-    return sbi_check_input(context, "condition", condition, condition->rows == 1 ? 1 : rows,
-                           columns);
+    const sbi_cells_t cells = {"condition", condition, NULL};
+    return sbi_check_cells(context, &cells, &model->declared_condition,
+                           condition->rows == 1 ? 1 : rows, columns);
+}
+
+sbdm_status_t sbi_check_condition(sbdm_context_t *context, const sbdm_model_t *model,
+                                  const sbdm_input_t *condition, int64_t rows) {
+    SBI_TRY(sbi_check_condition_shape(context, model, condition, rows));
+    return condition ? sbi_table_check(context, &model->fit->condition,
+                                       &(sbi_cells_t){"condition", condition, NULL}, SBI_UNUSUAL)
+                     : SBDM_OK;
+}
+
+sbdm_status_t sbi_check_rows(sbdm_context_t *context, const sbdm_model_t *model, const char *name,
+                             const sbdm_input_t *rows) {
+    return sbi_check_cells(context, &(sbi_cells_t){name, rows, NULL}, &model->declared, SBI_ANY,
+                           model->fit->data.columns);
+}
+
+sbdm_status_t sbdm_model_get_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                     sbdm_model_options_t *options) {
+    SBI_TRY(sbi_require(context, "model", model));
+    return sbi_sized_write(context, "options", &model->options, options);
 }
 
 static sbdm_status_t require_record(sbdm_context_t *context, const sbdm_model_t *model) {
@@ -180,6 +234,23 @@ static sbdm_status_t require_record(sbdm_context_t *context, const sbdm_model_t 
     if (model->pretrained)
         return SBI_FAIL(context, SBDM_NOT_READY, "a pretrained model has no record of a fit");
     return SBDM_OK;
+}
+
+sbdm_status_t sbdm_model_quality(sbdm_context_t *context, const sbdm_model_t *model,
+                                 sbdm_quality_t *quality) {
+    SBI_TRY(require_record(context, model));
+    return sbi_sized_write(context, "quality", &model->fit->quality, quality);
+}
+
+sbdm_status_t sbdm_model_column_report(sbdm_context_t *context, const sbdm_model_t *model,
+                                       int64_t column, sbdm_column_report_t *report) {
+    SBI_TRY(require_record(context, model));
+    const sbi_fit_t *fit = model->fit;
+    SBI_TRY(sbi_check_integer(context, "column", column, 0, fit->data.columns - 1));
+    sbdm_column_report_t own;
+    sbi_table_describe_column(&fit->data, column, &own);
+    own.distance = fit->quality.rows > 0 ? fit->distances[column] : NAN;
+    return sbi_sized_write(context, "report", &own, report);
 }
 
 sbdm_status_t sbdm_model_training_report(sbdm_context_t *context, const sbdm_model_t *model,

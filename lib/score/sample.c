@@ -1,52 +1,104 @@
 /* Draws whole rows from a model, or the missing cells of rows. */
+#include "score/sample.h"
+
 #include "core/sized.h"
 #include "process/times.h"
-#include "random/noise.h"
 #include "sampler/energy_grid.h"
 #include "sampler/integrate.h"
 #include "score/evaluator.h"
 
 #include <inttypes.h>
 
-static const sbdm_sample_options_t DEFAULTS = {.size = sizeof DEFAULTS, .steps = 64};
+enum {
+    DEFAULT_STEPS = 64,
+    /* A row that breaks a rule is drawn again. If it does so this often, the model is far off, and
+     * the last draw is forced to keep the rule. */
+    MOST_ATTEMPTS = 8,
+    STATE_NOISE = 1, /* its step in the stream of the start */
+};
+
+/* `steps` is 0 so that it can be told from a count that goes with `times`. */
+static const sbdm_sample_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .explicit_zeros = 1};
 
 typedef struct {
+    const sbi_sampling_t *sampling;
+    const sbdm_input_t *start;
     sbi_evaluator_t evaluator;
-    const sbdm_step_t *steps;
-    int64_t step_count;
-    sbdm_type_t type; /* of the result */
+    sbi_integration_t run;
+    sbi_per_worker_t state_noise;
+    bool *forced; /* by sample, or NULL if none is drawn again */
 } job_t;
 
 void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
+sbdm_sample_options_t sbi_sample_options(uint64_t seed) {
+    sbdm_sample_options_t options = DEFAULTS;
+    options.seed = seed;
+    options.steps = DEFAULT_STEPS;
+    return options;
+}
+
+static int64_t source_row(const job_t *job, const sbi_tile_t *tile, int64_t i) {
+    const int64_t run = sbi_sample_index(&job->run, tile, i) / job->sampling->draws;
+    return job->sampling->rows ? job->sampling->rows[run] : run;
+}
+
 static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
     const job_t *job = owner;
-    sbi_evaluator_begin(&job->evaluator, tile->worker, tile->first, tile->rows);
+    const sbi_evaluator_t *e = &job->evaluator;
+    const int64_t variables = e->model->fit->data.states.count;
+    for (int64_t i = 0; i < tile->rows; i++) {
+        sbi_evaluator_read_condition(e, tile->worker, i, source_row(job, tile, i));
+        if (job->sampling->known)
+            sbi_evaluator_read_known(e, tile->worker, i, job->sampling->known,
+                                     source_row(job, tile, i));
+        if (job->start)
+            sbi_evaluator_read_row(e, tile->worker, i, job->start, tile->first + i,
+                                   tile->state + i * job->run.dimension, NULL);
+    }
+    if (variables > 0) {
+        float *noise = sbi_worker_block(&job->state_noise, tile->worker);
+        sbi_draw_for_tile(e->context, &job->run, tile, SBI_STREAM_START, STATE_NOISE, variables,
+                          noise);
+        SBI_TRY(sbi_reveal_states(e, tile->worker, tile->rows, noise));
+    }
+    for (int64_t i = 0; i < tile->rows; i++)
+        sbi_evaluator_settle(e, tile->worker, i);
     return SBDM_OK;
 }
 
 static sbdm_status_t score(void *owner, const sbi_tile_t *tile, int64_t step) {
     const job_t *job = owner;
     return sbi_evaluator_score(&job->evaluator, tile->worker, tile->rows,
-                               (sbi_times_t){&job->steps[step].time, false}, tile->state,
+                               (sbi_times_t){&job->run.steps[step].time, false}, tile->state,
                                tile->values);
 }
 
-static void decode(void *owner, const sbi_tile_t *tile, int64_t row, int64_t steps_taken,
+static void decode(void *owner, const sbi_tile_t *tile, int64_t i, int64_t steps_taken,
                    double *values) {
     const job_t *job = owner;
     const sbi_evaluator_t *e = &job->evaluator;
-    const sbi_transform_t *transform = &e->model->fit->data;
-    sbi_transform_decode(transform, tile->state + row * transform->dimension,
-                         sbi_evaluator_condition(e, tile->worker, row),
-                         steps_taken == job->step_count ? job->type : 0, values,
-                         sbi_worker_block(&e->work, tile->worker));
-    const int64_t given = (tile->first + row) / e->draws;
-    for (int64_t j = 0; e->known && j < transform->columns; j++)
-        if (!e->missing[given * transform->columns + j])
-            values[j] = sbi_element(e->known, given, j);
+    const sbi_table_t *table = &e->model->fit->data;
+    const sbi_row_t row = sbi_evaluator_row(e, tile->worker, i);
+    double *given = job->sampling->known ? sbi_evaluator_values(e, tile->worker) : NULL;
+    const float *diffused = tile->state + i * table->dimension;
+    float *latent = e->desks[tile->worker].spare;
+    if (given)
+        sbi_read_cells(job->sampling->known, source_row(job, tile, i), given);
+    for (int64_t k = 0; given && k < table->dimension; k++)
+        latent[k] = row.latent[k] + row.spreads[k] * diffused[k];
+    const sbi_writing_t writing = {given ? latent : diffused,
+                                   row.states,
+                                   row.condition,
+                                   steps_taken == job->run.step_count ? job->run.result->type : 0,
+                                   given,
+                                   e->desks[tile->worker].work};
+    const bool fits = sbi_table_decode(table, &writing, values);
+    if (job->forced)
+        job->forced[sbi_sample_index(&job->run, tile, i)] = !fits;
 }
 
 static sbdm_status_t lay_out_grid(sbdm_context_t *context, const sbdm_model_t *model,
@@ -73,46 +125,95 @@ static sbdm_status_t plan_steps(sbdm_context_t *context, const sbdm_model_t *mod
         return SBDM_OUT_OF_MEMORY;
     if (!options->times)
         SBI_TRY(lay_out_grid(context, model, options, grid));
-    job->steps = steps;
+    job->run.steps = steps;
     return sbdm_score_steps(context, options->scheme, options->times ? options->times : grid,
                             options->steps + 1, steps);
 }
 
-static sbdm_status_t sample(sbdm_context_t *context, const sbdm_model_t *model,
-                            const sbdm_input_t *condition, const sbdm_sample_options_t *options,
-                            const sbdm_input_t *known, const uint8_t *missing,
-                            const sbdm_output_t *samples) {
-    job_t job = {.step_count = options->steps, .type = samples->type};
-    sbi_integration_t run = {.step_count = options->steps,
-                             .dimension = model->fit->data.dimension,
-                             .seed = options->seed,
-                             .first_sample = options->first_sample,
-                             .starts_from_noise = true,
-                             .result = samples,
-                             .owner = &job,
-                             .begin = begin,
-                             .field = score,
-                             .decode = decode};
-    SBI_TRY(sbi_count_samples(context, samples, options->keep, options->steps, &run.rows_per_sample,
-                              &run.samples));
-    SBI_TRY(sbi_check_condition(context, model, condition, known ? known->rows : run.samples));
-    SBI_TRY(plan_steps(context, model, options, &job));
-    SBI_TRY(sbi_evaluator_init(context, model, condition, run.samples, &job.evaluator));
-    job.evaluator.known = known;
-    job.evaluator.missing = missing;
-    job.evaluator.draws = known ? run.samples / known->rows : 1;
-    run.steps = job.steps;
-    run.tiling = job.evaluator.tiling;
-    return sbi_integrate(context, &run);
+static sbdm_status_t integrate(sbdm_context_t *context, const sbdm_model_t *model, job_t *job) {
+    SBI_TRY(sbi_evaluator_init(context, model, job->sampling->condition, job->run.samples,
+                               &job->evaluator));
+    const sbi_tiling_t tiling = job->run.tiling = job->evaluator.tiling;
+    SBI_TRY(sbi_per_worker(context, tiling.workers, tiling.rows * model->fit->data.states.count,
+                           sizeof(float), &job->state_noise));
+    return sbi_integrate(context, &job->run);
+}
+
+/* Each attempt has noise of its own, which still depends on the sample's index alone. */
+static sbdm_status_t draw_until_sound(sbdm_context_t *context, const sbdm_model_t *model,
+                                      job_t *job) {
+    const sbi_table_t *table = &model->fit->data;
+    const int64_t samples = job->run.samples;
+    const uint64_t seed = job->run.seed;
+    int64_t *indices = NULL;
+    if (table->redraws && !job->start && (table->rules.count > 0 || table->states.count > 0)) {
+        job->forced = sbi_scratch(context, samples, sizeof *job->forced);
+        indices = sbi_take_uncleared(context, &context->scratch, samples, sizeof *indices);
+        if (!job->forced || !indices)
+            return SBDM_OUT_OF_MEMORY;
+    }
+    for (uint64_t attempt = 1; attempt <= MOST_ATTEMPTS && job->run.samples > 0; attempt++) {
+        sbi_mark_t mark = sbi_scratch_begin(context);
+        SBI_TRY(sbi_scratch_end(context, mark, integrate(context, model, job)));
+        job->run.samples = 0;
+        for (int64_t i = 0; indices && i < samples; i++)
+            if (job->forced[i])
+                indices[job->run.samples++] = i;
+        job->run.indices = indices;
+        job->run.seed = sbi_mix(sbi_derive_seed(seed, attempt));
+    }
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
+                         const sbdm_sample_options_t *options, const sbi_sampling_t *sampling) {
+    job_t job = {sampling, options->start,
+                 .run = {.step_count = options->steps,
+                         .dimension = model->fit->data.dimension,
+                         .first_sample = options->first_sample,
+                         .starts_from_noise = !options->start,
+                         .result = sampling->result,
+                         .has_gaps = true,
+                         .owner = &job,
+                         .begin = begin,
+                         .field = score,
+                         .decode = decode}};
+    SBI_TRY(sbi_count_samples(context, sampling->result, options->keep, options->steps,
+                              &job.run.rows_per_sample, &job.run.samples));
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    sbdm_status_t status = plan_steps(context, model, options, &job);
+    if (status == SBDM_OK) {
+        job.run.seed = sbi_take_seed(context, options->seed, options->first_sample);
+        status = draw_until_sound(context, model, &job);
+    }
+    return sbi_scratch_end(context, mark, status);
+}
+
+static sbdm_status_t count_steps(sbdm_context_t *context, sbdm_sample_options_t *o) {
+    if (o->time_count != 0) {
+        SBI_TRY(sbi_require(context, "times", o->times));
+        SBI_TRY(sbi_check_integer(context, "time_count", o->time_count, 2, SBI_MAX_STEPS));
+        if (o->steps != 0 && o->steps != o->time_count - 1)
+            return SBI_REFUSE(context,
+                              "steps is %" PRId64 ", but time_count is %" PRId64 ", not one more",
+                              o->steps, o->time_count);
+        o->steps = o->time_count - 1;
+    }
+    if (o->times && o->steps == 0)
+        return SBI_REFUSE(context, "times needs its time_count");
+    o->steps = o->steps ? o->steps : DEFAULT_STEPS;
+    return sbi_check_integer(context, "steps", o->steps, 1, SBI_MAX_STEPS);
 }
 
 static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model,
                            const sbdm_sample_options_t *given, const char *name,
                            const sbdm_output_t *result, sbdm_sample_options_t *options) {
-    *options = DEFAULTS;
     SBI_TRY(sbi_require_fitted(context, model));
-    SBI_TRY(sbi_sized_read(context, "options", given, options));
-    SBI_TRY(sbi_check_integer(context, "steps", options->steps, 1, SBI_MAX_STEPS));
+    SBI_TRY(
+        sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
+    SBI_TRY(sbi_check_reserved(context, "options", options->reserved));
+    SBI_TRY(sbi_check_first_sample(context, options->first_sample));
+    SBI_TRY(count_steps(context, options));
     return sbi_check_output(context, name, result, SBI_ANY, model->fit->data.columns);
 }
 
@@ -120,10 +221,18 @@ sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *mod
                                 const sbdm_input_t *condition, const sbdm_sample_options_t *given,
                                 const sbdm_output_t *samples) {
     sbdm_sample_options_t options;
+    int64_t rows_per_sample, count;
     SBI_TRY(check(context, model, given, "samples", samples, &options));
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark,
-                           sample(context, model, condition, &options, NULL, NULL, samples));
+    SBI_TRY(
+        sbi_count_samples(context, samples, options.keep, options.steps, &rows_per_sample, &count));
+    SBI_TRY(sbi_check_condition(context, model, condition, count));
+    if (options.start) {
+        const sbi_cells_t start = {"start", options.start, NULL};
+        SBI_TRY(sbi_check_cells(context, &start, &model->declared, count, samples->columns));
+        SBI_TRY(sbi_table_check_states(context, &model->fit->data, &start));
+    }
+    return sbi_sample(context, model, &options,
+                      &(sbi_sampling_t){condition, .draws = 1, .result = samples});
 }
 
 sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *model,
@@ -131,22 +240,25 @@ sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *mod
                                 const sbdm_input_t *condition, const sbdm_sample_options_t *given,
                                 const sbdm_output_t *filled) {
     sbdm_sample_options_t options;
+    const sbi_cells_t known = {"rows", rows, missing};
     SBI_TRY(check(context, model, given, "filled", filled, &options));
     if (!model->fit->imputes)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "to impute, fit the model with sbdm_model_fit_imputer");
     SBI_TRY(sbi_require(context, "missing", missing));
-    SBI_TRY(sbi_check_with_gaps(context, "rows", rows, filled->columns, missing));
-    SBI_TRY(sbi_check_domains(context, "rows", model->options.domains, rows, missing));
-    if (options.keep != SBDM_KEEP_END)
-        return SBI_REFUSE(context, "imputation cannot keep paths");
+    SBI_TRY(sbi_check_cells(context, &known, &model->declared, SBI_ANY, filled->columns));
+    SBI_TRY(sbi_check_declared(context, &known, &model->declared));
+    SBI_TRY(sbi_table_check_states(context, &model->fit->data, &known));
+    if (options.keep != SBDM_KEEP_END || options.start)
+        return SBI_REFUSE(context, "imputation cannot keep paths, or start from given points");
     if (filled->rows % rows->rows != 0)
         return SBI_REFUSE(context, "filled has %" PRId64 " rows, which is no multiple of %" PRId64,
                           filled->rows, rows->rows);
     if (rows->type == SBDM_FLOAT64 && filled->type == SBDM_FLOAT32)
         return SBI_REFUSE(context,
                           "filled is float32, which would change the known float64 values");
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark,
-                           sample(context, model, condition, &options, rows, missing, filled));
+    SBI_TRY(sbi_check_condition(context, model, condition, rows->rows));
+    return sbi_sample(
+        context, model, &options,
+        &(sbi_sampling_t){condition, &known, filled->rows / rows->rows, NULL, filled});
 }

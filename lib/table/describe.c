@@ -1,46 +1,282 @@
+/* A header has no room for a tensor for each column. So a list of structs is stored as one tensor
+ * for each member, and the arrays that they point to go end to end. */
 #include "table/describe.h"
 
-enum {
-    MAP_FIELDS = 5
-};
+#include <string.h>
 
-static void describe_set(sbi_archive_t *a, sbi_arena_t *memory, const char *count_name,
-                         const char *name, int64_t columns, sbi_column_set_t *set) {
-    set->count = sbi_archive_integer(a, count_name, set->count, 0, columns);
-    set->columns =
-        sbi_archive_array(a, memory, name, SBI_I64, set->count, SBI_VECTOR, set->columns);
-    for (int64_t i = 0; set->columns && i < set->count; i++)
-        sbi_archive_expect(a, set->columns[i] >= 0 && set->columns[i] < columns, name);
+typedef struct {
+    const char *name;
+    sbi_dtype_t type;
+    size_t offset;
+    int64_t width; /* in elements, which are 8 bytes each */
+} member_t;
+
+#define MEMBER(type, name, dtype)                                                                  \
+    { #name, dtype, offsetof(type, name), sizeof(((type *)0)->name) / 8 }
+
+static const member_t DECLARATION[] = {MEMBER(sbdm_column_t, index, SBI_I64),
+                                       {"kind_and_gaps", SBI_I64, offsetof(sbdm_column_t, kind), 1},
+                                       MEMBER(sbdm_column_t, lower, SBI_ANY_F64),
+                                       MEMBER(sbdm_column_t, upper, SBI_ANY_F64),
+                                       {0}};
+static const member_t RULE[] = {MEMBER(sbi_rule_t, kind, SBI_I64),
+                                MEMBER(sbi_rule_t, column, SBI_I64),
+                                MEMBER(sbi_rule_t, term_count, SBI_I64),
+                                MEMBER(sbi_rule_t, offset, SBI_F64),
+                                MEMBER(sbi_rule_t, rounding, SBI_F64),
+                                MEMBER(sbi_rule_t, slack, SBI_F64),
+                                MEMBER(sbi_rule_t, scale, SBI_F64),
+                                MEMBER(sbi_rule_t, strict, SBI_I64),
+                                {0}};
+static const member_t TERM[] = {
+    MEMBER(sbi_term_t, column, SBI_I64), MEMBER(sbi_term_t, factor, SBI_F64), {0}};
+static const member_t COLUMN[] = {
+    MEMBER(sbi_column_t, kind, SBI_I64),        MEMBER(sbi_column_t, support, SBI_ANY_F64),
+    MEMBER(sbi_column_t, level_count, SBI_I64), MEMBER(sbi_column_t, range_count, SBI_I64),
+    MEMBER(sbi_column_t, echo_count, SBI_I64),  MEMBER(sbi_column_t, echoes, SBI_I64),
+    MEMBER(sbi_column_t, gaps, SBI_I64),        {0}};
+static const member_t RANGE[] = {
+    {"limits", SBI_ANY_F64, offsetof(sbi_range_t, cut), 3},
+    {"bend", SBI_I64, offsetof(sbi_range_t, warp.bend), 1},
+    {"frame", SBI_F64, offsetof(sbi_range_t, warp.centre), 3},
+    {"knot_count", SBI_I64, offsetof(sbi_range_t, warp.knot_count), 1},
+    {"knots", SBI_F64, offsetof(sbi_range_t, warp.knots), sizeof(sbi_knot_t[SBI_MAX_KNOTS]) / 8},
+    {0}};
+static const member_t CODING[] = {MEMBER(sbi_coding_t, parent, SBI_I64), {0}};
+static const member_t REALS[] = {{"values", SBI_F64, 0, 1}, {0}};
+static const member_t INTEGERS[] = {{"values", SBI_I64, 0, 1}, {0}};
+
+void *sbi_archive_take(sbi_archive_t *a, sbi_arena_t *memory, int64_t count, size_t size) {
+    /* Whatever is counted has at least 8 bytes in the file. */
+    if (!sbi_archive_expect(a, count >= 0 && (!a->reading || count <= a->data_bytes / 8),
+                            "a count"))
+        return NULL;
+    void *array = sbi_take(a->context, memory, count, size);
+    return sbi_archive_check(a, array ? SBDM_OK : SBDM_OUT_OF_MEMORY) ? array : NULL;
 }
 
-_Static_assert(sizeof(sbi_column_map_t) == MAP_FIELDS * sizeof(double), "maps are stored as rows");
+/* Gives the list, which reading takes from `memory`, or NULL after a failure. */
+static void *describe_list(sbi_archive_t *a, sbi_arena_t *memory, const char *name,
+                           const member_t *members, int64_t count, size_t size, void *list) {
+    if (a->reading)
+        list = sbi_archive_take(a, memory, count, size);
+    for (const member_t *m = members; m->name && count > 0 && a->status == SBDM_OK; m++) {
+        const size_t bytes = (size_t)m->width * 8;
+        char *tensor = sbi_archive_take(a, &a->context->scratch, count, bytes), path[64];
+        for (int64_t i = 0; tensor && !a->reading && i < count; i++)
+            memcpy(tensor + (size_t)i * bytes, (char *)list + (size_t)i * size + m->offset, bytes);
+        (void)snprintf(path, sizeof path, "%s.%s", name, m->name);
+        sbi_archive_field(a, path, m->type, count, m->width > 1 ? m->width : SBI_VECTOR, tensor);
+        for (int64_t i = 0; tensor && list && a->reading && i < count; i++)
+            memcpy((char *)list + (size_t)i * size + m->offset, tensor + (size_t)i * bytes, bytes);
+    }
+    return a->status == SBDM_OK ? list : NULL;
+}
 
-void sbi_describe_transform(sbi_archive_t *a, sbi_arena_t *memory, const char *section,
-                            int64_t condition_dimension, sbi_transform_t *t) {
+/* An array that each of a table's columns or rules has. */
+typedef struct {
+    const char *name;
+    const member_t *members;
+    size_t size;
+    /* Gives the length of one, and the address of the pointer to it. */
+    int64_t (*locate)(const sbi_table_t *table, int64_t owner, void **pointer);
+} ragged_t;
+
+static void describe_ragged(sbi_archive_t *a, sbi_arena_t *memory, const sbi_table_t *t,
+                            int64_t owners, ragged_t ragged) {
+    int64_t total = 0;
+    void *pointer;
+    for (int64_t i = 0; i < owners && a->status == SBDM_OK; i++)
+        total += ragged.locate(t, i, &pointer);
+    char *all = a->reading ? NULL : sbi_archive_take(a, &a->context->scratch, total, ragged.size);
+    for (int64_t i = 0, at = 0; all && i < owners; i++) {
+        const int64_t count = ragged.locate(t, i, &pointer);
+        memcpy(&pointer, pointer, sizeof pointer);
+        if (count > 0)
+            memcpy(all + (size_t)at * ragged.size, pointer, (size_t)count * ragged.size);
+        at += count;
+    }
+    all = describe_list(a, memory, ragged.name, ragged.members, total, ragged.size, all);
+    for (int64_t i = 0; all && a->reading && i < owners; i++) {
+        const int64_t count = ragged.locate(t, i, &pointer);
+        memcpy(pointer, &all, sizeof all);
+        all += (size_t)count * ragged.size;
+    }
+}
+
+static int64_t terms_of(const sbi_table_t *t, int64_t rule, void **pointer) {
+    *pointer = &t->rules.list[rule].terms;
+    return t->rules.list[rule].term_count;
+}
+
+static int64_t levels_of(const sbi_table_t *t, int64_t column, void **pointer) {
+    *pointer = &t->maps[column].levels;
+    return t->maps[column].level_count;
+}
+
+static int64_t ranges_of(const sbi_table_t *t, int64_t column, void **pointer) {
+    *pointer = &t->maps[column].ranges;
+    return t->maps[column].range_count;
+}
+
+static int64_t shares_of(const sbi_table_t *t, int64_t column, void **pointer) {
+    *pointer = &t->maps[column].shares;
+    return sbi_part_count(&t->maps[column]);
+}
+
+static int64_t codes_of(const sbi_table_t *t, int64_t column, void **pointer) {
+    const int64_t parts = sbi_part_count(&t->maps[column]);
+    *pointer = &t->states.codings[column].codes;
+    return parts > SBI_MAX_ONE_DIGIT ? parts : 0;
+}
+
+static int64_t lookup_of(const sbi_table_t *t, int64_t column, void **pointer) {
+    const int64_t parent = t->states.codings[column].parent;
+    *pointer = &t->states.codings[column].lookup;
+    return parent >= 0 ? sbi_part_count(&t->maps[parent]) : 0;
+}
+
+static bool is_below(int64_t value, int64_t end) {
+    return value >= 0 && value < end;
+}
+
+static void describe_rules(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t *t) {
+    sbi_rules_t *rules = &t->rules;
+    rules->count = sbi_archive_integer(a, "rule_count", rules->count, 0, INT32_MAX);
+    rules->list =
+        describe_list(a, memory, "rules", RULE, rules->count, sizeof *rules->list, rules->list);
+    for (int64_t k = 0; k < rules->count && a->status == SBDM_OK; k++) {
+        const sbi_rule_t *rule = &rules->list[k];
+        sbi_archive_expect(a,
+                           is_below(rule->kind, SBI_RULE_KINDS) &&
+                               is_below(rule->column, t->columns) &&
+                               is_below(rule->term_count, t->columns + 1) &&
+                               (rule->kind != SBI_RULE_ORDER || rule->term_count == 1),
+                           "rules");
+    }
+    describe_ragged(a, memory, t, rules->count,
+                    (ragged_t){"terms", TERM, sizeof(sbi_term_t), terms_of});
+    if (!a->reading)
+        return;
+    rules->rewriting = sbi_archive_take(a, memory, t->columns, sizeof *rules->rewriting);
+    for (int64_t j = 0; rules->rewriting && j < t->columns; j++)
+        rules->rewriting[j] = -1;
+    for (int64_t k = 0; k < rules->count && a->status == SBDM_OK; k++) {
+        for (int64_t i = 0; i < rules->list[k].term_count; i++)
+            sbi_archive_expect(a, is_below(rules->list[k].terms[i].column, t->columns), "terms");
+        if (a->status == SBDM_OK)
+            sbi_rules_register(rules, k);
+    }
+}
+
+static bool has_sound_counts(const sbi_table_t *t, int64_t column) {
+    const sbi_column_t *c = &t->maps[column];
+    const bool is_number = c->kind == SBI_KIND_NUMBER;
+    bool sound = is_below(c->kind, SBI_KINDS) && is_below(c->level_count, SBI_MAX_LEVELS + 1) &&
+                 is_below(c->range_count - is_number, is_number ? SBI_MAX_MODES : 1) &&
+                 is_below(c->echo_count, is_number ? SBI_MAX_ECHOES + 1 : 1) &&
+                 is_below(c->gaps, 2) && sbi_part_count(c) > 0 &&
+                 is_below(t->states.codings[column].parent + 1, t->columns + 1) &&
+                 (c->kind == SBI_KIND_CATEGORY || sbi_part_count(c) <= SBI_MAX_ONE_DIGIT);
+    for (int64_t k = 0; sound && k < c->echo_count; k++)
+        sound = is_below(c->echoes[k], column);
+    return sound;
+}
+
+static bool has_sound_arrays(const sbi_table_t *t, int64_t column) {
+    const sbi_column_t *c = &t->maps[column];
+    const sbi_coding_t *coding = &t->states.codings[column];
+    const int64_t parts = sbi_part_count(c);
+    void *pointer;
+    bool sound = coding->parent < 0 || t->states.codings[coding->parent].parent < 0;
+    for (int64_t k = 0; k < c->range_count; k++)
+        sound &= is_below(c->ranges[k].warp.knot_count - 1, SBI_MAX_KNOTS);
+    for (int64_t k = 0; k < parts; k++)
+        sound &= c->shares[k] >= 1e-30 && c->shares[k] <= 1;
+    for (int64_t k = 0; k < codes_of(t, column, &pointer); k++)
+        sound &= is_below(coding->codes[k], parts);
+    for (int64_t k = 0; k < lookup_of(t, column, &pointer); k++)
+        sound &= is_below(coding->lookup[k], parts);
+    return sound;
+}
+
+static void describe_columns(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t *t) {
+    static const ragged_t arrays[] = {{"levels", REALS, sizeof(double), levels_of},
+                                      {"ranges", RANGE, sizeof(sbi_range_t), ranges_of},
+                                      {"shares", REALS, sizeof(double), shares_of},
+                                      {"codes", INTEGERS, sizeof(int64_t), codes_of},
+                                      {"lookups", INTEGERS, sizeof(int64_t), lookup_of}};
+    t->maps = describe_list(a, memory, "maps", COLUMN, t->columns, sizeof *t->maps, t->maps);
+    t->states.codings = describe_list(a, memory, "maps", CODING, t->columns, sizeof(sbi_coding_t),
+                                      t->states.codings);
+    for (int64_t j = 0; j < t->columns && a->status == SBDM_OK; j++)
+        sbi_archive_expect(a, has_sound_counts(t, j), "maps");
+    for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
+        describe_ragged(a, memory, t, t->columns, arrays[k]);
+    for (int64_t j = 0; j < t->columns && a->status == SBDM_OK; j++)
+        sbi_archive_expect(a, has_sound_arrays(t, j), "maps");
+}
+
+void sbi_describe_whitening(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,
+                            sbi_whitening_t *w) {
+    w->trend_rows = sbi_archive_integer(a, "trend_rows", w->trend_rows, 0, condition_features);
+    w->trend = sbi_archive_array(a, memory, "trend", SBI_F64, w->trend_rows, w->order, w->trend);
+    w->rank = sbi_archive_integer(a, a->version == 1 ? "dimension" : "rank", w->rank, 0, w->order);
+    w->whiten = sbi_archive_array(a, memory, "whiten", SBI_F64, w->order, w->rank, w->whiten);
+    w->colour = sbi_archive_array(a, memory, "colour", SBI_F64, w->rank, w->order, w->colour);
+    w->log_determinant = sbi_archive_real(a, "log_determinant", SBI_F64, w->log_determinant);
+}
+
+static void describe_maps(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,
+                          sbi_table_t *t) {
+    t->supports = sbi_archive_array(a, memory, "supports", SBI_ANY_F64, t->columns,
+                                    sizeof *t->supports / 8, t->supports);
+    t->redraws = sbi_archive_integer(a, "redraws", t->redraws, 0, 1);
+    describe_rules(a, memory, t);
+    describe_columns(a, memory, t);
+    t->numbers = sbi_archive_integer(a, "number_count", t->numbers, 0, t->columns);
+    t->number_columns =
+        sbi_archive_array(a, memory, "numbers", SBI_I64, t->numbers, SBI_VECTOR, t->number_columns);
+    for (int64_t k = 0; k < t->numbers && a->status == SBDM_OK; k++)
+        sbi_archive_expect(a, is_below(t->number_columns[k], t->columns), "numbers");
+    if (t->scaling != SBI_WHITEN)
+        return;
+    t->whitening.order = sbi_archive_integer(a, "order", t->whitening.order, 0, t->numbers);
+    sbi_describe_whitening(a, memory, condition_features, &t->whitening);
+}
+
+void sbi_describe_table(sbi_archive_t *a, sbi_arena_t *memory, const char *section,
+                        int64_t condition_features, const sbi_declarations_t *declarations,
+                        sbi_table_t *t) {
+    sbdm_context_t *context = a->context;
     sbi_archive_enter(a, section, NULL);
     t->scaling =
         (sbi_scaling_t)sbi_archive_integer(a, "scaling", t->scaling, SBI_IDENTITY, SBI_WHITEN);
     t->columns = sbi_archive_integer(a, "columns", t->columns, 0, INT32_MAX);
-    t->dimension = t->scaling == SBI_WHITEN ? t->dimension : t->columns;
-    if (t->scaling == SBI_IDENTITY)
+    if (a->status != SBDM_OK ||
+        !sbi_archive_check(a, sbi_check_width(context, section, declarations, t->columns)))
         return;
-    t->origin = sbi_archive_array(a, memory, "origin", SBI_F64, t->columns, SBI_VECTOR, t->origin);
-    t->unit = sbi_archive_array(a, memory, "unit", SBI_F64, t->columns, SBI_VECTOR, t->unit);
-    describe_set(a, memory, "varying_count", "varying", t->columns, &t->varying);
-    const int64_t varying = t->varying.count;
-    t->maps = sbi_archive_array(a, memory, "maps", SBI_F64, varying, MAP_FIELDS, t->maps);
-    if (t->scaling == SBI_BY_COLUMN) {
-        t->dimension = varying;
+    if (t->scaling == SBI_IDENTITY) {
+        if (a->reading)
+            sbi_archive_check(a, sbi_table_identity(context, memory, t->columns, declarations, t));
         return;
     }
-    describe_set(a, memory, "base_count", "base", t->columns, &t->base);
-    describe_set(a, memory, "related_count", "related", t->columns, &t->related);
-    t->relations = sbi_archive_array(a, memory, "relations", SBI_F64, t->related.count,
-                                     t->base.count, t->relations);
-    t->trend_rows = sbi_archive_integer(a, "trend_rows", t->trend_rows, 0, condition_dimension);
-    t->trend = sbi_archive_array(a, memory, "trend", SBI_F64, t->trend_rows, varying, t->trend);
-    t->dimension = sbi_archive_integer(a, "dimension", t->dimension, 0, varying);
-    t->whiten = sbi_archive_array(a, memory, "whiten", SBI_F64, varying, t->dimension, t->whiten);
-    t->colour = sbi_archive_array(a, memory, "colour", SBI_F64, t->dimension, varying, t->colour);
-    t->log_determinant = sbi_archive_real(a, "log_determinant", SBI_F64, t->log_determinant);
+    if (a->version == 1)
+        sbi_read_version_1(a, memory, condition_features, declarations, t);
+    else
+        describe_maps(a, memory, condition_features, t);
+    t->dimension = t->numbers - t->whitening.order + t->whitening.rank;
+    if (a->reading && a->status == SBDM_OK &&
+        sbi_archive_check(a, sbi_states_lay_out(context, memory, t->maps, t->columns, &t->states)))
+        sbi_archive_check(a, sbi_states_link(context, memory, t->maps, t->columns, &t->states));
+}
+
+void sbi_describe_declarations(sbi_archive_t *a, const char *name, sbi_declarations_t *list) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "%s.count", name);
+    list->count = sbi_archive_integer(a, path, list->count, 0, INT32_MAX);
+    list->columns = describe_list(a, &a->context->scratch, name, DECLARATION, list->count,
+                                  sizeof *list->columns, list->columns);
+    for (int64_t j = 0; a->reading && list->columns && j < list->count; j++)
+        list->columns[j].size = sizeof *list->columns;
 }

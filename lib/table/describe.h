@@ -1,13 +1,26 @@
-/* Transforms in files. */
-#ifndef SBI_TRANSFORM_DESCRIBE_H
-#define SBI_TRANSFORM_DESCRIBE_H
+/* Tables in files. */
+#ifndef SBI_TABLE_DESCRIBE_H
+#define SBI_TABLE_DESCRIBE_H
 
 #include "store/archive.h"
-#include "table/transform.h"
+#include "table/table.h"
 
-/* All but the domains. Reading starts from a zeroed transform, and takes its arrays from `memory`.
- */
-void sbi_describe_transform(sbi_archive_t *archive, sbi_arena_t *memory, const char *section,
-                            int64_t condition_dimension, sbi_transform_t *transform);
+/* Reading starts from a zeroed table, and takes its arrays from `memory`. Writing assigns to the
+ * table's own fields, so it needs a shallow copy. */
+void sbi_describe_table(sbi_archive_t *archive, sbi_arena_t *memory, const char *section,
+                        int64_t condition_features, const sbi_declarations_t *declarations,
+                        sbi_table_t *table);
+
+/* Reading leaves the array in scratch. `domains` is the name that version 1 had for it. */
+void sbi_describe_declarations(sbi_archive_t *archive, const char *name, sbi_declarations_t *list);
+
+/* For describe.c: the parts that both versions have, and the rest of version 1. */
+void sbi_describe_whitening(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
+                            sbi_whitening_t *whitening);
+void sbi_read_version_1(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
+                        const sbi_declarations_t *declarations, sbi_table_t *table);
+
+/* Zeroed memory, or NULL after a failure, now or before. */
+void *sbi_archive_take(sbi_archive_t *archive, sbi_arena_t *memory, int64_t count, size_t size);
 
 #endif

@@ -1,146 +1,183 @@
-/* Fits a transform: its offsets and column maps here, and the other stages through their files. */
-#include "table/stages.h"
+/* Fits a table, stage by stage: rules, columns, the whitening, and then the states. */
+#include "table/fit.h"
+
+#include "linalg/symmetric.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
-    SAMPLE_ROWS = 2048,
-    SAMPLE_VALUES = 1 << 22,
-    LEAST_SAMPLE_ROWS = 128,
-    LEAST_ROWS_TO_WARP = 32,
+    RULES_PER_COLUMN = 4 /* orders could be as many as the pairs, and each costs every sample */
 };
 
-typedef struct {
-    sbdm_context_t *context;
-    const char *name;
-    const sbdm_input_t *data;
-    sbi_transform_t *transform;
-    int64_t sample_rows;
-    double *sample; /* a run of sample_rows values for each column */
-    double *row;
-    double *work;
-    sbi_moments_t *moments;
-} fit_t;
+/* Of a part that no row has, such as an echo that a point mass always precedes. */
+static const double LEAST_SHARE = 1e-15;
 
-void sbi_transform_identity(sbi_transform_t *transform, int64_t columns,
-                            const sbdm_domain_t *domains) {
-    *transform = (sbi_transform_t){SBI_IDENTITY, columns, columns, .domains = domains};
-}
-
-static int64_t sampled_row(const fit_t *fit, int64_t index) {
-    return sbi_scattered_row(index, fit->sample_rows, fit->data->rows);
-}
-
-static void gather_sample(const fit_t *fit) {
-    for (int64_t i = 0; i < fit->sample_rows; i++) {
-        sbi_after_relations(fit->transform, fit->data, sampled_row(fit, i), fit->row);
-        for (int64_t j = 0; j < fit->data->columns; j++)
-            fit->sample[j * fit->sample_rows + i] = fit->row[j];
-    }
-}
-
-/* The origin is a typical row of the data, so every linear relation passes through it. */
-static void fit_offsets(const fit_t *fit) {
-    sbi_transform_t *t = fit->transform;
-    for (int64_t j = 0; j < t->columns; j++)
-        t->unit[j] = 1;
-    gather_sample(fit);
-    for (int64_t j = 0; j < t->columns; j++) {
-        const sbi_bulk_t bulk =
-            sbi_column_bulk(fit->sample + j * fit->sample_rows, fit->sample_rows);
-        const double spread =
-            bulk.spread > 0 ? bulk.spread : sbi_largest_offset(fit->data, j, bulk.median);
-        t->origin[j] = bulk.median;
-        if (spread > 0) {
-            t->unit[j] = spread;
-            t->varying.columns[t->varying.count++] = j;
-        }
-    }
-    int64_t typical = 0;
-    double least = INFINITY;
-    for (int64_t i = 0; i < fit->sample_rows; i++) {
-        sbi_after_offsets(t, fit->data, sampled_row(fit, i), fit->row);
-        double distance = 0;
-        for (int64_t j = 0; j < t->columns; j++)
-            distance += fabs(fit->row[j]);
-        if (distance < least) {
-            least = distance;
-            typical = sampled_row(fit, i);
-        }
-    }
-    sbi_read_row(fit->data, typical, t->origin);
-}
-
-static sbdm_status_t check_range(const fit_t *fit) {
-    const sbi_transform_t *t = fit->transform;
-    for (int64_t i = 0; i < fit->data->rows; i++) {
-        sbi_after_offsets(t, fit->data, i, fit->row);
-        for (int64_t j = 0; j < t->columns; j++)
-            if (!(fabs(fit->row[j]) <= 1e100 && isfinite(t->unit[j])))
-                return SBI_REFUSE(fit->context,
-                                  "%s is %g at row %" PRId64 ", column %" PRId64
-                                  ", too far from the rest of that column to compute with",
-                                  fit->name, sbi_element(fit->data, i, j), i, j);
+sbdm_status_t sbi_table_identity(sbdm_context_t *context, sbi_arena_t *memory, int64_t columns,
+                                 const sbi_declarations_t *declarations, sbi_table_t *t) {
+    *t = (sbi_table_t){SBI_IDENTITY, columns, columns, .numbers = columns};
+    if (declarations->count == 0)
+        return SBDM_OK;
+    t->supports = sbi_take(context, memory, columns, sizeof *t->supports);
+    if (!t->supports)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t j = 0; j < columns; j++) {
+        const sbdm_column_t declared = sbi_declared(declarations, j);
+        if (declared.kind == SBDM_COLUMN_CATEGORY || declared.gaps)
+            return SBI_REFUSE(context,
+                              "column %" PRId64 " is declared a category or to have gaps, which a "
+                              "model in the data's own units cannot hold",
+                              j);
+        t->supports[j] = sbi_declared_support(&declared);
     }
     return SBDM_OK;
 }
 
-static void measure_columns(const fit_t *fit) {
-    const sbi_transform_t *t = fit->transform;
-    for (int64_t j = 0; j < t->varying.count; j++)
-        fit->moments[j] = (sbi_moments_t){0};
-    for (int64_t i = 0; i < fit->data->rows; i++) {
-        sbi_after_columns(t, fit->data, i, fit->row, fit->work);
-        for (int64_t j = 0; j < t->varying.count; j++)
-            sbi_moments_add(&fit->moments[j], fit->row[j]);
-    }
-}
-
-static void fit_columns(const fit_t *fit) {
-    sbi_transform_t *t = fit->transform;
-    for (int64_t j = 0; j < t->varying.count; j++)
-        t->maps[j] = (sbi_column_map_t){.scale = 1, .deviation = 1};
-    measure_columns(fit);
-    gather_sample(fit);
-    const bool may_warp = fit->data->rows >= LEAST_ROWS_TO_WARP;
-    for (int64_t j = 0; j < t->varying.count; j++)
-        t->maps[j] = sbi_column_choose(fit->sample + t->varying.columns[j] * fit->sample_rows,
-                                       fit->sample_rows, &fit->moments[j], may_warp);
-    measure_columns(fit);
-    for (int64_t j = 0; j < t->varying.count; j++) {
-        t->maps[j].mean = fit->moments[j].mean;
-        t->maps[j].deviation = sqrt(fit->moments[j].squares / fit->moments[j].count);
-    }
-    t->dimension = t->varying.count;
-}
-
-sbdm_status_t sbi_transform_fit(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
-                                const sbdm_input_t *data, sbi_features_t condition,
-                                sbi_scaling_t scaling, sbi_transform_t *t) {
-    const int64_t columns = data->columns;
-    if (scaling == SBI_IDENTITY)
-        return SBDM_OK;
-    t->scaling = scaling;
-    t->origin = sbi_take(context, memory, columns, sizeof *t->origin);
-    t->unit = sbi_take(context, memory, columns, sizeof *t->unit);
-    t->varying.columns = sbi_take(context, memory, columns, sizeof *t->varying.columns);
-    t->maps = sbi_take(context, memory, columns, sizeof *t->maps);
-    const int64_t sample_rows =
-        sbi_min(data->rows, sbi_clamp(SAMPLE_VALUES / columns, LEAST_SAMPLE_ROWS, SAMPLE_ROWS));
-    fit_t fit = {context, name, data, t, .sample_rows = sample_rows};
-    fit.sample = sbi_scratch(context, sample_rows * columns, sizeof *fit.sample);
-    fit.row = sbi_scratch(context, columns, sizeof *fit.row);
-    fit.work = sbi_scratch(context, columns, sizeof *fit.work);
-    fit.moments = sbi_scratch(context, columns, sizeof *fit.moments);
-    if (!t->origin || !t->unit || !t->varying.columns || !t->maps || !fit.sample || !fit.row ||
-        !fit.work || !fit.moments)
+static sbdm_status_t find_rules(sbi_search_t *search, const sbi_table_request_t *request) {
+    sbdm_context_t *context = search->context;
+    sbi_rules_t *rules = search->rules;
+    search->capacity = RULES_PER_COLUMN * search->columns;
+    rules->list = sbi_take(context, search->memory, search->capacity, sizeof *rules->list);
+    rules->rewriting = sbi_take(context, search->memory, search->columns, sizeof *rules->rewriting);
+    if (!rules->list || !rules->rewriting)
         return SBDM_OUT_OF_MEMORY;
+    for (int64_t j = 0; j < search->columns; j++)
+        rules->rewriting[j] = -1;
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    if (request->finds_states)
+        SBI_TRY(sbi_scratch_end(context, mark, sbi_find_one_hot(search)));
+    SBI_TRY(sbi_scratch_end(context, mark, sbi_find_sums(search)));
+    return sbi_scratch_end(context, mark, sbi_find_orders(search));
+}
 
-    fit_offsets(&fit);
-    SBI_TRY(check_range(&fit));
-    if (scaling == SBI_WHITEN && t->varying.count > 1)
-        SBI_TRY(sbi_fit_relations(context, memory, data, t));
-    t->jitters = true;
-    fit_columns(&fit);
-    return scaling == SBI_WHITEN ? sbi_fit_whitening(context, memory, data, condition, t) : SBDM_OK;
+static sbdm_status_t order_codes(const sbi_search_t *search, int64_t j, sbi_table_t *t) {
+    const sbi_column_t *column = &t->maps[j];
+    const int64_t rows = search->cells->view->rows, count = sbi_part_count(column);
+    int64_t *parts = sbi_scratch(search->context, rows, sizeof *parts);
+    int64_t *codes = t->states.codings[j].codes =
+        sbi_take(search->context, search->memory, count, sizeof *codes);
+    if (!parts || !codes)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < rows; i++) {
+        const double value = sbi_modelled_value(search, i, j, search->row);
+        parts[i] = isnan(value) ? -1 : sbi_nearest_level(column, value);
+    }
+    return sbi_order_codes(search->context, search->cells, j, parts, count, codes);
+}
+
+static sbdm_status_t fit_maps(sbdm_context_t *context, sbi_arena_t *memory,
+                              const sbi_table_request_t *request, sbi_table_t *t) {
+    sbi_search_t search = {context,
+                           memory,
+                           &request->cells,
+                           t->columns,
+                           .copies = request->rows.copies,
+                           .may_rewrite = !request->imputes,
+                           .rules = &t->rules};
+    SBI_TRY(sbi_summarise(&search, request->declarations));
+    if (request->finds_rules)
+        SBI_TRY(find_rules(&search, request));
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    SBI_TRY(sbi_scratch_end(context, mark, sbi_fit_columns(&search, request, t)));
+    for (int64_t j = 0; j < t->columns; j++) {
+        t->states.codings[j].parent = -1;
+        if (sbi_part_count(&t->maps[j]) > SBI_MAX_ONE_DIGIT)
+            SBI_TRY(sbi_scratch_end(context, mark, order_codes(&search, j, t)));
+    }
+    return sbi_states_lay_out(context, memory, t->maps, t->columns, &t->states);
+}
+
+/* Only a number that every row has can be mixed with others. */
+static void list_numbers(sbi_table_t *t) {
+    for (int always = 1; always >= 0; always--) {
+        for (int64_t j = 0; j < t->columns; j++)
+            if (t->maps[j].range_count > 0 &&
+                (t->maps[j].range_count == sbi_part_count(&t->maps[j])) == always)
+                t->number_columns[t->numbers++] = j;
+        if (always && t->scaling == SBI_WHITEN)
+            t->whitening.order = t->numbers;
+    }
+    t->dimension = t->numbers;
+}
+
+static void count_shares(const sbi_table_request_t *request, const sbi_state_t *states,
+                         sbi_table_t *t) {
+    for (int64_t i = 0; t->states.count > 0 && i < request->cells.view->rows; i++) {
+        for (int64_t j = 0; j < t->columns; j++) {
+            const int64_t part = sbi_part_in(&t->states, states + i * t->states.count, j);
+            if (part != SBI_HIDDEN)
+                t->maps[j].shares[part] += request->rows.weights ? request->rows.weights[i] : 1;
+        }
+    }
+    for (const sbi_column_t *c = t->maps; c < t->maps + t->columns; c++) {
+        double total = 0;
+        for (int64_t k = 0; k < sbi_part_count(c); k++)
+            total += c->shares[k];
+        for (int64_t k = 0; k < sbi_part_count(c); k++)
+            c->shares[k] = total > 0 ? fmax(c->shares[k] / total, LEAST_SHARE) : 1;
+    }
+}
+
+static sbdm_status_t fit_states(sbdm_context_t *context, sbi_arena_t *memory,
+                                const sbi_table_request_t *request, sbi_table_t *t,
+                                const sbi_state_t *states) {
+    const sbi_state_rows_t rows = {states, request->cells.view->rows, request->rows.groups};
+    count_shares(request, states, t);
+    if (!request->is_condition)
+        SBI_TRY(sbi_find_families(context, memory, t->maps, t->columns, rows, &t->states));
+    return sbi_states_link(context, memory, t->maps, t->columns, &t->states);
+}
+
+typedef struct {
+    const sbi_table_t *table;
+    const sbi_cells_t *cells;
+    sbi_per_worker_t work; /* the table's, and then a row's states */
+} reader_t;
+
+static void read_numbers(const void *owner, int worker, int64_t row, double *numbers) {
+    const reader_t *reader = owner;
+    double *work = sbi_worker_block(&reader->work, worker);
+    sbi_reading_t reading = {reader->cells, row, true,
+                             (void *)(work + sbi_table_work(reader->table)), .work = work};
+    sbi_table_read(reader->table, &reading);
+    memcpy(numbers, reading.numbers, (size_t)reader->table->whitening.order * sizeof *numbers);
+}
+
+static sbdm_status_t fit_whitening(sbdm_context_t *context, sbi_arena_t *memory,
+                                   const sbi_table_request_t *request, sbi_table_t *t) {
+    reader_t reader = {t, .cells = &request->cells};
+    if (t->whitening.order == 0)
+        return SBDM_OK;
+    SBI_TRY(sbi_per_worker(context, context->threads, sbi_table_work(t) + t->states.count,
+                           sizeof(double), &reader.work));
+    return sbi_whitening_fit(context, memory, (sbi_number_source_t){read_numbers, &reader},
+                             request->condition, &request->rows, &t->whitening);
+}
+
+sbdm_status_t sbi_table_fit(sbdm_context_t *context, sbi_arena_t *memory,
+                            const sbi_table_request_t *request, sbi_table_t *t,
+                            sbi_encoded_t *encoded) {
+    const int64_t columns = request->cells.view->columns;
+    if (request->scaling == SBI_IDENTITY) {
+        SBI_TRY(sbi_table_identity(context, memory, columns, request->declarations, t));
+        return sbi_table_encode_all(context, t, &request->cells, request->condition, false,
+                                    encoded);
+    }
+    if (request->scaling == SBI_WHITEN)
+        SBI_TRY(sbi_check_integer(context, "the number of columns to whiten", columns, 1,
+                                  SBI_MAX_ORDER));
+    *t = (sbi_table_t){request->scaling, columns, .redraws = true};
+    t->supports = sbi_take(context, memory, columns, sizeof *t->supports);
+    t->maps = sbi_take(context, memory, columns, sizeof *t->maps);
+    t->states.codings = sbi_take(context, memory, columns, sizeof *t->states.codings);
+    t->number_columns = sbi_take(context, memory, columns, sizeof *t->number_columns);
+    if (!t->supports || !t->maps || !t->states.codings || !t->number_columns)
+        return SBDM_OUT_OF_MEMORY;
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    SBI_TRY(sbi_scratch_end(context, mark, fit_maps(context, memory, request, t)));
+    list_numbers(t);
+    SBI_TRY(sbi_scratch_end(context, mark, fit_whitening(context, memory, request, t)));
+    SBI_TRY(sbi_table_encode_all(context, t, &request->cells, request->condition, false, encoded));
+    mark = sbi_scratch_begin(context);
+    return sbi_scratch_end(context, mark, fit_states(context, memory, request, t, encoded->states));
 }

@@ -1,6 +1,9 @@
 sources += files(
+  'dataset.c',
   'examples.c',
+  'phases.c',
   'record.c',
   'regression.c',
+  'repeats.c',
   'split.c',
 )

@@ -13,10 +13,12 @@ void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
 }
 
 sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
-                                        const sbdm_training_options_t *given,
+                                        const sbdm_training_options_t *given, bool takes_rows,
                                         sbdm_training_options_t *options) {
     SBI_TRY(sbi_read_options(context, "training options", given, &DEFAULTS, options,
                              &options->explicit_zeros));
+    if (options->rows && !takes_rows)
+        return SBI_REFUSE(context, "training options have `rows`, which only a model takes");
     SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
     SBI_TRY(sbi_check_integer(context, "batch_rows", options->batch_rows, 2, 1 << 20));

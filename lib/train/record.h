@@ -17,7 +17,7 @@ typedef struct {
 } sbi_record_t;
 
 sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
-                                        const sbdm_training_options_t *given,
+                                        const sbdm_training_options_t *given, bool takes_rows,
                                         sbdm_training_options_t *options);
 
 void sbi_describe_record(sbi_archive_t *archive, const char *section, sbi_record_t *record);

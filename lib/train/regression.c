@@ -9,6 +9,10 @@
 enum {
     EPOCHS = 400,
     LEAST_STEPS = 4000,
+    /* With one-hot inputs a network has learned what it can, and starts to memorise, much sooner.
+     */
+    INDICATORS_TO_HALVE = 100,
+    MOST_HASTE = 2,
     LEAST_PATIENCE = 1500, /* steps: a network can take a thousand to leave its start */
     MOST_STEPS = 20000,
     CHECKPOINTS = 60, /* over a budget, as far as the two limits below allow */
@@ -41,6 +45,7 @@ typedef struct {
     double loss_limit;
     int64_t loss_rows;
     double *row_losses;
+    double *example_losses;
 
     bool can_go_back; /* and has held-out rows to judge by */
     sbi_mark_t before_state;
@@ -59,7 +64,10 @@ typedef struct {
 int64_t sbi_default_steps(const sbdm_shape_t *shape) {
     if (shape->training_rows == 0)
         return MOST_STEPS;
-    return sbi_clamp(EPOCHS * shape->training_rows / shape->batch_rows, LEAST_STEPS, MOST_STEPS);
+    const int64_t steps = sbi_max(EPOCHS * shape->training_rows / shape->batch_rows, LEAST_STEPS);
+    const int64_t haste =
+        INDICATORS_TO_HALVE + sbi_min(shape->indicators, (int64_t)MOST_HASTE * INDICATORS_TO_HALVE);
+    return sbi_clamp(steps * INDICATORS_TO_HALVE / haste, LEAST_STEPS / 2, MOST_STEPS);
 }
 
 static int64_t weight_columns(const loop_t *loop) {
@@ -83,27 +91,46 @@ static sbdm_status_t take_examples(const loop_t *loop, int64_t rows, sbi_example
 }
 
 static sbdm_batch_t batch_of(const loop_t *loop, const sbi_examples_t *examples) {
-    sbdm_batch_t batch = sbi_instance_batch(loop->instance, examples->rows);
+    sbdm_batch_t batch = sbi_instance_batch(loop->context, loop->instance, examples->rows);
     batch.times = examples->times;
     batch.inputs = examples->inputs;
     batch.conditions = batch.condition_columns ? examples->conditions : NULL;
     return batch;
 }
 
-/* Also splits the loss by validation row. */
-static double validation_loss(const loop_t *loop) {
-    const sbi_examples_t *examples = &loop->validation;
+static double example_loss(const loop_t *loop, int64_t i) {
+    const sbi_regression_t *regression = loop->regression;
     const int64_t columns = loop->instance->shape.outputs;
+    const float *targets = loop->validation.targets + i * columns,
+                *weights = loop->validation.weights + i * weight_columns(loop);
+    float *outputs = loop->outputs + i * columns;
+    if (regression->row_loss)
+        return regression->row_loss(regression->owner, targets, weights, outputs);
+    double squares = 0;
+    for (int64_t j = 0; j < columns; j++)
+        squares += weights[regression->weights_by_element ? j : 0] *
+                   sbi_square((double)outputs[j] - targets[j]);
+    return squares / (double)columns;
+}
+
+static sbdm_status_t judge_examples(void *argument, int64_t part, int worker) {
+    (void)worker;
+    const loop_t *loop = argument;
+    for (int64_t i = part * SBI_DRAW_ROWS;
+         i < sbi_min((part + 1) * SBI_DRAW_ROWS, loop->validation.rows); i++)
+        loop->example_losses[i] = example_loss(loop, i) / (double)loop->validation.rows;
+    return SBDM_OK;
+}
+
+/* Also splits the loss by validation row. */
+static double validation_loss(loop_t *loop) {
+    (void)sbi_parallel(loop->context, loop->instance->slots.concurrent,
+                       sbi_divide_up(loop->validation.rows, SBI_DRAW_ROWS), judge_examples, loop);
     memset(loop->row_losses, 0, (size_t)loop->loss_rows * sizeof *loop->row_losses);
     double total = 0;
-    for (int64_t i = 0; i < examples->rows; i++) {
-        double squares = 0;
-        for (int64_t j = i * columns; j < (i + 1) * columns; j++)
-            squares += examples->weights[weight_columns(loop) > 1 ? j : i] *
-                       sbi_square((double)loop->outputs[j] - examples->targets[j]);
-        const double part = squares / (double)(examples->rows * columns);
-        loop->row_losses[i / 2 % loop->loss_rows] += part;
-        total += part;
+    for (int64_t i = 0; i < loop->validation.rows; i++) {
+        loop->row_losses[i / 2 % loop->loss_rows] += loop->example_losses[i];
+        total += loop->example_losses[i];
     }
     return total;
 }
@@ -196,6 +223,8 @@ static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
     batch.weights = loop->batch.weights;
     batch.weight_columns = weight_columns(loop);
     batch.budget_spent = spent;
+    batch.row_loss = loop->regression->row_loss;
+    batch.loss_user = batch.row_loss ? loop->regression->owner : NULL;
     SBI_TRY(sbi_instance_train(loop->context, loop->instance, &batch, loss));
     loop->record->report.steps++;
     loop->loss_sum += *loss;
@@ -257,7 +286,8 @@ static sbdm_status_t prepare(loop_t *loop) {
     loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
     loop->row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
     loop->least_row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
-    if (!loop->outputs || !loop->row_losses || !loop->least_row_losses)
+    loop->example_losses = sbi_scratch(context, validation_examples, sizeof(double));
+    if (!loop->outputs || !loop->row_losses || !loop->least_row_losses || !loop->example_losses)
         return SBDM_OUT_OF_MEMORY;
     loop->regression->draw_validation(loop->regression->owner, &loop->validation);
     loop->loss_limit = DIVERGED * validation_loss(loop);
@@ -290,6 +320,13 @@ static sbdm_status_t train_or_undo(loop_t *loop) {
     if (status != SBDM_OK)
         SBI_TRY(sbi_instance_load(loop->context, loop->instance, state, bytes));
     return status;
+}
+
+void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t training_rows) {
+    record->report = (sbdm_training_report_t){.size = sizeof record->report,
+                                              .stop = stop,
+                                              .checkpoints = 1,
+                                              .training_rows = training_rows};
 }
 
 sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,

@@ -12,6 +12,9 @@ typedef struct {
     int64_t default_steps;
     int64_t training_rows;
     int64_t validation_rows; /* with none, the last step is kept */
+    /* As in sbdm_batch_t, with the owner as its user. NULL is the squared error. */
+    float (*row_loss)(const void *owner, const float *targets, const float *weights,
+                      float *outputs);
     /* Runs before each step, on the calling thread. May be NULL. */
     sbdm_status_t (*prepare)(void *owner, int64_t examples_so_far);
     /* Writes examples first to first + rows of an endless sequence; `first` is even, and the rows
@@ -24,8 +27,11 @@ typedef struct {
     void (*review)(void *owner, const sbi_examples_t *examples, const float *outputs);
 } sbi_regression_t;
 
-/* 400 epochs, within 4,000 to 20,000 steps. */
+/* 400 epochs, within 4,000 to 20,000 steps; down to a third of the epochs with one-hot inputs. */
 int64_t sbi_default_steps(const sbdm_shape_t *shape);
+
+/* The record of a fit that took no step. */
+void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t training_rows);
 
 /* Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's
  * `stop` says so, and the caller keeps the fit and then returns SBDM_CANCELLED. */

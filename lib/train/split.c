@@ -1,13 +1,11 @@
-/* A row's copies stay on one side, or validation would reward learning it by heart. A row with many
- * copies is another matter: it is an atom of the law, and both sides get their share of it.
+/* A row's repeats stay on one side, or validation would reward learning it by heart. A row that
+ * recurs by chance is another matter: it is an atom of the law, and both sides get their share.
  * No seed has a say, so that resuming on the same data never validates on rows that were learned.
  */
 #include "train/split.h"
 
 #include "random/noise.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "train/repeats.h"
 
 enum {
     MOST_VALIDATION_ROWS = 2048,
@@ -15,66 +13,113 @@ enum {
     ROWS_PER_COPY = 500, /* an atom has more than FEW_COPIES, and more than this share of rows */
 };
 
-typedef struct {
-    uint64_t hash;
-    int64_t row;
-} entry_t;
+static const uint64_t NEVER = UINT64_MAX;
 
-static uint64_t hash_row(uint64_t hash, const sbdm_input_t *view, int64_t row) {
-    for (int64_t j = 0; view && j < view->columns; j++) {
-        const double value = sbi_element(view, row, j) + 0.0; /* −0 becomes 0 */
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = sbi_mix(hash + UINT64_C(0x9e3779b97f4a7c15)) ^ bits;
-    }
-    return sbi_mix(hash);
-}
-
-static int compare(const void *a, const void *b) {
-    const entry_t *x = a, *y = b;
-    if (x->hash != y->hash)
-        return x->hash < y->hash ? -1 : 1;
-    return (x->row > y->row) - (x->row < y->row);
-}
-
-static int64_t copies_at(const entry_t *entries, int64_t count, int64_t first) {
-    int64_t end = first + 1;
-    while (end < count && entries[end].hash == entries[first].hash)
-        end++;
-    return end - first;
-}
-
-sbdm_status_t sbi_split(sbdm_context_t *context, const sbdm_input_t *data,
-                        const sbdm_input_t *companion, const sbdm_training_options_t *options,
-                        sbi_split_t *split) {
-    const int64_t count = data->rows;
-    int64_t *rows = sbi_scratch(context, count, sizeof *rows);
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    entry_t *entries = sbi_scratch(context, count, sizeof *entries);
-    if (!rows || !entries)
-        return SBDM_OUT_OF_MEMORY;
-    for (int64_t i = 0; i < count; i++)
-        entries[i] = (entry_t){hash_row(hash_row(0, data, i), companion, i), i};
-    qsort(entries, (size_t)count, sizeof *entries, compare);
-
-    double share = options->validation_share;
-    if (share * (double)count > MOST_VALIDATION_ROWS)
-        share = MOST_VALIDATION_ROWS / (double)count;
-    /* Rows are held out whenever the side is owed some, so they spread over the sorted order. */
-    double owed = share > 0 ? 0.5 : 0;
-    int64_t held = 0, trained = 0;
+/* Rows with one key stay together, and the least keys are held out. */
+static void key_by_repeats(const sbi_repeats_t *r, int64_t count, sbi_keyed_row_t *keyed) {
     for (int64_t first = 0, copies; first < count; first += copies) {
-        copies = copies_at(entries, count, first);
-        owed += share * (double)copies;
-        const bool atom = copies > sbi_max(FEW_COPIES, count / ROWS_PER_COPY);
-        int64_t taken = atom ? (int64_t)owed : 0;
-        if (!atom && trained > 0 && share > 0 && owed >= 0.5 * (double)copies)
-            taken = copies;
-        taken = sbi_clamp(taken, 0, atom ? copies - 1 : copies);
-        owed -= (double)taken;
-        for (int64_t i = 0; i < copies; i++)
-            rows[i < taken ? held++ : count - ++trained] = entries[first + i].row;
+        copies = sbi_equal_keys(r->order, count, first);
+        const uint64_t key = sbi_mix(r->order[first].key + 1), stride = NEVER / (uint64_t)copies;
+        const bool is_atom = copies > sbi_max(FEW_COPIES, count / ROWS_PER_COPY);
+        for (int64_t i = 0; i < copies; i++) {
+            const int64_t row = r->order[first + i].row;
+            keyed[row] = (sbi_keyed_row_t){
+                is_atom ? key % stride + (key + (uint64_t)i) % (uint64_t)copies * stride : key,
+                row};
+        }
     }
-    *split = (sbi_split_t){{rows + held, trained}, {rows, held}};
-    return sbi_scratch_end(context, mark, SBDM_OK);
+    for (int64_t i = 0; i < count; i++)
+        if (r->groups[i] != i)
+            keyed[i].key = keyed[r->groups[i]].key;
+    for (int64_t i = 0; i < count; i++)
+        keyed[i].key = r->unsure[i] ? NEVER : keyed[i].key;
+}
+
+/* Gives the number of groups. */
+static int64_t key_by_ids(const int64_t *ids, int64_t count, sbi_keyed_row_t *keyed) {
+    for (int64_t i = 0; i < count; i++)
+        keyed[i] = (sbi_keyed_row_t){sbi_mix((uint64_t)ids[i] + 1), i};
+    sbi_sort_keyed(keyed, count);
+    int64_t groups = 0;
+    for (int64_t first = 0; first < count; first += sbi_equal_keys(keyed, count, first))
+        groups++;
+    return groups;
+}
+
+/* Fills the validation rows from the front, and the training rows from the back. */
+static int64_t deal(const sbi_keyed_row_t *keyed, int64_t count, double share,
+                    const uint8_t *held_out, int64_t *rows) {
+    const double wanted =
+        share > 0 ? fmax(1, fmin(share * (double)count, MOST_VALIDATION_ROWS)) : 0;
+    int64_t held = 0, trained = 0;
+    for (int64_t first = 0, size; first < count; first += size) {
+        size = sbi_equal_keys(keyed, count, first);
+        const bool is_held = share > 0 && keyed[first].key != NEVER &&
+                             2 * (held + size) <= count + 1 && size < count &&
+                             (held == 0 || (double)held + (double)size / 2 < wanted);
+        for (int64_t i = first; i < first + size; i++)
+            rows[(held_out ? held_out[keyed[i].row] : is_held) ? held++ : count - ++trained] =
+                keyed[i].row;
+    }
+    return held;
+}
+
+static sbdm_status_t weigh(sbdm_context_t *context, const sbdm_input_t *given, int64_t count,
+                           sbi_split_t *split) {
+    double *weights = sbi_scratch(context, 2 * count, sizeof *weights), total;
+    if (!weights)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_read_weights(context, "weights", given, count, weights, &total));
+    double *cumulative = weights + count;
+    for (int64_t i = 0; i < count; i++)
+        cumulative[i] = weights[split->validation.rows[i]];
+    sbi_accumulate(split->validation.count, cumulative);
+    sbi_accumulate(split->training.count, cumulative + split->validation.count);
+    split->weights = weights;
+    split->validation.cumulative = cumulative;
+    split->training.cumulative = cumulative + split->validation.count;
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,
+                        const sbdm_rows_t *about, double validation_share, sbi_split_t *split) {
+    const int64_t count = table->cells[0].view->rows;
+    int64_t *rows = sbi_scratch(context, 2 * count, sizeof *rows);
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    sbi_keyed_row_t *keyed = sbi_scratch(context, 2 * count, sizeof *keyed);
+    bool *unsure = sbi_scratch(context, count, sizeof *unsure);
+    if (!rows || !keyed || !unsure)
+        return SBDM_OUT_OF_MEMORY;
+    sbi_repeats_t repeats = {keyed + count, rows + count, unsure, 1};
+    SBI_TRY(sbi_find_repeats(context, table, &repeats));
+    if (about->groups) {
+        repeats.copies =
+            fmin(repeats.copies, (double)count / (double)key_by_ids(about->groups, count, keyed));
+    } else {
+        key_by_repeats(&repeats, count, keyed);
+        sbi_sort_keyed(keyed, count);
+    }
+    const int64_t held = deal(keyed, count, validation_share, about->held_out, rows);
+    sbi_scratch_end(context, mark, SBDM_OK);
+    if (held == count)
+        return SBI_REFUSE(context, "held_out marks every row, which leaves none to train on");
+    *split = (sbi_split_t){{rows + held, count - held, NULL},
+                           {rows, held, NULL},
+                           NULL,
+                           about->groups ? about->groups : repeats.groups,
+                           repeats.copies};
+    return about->weights ? weigh(context, about->weights, count, split) : SBDM_OK;
+}
+
+int64_t sbi_row_at(const sbi_subset_t *s, uint64_t share) {
+    const uint32_t bits[2] = {(uint32_t)(share >> 32), (uint32_t)share};
+    return s->rows[s->cumulative ? sbi_pick(s->cumulative, s->count, bits)
+                                 : sbi_uniform_index(bits, s->count)];
+}
+
+double sbi_subset_weight(const sbi_subset_t *s, int64_t index) {
+    if (!s->cumulative)
+        return 1;
+    return (s->cumulative[index] - (index ? s->cumulative[index - 1] : 0)) /
+           s->cumulative[s->count - 1] * (double)s->count;
 }

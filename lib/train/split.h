@@ -2,24 +2,49 @@
 #ifndef SBI_TRAIN_SPLIT_H
 #define SBI_TRAIN_SPLIT_H
 
-#include "core/matrix.h"
+#include "table/embedding.h"
 
 #include <sbdm/training.h>
 
 typedef struct {
     const int64_t *rows;
     int64_t count;
+    const double *cumulative; /* of their weights, or NULL if those are equal */
 } sbi_subset_t;
 
 typedef struct {
     sbi_subset_t training;
     sbi_subset_t validation; /* may be empty */
+    const double *weights;   /* by row, or NULL */
+    const int64_t *groups;   /* by row */
+    double copies;           /* rows for each independent one */
 } sbi_split_t;
 
-/* Splits the rows of `data`, each joined to its row of `companion` unless that is NULL. The lists
- * are scratch. */
-sbdm_status_t sbi_split(sbdm_context_t *context, const sbdm_input_t *data,
-                        const sbdm_input_t *companion, const sbdm_training_options_t *options,
-                        sbi_split_t *split);
+/* No weight is 0. The arrays are scratch. */
+sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table, const sbdm_rows_t *rows,
+                        double validation_share, sbi_split_t *split);
+
+/* The row at a share of the subset's weight, which is given over 2^64. */
+int64_t sbi_row_at(const sbi_subset_t *subset, uint64_t share);
+
+/* Row `index` of `count` that are spread evenly by weight. A subset's order is as good as random.
+ */
+static inline int64_t sbi_row_among(const sbi_subset_t *subset, int64_t index, int64_t count) {
+    return sbi_row_at(subset, (uint64_t)(2 * index + 1) * (UINT64_MAX / (uint64_t)(2 * count)));
+}
+
+/* Golden-ratio steps visit every row about as often as its weight says, over any stretch. Random
+ * draws would leave their noise in the shares that a network learns. */
+static inline int64_t sbi_training_row(const sbi_split_t *split, uint64_t seed, uint64_t draw) {
+    return sbi_row_at(&split->training, (seed + draw) * UINT64_C(0x9e3779b97f4a7c15));
+}
+
+/* The weight of one of its rows, over their mean. */
+double sbi_subset_weight(const sbi_subset_t *subset, int64_t index);
+
+/* The rows that checkpoints are judged on. */
+static inline const sbi_subset_t *sbi_judged_rows(const sbi_split_t *split) {
+    return split->validation.count ? &split->validation : &split->training;
+}
 
 #endif

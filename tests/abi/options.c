@@ -15,7 +15,8 @@ static void a_zeroed_struct_is_the_defaults(void **state) {
     assert_memory_equal(&network[0], &network[1], sizeof *network);
     sbdm_training_options_t training[2];
     sbdm_training_options_init(&training[0], sizeof *training);
-    assert_ok(sbi_read_training_options(context, ZEROED(sbdm_training_options_t), &training[1]));
+    assert_ok(
+        sbi_read_training_options(context, ZEROED(sbdm_training_options_t), true, &training[1]));
     assert_memory_equal(&training[0], &training[1], sizeof *training);
     sinkhorn_options_t sinkhorn[2];
     sinkhorn_options_init(&sinkhorn[0], sizeof *sinkhorn);
@@ -45,10 +46,10 @@ static void a_zero_set_after_init_is_zero_in_a_struct_of_any_age(void **state) {
         sbdm_training_options_t given = {0}, read;
         sbdm_training_options_init(&given, sizes[i]);
         given.validation_share = given.patience = 0;
-        assert_ok(sbi_read_training_options(context, &given, &read));
+        assert_ok(sbi_read_training_options(context, &given, true, &read));
         assert_true(read.validation_share == 0 && read.patience == 0);
         given.batch_rows = 0;
-        assert_refused(sbi_read_training_options(context, &given, &read), "batch_rows is 0");
+        assert_refused(sbi_read_training_options(context, &given, true, &read), "batch_rows is 0");
     }
 }
 

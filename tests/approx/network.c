@@ -29,12 +29,12 @@ typedef struct {
     sbdm_batch_t batch;
 } subject_t;
 
-static const sbdm_network_options_t OPTIONS = {sizeof OPTIONS, WIDTH, BLOCKS, 0.01, 0.1, 17};
+static const sbdm_network_options_t OPTIONS = {sizeof OPTIONS, WIDTH, BLOCKS, 0.01, 0.1, 17, 1};
 
 /* A network with random weights throughout, and a random batch. */
 static subject_t make_subject(sbdm_context_t *context) {
     subject_t s = {.slots.size = sizeof s.slots, .saved = memory(1, sizeof(saved_t))};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0};
     size_t bytes = 0;
     assert_ok(sbdm_network_approximator(context, &OPTIONS, &s.slots));
     assert_ok(s.slots.create(context, s.slots.user, &shape, &s.self));
@@ -208,8 +208,8 @@ static void the_average_follows_its_schedule(void **state) {
 /* Evaluation folds two layers where the inputs are few. A pass for input gradients never does. */
 static void check_fold(sbdm_context_t *context, int32_t width) {
     subject_t s = make_subject(context);
-    const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1};
+    const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0, 1};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0};
     size_t bytes = 0;
     double loss;
     s.slots.destroy(s.self);
@@ -251,8 +251,8 @@ static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_
         AGE_FLOATS = offsetof(saved_t, average) / sizeof(float)
     };
     subject_t s = make_subject(context);
-    const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1};
+    const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0, 1};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1, 0};
     size_t bytes = 0;
     s.slots.destroy(s.self);
     assert_ok(s.slots.create(context, (void *)&options, &shape, &s.self));

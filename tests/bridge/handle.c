@@ -149,7 +149,7 @@ static void a_loaded_plan_tells_its_options(void **state) {
     assert_ok(dfm_plan_serialize(context, plan, file, bytes, &bytes));
     assert_ok(dfm_plan_deserialize(context, file, bytes, NULL, &loaded));
     dfm_plan_options_t told = {.size = sizeof told};
-    assert_ok(dfm_plan_options(context, until_the_end(loaded, destroy_plan), &told));
+    assert_ok(dfm_plan_get_options(context, until_the_end(loaded, destroy_plan), &told));
     assert_true(*told.sigma == 0.25 && told.coupling == DFM_COUPLING_INDEPENDENT &&
                 told.both_directions && !told.approximator);
     assert_memory_equal(told.network, &network, sizeof network);

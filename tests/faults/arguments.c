@@ -108,6 +108,9 @@ static sbdm_status_t call_parts(world_t *w, sbdm_context_t *c, int call) {
 static sbdm_status_t call_model(world_t *w, sbdm_context_t *c, int call) {
     sbdm_training_report_t report = {.size = sizeof report};
     sbdm_budget_t budget = {.size = sizeof budget};
+    sbdm_quality_t quality = {.size = sizeof quality};
+    sbdm_column_report_t column = {.size = sizeof column};
+    sbdm_model_options_t options = {.size = sizeof options};
     double times[3];
     switch (call) {
     case 0: return sbdm_model_create(c, NULL, P(&w->new_model));
@@ -128,6 +131,10 @@ static sbdm_status_t call_model(world_t *w, sbdm_context_t *c, int call) {
     case 15: return sbdm_model_save(c, P(w->model), P("model"));
     case 16: return sbdm_model_load(c, P("model"), NULL, P(&w->new_model));
     case 17: return sbdm_model_serialize(c, P(w->model), w->files[0], sizeof w->files[0], P(&w->bytes[0]));
+    case 18: return sbdm_model_quality(c, P(w->model), P(&quality));
+    case 19: return sbdm_model_column_report(c, P(w->model), 1, P(&column));
+    case 20: return sbdm_model_get_options(c, P(w->model), P(&options));
+    case 21: return sbdm_model_score(c, P(w->model), in(2, 2), NULL, 0, out(2, 2));
     default: return sbdm_model_deserialize(c, P(w->files[0]), w->bytes[0], NULL, P(&w->new_model));
     }
 }
@@ -171,7 +178,7 @@ static sbdm_status_t call_plan(world_t *w, sbdm_context_t *c, int call) {
     case 9: return dfm_plan_save(c, P(w->plan), P("plan"));
     case 10: return dfm_plan_load(c, P("plan"), NULL, P(&w->new_plan));
     case 11: return dfm_plan_serialize(c, P(w->plan), w->files[1], sizeof w->files[1], P(&w->bytes[1]));
-    case 12: return dfm_plan_options(c, P(w->plan), P(&options));
+    case 12: return dfm_plan_get_options(c, P(w->plan), P(&options));
     case 13: return sbdm_file_kind(c, P("plan"), P(&kind));
     case 14: return sbdm_serialized_kind(c, P(w->files[1]), w->bytes[1], P(&kind));
     default: return dfm_plan_deserialize(c, P(w->files[1]), w->bytes[1], NULL, P(&w->new_plan));
@@ -213,7 +220,7 @@ static void every_spoiled_argument_is_refused(void **state) {
     until_the_end(w->model, destroy_model);
     until_the_end(w->plan, destroy_plan);
     const caller_fn callers[] = {call_parts, call_model, call_solver, call_plan};
-    static const int counts[] = {18, 19, 13, 16};
+    static const int counts[] = {18, 23, 13, 16};
     for (int group = 0; group < COUNT(callers); group++) {
         for (int call = 0; call < counts[group]; call++) {
             assert_ok(attempt(w, callers[group], call, 0, 0));

@@ -55,6 +55,22 @@ static void a_long_message_is_cut_between_characters(void **state) {
     }
 }
 
+static sbdm_status_t failing_score(const void *instance, const sbdm_batch_t *batch) {
+    (void)instance;
+    return sbdm_context_fail(batch->context, SBDM_UNSUPPORTED, "no weights");
+}
+
+static void an_approximator_gives_its_message_through_the_batch(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_approximator_t slots = {
+        .size = sizeof slots, .concurrent = 1, .evaluate = failing_score};
+    sbdm_model_t *model = NULL;
+    assert_ok(sbdm_model_create_pretrained(context, &slots, 1, 0, NULL, &model));
+    assert_fails(sbdm_model_sample(context, model, NULL, NULL, out64(doubles(ROWS), ROWS, 1)),
+                 SBDM_UNSUPPORTED, "no weights");
+    sbdm_model_destroy(model);
+}
+
 static sbdm_status_t failing_draw(void *user, int64_t first, const sbdm_output_t *source,
                                   const sbdm_output_t *target) {
     (void)first, (void)source, (void)target;
@@ -92,6 +108,7 @@ static void other_callbacks_give_theirs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_field_gives_its_message_from_any_thread), TEST(a_message_does_not_outlast_its_call),
+        TEST(an_approximator_gives_its_message_through_the_batch),
         TEST(a_long_message_is_cut_between_characters), TEST(other_callbacks_give_theirs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ static bool gives_expected(const worker_t *w, subject_t subject) {
     double values[SUBJECT_VALUES];
     bool right = subject_use(w->context, w->kind, subject, values) == SBDM_OK;
     for (int i = 0; right && i < SUBJECT_VALUES; i++)
-        right = values[i] == w->expected[i];
+        right = values[i] == w->expected[i] || (isnan(values[i]) && isnan(w->expected[i]));
     return right;
 }
 

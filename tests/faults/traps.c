@@ -1,5 +1,6 @@
 /* Good input raises no invalid, divide or overflow exception, for hosts that trap them. */
 #include "bridges.h"
+#include "tables.h"
 #include "transport.h"
 
 #include <fenv.h>
@@ -257,8 +258,54 @@ static void mixtures_metrics_and_budgets_raise_nothing(void **state) {
     under_traps(mixtures_and_metrics);
 }
 
+/* Each shape as data and as a condition, with and without gaps. */
+static void use_model(sbdm_context_t *context, int shape, bool gaps, bool imputes) {
+    enum {
+        ROWS = 150,
+        COLUMNS = 3,
+        FEW = 5
+    };
+    double *x = points_of(shape, ROWS, COLUMNS), *out = doubles((int64_t)FEW * 2 * COLUMNS);
+    const double *c = points_of((shape + 3) % SHAPES, ROWS, 1);
+    uint8_t missing[ROWS * COLUMNS];
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        missing[i] = uniform() < 0.1;
+        x[i] = gaps && i % 7 == 1 ? NAN : x[i];
+    }
+    const sbdm_column_t declared[] = {with_gaps(0), with_gaps(1), with_gaps(2)};
+    const sbdm_training_options_t training = {sizeof training, .steps = 2, .batch_rows = 8};
+    const sbdm_input_t *data = in64(x, ROWS, COLUMNS), *condition = in64(c, ROWS, 1),
+                       *few = in64(x, FEW, COLUMNS), *given = in64(c, FEW, 1);
+    sbdm_model_t *model = declared_model(context, declared, COLUMNS);
+    assert_ok(imputes ? sbdm_model_fit_imputer(context, model, data, missing, condition, &training)
+                      : sbdm_model_fit(context, model, data, condition, &training));
+    assert_ok(imputes ? sbdm_model_impute(context, model, few, missing, given, NULL,
+                                          out64(out, FEW, COLUMNS))
+                      : sbdm_model_sample(context, model, given, NULL, out64(out, FEW, COLUMNS)));
+    assert_ok(sbdm_model_log_density(context, model, few, given, NULL, out64(out, FEW, 1), NULL));
+    if (imputes)
+        return;
+    assert_ok(sbdm_model_score(context, model, few, given, 0, out64(out, FEW, COLUMNS)));
+    const int64_t d = sbdm_model_dimension(model);
+    if (d > 0)
+        assert_ok(sbdm_model_encode(context, model, few, given, NULL, out64(out, FEW, d)));
+}
+
+static void use_models(sbdm_context_t *context) {
+    for (int trial = 0; trial < 2 * SHAPES; trial++) {
+        pick_unit();
+        use_model(context, trial % SHAPES, pick(2), trial >= SHAPES);
+    }
+}
+
+static void models_raise_nothing(void **state) {
+    (void)state;
+    under_traps(use_models);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(sinkhorn_raises_nothing), TEST(bridges_raise_nothing),
+                                       TEST(models_raise_nothing),
                                        TEST(processes_and_samplers_raise_nothing),
                                        TEST(mixtures_metrics_and_budgets_raise_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);

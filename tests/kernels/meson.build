@@ -1,1 +1,1 @@
-suites += {'kernels': ['distance', 'elementwise', 'gibbs', 'philox', 'product']}
+suites += {'kernels': ['distance', 'elementwise', 'gibbs', 'likeness', 'philox', 'product']}

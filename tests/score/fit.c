@@ -13,7 +13,9 @@ static sbdm_training_report_t report_of(sbdm_context_t *context, const sbdm_mode
 
 static void two_modes_are_learned_and_the_report_adds_up(void **state) {
     sbdm_context_t *context = *state;
-    sbdm_model_t *model = fitted_model(context, in64(two_modes(ROWS), ROWS, 1), NULL, 1500);
+    sbdm_model_t *model = unscaled_model(context);
+    const sbdm_training_options_t options = steps_of_training(1500);
+    assert_ok(sbdm_model_fit(context, model, in64(two_modes(ROWS), ROWS, 1), NULL, &options));
     assert_between(distance_from_two_modes(samples_of(context, model, NULL, ROWS), ROWS), 0, 0.04);
 
     const sbdm_training_report_t report = report_of(context, model);
@@ -100,11 +102,15 @@ static void a_time_budget_ends_a_fit(void **state) {
     sbdm_model_destroy(model);
 }
 
+static int32_t cancel_at_step_500(void *user, const sbdm_progress_t *progress) {
+    (void)user;
+    return progress->stage == SBDM_STAGE_TRAINING && progress->done == 500;
+}
+
 static void cancelling_keeps_the_best_so_far(void **state) {
     sbdm_context_t *context = *state;
-    sbdm_model_t *model = small_model(context);
-    int64_t reports_left = 500;
-    sbdm_context_set_progress(context, cancel_after, &reports_left);
+    sbdm_model_t *model = unscaled_model(context);
+    sbdm_context_set_progress(context, cancel_at_step_500, NULL);
     assert_fails(sbdm_model_fit(context, model, in64(two_modes(ROWS), ROWS, 1), NULL, NULL),
                  SBDM_CANCELLED, "cancelled");
     sbdm_context_set_progress(context, NULL, NULL);
@@ -133,7 +139,7 @@ static void refused_data_names_its_place_and_spares_the_model(void **state) {
 
 static void divergence_is_an_error_and_never_a_model(void **state) {
     sbdm_context_t *context = *state;
-    const sbdm_network_options_t reckless = {sizeof reckless, 32, 1, 1e3, 0, 17};
+    const sbdm_network_options_t reckless = {sizeof reckless, 32, 1, 1e3, 0, 17, 1};
     const sbdm_model_options_t options = {.size = sizeof options, .network = &reckless};
     sbdm_model_t *model = NULL;
     assert_ok(sbdm_model_create(context, &options, &model));

@@ -1,5 +1,5 @@
 /* Imputation against a known conditional law, and declared domains. */
-#include "models.h"
+#include "tables.h"
 
 enum {
     ROWS = 4000,
@@ -41,6 +41,104 @@ static void gaps_are_filled_from_their_conditional_law(void **state) {
         assert_true(filled[3 * i] == rows[0] && filled[3 * i + 1] == 7 &&
                     second[3 * i + 2] == rows[5]);
     assert_near(mean_of(samples_of(context, model, NULL, ROWS), ROWS, 3, 2), 100 + 4.0 / 3, 0.1);
+}
+
+static double *impute_all(sbdm_context_t *context, sbdm_model_t *model, const double *table,
+                          const uint8_t *missing, int64_t columns, int64_t steps) {
+    const sbdm_training_options_t training = steps_of_training(steps);
+    double *filled = doubles(ROWS * columns);
+    assert_ok(sbdm_model_fit_imputer(context, model, in64(table, ROWS, columns), missing, NULL,
+                                     &training));
+    assert_ok(sbdm_model_impute(context, model, in64(table, ROWS, columns), missing, NULL, NULL,
+                                out64(filled, ROWS, columns)));
+    return filled;
+}
+
+/* Every column is one factor plus noise, so k known cells give the factor the precision 1 + 16 k.
+ */
+static void draws_have_the_right_spread_with_most_cells_missing(void **state) {
+    enum {
+        COLUMNS = 12
+    };
+    double *table = normal_doubles((int64_t)ROWS * COLUMNS), squares = 0, count = 0;
+    uint8_t *missing = memory((int64_t)ROWS * COLUMNS, 1);
+    const double *factors = normal_doubles(ROWS);
+    for (int i = 0; i < ROWS * COLUMNS; i++) {
+        table[i] = factors[i / COLUMNS] + table[i] / 4;
+        missing[i] = uniform() < 0.6;
+    }
+    const double *filled =
+        impute_all(*state, declared_model(*state, NULL, 0), table, missing, COLUMNS, 100);
+    for (int first = 0; first < ROWS * COLUMNS; first += COLUMNS) {
+        double precision = 1, sum = 0;
+        for (int i = first; i < first + COLUMNS; i++) {
+            precision += missing[i] ? 0 : 16;
+            sum += missing[i] ? 0 : 16 * table[i];
+        }
+        for (int i = first; i < first + COLUMNS; i++) {
+            squares +=
+                missing[i] ? pow(filled[i] - sum / precision, 2) / (1 / precision + 1.0 / 16) : 0;
+            count += missing[i];
+        }
+    }
+    assert_near(sqrt(squares / count), 1, 0.07);
+}
+
+/* The second and third columns are never seen together, and no line tells either from the first. */
+static void a_curve_is_learned_with_no_complete_row(void **state) {
+    double *table = doubles((int64_t)ROWS * 3), error = 0;
+    uint8_t *missing = memory((int64_t)ROWS * 3, 1);
+    for (int64_t i = 0; i < ROWS; i++) {
+        table[3 * i] = 4 * uniform() - 2;
+        table[3 * i + 1] = fabs(table[3 * i]) + 0.1 * normal();
+        table[3 * i + 2] = -fabs(table[3 * i]) + 0.1 * normal();
+        missing[3 * i + 1 + i % 2] = 1;
+    }
+    const double *filled =
+        impute_all(*state, declared_model(*state, NULL, 0), table, missing, 3, 5000);
+    for (int64_t i = 0; i < ROWS; i += 2)
+        error += pow(filled[3 * i + 1] - fabs(table[3 * i]), 2) / (ROWS / 2.0);
+    assert_near(sqrt(error), 0.1, 0.03);
+}
+
+/* A kind, its family, a number that tells the kind, two parts and their total, and a one-hot block.
+ */
+static void categories_are_imputed_and_rules_still_hold(void **state) {
+    enum {
+        COLUMNS = 9
+    };
+    sbdm_context_t *context = *state;
+    double *table = doubles((int64_t)ROWS * COLUMNS), right = 0, asked = 0;
+    uint8_t *missing = memory((int64_t)ROWS * COLUMNS, 1);
+    for (double *row = table; row < table + (int64_t)ROWS * COLUMNS; row += COLUMNS) {
+        row[0] = below(6);
+        row[1] = fmod(row[0], 2);
+        row[2] = row[0] + 0.3 * normal();
+        row[3] = normal();
+        row[4] = normal();
+        row[5] = row[3] + row[4];
+        row[6 + (int)below(3)] = 1;
+    }
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        missing[i] = uniform() < 0.2;
+    const sbdm_column_t codes = category(0);
+    sbdm_model_t *model = declared_model(context, &codes, 1);
+    const double *filled = impute_all(context, model, table, missing, COLUMNS, 600);
+    for (int i = 0; i < ROWS * COLUMNS; i++)
+        assert_true(missing[i] || filled[i] == table[i]);
+    for (int first = 0; first < ROWS * COLUMNS; first += COLUMNS) {
+        const double *row = filled + first;
+        assert_true(row[1] == fmod(row[0], 2) && row[6] + row[7] + row[8] == 1);
+        assert_near(row[5], row[3] + row[4], 1e-12);
+        asked += missing[first] && !missing[first + 2];
+        right += missing[first] && !missing[first + 2] && row[0] == table[first];
+    }
+    assert_between(right / asked, 0.9, 1);
+    table[0] = 6;
+    missing[0] = 0;
+    assert_refused(sbdm_model_impute(context, model, in64(table, 1, COLUMNS), missing, NULL, NULL,
+                                     out64(doubles(COLUMNS), 1, COLUMNS)),
+                   "a category that the fit never saw");
 }
 
 static void only_an_imputer_imputes(void **state) {
@@ -94,6 +192,9 @@ static void samples_keep_to_bounds_whole_numbers_and_totals(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(gaps_are_filled_from_their_conditional_law),
+                                       TEST(draws_have_the_right_spread_with_most_cells_missing),
+                                       TEST(a_curve_is_learned_with_no_complete_row),
+                                       TEST(categories_are_imputed_and_rules_still_hold),
                                        TEST(only_an_imputer_imputes),
                                        TEST(samples_keep_to_bounds_whole_numbers_and_totals)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 /* Log-densities by the flow, against closed forms, and the map to noise and back. */
-#include "models.h"
+#include "tables.h"
 
 enum {
     POINTS = 40
@@ -96,9 +96,67 @@ static void a_fitted_density_is_in_the_users_units_and_decoding_inverts_encoding
         assert_near(table[i], line[i], 1e-3 * line[i] + 0.1);
 }
 
+static void an_exact_score_is_given_back_at_any_time(void **state) {
+    sbdm_context_t *context = *state;
+    const exact_t e =
+        exact_model(context, NULL, in64(&(double){3}, 1, 1), in64(&(double){0.25}, 1, 1), NULL);
+    for (int tenths = 1; tenths < 30; tenths += 7) {
+        const double a = exp(-tenths / 10.0);
+        double score = 0;
+        assert_ok(sbdm_model_score(context, e.model, in64(&(double){2}, 1, 1), NULL, tenths / 10.0,
+                                   out64(&score, 1, 1)));
+        assert_near(score, (3 * a - 2) / (1 - 0.75 * a * a), 1e-5);
+    }
+}
+
+/* With no training the flow is a plain scaling, so the two agree through every map and rule: a long
+ * tail, an end just after it, a point mass, and three shares of which the last follows. */
+static void a_fitted_score_is_the_gradient_of_the_log_density(void **state) {
+    enum {
+        ROWS = 1000,
+        COLUMNS = 6
+    };
+    sbdm_context_t *context = *state;
+    double *table = doubles((int64_t)ROWS * COLUMNS), score[COLUMNS];
+    for (double *row = table; row < table + (int64_t)ROWS * COLUMNS; row += COLUMNS) {
+        row[0] = 10 * exp(normal());
+        row[1] = row[0] + exponential() + 0.2 * log1p(row[0]) * exponential();
+        row[2] = uniform() < 0.3 ? 0 : normal();
+        row[3] = 0.4 * uniform();
+        row[4] = 0.3 * uniform();
+        row[5] = 1 - row[3] - row[4];
+    }
+    const sbdm_network_options_t frozen = {sizeof frozen, 16, 1, .learning_rate = 1e-15,
+                                           .explicit_zeros = 1};
+    const sbdm_training_options_t one_step = steps_of_training(1);
+    sbdm_model_t *model = NULL;
+    assert_ok(sbdm_model_create(
+        context, &(sbdm_model_options_t){sizeof(sbdm_model_options_t), .network = &frozen},
+        &model));
+    assert_ok(sbdm_model_fit(context, until_the_end(model, destroy_model),
+                             in64(table, ROWS, COLUMNS), NULL, &one_step));
+    double row[COLUMNS] = {12, 12.7, 0.9, 0.1, 0.2, 0.7};
+    assert_ok(
+        sbdm_model_score(context, model, in64(row, 1, COLUMNS), NULL, 0, out64(score, 1, COLUMNS)));
+    for (int j = 0; j < COLUMNS - 1; j++) {
+        double logs[2];
+        for (int side = 0; side < 2; side++) {
+            double moved[COLUMNS];
+            memcpy(moved, row, sizeof row);
+            moved[j] += side ? 1e-3 : -1e-3;
+            moved[5] = 1 - moved[3] - moved[4];
+            logs[side] = log_density_of(context, model, moved);
+        }
+        assert_near(score[j], (logs[1] - logs[0]) / 2e-3, 0.002 * (1 + fabs(score[j])));
+    }
+    assert_true(score[5] == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_exact_score_gives_the_closed_form_with_or_without_gradients),
+        TEST(an_exact_score_is_given_back_at_any_time),
+        TEST(a_fitted_score_is_the_gradient_of_the_log_density),
         TEST(random_probes_are_within_their_standard_error),
         TEST(a_fitted_density_is_in_the_users_units_and_decoding_inverts_encoding)};
     return cmocka_run_group_tests(tests, NULL, NULL);

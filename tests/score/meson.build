@@ -1,1 +1,1 @@
-suites += {'score': ['awkward_data', 'budget', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'sample']}
+suites += {'score': ['awkward_data', 'budget', 'conditions', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'privacy', 'sample', 'tables']}

@@ -22,6 +22,7 @@ static void check_splits(sbdm_isa_t isa, const sbdm_input_t *data, const double 
     const double *whole = samples_of(context, model, in64(conditions, DRAWS, 1), DRAWS);
     sbdm_sample_options_t options;
     sbdm_sample_options_init(&options, sizeof options);
+    options.seed = 0;
     for (int threads = 2; threads <= 5; threads += 3) {
         context = context_with(threads, isa);
         double *pieces = doubles((int64_t)DRAWS * COLUMNS);
@@ -62,7 +63,7 @@ static void a_fit_repeats_exactly(void **state) {
 static void a_path_ends_on_its_sample(void **state) {
     sbdm_context_t *context = *state;
     sbdm_model_t *model = fitted_model(context, skewed_table(), NULL, 50);
-    sbdm_sample_options_t options = {.size = sizeof options, .steps = 4};
+    sbdm_sample_options_t options = {.size = sizeof options, .seed = 1, .steps = 4};
     double ends[2][COLUMNS], paths[2][5][COLUMNS];
     assert_ok(sbdm_model_sample(context, model, NULL, &options, out64(ends[0], 2, COLUMNS)));
     options.keep = SBDM_KEEP_PATH;
@@ -73,6 +74,40 @@ static void a_path_ends_on_its_sample(void **state) {
         sbdm_model_sample(context, model, NULL, &options, out64(paths[0][0], 9, COLUMNS)),
         "each path needs 5");
     sbdm_model_destroy(model);
+}
+
+static void calls_that_name_no_seed_go_on_from_the_first(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_model_t *model = until_the_end(
+        fitted_model(context, in64(normal_doubles(ROWS), ROWS, 1), NULL, 1), destroy_model);
+    double one_by_one[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        assert_ok(sbdm_model_sample(context, model, NULL, NULL, out64(one_by_one + i, 1, 1)));
+    assert_true(one_by_one[0] == *samples_of(context, model, NULL, 1));
+    assert_near(covariance_of(one_by_one, ROWS, 1, 0, 0), 1, 0.25);
+}
+
+static void a_path_can_be_taken_up_from_any_of_its_rows(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_model_t *model =
+        until_the_end(fitted_model(context, skewed_table(), NULL, 50), destroy_model);
+    const double times[] = {2, 1, 0.3, 0};
+    double path[4][COLUMNS], end[COLUMNS];
+    sbdm_sample_options_t options = {.size = sizeof options,
+                                     .scheme = SBDM_SCHEME_SECOND_ORDER_ODE,
+                                     .times = times,
+                                     .keep = SBDM_KEEP_PATH};
+    assert_refused(sbdm_model_sample(context, model, NULL, &options, out64(path[0], 4, COLUMNS)),
+                   "time_count");
+    options.time_count = 4;
+    assert_ok(sbdm_model_sample(context, model, NULL, &options, out64(path[0], 4, COLUMNS)));
+    options = (sbdm_sample_options_t){.size = sizeof options,
+                                      .times = times + 2,
+                                      .time_count = 2,
+                                      .start = in64(path[2], 1, COLUMNS)};
+    assert_ok(sbdm_model_sample(context, model, NULL, &options, out64(end, 1, COLUMNS)));
+    for (int j = 0; j < COLUMNS; j++)
+        assert_near(end[j], path[3][j], 1e-4);
 }
 
 static void a_model_outlives_its_context_and_samples_without_allocating(void **state) {
@@ -103,8 +138,11 @@ static void a_sample_beyond_float32_is_an_error(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(samples_do_not_depend_on_threads_or_splits), TEST(a_fit_repeats_exactly),
+        TEST(samples_do_not_depend_on_threads_or_splits),
+        TEST(a_fit_repeats_exactly),
         TEST(a_path_ends_on_its_sample),
+        TEST(calls_that_name_no_seed_go_on_from_the_first),
+        TEST(a_path_can_be_taken_up_from_any_of_its_rows),
         TEST(a_model_outlives_its_context_and_samples_without_allocating),
         TEST(a_sample_beyond_float32_is_an_error)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,7 +35,9 @@ static void a_loaded_copy_behaves_and_trains_as_the_original(void **state) {
 static void resuming_goes_on_from_what_was_learned(void **state) {
     sbdm_context_t *context = *state;
     const sbdm_input_t *data = in64(two_modes(3000), 3000, 1);
-    sbdm_model_t *model = until_the_end(fitted_model(context, data, NULL, 600), destroy_model);
+    sbdm_model_t *model = until_the_end(unscaled_model(context), destroy_model);
+    const sbdm_training_options_t at_first = steps_of_training(600);
+    assert_ok(sbdm_model_fit(context, model, data, NULL, &at_first));
     sbdm_training_report_t first = {.size = sizeof first}, second = first;
     const sbdm_training_options_t training = steps_of_training(300);
     assert_ok(sbdm_model_training_report(context, model, &first));
@@ -46,27 +48,59 @@ static void resuming_goes_on_from_what_was_learned(void **state) {
 }
 
 /* Each fixture has a text file of the values that it gave when it was written. */
-static void version_1_files_still_give_their_results(void **state) {
-    sbdm_context_t *context = *state;
-    for (int kind = 0; kind < SUBJECTS; kind++) {
+static void check_fixtures(sbdm_context_t *context, int version) {
+    for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < SUBJECTS; kind++) {
         char path[4096];
-        (void)snprintf(path, sizeof path, "%s/v1/%s.safetensors", getenv("SBDM_FIXTURES"),
+        (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), version,
                        SUBJECT_NAMES[kind]);
         subject_t subject = {0};
         assert_ok(kind <= IMPUTER ? sbdm_model_load(context, path, NULL, &subject.model)
                                   : dfm_plan_load(context, path, NULL, &subject.plan));
         double values[SUBJECT_VALUES];
         assert_ok(subject_use(context, kind, subject, values));
-        (void)snprintf(path, sizeof path, "%s/v1/%s.txt", getenv("SBDM_FIXTURES"),
+        (void)snprintf(path, sizeof path, "%s/v%d/%s.txt", getenv("SBDM_FIXTURES"), version,
                        SUBJECT_NAMES[kind]);
         char *text = read_image(path).data;
         for (int i = 0; i < SUBJECT_VALUES; i++) {
             const double known = strtod(text, &text);
-            assert_near(values[i], known, 1e-4 * (1 + fabs(known)));
+            assert_true(isnan(values[i]) == isnan(known));
+            if (!isnan(known))
+                assert_near(values[i], known, 1e-4 * (1 + fabs(known)));
         }
+        subject_t pair[2] = {subject};
+        double again[2][SUBJECT_VALUES];
+        const image_t image = image_of(context, subject);
+        assert_ok(subject_deserialize(context, kind, image.data, image.bytes, &pair[1]));
+        assert_same_results(context, kind, pair, again);
+        subject_destroy(pair[1]);
         assert_ok(subject_train_further(context, kind, subject));
         subject_destroy(subject);
     }
+}
+
+static void files_of_every_version_give_their_results_and_save_again(void **state) {
+    for (int version = 1; version <= 2; version++)
+        check_fixtures(*state, version);
+}
+
+static void a_loaded_model_tells_its_options_and_quality(void **state) {
+    sbdm_context_t *context = *state;
+    subject_t pair[2] = {fitted_subject(context, RAW_TABLE)};
+    const image_t image = image_of(context, pair[0]);
+    assert_ok(subject_deserialize(context, RAW_TABLE, image.data, image.bytes, &pair[1]));
+    sbdm_quality_t qualities[2] = {{.size = sizeof *qualities}, {.size = sizeof *qualities}};
+    for (int i = 0; i < 2; i++) {
+        sbdm_model_options_t options = {.size = sizeof options};
+        assert_ok(sbdm_model_get_options(context, pair[i].model, &options));
+        assert_true(options.form == SBDM_FORM_VELOCITY && options.network->width == 6 &&
+                    options.column_count == 2);
+        assert_true(options.columns[0].kind == SBDM_COLUMN_CATEGORY &&
+                    options.columns[1].index == 3 && options.columns[1].gaps);
+        assert_ok(sbdm_model_quality(context, pair[i].model, &qualities[i]));
+        subject_destroy(pair[i]);
+    }
+    assert_true(qualities[0].rows > 0);
+    assert_memory_equal(&qualities[0], &qualities[1], sizeof *qualities);
 }
 
 static void assert_bad(sbdm_context_t *context, image_t image, const char *cause) {
@@ -179,9 +213,9 @@ static void the_checksum_covers_names_types_shapes_and_places(void **state) {
 static void a_file_tells_its_kind(void **state) {
     sbdm_context_t *context = *state;
     sbdm_file_kind_t kind;
-    for (int i = 0; i < SUBJECTS; i++) {
+    for (int i = WHITENED_MODEL; i < SUBJECTS; i++) {
         char path[4096];
-        (void)snprintf(path, sizeof path, "%s/v1/%s.safetensors", getenv("SBDM_FIXTURES"),
+        (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), 1,
                        SUBJECT_NAMES[i]);
         const image_t image = read_image(path);
         sbdm_file_kind_t in_memory;
@@ -234,14 +268,16 @@ static void a_comma_decimal_locale_changes_nothing(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(a_loaded_copy_behaves_and_trains_as_the_original),
-                                       TEST(resuming_goes_on_from_what_was_learned),
-                                       TEST(version_1_files_still_give_their_results),
-                                       TEST(bad_files_are_refused_with_the_cause),
-                                       TEST(tensors_lie_by_type_and_then_by_name),
-                                       TEST(the_checksum_covers_names_types_shapes_and_places),
-                                       TEST(a_file_tells_its_kind),
-                                       TEST(any_name_can_be_saved_to_and_replaced),
-                                       TEST(a_comma_decimal_locale_changes_nothing)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_loaded_copy_behaves_and_trains_as_the_original),
+        TEST(resuming_goes_on_from_what_was_learned),
+        TEST(files_of_every_version_give_their_results_and_save_again),
+        TEST(a_loaded_model_tells_its_options_and_quality),
+        TEST(bad_files_are_refused_with_the_cause),
+        TEST(tensors_lie_by_type_and_then_by_name),
+        TEST(the_checksum_covers_names_types_shapes_and_places),
+        TEST(a_file_tells_its_kind),
+        TEST(any_name_can_be_saved_to_and_replaced),
+        TEST(a_comma_decimal_locale_changes_nothing)};
     return cmocka_run_group_tests(tests, enter_folder, remove_folder);
 }

@@ -4,7 +4,7 @@
 
 #include "support.h"
 
-static const sbdm_network_options_t SMALL_NETWORK = {sizeof SMALL_NETWORK, 48, 2, 0, -1, 17};
+static const sbdm_network_options_t SMALL_NETWORK = {sizeof SMALL_NETWORK, 48, 2, 0, -1, 17, 1};
 
 static inline sbdm_training_options_t steps_of_training(int64_t steps) {
     sbdm_training_options_t options;
@@ -15,6 +15,15 @@ static inline sbdm_training_options_t steps_of_training(int64_t steps) {
 
 static inline sbdm_model_t *small_model(sbdm_context_t *context) {
     const sbdm_model_options_t options = {.size = sizeof options, .network = &SMALL_NETWORK};
+    sbdm_model_t *model = NULL;
+    assert_ok(sbdm_model_create(context, &options, &model));
+    return model;
+}
+
+/* In the data's own units, where no map of a column does the network's work for it. */
+static inline sbdm_model_t *unscaled_model(sbdm_context_t *context) {
+    const sbdm_model_options_t options = {sizeof options, &SMALL_NETWORK,
+                                          .scaling = SBDM_SCALING_NONE, .horizon = 3};
     sbdm_model_t *model = NULL;
     assert_ok(sbdm_model_create(context, &options, &model));
     return model;
@@ -34,7 +43,9 @@ static inline double *samples_of(sbdm_context_t *context, const sbdm_model_t *mo
                                  const sbdm_input_t *condition, int64_t count) {
     const int64_t columns = sbdm_model_columns(model);
     double *samples = doubles(count * columns);
-    assert_ok(sbdm_model_sample(context, model, condition, NULL, out64(samples, count, columns)));
+    const sbdm_sample_options_t seed_0 = {.size = sizeof seed_0, .explicit_zeros = 1};
+    assert_ok(
+        sbdm_model_sample(context, model, condition, &seed_0, out64(samples, count, columns)));
     return samples;
 }
 

@@ -2,14 +2,15 @@
 
 enum {
     ROWS = 64,
+    RAW_ROWS = 520,
     COLUMNS = 4
 };
 
-const char *const SUBJECT_NAMES[SUBJECTS] = {"model", "imputer", "plan", "potentials"};
+const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model", "imputer", "plan", "potentials"};
 
-static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17};
+static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1};
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 6, .batch_rows = 32,
-                                                 .patience = 1};
+                                                 .patience = 1, .explicit_zeros = 1};
 
 typedef struct {
     double rows[ROWS][COLUMNS];
@@ -30,10 +31,30 @@ static table_t table(void) {
     return t;
 }
 
+static sbdm_status_t fit_raw(sbdm_context_t *context, sbdm_model_t *model, bool resumes) {
+    double rows[RAW_ROWS][COLUMNS];
+    for (int i = 0; i < RAW_ROWS; i++) {
+        rows[i][0] = i % 130;
+        rows[i][1] = i % 130 % 3;
+        rows[i][2] = i % 7 == 0 ? 0 : i * 37 % 1009 / 100.0;
+        rows[i][3] = i % 11 == 0 ? NAN : rows[i][2] + i * 101 % 997 / 7.0;
+    }
+    const sbdm_input_t data = sbdm_input_f64(rows[0], RAW_ROWS, COLUMNS);
+    sbdm_training_options_t training = TRAINING;
+    training.validation_share = 0.02;
+    return resumes ? sbdm_model_resume(context, model, &data, NULL, NULL, &training)
+                   : sbdm_model_fit(context, model, &data, NULL, &training);
+}
+
 sbdm_status_t subject_create(sbdm_context_t *context, int kind, subject_t *subject) {
     static const sbdm_domain_t domains[COLUMNS] = {
         {0, 12, 1, 0}, {0, INFINITY, 0, 0}, {0, INFINITY, 0, 0}, {7, 7, 0, 0}};
-    const sbdm_model_options_t model = {sizeof model, &NETWORK,
+    static const sbdm_column_t declared[] = {{sizeof *declared, 0, .kind = SBDM_COLUMN_CATEGORY},
+                                             {sizeof *declared, 3, .gaps = 1}};
+    const sbdm_model_options_t model = {sizeof model,
+                                        &NETWORK,
+                                        .columns = kind == RAW_TABLE ? declared : NULL,
+                                        .column_count = kind == RAW_TABLE ? 2 : 0,
                                         .domains = kind == IMPUTER ? domains : NULL,
                                         .domain_count = kind == IMPUTER ? COLUMNS : 0};
     const dfm_plan_options_t plan = {sizeof plan, .network = &NETWORK, .both_directions = 1,
@@ -50,6 +71,8 @@ sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject) 
                        condition = sbdm_input_f64(t.condition, ROWS, 1);
     const sbdm_input_t source = sbdm_input_f64(t.rows[0], 12, COLUMNS),
                        target = sbdm_input_f64(t.rows[12], 15, COLUMNS);
+    if (kind == RAW_TABLE)
+        return fit_raw(context, subject.model, false);
     if (kind == WHITENED_MODEL)
         return sbdm_model_fit(context, subject.model, &rows, &condition, &TRAINING);
     if (kind == IMPUTER)
@@ -63,16 +86,19 @@ sbdm_status_t subject_use(sbdm_context_t *context, int kind, subject_t subject,
     const sbdm_input_t rows = sbdm_input_f64(t.rows[0], 4, COLUMNS),
                        condition = sbdm_input_f64(t.condition, 4, 1);
     const sbdm_output_t result = sbdm_output_f64(values, 4, COLUMNS);
-    const sbdm_sample_options_t sampling = {
-        .size = sizeof sampling, .steps = 5, .scheme = SBDM_SCHEME_EXPONENTIAL};
+    const sbdm_sample_options_t sampling = {.size = sizeof sampling,
+                                            .steps = 5,
+                                            .scheme = SBDM_SCHEME_EXPONENTIAL,
+                                            .explicit_zeros = 1};
     const dfm_transport_options_t flow = {.size = sizeof flow,
                                           .draws = 1,
                                           .steps = 8,
                                           .times = (const double[]){0.1, 0.9},
                                           .time_count = 2,
                                           .deterministic = 1};
-    if (kind == WHITENED_MODEL)
-        return sbdm_model_sample(context, subject.model, &condition, &sampling, &result);
+    if (kind < IMPUTER)
+        return sbdm_model_sample(context, subject.model, kind == RAW_TABLE ? NULL : &condition,
+                                 &sampling, &result);
     if (kind == IMPUTER)
         return sbdm_model_impute(context, subject.model, &rows, t.missing[0], NULL, &sampling,
                                  &result);
@@ -83,9 +109,12 @@ sbdm_status_t subject_train_further(sbdm_context_t *context, int kind, subject_t
     const table_t t = table();
     const sbdm_input_t rows = sbdm_input_f64(t.rows[0], ROWS, COLUMNS),
                        condition = sbdm_input_f64(t.condition, ROWS, 1);
+    if (kind == RAW_TABLE)
+        return fit_raw(context, subject.model, true);
     if (kind <= IMPUTER)
-        return sbdm_model_resume(context, subject.model, &rows, kind ? t.missing[0] : NULL,
-                                 kind ? NULL : &condition, &TRAINING);
+        return sbdm_model_resume(context, subject.model, &rows,
+                                 kind == IMPUTER ? t.missing[0] : NULL,
+                                 kind == IMPUTER ? NULL : &condition, &TRAINING);
     return kind == MATCHING_PLAN
                ? dfm_plan_refine(context, subject.plan, DFM_ROUND_ALTERNATING, &TRAINING, NULL)
                : subject_fit(context, kind, subject);

@@ -5,6 +5,7 @@
 #include "support.h"
 
 enum {
+    RAW_TABLE,      /* with a large category, its family, gaps, a point mass and an order */
     WHITENED_MODEL, /* conditional, with a trend, a warp, a total and a constant */
     IMPUTER,        /* with domains */
     MATCHING_PLAN,  /* in both directions */

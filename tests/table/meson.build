@@ -1,1 +1,1 @@
-suites += {'table': ['transform']}
+suites += {'table': ['columns', 'rules', 'whitening']}

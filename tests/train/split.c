@@ -2,11 +2,12 @@
 #include "train/split.h"
 #include "support.h"
 
-static sbi_split_t split_of(sbdm_context_t *context, const double *values, int64_t rows,
-                            double share) {
-    const sbdm_training_options_t options = {.validation_share = share};
+static sbi_split_t split_table(sbdm_context_t *context, const sbdm_input_t *data, sbdm_rows_t about,
+                               double share) {
+    const int64_t rows = data->rows;
     sbi_split_t split = {0};
-    assert_ok(sbi_split(context, in64(values, rows, 1), NULL, &options, &split));
+    assert_ok(
+        sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &about, share, &split));
     bool *seen = memory(rows, sizeof *seen);
     assert_int_equal(split.training.count + split.validation.count, rows);
     for (int64_t i = 0; i < split.training.count; i++)
@@ -15,6 +16,11 @@ static sbi_split_t split_of(sbdm_context_t *context, const double *values, int64
         seen[split.validation.rows[i]] = true;
     assert_null(memchr(seen, 0, (size_t)rows));
     return split;
+}
+
+static sbi_split_t split_of(sbdm_context_t *context, const double *values, int64_t rows,
+                            double share) {
+    return split_table(context, in64(values, rows, 1), (sbdm_rows_t){0}, share);
 }
 
 static double *cycle(int64_t rows, int64_t distinct) {
@@ -34,14 +40,90 @@ static void the_share_is_held_out_up_to_a_cap(void **state) {
                        (double)rows - 1);
 }
 
-static void the_seed_has_no_say(void **state) {
-    sbdm_context_t *context = *state;
-    const double *values = normal_doubles(200);
-    const sbdm_training_options_t options = {.seed = 9, .validation_share = 0.1};
-    sbi_split_t split = {0};
-    assert_ok(sbi_split(context, in64(values, 200, 1), NULL, &options, &split));
-    assert_memory_equal(split.validation.rows, split_of(context, values, 200, 0.1).validation.rows,
-                        (size_t)split.validation.count * sizeof(int64_t));
+static void the_order_of_the_rows_has_no_say(void **state) {
+    double *values = normal_doubles(200), *reversed = doubles(200);
+    for (int i = 0; i < 200; i++)
+        reversed[199 - i] = values[i];
+    const sbi_subset_t a = split_of(*state, values, 200, 0.1).validation,
+                       b = split_of(*state, reversed, 200, 0.1).validation;
+    assert_int_equal(a.count, b.count);
+    for (int64_t i = 0; i < a.count; i++)
+        assert_int_equal(a.rows[i], 199 - b.rows[i]);
+}
+
+enum {
+    PEOPLE = 300,
+    COLUMNS = 10
+};
+
+/* Of the held-out rows, the share whose person is also trained on. Row i is person i % PEOPLE's. */
+static double leak_of(const sbi_split_t *split) {
+    bool trained[PEOPLE] = {0};
+    double leaked = 0;
+    for (int64_t i = 0; i < split->training.count; i++)
+        trained[split->training.rows[i] % PEOPLE] = true;
+    for (int64_t i = 0; i < split->validation.count; i++)
+        leaked += trained[split->validation.rows[i] % PEOPLE];
+    return leaked / (double)split->validation.count;
+}
+
+static void a_persons_rows_are_found_and_stay_together(void **state) {
+    const struct {
+        int64_t visits;
+        int fixed; /* columns; the others are new at each visit */
+        double jitter, step;
+    } cases[] = {{12, 10, 0, 0},   {5, 9, 0, 0},     {5, 4, 0, 0},
+                 {5, 10, 1e-3, 0}, {3, 10, 0.03, 0}, {5, 9, 0, 0.02}};
+    for (int k = 0; k < COUNT(cases); k++) {
+        const int64_t rows = PEOPLE * cases[k].visits;
+        const double *people = normal_doubles((int64_t)PEOPLE * COLUMNS);
+        double *table = normal_doubles(rows * COLUMNS);
+        for (int64_t i = 0; i < rows * COLUMNS; i++) {
+            if (i % COLUMNS < cases[k].fixed)
+                table[i] = people[i % ((int64_t)PEOPLE * COLUMNS)] + cases[k].jitter * table[i];
+            table[i] = cases[k].step > 0 ? rint(table[i] / cases[k].step) : table[i];
+        }
+        const sbi_split_t split =
+            split_table(*state, in64(table, rows, COLUMNS), (sbdm_rows_t){0}, 0.1);
+        assert_between(leak_of(&split), 0, 0.02);
+        assert_near(split.copies / (double)cases[k].visits, 1, 0.1);
+        assert_near((double)split.validation.count / (double)rows, 0.1, 0.01);
+    }
+}
+
+static void strangers_and_rare_clusters_are_no_repeats(void **state) {
+    enum {
+        ROWS = 2000,
+        FAR = 50
+    };
+    for (int64_t columns = 1; columns <= 81; columns *= 3) {
+        double *table = normal_doubles(ROWS * columns);
+        for (int64_t i = 0; i < (int64_t)4 * FAR * columns; i++) {
+            const int64_t cluster = i / columns / FAR;
+            table[i] += 100 * (double)(cluster + 1);
+        }
+        assert_true(split_table(*state, in64(table, ROWS, columns), (sbdm_rows_t){0}, 0.1).copies ==
+                    1);
+    }
+}
+
+static void given_groups_and_held_out_rows_are_kept_to(void **state) {
+    enum {
+        ROWS = 4 * PEOPLE
+    };
+    int64_t groups[ROWS];
+    uint8_t held_out[ROWS];
+    for (int i = 0; i < ROWS; i++) {
+        groups[i] = -(i % PEOPLE);
+        held_out[i] = i < 7;
+    }
+    const sbdm_input_t *data = in64(normal_doubles(ROWS), ROWS, 1);
+    sbi_split_t split = split_table(*state, data, (sbdm_rows_t){.groups = groups}, 0.1);
+    assert_true(leak_of(&split) == 0 && split.validation.count == ROWS / 10);
+    split = split_table(*state, data, (sbdm_rows_t){.held_out = held_out}, 0.1);
+    assert_int_equal(split.validation.count, 7);
+    for (int i = 0; i < 7; i++)
+        assert_true(split.validation.rows[i] < 7);
 }
 
 static void copies_of_a_row_stay_together(void **state) {
@@ -66,8 +148,12 @@ static void both_sides_get_their_share_of_an_atom(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(the_share_is_held_out_up_to_a_cap), TEST(the_seed_has_no_say),
-        TEST(copies_of_a_row_stay_together), TEST(both_sides_get_their_share_of_an_atom)};
+    const struct CMUnitTest tests[] = {TEST(the_share_is_held_out_up_to_a_cap),
+                                       TEST(the_order_of_the_rows_has_no_say),
+                                       TEST(a_persons_rows_are_found_and_stay_together),
+                                       TEST(strangers_and_rare_clusters_are_no_repeats),
+                                       TEST(given_groups_and_held_out_rows_are_kept_to),
+                                       TEST(copies_of_a_row_stay_together),
+                                       TEST(both_sides_get_their_share_of_an_atom)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

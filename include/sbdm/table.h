@@ -1,0 +1,87 @@
+/* What a user may say about a table's columns and rows, and what a fit says back. */
+#ifndef SBDM_TABLE_H
+#define SBDM_TABLE_H
+
+#include <sbdm/matrix.h>
+
+SBDM_BEGIN_DECLS
+
+typedef enum sbdm_column_kind {
+    SBDM_COLUMN_FOUND = 0,      /* from the data, as any kind but a category */
+    SBDM_COLUMN_CONTINUOUS = 1, /* a number with no grid, and no value that has a mass of its own */
+    SBDM_COLUMN_INTEGER = 2,    /* whole numbers; the rest is found */
+    SBDM_COLUMN_CATEGORY = 3,   /* up to 65,536 codes, in no order; any finite values will do */
+    /* These are found, and cannot be declared. */
+    SBDM_COLUMN_CONSTANT = 4,
+    SBDM_COLUMN_FEW_VALUED = 5, /* a flag, a small count, a rating */
+    SBDM_COLUMN_MIXED = 6,      /* a number with point masses, separate modes or gaps */
+    SBDM_COLUMN_DERIVED = 7     /* follows exactly from other columns */
+} sbdm_column_kind_t;
+
+/* "category" and the like. The string is static. */
+SBDM_API const char *sbdm_column_kind_name(sbdm_column_kind_t kind);
+
+/* A declaration about one column. In an array, all have the same `size`. */
+typedef struct sbdm_column {
+    size_t size;
+    int64_t index; /* counting from 0 */
+    sbdm_column_kind_t kind;
+    int32_t gaps; /* non-zero: NaN is a gap, which is learned and generated */
+    /* Either may be infinite, and both at 0 is no bounds. Data outside them is refused. */
+    double lower;
+    double upper;
+} sbdm_column_t;
+
+SBDM_API void sbdm_column_init(sbdm_column_t *column, size_t size);
+
+/* More about the rows of the data. Each array is NULL, or has an entry for each row. */
+typedef struct sbdm_rows {
+    size_t size;
+    int64_t count;
+    const sbdm_input_t *weights; /* at any scale; a row of weight 0 is left out */
+    /* Rows with one id, such as a person's, stay on one side of the validation split. Without
+     * ids, repeats and near-repeats are found. */
+    const int64_t *groups;
+    const uint8_t *held_out; /* not 0: a validation row; in place of `validation_share` */
+} sbdm_rows_t;
+
+SBDM_API void sbdm_rows_init(sbdm_rows_t *rows, size_t size);
+
+/* How generated rows compare with held-out ones. Each `real_` figure is that of real rows in place
+ * of the generated ones, which is as good as a model can be. All are NaN with no rows. */
+typedef struct sbdm_quality {
+    size_t size;
+    int64_t rows; /* on each side: the held-out rows, up to 1,024; 0 if there were under 8 */
+    /* A column's distance is the largest gap between the two distribution functions. */
+    int64_t worst_column;
+    double worst_distance;
+    double real_worst_distance;
+    /* The share of rows that a pair of columns puts in the wrong cell of a 4 × 4 table, beyond
+     * what each column alone does. It is a mean over pairs, which take in the condition. */
+    double dependence_error;
+    double real_dependence_error;
+    double independent_dependence_error; /* of columns that are drawn each alone */
+    /* The share of rows within a third of the usual distance from the nearest training row. */
+    double near_copies;
+    double real_near_copies;
+    /* Non-zero if training gained nothing on the columns' own laws and their correlations. */
+    int32_t learned_nothing;
+    int32_t still_improving; /* non-zero if a larger budget is likely to do better */
+} sbdm_quality_t;
+
+/* What a fit made of one column. */
+typedef struct sbdm_column_report {
+    size_t size;
+    sbdm_column_kind_t kind;
+    int32_t gaps;   /* non-zero if samples have some */
+    int64_t levels; /* the values that have a mass of their own */
+    int64_t modes;  /* the separate ranges of its other values */
+    double lower;   /* samples stay within these two */
+    double upper;
+    double step;     /* of the grid that its values lie on, or 0 */
+    double distance; /* as in sbdm_quality_t */
+} sbdm_column_report_t;
+
+SBDM_END_DECLS
+
+#endif

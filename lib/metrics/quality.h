@@ -1,0 +1,25 @@
+/* Compares generated rows with held-out ones: column by column, pair by pair, and by how near they
+ * come to training rows. <sbdm/table.h> defines the figures. */
+#ifndef SBI_METRICS_QUALITY_H
+#define SBI_METRICS_QUALITY_H
+
+#include "store/archive.h"
+#include "table/embedding.h"
+
+typedef struct {
+    sbi_row_set_t made;
+    sbi_row_set_t held_out; /* as many */
+    sbi_row_set_t real;     /* as many training rows, or fewer */
+    sbi_row_set_t training;
+} sbi_comparison_t;
+
+/* A report of no rows. */
+sbdm_quality_t sbi_no_quality(void);
+
+/* Fills the figures, and a distance for each column of the data. Takes scratch. */
+sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_t *comparison,
+                                  sbdm_quality_t *quality, double *distances);
+
+void sbi_describe_quality(sbi_archive_t *archive, int64_t columns, sbdm_quality_t *quality);
+
+#endif

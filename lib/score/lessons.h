@@ -1,0 +1,52 @@
+/* What a fit learns from, and the two regressions that it makes of it. */
+#ifndef SBI_SCORE_LESSONS_H
+#define SBI_SCORE_LESSONS_H
+
+#include "score/inputs.h"
+#include "train/regression.h"
+#include "train/split.h"
+
+typedef struct {
+    sbdm_context_t *context;
+    const sbdm_model_t *model; /* with the fit that is being made */
+    const sbi_kernels_t *kernels;
+    uint64_t seed;
+    sbi_joined_t table; /* the user's rows */
+    sbi_split_t split;
+    sbi_encoded_t data;
+    sbi_features_t condition;
+    sbi_per_worker_t work; /* for sbi_lesson_row */
+
+    /* The score's. */
+    sbi_levels_t levels;
+    double energies[SBI_LEVEL_BINS]; /* at the last checkpoint */
+    bool *refilled;                  /* by row; NULL if no cell is missing */
+    int64_t next_refill;             /* among the training rows */
+} sbi_lessons_t;
+
+/* A row of the data with every dimension drawn, copied into a worker's space. */
+sbi_row_t sbi_lesson_row(const sbi_lessons_t *lessons, int worker, int64_t row);
+
+/* Whether one of an example's events happens, given its chance over 2^64. */
+static inline bool sbi_happens(uint64_t key, int64_t event, uint64_t chance) {
+    return sbi_mix(key + (uint64_t)event + 1) < chance;
+}
+
+/* Each borrows the lessons. The caller sets the default steps and the numbers of rows. */
+sbi_regression_t sbi_denoising(sbi_lessons_t *lessons);
+sbi_regression_t sbi_revealing(sbi_lessons_t *lessons);
+
+/* Fits an imputer's loadings. Takes scratch. */
+sbdm_status_t sbi_fit_guesses(const sbi_lessons_t *lessons);
+
+/* A `prepare` for denoising: draws the missing cells of some rows from the model so far. */
+sbdm_status_t sbi_refill(void *lessons, int64_t examples_so_far);
+
+/* Makes the fit's networks, or takes those of an `earlier` fit further, and writes its record. */
+sbdm_status_t sbi_learn(sbi_lessons_t *lessons, const sbi_fit_t *earlier,
+                        const sbdm_training_options_t *options);
+
+/* Compares the fit's samples with the held-out rows. Takes scratch. */
+sbdm_status_t sbi_assess_fit(const sbi_lessons_t *lessons, int64_t examples_trained);
+
+#endif

@@ -1,0 +1,143 @@
+/* Teaches the state network by cross-entropy. Some examples are the passes that sampling will make.
+ * The rest are masked diffusion: they hide each state with one chance, which keeps the network from
+ * learning rows by heart, and is what an imputer meets.
+ *
+ * The targets are one-hot, times their weight, and the weights are each hidden variable's prior. */
+#include "score/lessons.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    BLANK_ODDS = 4, /* one of an imputer's examples in this many has no number known */
+    PASS_PERCENT = 60,
+    NEXT_WEIGHT = 4, /* of the states that a pass reveals; the later ones only help it to learn */
+    ANY_PASS = -1
+};
+
+typedef struct {
+    int64_t row;
+    uint64_t key;
+    int64_t pass;    /* all before it are shown */
+    uint64_t chance; /* for ANY_PASS: of being hidden, over 2^64 */
+    bool flipped;    /* hides the others instead */
+    float weight;    /* of the targets in that pass */
+    float later_weight;
+} question_t;
+
+/* A number can be known only if its cell's state is. */
+static void cast_roles(const sbi_lessons_t *l, int64_t row, uint64_t key, const sbi_state_t *states,
+                       uint8_t *roles) {
+    const sbi_table_t *table = &l->model->fit->data;
+    for (int64_t k = 0; k < table->dimension; k++) {
+        const int64_t column = sbi_column_of(table, k);
+        if (key % BLANK_ODDS && sbi_happens(key, k, key) &&
+            !sbi_is_missing(&l->table.cells[0], row, column) &&
+            sbi_part_has_number(&table->maps[column], sbi_part_in(&table->states, states, column)))
+            roles[k] = SBI_KNOWN;
+    }
+}
+
+static void ask(const sbi_lessons_t *l, int worker, const sbi_examples_t *examples, int64_t index,
+                question_t q) {
+    const sbi_fit_t *fit = l->model->fit;
+    const sbi_states_t *all = &fit->data.states;
+    const sbdm_shape_t *shape = &fit->state_instance.shape;
+    const sbi_state_t *truth = l->data.states + q.row * all->count;
+    const sbi_row_t cells = sbi_lesson_row(l, worker, q.row);
+    sbi_state_t *states = cells.states;
+    for (int64_t k = 0; k < all->count; k++)
+        if (q.pass == ANY_PASS ? sbi_happens(q.key, k, q.chance) != q.flipped
+                               : k % SBI_MOST_PASSES >= q.pass)
+            states[k] = SBI_HIDDEN;
+    if (fit->imputes && q.pass == ANY_PASS)
+        cast_roles(l, q.row, sbi_mix(q.key), states, cells.roles);
+    sbi_write_state_inputs(fit, &cells, examples->inputs + index * shape->inputs);
+    examples->times[index] = sbi_hidden_share(all, states);
+    if (shape->conditions > 0)
+        memcpy(examples->conditions + index * shape->conditions, cells.condition,
+               (size_t)shape->conditions * sizeof(float));
+    float *targets = memset(examples->targets + index * shape->outputs, 0,
+                            (size_t)shape->outputs * sizeof(float));
+    for (int64_t k = 0; k < all->count; k++) {
+        if (states[k] != SBI_HIDDEN || truth[k] == SBI_HIDDEN)
+            continue;
+        const int64_t first = all->variables[k].first;
+        sbi_state_prior(all, states, k, examples->weights + index * shape->outputs + first);
+        targets[first + truth[k]] = k % SBI_MOST_PASSES == q.pass ? q.weight : q.later_weight;
+    }
+}
+
+static int64_t pass_count(const sbi_lessons_t *l) {
+    return sbi_min(l->model->fit->data.states.count, SBI_MOST_PASSES);
+}
+
+static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
+    const sbi_lessons_t *l = owner;
+    for (int64_t i = 0; i < examples->rows; i++) {
+        const uint64_t pair = (uint64_t)(first + i) / 2,
+                       key = sbi_mix(sbi_derive_seed(l->seed, pair) + 2);
+        const bool is_pass = !l->model->fit->imputes && key % 100 < PASS_PERCENT;
+        const int64_t pass = (int64_t)(sbi_mix(key + (uint64_t)(i % 2)) % (uint64_t)pass_count(l));
+        ask(l, worker, examples, i,
+            (question_t){sbi_training_row(&l->split, sbi_mix(l->seed), pair), key,
+                         is_pass ? pass : ANY_PASS, sbi_mix(key), i % 2, NEXT_WEIGHT, 1});
+    }
+}
+
+/* A model's loss is then minus the log-probability of a held-out row's states. */
+static void draw_validation(const void *owner, const sbi_examples_t *examples) {
+    const sbi_lessons_t *l = owner;
+    const sbi_subset_t *rows = sbi_judged_rows(&l->split);
+    const int64_t passes = pass_count(l);
+    const bool imputes = l->model->fit->imputes;
+    for (int64_t i = 0; i < examples->rows; i++) {
+        const int64_t index = i / 2 % rows->count, turn = i / 2 / rows->count * 2 + i % 2;
+        const uint64_t key = sbi_mix(sbi_derive_seed(l->seed, ~(uint64_t)(i / 2)));
+        const float weight = (float)sbi_subset_weight(rows, index);
+        ask(l, 0, examples, i,
+            (question_t){rows->rows[index], key, imputes ? ANY_PASS : (index + turn) % passes,
+                         sbi_mix(key), i % 2, weight * (float)passes, imputes ? 2 * weight : 0});
+    }
+}
+
+static float variable_loss(const sbi_states_t *all, const sbi_variable_t *v, const float *targets,
+                           const float *priors, float *outputs) {
+    float probabilities[SBI_MAX_DIGIT_VALUES], weight = 0, loss = 0, moments[2] = {0};
+    targets += v->first;
+    for (int64_t k = 0; k < v->size; k++)
+        weight += targets[k];
+    if (weight > 0 &&
+        !sbi_tilt(all, v, outputs,
+                  memcpy(probabilities, priors + v->first, (size_t)v->size * sizeof(float))))
+        return INFINITY;
+    memset(outputs + v->first, 0, (size_t)v->size * sizeof *outputs);
+    for (int64_t k = 0; weight > 0 && k < v->size; k++) {
+        const float gradient = outputs[v->first + k] = weight * probabilities[k] - targets[k];
+        const float score = all->scores[v->first + k];
+        moments[0] += gradient * score;
+        moments[1] += gradient * score * score;
+        if (targets[k] > 0)
+            loss = -weight * logf(fmaxf(probabilities[k], FLT_MIN));
+    }
+    if (v->ordinal >= 0)
+        memcpy(outputs + all->values + 2 * v->ordinal, moments, sizeof moments);
+    return loss;
+}
+
+static float row_loss(const void *owner, const float *targets, const float *priors,
+                      float *outputs) {
+    const sbi_states_t *all = &((const sbi_lessons_t *)owner)->model->fit->data.states;
+    float loss = 0;
+    for (int64_t k = 0; k < all->count; k++)
+        loss += variable_loss(all, &all->variables[k], targets, priors, outputs);
+    return loss;
+}
+
+sbi_regression_t sbi_revealing(sbi_lessons_t *lessons) {
+    return (sbi_regression_t){.owner = lessons,
+                              .weights_by_element = true,
+                              .row_loss = row_loss,
+                              .draw = draw,
+                              .draw_validation = draw_validation};
+}

@@ -1,0 +1,140 @@
+/* One column, as the model sees it. A value falls in one of the column's parts, which are numbered
+ * in this order:
+ *
+ *     levels   values with a mass of their own: categories, flags, a zero, a top code
+ *     ranges   stretches of ordinary numbers, one for each mode, each with a warp to normal scores
+ *     echoes   the value of an earlier column in the same row
+ *     the gap  NaN
+ *
+ * The part is the cell's state. Only a cell in a range has a number too. */
+#ifndef SBI_TABLE_COLUMNS_COLUMN_H
+#define SBI_TABLE_COLUMNS_COLUMN_H
+
+#include "table/columns/lattice.h"
+#include "table/columns/warp.h"
+
+#include <sbdm/table.h>
+
+enum {
+    SBI_MAX_LEVELS = 1 << 16,
+    SBI_MAX_FEW_VALUES = 128,
+    SBI_MAX_ECHOES = 4,
+};
+
+/* The values that a column can take. */
+typedef struct {
+    double lower; /* past these, a value is impossible */
+    double upper;
+    double least; /* samples stay within these */
+    double most;
+    sbi_lattice_t lattice;
+} sbi_support_t;
+
+typedef struct {
+    double cut;   /* values up to this belong here or below */
+    double least; /* draws are reflected at these */
+    double most;
+    sbi_warp_t warp;
+} sbi_range_t;
+
+/* Their numbers are in files. */
+typedef enum {
+    SBI_KIND_CONSTANT,
+    SBI_KIND_CATEGORY,
+    SBI_KIND_FEW_VALUED,
+    SBI_KIND_NUMBER,
+    SBI_KINDS
+} sbi_kind_index_t;
+
+typedef struct {
+    int64_t kind;
+    sbi_support_t support;
+    int64_t level_count;
+    double *levels; /* rising */
+    int64_t range_count;
+    sbi_range_t *ranges;
+    int64_t echo_count;
+    int64_t echoes[SBI_MAX_ECHOES];
+    int64_t gaps;   /* 1 or 0 */
+    double *shares; /* of each part */
+} sbi_column_t;
+
+static inline int64_t sbi_part_count(const sbi_column_t *c) {
+    return c->level_count + c->range_count + c->echo_count + c->gaps;
+}
+
+static inline bool sbi_part_has_number(const sbi_column_t *c, int64_t part) {
+    return part >= c->level_count && part < c->level_count + c->range_count;
+}
+
+/* How well a value suits what was fitted, from best to worst. */
+typedef enum {
+    SBI_USUAL,
+    SBI_UNUSUAL,   /* possible, though no sample would have it */
+    SBI_IMPOSSIBLE /* the nearest part stands in for it */
+} sbi_fitness_t;
+
+typedef struct {
+    int64_t part;
+    double number;
+    sbi_fitness_t fitness;
+} sbi_cell_t;
+
+/* A cell to encode, which is no gap. */
+typedef struct {
+    double value;
+    const double *row; /* for echoes */
+    double jitter;     /* from −½ to ½: its place within a step of the lattice */
+    double *log_slope; /* gains the cell's term in the log-density, unless it is NULL */
+} sbi_value_t;
+
+/* What a kind is fitted to. */
+typedef struct {
+    sbdm_column_t declared; /* with infinite bounds for none */
+    double *values;         /* of every row, with NaN for gaps and missing cells; may be spoiled */
+    int64_t rows;
+    sbi_sample_t sample; /* of those that are numbers, with their least and most */
+    double copies;       /* rows for each independent one */
+    bool narrow;         /* the data is float32 */
+    bool finds_states;   /* levels and modes, that is */
+    bool cautious;       /* as for a warp */
+    bool is_condition;
+    double *work; /* has room for the sample */
+} sbi_evidence_t;
+
+typedef struct {
+    /* Fills a draft, which has its echoes and room for the rest. False if another kind suits. */
+    bool (*fit)(sbi_evidence_t *evidence, sbi_column_t *column);
+    sbi_cell_t (*encode)(const sbi_column_t *column, sbi_value_t value);
+    /* For a part that is not the gap. */
+    double (*decode)(const sbi_column_t *column, sbi_cell_t cell, const double *row);
+    sbdm_column_kind_t (*describe)(const sbi_column_t *column);
+} sbi_kind_t;
+
+extern const sbi_kind_t sbi_constant_kind, sbi_category_kind, sbi_few_valued_kind, sbi_number_kind;
+
+/* Tries the kinds in turn. False if a category has too many levels. */
+bool sbi_column_fit(sbi_evidence_t *evidence, sbi_column_t *column);
+
+/* These take gaps too. */
+sbi_cell_t sbi_column_encode(const sbi_column_t *column, sbi_value_t value);
+double sbi_column_decode(const sbi_column_t *column, sbi_cell_t cell, const double *row);
+sbdm_column_kind_t sbi_column_kind(const sbi_column_t *column);
+
+/* For the kinds. Lists the distinct values as levels, and gives false if there are too many. */
+bool sbi_list_levels(const sbi_evidence_t *evidence, int64_t most, sbi_column_t *column);
+int64_t sbi_nearest_level(const sbi_column_t *column, double value);
+double sbi_decode_level(const sbi_column_t *column, sbi_cell_t cell, const double *row);
+
+/* From the declaration alone, and with the lattice of the values and the edges of the sample. */
+sbi_support_t sbi_declared_support(const sbdm_column_t *declared);
+sbi_support_t sbi_find_support(const sbi_evidence_t *evidence);
+
+/* The nearest value that a sample may have. One that is not finite stays, so as to be noticed. */
+double sbi_support_snap(const sbi_support_t *support, double value);
+
+/* The same value, moved if storing it as a float32 would take it past a bound. */
+double sbi_support_narrow(const sbi_support_t *support, double value);
+sbi_fitness_t sbi_support_judge(const sbi_support_t *support, double value);
+
+#endif

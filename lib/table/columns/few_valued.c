@@ -1,0 +1,89 @@
+/* A number with few values, each of them a level: a flag, a small count, a rating.
+ *
+ * A new row may have a value that no training row had: a count one higher than any before. It is
+ * taken as its nearest level at a discount, so that one such row does not make a test set's mean
+ * log-density infinite. */
+#include "table/columns/column.h"
+
+enum {
+    SURE_VALUES = 32, /* more than these are levels only if a smooth law would not give them */
+    GROUPS_PER_VALUE = 8,
+};
+
+/* Of the rows, those whose value no other group has. Beyond it, too many values are still unseen.
+ */
+static const double MOST_NOVELTY = 0.02;
+
+/* In nats a row: what levels must gain over a smooth law on the lattice. */
+static const double LEAST_ROUGHNESS = 0.05;
+
+/* Compares each value's count with the mean of those on either side of it on the lattice, less what
+ * chance would give. */
+static double roughness(sbi_sample_t sample, double spacing) {
+    double surprise = 0, before = 0, value_before = -INFINITY;
+    for (int64_t i = 0; i < sample.count;) {
+        const int64_t count = sbi_run_at(sample, i).count, next = i + count;
+        const double value = sample.entries[i].value;
+        const bool joined =
+            next < sample.count && sample.entries[next].value - value < 1.5 * spacing;
+        const double beside = (value - value_before < 1.5 * spacing ? before : 0) +
+                              (joined ? (double)sbi_run_at(sample, next).count : 0);
+        if (i > 0 && next < sample.count)
+            surprise +=
+                sbi_square((double)count - beside / 2) / ((double)count + beside / 4) / 2 - 0.5;
+        before = (double)count;
+        value_before = value;
+        i = next;
+    }
+    return surprise / (double)sample.count;
+}
+
+static bool fit(sbi_evidence_t *e, sbi_column_t *column) {
+    if (!e->finds_states || e->declared.kind == SBDM_COLUMN_CATEGORY ||
+        !sbi_list_levels(e, SBI_MAX_FEW_VALUES - column->gaps, column))
+        return false;
+    int64_t groups = 0, alone = 0;
+    for (int64_t i = 0; i < e->sample.count;) {
+        const sbi_run_t run = sbi_run_at(e->sample, i);
+        groups += run.groups;
+        alone += run.groups == 1;
+        i += run.count;
+    }
+    const bool is_flag =
+        column->level_count == 2 && column->levels[0] == 0 && column->levels[1] == 1;
+    const double rows = (double)groups;
+    if (!is_flag && (rows < (double)(GROUPS_PER_VALUE * column->level_count) ||
+                     (double)alone > fmax(MOST_NOVELTY * rows, 2)))
+        return false;
+    const sbi_support_t found = sbi_find_support(e);
+    if (column->level_count > SURE_VALUES &&
+        roughness(e->sample, sbi_lattice_spacing(&found.lattice)) < LEAST_ROUGHNESS)
+        return false;
+    column->support.lattice = found.lattice;
+    column->support.lower = column->levels[0] >= 0 ? fmax(0, found.lower) : found.lower;
+    return true;
+}
+
+static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
+    const sbi_support_t *support = &column->support;
+    const int64_t part = sbi_nearest_level(column, v.value);
+    if (sbi_same_to_rounding(column->levels[part], v.value))
+        return (sbi_cell_t){.part = part};
+    const bool on_lattice =
+        sbi_same_to_rounding(sbi_lattice_snap(&support->lattice, rint, v.value), v.value);
+    const double width = column->levels[column->level_count - 1] - column->levels[0];
+    const double steps = fabs(v.value - column->levels[part]) / width * (double)column->level_count;
+    if (!on_lattice || sbi_support_judge(support, v.value) == SBI_IMPOSSIBLE ||
+        column->level_count == 2)
+        return (sbi_cell_t){part, 0, SBI_IMPOSSIBLE};
+    if (v.log_slope)
+        *v.log_slope -= 2 * log(2 + steps);
+    return (sbi_cell_t){part, 0, SBI_UNUSUAL};
+}
+
+static sbdm_column_kind_t describe(const sbi_column_t *column) {
+    (void)column;
+    return SBDM_COLUMN_FEW_VALUED;
+}
+
+const sbi_kind_t sbi_few_valued_kind = {fit, encode, sbi_decode_level, describe};

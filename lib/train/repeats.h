@@ -1,0 +1,29 @@
+/* Finds the rows that repeat one another, wholly or nearly, as one person's visits do. */
+#ifndef SBI_TRAIN_REPEATS_H
+#define SBI_TRAIN_REPEATS_H
+
+#include "table/embedding.h"
+
+typedef struct {
+    uint64_t key;
+    int64_t row;
+} sbi_keyed_row_t;
+
+/* By key, and then by row. */
+void sbi_sort_keyed(sbi_keyed_row_t *rows, int64_t count);
+
+/* How many from `first` on have its key. */
+int64_t sbi_equal_keys(const sbi_keyed_row_t *rows, int64_t count, int64_t first);
+
+typedef struct {
+    sbi_keyed_row_t *order; /* by a hash of the values, so that exact copies are together */
+    int64_t *groups;        /* by row: a row that stands for its group */
+    bool *unsure;           /* by row: it may well have repeats that were not found */
+    double copies;          /* rows for each group */
+} sbi_repeats_t;
+
+/* The caller gives the arrays, which are zeroed. Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_find_repeats(sbdm_context_t *context, const sbi_joined_t *table,
+                               sbi_repeats_t *repeats);
+
+#endif

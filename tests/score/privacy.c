@@ -1,0 +1,96 @@
+/* A model gives back neither its people nor who they were. */
+#include "tables.h"
+
+enum {
+    PEOPLE = 100,
+    COLUMNS = 10,
+    DRAWS = 1000
+};
+
+/* Within a third of the 2.1 at which a stranger usually is from the nearest person. */
+static double near_copies(const double *people, const double *samples, int64_t stride) {
+    double count = 0;
+    for (int64_t i = 0; i < (int64_t)DRAWS * PEOPLE; i++) {
+        double squares = 0;
+        for (int j = 0; j < COLUMNS; j++)
+            squares += pow(samples[i / PEOPLE * stride + j] - people[i % PEOPLE * COLUMNS + j], 2);
+        count += squares < 0.5;
+    }
+    return count / DRAWS;
+}
+
+static void
+people_with_many_rows_are_not_copied_unless_the_user_says_they_are_strangers(void **state) {
+    enum {
+        ROWS = 20 * PEOPLE
+    };
+    sbdm_context_t *context = *state;
+    const double *people = normal_doubles((int64_t)PEOPLE * COLUMNS);
+    double *table = normal_doubles((int64_t)ROWS * (COLUMNS + 1));
+    int64_t ids[ROWS];
+    for (int64_t i = 0; i < ROWS; i++) {
+        memcpy(table + i * (COLUMNS + 1), people + i % PEOPLE * COLUMNS, COLUMNS * sizeof *table);
+        ids[i] = i;
+    }
+    const sbdm_rows_t strangers = {sizeof strangers, ROWS, .groups = ids};
+    for (int told = 0; told < 2; told++) {
+        const sbdm_training_options_t options = {sizeof options, .steps = 1200,
+                                                 .rows = told ? &strangers : NULL};
+        sbdm_model_t *model = declared_model(context, NULL, 0);
+        assert_ok(sbdm_model_fit(context, model, in64(table, ROWS, COLUMNS + 1), NULL, &options));
+        assert_between(near_copies(people, samples_of(context, model, NULL, DRAWS), COLUMNS + 1),
+                       told ? 0.2 : 0, told ? 1 : 0.01);
+    }
+}
+
+/* The variance of the samples along a member's direction, and along a stranger's. */
+static void few_rows_of_many_columns_do_not_show_who_they_were(void **state) {
+    enum {
+        ROWS = 30,
+        WIDE = 150
+    };
+    const double *rows = normal_doubles((int64_t)2 * ROWS * WIDE);
+    const double *samples = quick_samples(*state, fit_table(*state, rows, ROWS, WIDE), DRAWS);
+    double variances[2] = {0}, along[DRAWS];
+    for (int64_t k = 0; k < (int64_t)2 * ROWS; k++) {
+        for (int64_t i = 0; i < DRAWS; i++) {
+            along[i] = 0;
+            for (int64_t j = 0; j < WIDE; j++)
+                along[i] += samples[i * WIDE + j] * rows[k * WIDE + j];
+        }
+        variances[k >= ROWS] += covariance_of(along, DRAWS, 1, 0, 0);
+    }
+    assert_between(variances[0] / variances[1], 0.7, 1.4); /* the sample covariance gives 6 */
+}
+
+static void a_file_holds_no_cell_of_a_continuous_column(void **state) {
+    enum {
+        ROWS = 400,
+        KINDS = 4
+    };
+    sbdm_context_t *context = *state;
+    double table[ROWS][KINDS];
+    for (int i = 0; i < ROWS; i++) {
+        table[i][0] = normal();
+        table[i][1] = uniform();
+        table[i][2] = exp(2 * normal());
+        table[i][3] = table[i][0] + table[i][2];
+    }
+    const sbdm_model_t *model = fit_table(context, table[0], ROWS, KINDS);
+    size_t bytes = 0;
+    assert_ok(sbdm_model_serialize(context, model, NULL, 0, &bytes));
+    double *file = memory((int64_t)bytes, 1);
+    assert_ok(sbdm_model_serialize(context, model, file, bytes, &bytes));
+    for (size_t k = 0; k < bytes / sizeof *file; k++)
+        for (int i = 0; i < ROWS * KINDS; i++)
+            if (file[k] == table[i / KINDS][i % KINDS])
+                fail_msg("the file has row %d, column %d", i / KINDS, i % KINDS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(people_with_many_rows_are_not_copied_unless_the_user_says_they_are_strangers),
+        TEST(few_rows_of_many_columns_do_not_show_who_they_were),
+        TEST(a_file_holds_no_cell_of_a_continuous_column)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
