@@ -43,7 +43,7 @@ static sbdm_sample_options_t sample_options(const run_t *run) {
     sbdm_sample_options_t options;
     sbdm_sample_options_init(&options, sizeof options);
     options.seed = run->seed;
-    options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, 0);
+    options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, options.steps);
     options.scheme = (sbdm_scheme_t)argument_choice(&run->arguments, "scheme", schemes, 0);
     options.grid = (sbdm_grid_t)argument_choice(&run->arguments, "grid", grids, 0);
     return options;

@@ -10,8 +10,10 @@
  *            make calls that take the same handle as const. Other calls need the handle alone.
  * Structs    A struct that starts with `size` only ever grows at its end. Fill it with its _init
  *            function, passing sizeof. A shorter one gets defaults for the rest, and a longer one
- *            is accepted if its tail is zero. Options may be NULL for the defaults. For a result,
- *            set `size` before the call.
+ *            is accepted if its tail is zero. Options may be NULL for the defaults. A reserved
+ *            field must be 0. In options, a 0 that an initialiser leaves means the default, and a 0
+ *            assigned after _init is 0. For a result, set `size` before the call; it then says how
+ *            many bytes were filled.
  */
 #ifndef SBDM_API_H
 #define SBDM_API_H

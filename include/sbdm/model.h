@@ -132,7 +132,7 @@ typedef struct sbdm_sample_options {
     sbdm_keep_t keep;    /* a path has steps + 1 rows, each mapped to the data's units */
     int32_t reserved;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
-    int64_t time_count;     /* of `times`; 0 is steps + 1, if `steps` is set */
+    int64_t time_count;     /* of `times`; 0 is steps + 1, unless `steps` has its default */
     /* In place of noise: a row for each sample, as a path has it at the first time. A sample keeps
      * its row's categories and other states. */
     const sbdm_input_t *start;

@@ -17,9 +17,8 @@ enum {
     STATE_NOISE = 1, /* its step in the stream of the start */
 };
 
-/* `steps` is 0 so that it can be told from a count that goes with `times`. */
 static const sbdm_sample_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .explicit_zeros = 1};
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .steps = DEFAULT_STEPS, .explicit_zeros = 1};
 
 typedef struct {
     const sbi_sampling_t *sampling;
@@ -37,7 +36,6 @@ void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size) {
 sbdm_sample_options_t sbi_sample_options(uint64_t seed) {
     sbdm_sample_options_t options = DEFAULTS;
     options.seed = seed;
-    options.steps = DEFAULT_STEPS;
     return options;
 }
 
@@ -189,19 +187,23 @@ sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
     return sbi_scratch_end(context, mark, status);
 }
 
-static sbdm_status_t count_steps(sbdm_context_t *context, sbdm_sample_options_t *o) {
+/* The default steps may just have been forgotten, so they are not trusted as the length of `times`
+ * by a struct that has room for that. */
+static sbdm_status_t count_steps(sbdm_context_t *context, const sbdm_sample_options_t *given,
+                                 sbdm_sample_options_t *o) {
+    const bool chosen = o->steps != DEFAULT_STEPS;
     if (o->time_count != 0) {
         SBI_TRY(sbi_require(context, "times", o->times));
         SBI_TRY(sbi_check_integer(context, "time_count", o->time_count, 2, SBI_MAX_STEPS));
-        if (o->steps != 0 && o->steps != o->time_count - 1)
+        if (chosen && o->steps != o->time_count - 1)
             return SBI_REFUSE(context,
                               "steps is %" PRId64 ", but time_count is %" PRId64 ", not one more",
                               o->steps, o->time_count);
         o->steps = o->time_count - 1;
-    }
-    if (o->times && o->steps == 0)
+    } else if (given && o->times && !chosen &&
+               given->size > offsetof(sbdm_sample_options_t, time_count)) {
         return SBI_REFUSE(context, "times needs its time_count");
-    o->steps = o->steps ? o->steps : DEFAULT_STEPS;
+    }
     return sbi_check_integer(context, "steps", o->steps, 1, SBI_MAX_STEPS);
 }
 
@@ -213,7 +215,7 @@ static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model,
         sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
     SBI_TRY(sbi_check_reserved(context, "options", options->reserved));
     SBI_TRY(sbi_check_first_sample(context, options->first_sample));
-    SBI_TRY(count_steps(context, options));
+    SBI_TRY(count_steps(context, given, options));
     return sbi_check_output(context, name, result, SBI_ANY, model->fit->data.columns);
 }
 

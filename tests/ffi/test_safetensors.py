@@ -124,14 +124,20 @@ def test_only_the_layout_may_change(written, tmp_path):
     assert saved_again(kind, other, back) != 0
 
 
-def test_numpy_takes_the_same_step_as_the_library():
+def test_numpy_takes_the_same_step_as_the_library(tmp_path):
     """One step to time 0 denoises: it ends on a x + s F(x)."""
     library = ctypes.CDLL(os.environ["SBDM_LIBRARY"])
-    path = FIXTURES / "model.safetensors"
+    path, rng = tmp_path / "model.safetensors", np.random.default_rng(0)
+    c, u, v, w = rng.normal(size=(4, 2000))
+    humps = np.sign(v) * 1.5 + w
+    data = np.c_[c + 0.1 * u**2, np.exp(u), humps, rng.uniform(size=2000)]
+    training = (ctypes.c_int64 * 3)(24, 0, 200)  # its size, seed and steps
     context, model = ctypes.c_void_p(), ctypes.c_void_p()
     assert library.sbdm_context_create(None, ctypes.byref(context)) == 0
-    assert library.sbdm_model_load(context, bytes(path), None, ctypes.byref(model)) == 0
-    times, condition, paths = np.array([0.3, 0]), np.arange(50.0)[:, None] % 2, np.empty((100, 4))
+    assert library.sbdm_model_create(context, None, ctypes.byref(model)) == 0
+    assert library.sbdm_model_fit(context, model, view(data), view(c[:, None]), training) == 0
+    assert library.sbdm_model_save(context, model, bytes(path)) == 0
+    times, condition, paths = np.array([0.3, 0]), c[:50, None], np.empty((100, 4))
     options = SampleOptions(ctypes.sizeof(SampleOptions), steps=1, times=times.ctypes.data, keep=1)
     status = library.sbdm_model_sample(
         context, model, view(condition), ctypes.byref(options), view(paths)
@@ -141,6 +147,8 @@ def test_numpy_takes_the_same_step_as_the_library():
     assert status == 0
 
     page, tensors = documented(), load_file(path)
+    assert set(tensors["data.ranges.bend"]) == {0, 1, 2}
+    assert tensors["data.ranges.knot_count"].max() > 1
     c = page["encode"](tensors, "condition", condition)
     start, end = (page["encode"](tensors, "data", paths[k::2], c) for k in range(2))
     a, s = np.exp(-0.3), np.sqrt(1 - np.exp(-0.6))

@@ -1,5 +1,5 @@
 /* Trains a fit's two networks, the states' first, and judges how their training went. */
-#include "score/lessons.h"
+#include "score/fit/lessons.h"
 #include "train/phases.h"
 
 #include <string.h>

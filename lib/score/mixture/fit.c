@@ -5,7 +5,7 @@
 #include "linalg/product.h"
 #include "linalg/symmetric.h"
 #include "random/noise.h"
-#include "score/mixture_private.h"
+#include "score/mixture/mixture_private.h"
 #include "train/split.h"
 
 #include <math.h>

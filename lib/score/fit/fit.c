@@ -1,5 +1,5 @@
 /* Fits a model: the split, the tables, the networks, and then the report on its quality. */
-#include "score/lessons.h"
+#include "score/fit/lessons.h"
 #include "train/dataset.h"
 #include "train/phases.h"
 

@@ -3,7 +3,7 @@
  * learning rows by heart, and is what an imputer meets.
  *
  * The targets are one-hot, times their weight, and the weights are each hidden variable's prior. */
-#include "score/lessons.h"
+#include "score/fit/lessons.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Draws a row for each of some held-out ones, with its condition, and has the two compared. */
 #include "metrics/quality.h"
-#include "score/lessons.h"
+#include "score/fit/lessons.h"
 #include "score/sample.h"
 
 enum {

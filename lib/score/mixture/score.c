@@ -7,7 +7,7 @@
 #include "core/sized.h"
 #include "linalg/product.h"
 #include "process/ou.h"
-#include "score/mixture_private.h"
+#include "score/mixture/mixture_private.h"
 
 #include <string.h>
 

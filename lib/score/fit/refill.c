@@ -3,7 +3,7 @@
  * Refills are stochastic EM. A network that only ever saw rows with absent cells would know the
  * law of complete rows least, though that is the one which it draws from. So as it trains, it keeps
  * drawing the missing cells of its own training rows, and then learns from those rows too. */
-#include "score/lessons.h"
+#include "score/fit/lessons.h"
 #include "score/sample.h"
 
 /* Refills then take about a third as long as training. */

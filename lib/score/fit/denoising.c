@@ -1,8 +1,8 @@
 /* An example is X = a x + s z, with the target s x − a z put in the approximator's form. Examples
  * come in pairs with z and −z: at low noise the target is nearly all z, and that part of the
  * gradient then cancels. */
+#include "score/fit/lessons.h"
 #include "score/form.h"
-#include "score/lessons.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What a fit learns from, and the two regressions that it makes of it. */
-#ifndef SBI_SCORE_LESSONS_H
-#define SBI_SCORE_LESSONS_H
+#ifndef SBI_SCORE_FIT_LESSONS_H
+#define SBI_SCORE_FIT_LESSONS_H
 
 #include "score/inputs.h"
 #include "train/regression.h"
