@@ -13,6 +13,7 @@ using Libdl, Serialization
 
 export Context, SBDMError, default_context
 export Model, Domain, fit!, resume!, sample, sample!, log_density, training_report, loss_curve
+export Column, quality, column_report
 export Plan, refine!, transport, drift, report
 export Sinkhorn, solve!, solve_cost!, potentials, plan_matrix, apply_plan, draw_pairs
 export gradient, divergence, divergence_gradient

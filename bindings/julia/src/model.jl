@@ -1,9 +1,10 @@
 """
-    Model(; network = (;), domains, training_times, options...)
+    Model(; network = (;), columns, conditions, domains, training_times, options...)
 
 An empty score-based diffusion model, for [`fit!`](@ref). `network` is a named tuple of
-`sbdm_network_options_t`, `domains` has a [`Domain`](@ref) for each coordinate, and the other
-options are those of `sbdm_model_options_t`.
+`sbdm_network_options_t`. `columns` and `conditions` list a [`Column`](@ref) for any coordinates of
+the data and of the condition. In place of `columns`, `domains` has a [`Domain`](@ref) for each. The
+other options are those of `sbdm_model_options_t`.
 
     Model(evaluate!, columns; condition_columns = 0, options...)
 
@@ -19,9 +20,19 @@ end
 
 Model(pointer::Ptr{Cvoid}, evaluator) = Model(Resource(pointer, :sbdm_model_destroy, evaluator))
 
-function model_options(call; network = (;), domains = nothing, training_times = nothing, options...)
+column_count(model::Model) = @ccall $(c_function(:sbdm_model_columns))(model::Ptr{Cvoid})::Int64
+
+function model_options(
+    call;
+    network = (;), columns = nothing, conditions = nothing, domains = nothing,
+    training_times = nothing, options...,
+)
     settings = configure(ModelOptions; options...)
     settings.network = options_of(call, NetworkOptions, network)
+    settings.columns = borrow(call, vector_of(Column, columns))
+    settings.column_count = count_of(columns)
+    settings.condition_columns = borrow(call, vector_of(Column, conditions))
+    settings.condition_column_count = count_of(conditions)
     settings.domains = borrow(call, vector_of(Domain, domains))
     settings.domain_count = count_of(domains)
     settings.training_times = borrow(call, vector_of(Float64, training_times))
@@ -50,11 +61,33 @@ function Model(
     end
 end
 
-"""
-    fit!(model, data; condition, options...) -> model
+function training_options(call; weights = nothing, groups = nothing, options...)
+    settings = configure(TrainingOptions; options...)
+    if !isnothing(weights) || !isnothing(groups)
+        # The library reads `count` groups, once it has checked that against the data.
+        rows = configure(Rows; count = length(something(groups, weights)))
+        rows.weights = view_of(call, vector_of(Float64, weights))
+        rows.groups = borrow(call, group_numbers(groups))
+        settings.rows = borrow(call, rows)
+    end
+    return borrow(call, settings)
+end
 
-Learns the law of the columns of `data`, given those of `condition`. The options are those of
-`sbdm_training_options_t`. After a cancellation the model holds its best checkpoint so far.
+function group_numbers(labels)
+    numbers = Dict{eltype(labels),Int64}()
+    return Int64[get!(numbers, label, length(numbers)) for label in labels]
+end
+
+group_numbers(::Nothing) = nothing
+
+"""
+    fit!(model, data; condition, weights, groups, options...) -> model
+
+Learns the law of the points in `data`, given those in `condition`. `weights` has a number for each
+point, at any scale, and 0 leaves it out. `groups` has a label of any type for each, and points with
+one label stay on one side of the validation split. The options are those of
+`sbdm_training_options_t`. After a cancellation the model holds its best checkpoint so far, or is as
+it was if training had not begun.
 """
 function fit!(
     model::Model, data;
@@ -63,14 +96,14 @@ function fit!(
     calling(context, model; changes = true, progress) do call
         @checked call sbdm_model_fit(
             model, view_of(call, data), view_of(call, condition),
-            options_of(call, TrainingOptions, options),
+            training_options(call; options...),
         )
     end
     return model
 end
 
 """
-    resume!(model, data; condition, options...) -> model
+    resume!(model, data; condition, weights, groups, options...) -> model
 
 As [`fit!`](@ref), but from the weights and in the units of a fitted or loaded model.
 """
@@ -81,17 +114,23 @@ function resume!(
     calling(context, model; changes = true, progress) do call
         @checked call sbdm_model_resume(
             model, view_of(call, data), C_NULL, view_of(call, condition),
-            options_of(call, TrainingOptions, options),
+            training_options(call; options...),
         )
     end
     return model
 end
 
+# What the library takes 0 steps to mean. A path is allocated before the call, so it is needed here.
+const DEFAULT_STEPS = 64
+
 function sample_options(; times = nothing, options...)
     settings = configure(SampleOptions; options...)
     if !isnothing(times)
         haskey(options, :steps) && throw(ArgumentError("give `steps` or `times`, not both"))
-        settings.steps = length(times) - 1
+        settings.time_count = length(times)
+        settings.steps = max(length(times) - 1, 0)
+    elseif settings.steps == 0
+        settings.steps = DEFAULT_STEPS
     end
     return settings
 end
@@ -117,13 +156,13 @@ end
     sample([T = Float64,] model, n; condition, times, options...)
 
 Draws a `d × n` matrix, or with `keep = :path` a `d × (steps + 1) × n` array. `condition` has a
-column for each sample, or one for all. The options are those of `sbdm_sample_options_t`.
+column for each sample, or one for all. The options are those of `sbdm_sample_options_t`. A
+coordinate that was declared with gaps may hold NaN.
 """
 function sample(::Type{T}, model::Model, count::Integer; options...) where {T<:Float}
     sample_into(model; options...) do settings
-        columns = @ccall $(c_function(:sbdm_model_columns))(model::Ptr{Cvoid})::Int64
         path = Symbol(settings.keep) == :path ? (settings.steps + 1,) : ()
-        Array{T}(undef, columns, path..., count)
+        Array{T}(undef, column_count(model), path..., count)
     end
 end
 
@@ -140,7 +179,7 @@ sample!(samples, model::Model; options...) = sample_into(Returns(samples), model
     log_density(model, points; condition, standard_error, options...) -> Vector{Float64}
 
 The log-density of each column. A vector given as `standard_error` gets that of the random probes.
-The options are those of `sbdm_flow_options_t`.
+An impossible point gets `-Inf`. The options are those of `sbdm_flow_options_t`.
 """
 function log_density(
     model::Model, points;
@@ -155,6 +194,39 @@ function log_density(
             view_of(call, standard_error),
         )
         densities
+    end
+end
+
+"""
+    quality(model)
+
+How generated points compare with the last fit's held-out ones: a named tuple of `sbdm_quality_t`.
+"""
+function quality(model::Model; context = default_context())
+    calling(context, model) do call
+        record = Quality()
+        @checked call sbdm_model_quality(model, borrow(call, record))
+        (;
+            named_tuple(record)..., worst_column = record.worst_column + 1,
+            learned_nothing = record.learned_nothing != 0,
+            still_improving = record.still_improving != 0,
+        )
+    end
+end
+
+"""
+    column_report(model, index)
+
+What the last fit made of `data[index, :]`: a named tuple of `sbdm_column_report_t`.
+"""
+function column_report(model::Model, index::Integer; context = default_context())
+    calling(context, model) do call
+        # Checked here, since the library's message would count from 0.
+        width = column_count(model)
+        width == 0 || index in 1:width || throw(ArgumentError("column $index is not in 1:$width"))
+        record = ColumnReport()
+        @checked call sbdm_model_column_report(model, (index - 1)::Int64, borrow(call, record))
+        (; named_tuple(record)..., gaps = record.gaps != 0)
     end
 end
 

@@ -3,7 +3,7 @@
 # The binding fills pointers and their counts itself, so that they always agree.
 const HIDDEN = (
     :size, :reserved, :explicit_zeros, :concurrent, :training_time_count, :domain_count,
-    :time_count,
+    :time_count, :column_count, :condition_column_count,
 )
 
 is_keyword(T, name) = hasfield(T, name) && name ∉ HIDDEN && !(fieldtype(T, name) <: Ptr)

@@ -20,6 +20,9 @@ const Status = Choice{(
 const Isa = Choice{(:best, :portable, :avx2, :avx512, :neon)}
 const Form = Choice{(:default, :velocity, :denoised, :noise, :score, :relative_score)}
 const Scaling = Choice{(:default, :whiten, :columns, :none)}
+const ColumnKind = Choice{(
+    :found, :continuous, :integer, :category, :constant, :few_valued, :mixed, :derived,
+)}
 const TimeDraw = Choice{(:adaptive, :uniform)}
 const Scheme = Choice{(:second_order_sde, :second_order_ode, :exponential, :euler_maruyama)}
 const Grid = Choice{(:default, :noise_level, :uniform)}
@@ -47,7 +50,8 @@ end
 """
     Domain(; lower = -Inf, upper = Inf, integer = false)
 
-The values that a coordinate can hold, for a [`Model`](@ref)'s `domains`.
+The values that a coordinate can hold, for a [`Model`](@ref)'s `domains`: a short form of
+[`Column`](@ref).
 """
 struct Domain
     lower::Float64
@@ -57,6 +61,28 @@ struct Domain
 end
 
 Domain(; lower = -Inf, upper = Inf, integer::Bool = false) = Domain(lower, upper, integer, 0)
+
+"""
+    Column(index, kind = :found; lower = -Inf, upper = Inf, gaps = false)
+
+Declares the table's column `index`, which is the coordinate `data[index, :]`, for a
+[`Model`](@ref)'s `columns` or `conditions`. `kind` is `:found`, `:continuous`, `:integer` or
+`:category`. Data outside the bounds is refused, but both at 0 is no bounds. With `gaps`, NaN is a
+gap, which is learned and generated.
+"""
+struct Column
+    size::Csize_t
+    index::Int64
+    kind::ColumnKind
+    gaps::Int32
+    lower::Float64
+    upper::Float64
+
+    function Column(index::Integer, kind = :found; lower = -Inf, upper = Inf, gaps::Bool = false)
+        index >= 1 || throw(ArgumentError("a column's index starts at 1, but is $index"))
+        return new(sizeof(Column), index - 1, kind, gaps, lower, upper)
+    end
+end
 
 struct Progress
     size::Csize_t
@@ -84,6 +110,9 @@ struct Batch
     budget_spent::Float64
     cotangents::Ptr{Float32}
     input_gradients::Ptr{Float32}
+    row_loss::Ptr{Cvoid}
+    loss_user::Ptr{Cvoid}
+    context::Ptr{Cvoid}
 end
 
 "A struct that starts with its size, and that the library fills."
@@ -127,6 +156,44 @@ mutable struct NetworkOptions <: Sized
     NetworkOptions() = new(sizeof(NetworkOptions))
 end
 
+mutable struct Rows <: Sized
+    size::Csize_t
+    count::Int64
+    weights::Ptr{Cvoid}
+    groups::Ptr{Cvoid}
+    held_out::Ptr{Cvoid}
+    Rows() = new(sizeof(Rows))
+end
+
+mutable struct Quality <: Sized
+    size::Csize_t
+    rows::Int64
+    worst_column::Int64
+    worst_distance::Float64
+    real_worst_distance::Float64
+    dependence_error::Float64
+    real_dependence_error::Float64
+    independent_dependence_error::Float64
+    near_copies::Float64
+    real_near_copies::Float64
+    learned_nothing::Int32
+    still_improving::Int32
+    Quality() = new(sizeof(Quality))
+end
+
+mutable struct ColumnReport <: Sized
+    size::Csize_t
+    kind::ColumnKind
+    gaps::Int32
+    levels::Int64
+    modes::Int64
+    lower::Float64
+    upper::Float64
+    step::Float64
+    distance::Float64
+    ColumnReport() = new(sizeof(ColumnReport))
+end
+
 mutable struct TrainingOptions <: Sized
     size::Csize_t
     seed::UInt64
@@ -136,6 +203,7 @@ mutable struct TrainingOptions <: Sized
     validation_share::Float64
     patience::Float64
     explicit_zeros::Int64
+    rows::Ptr{Cvoid}
     TrainingOptions() = new(sizeof(TrainingOptions))
 end
 
@@ -168,6 +236,10 @@ mutable struct ModelOptions <: Sized
     training_time_count::Int64
     domains::Ptr{Cvoid}
     domain_count::Int64
+    columns::Ptr{Cvoid}
+    column_count::Int64
+    condition_columns::Ptr{Cvoid}
+    condition_column_count::Int64
     ModelOptions() = new(sizeof(ModelOptions))
 end
 
@@ -181,6 +253,9 @@ mutable struct SampleOptions <: Sized
     times::Ptr{Cvoid}
     keep::Keep
     reserved::Int32
+    explicit_zeros::Int64
+    time_count::Int64
+    start::Ptr{Cvoid}
     SampleOptions() = new(sizeof(SampleOptions))
 end
 
@@ -279,6 +354,7 @@ const INITIALISERS = Dict{DataType,Symbol}(
     ContextOptions => :sbdm_context_options_init,
     Approximator => :sbdm_approximator_init,
     NetworkOptions => :sbdm_network_options_init,
+    Rows => :sbdm_rows_init,
     TrainingOptions => :sbdm_training_options_init,
     ModelOptions => :sbdm_model_options_init,
     SampleOptions => :sbdm_sample_options_init,

@@ -22,6 +22,9 @@ end
     @test sample(model, 4; seed = 7, steps = 8, first_sample = 7) == samples[:, 7:10]
     @test sample(model, 10; seed = 8, steps = 8) != samples
     @test sample(model, 10; seed = 7, steps = 8, keep = :path)[:, 9, :] == samples
+    @test sample(model, 3; seed = 7, keep = :path)[:, 65, :] == sample(model, 3; seed = 7)
+    @test size(sample(model, 3; times = 4:-1:0, keep = :path)) == (2, 5, 3)
+    @test status_of(() -> sample(model, 3; times = ())) == :invalid_argument
     @test sample(model, 3; seed = 1, times = 4:-1:0) ≈
           sample(exact_model(horizon = 4), 3; seed = 1, steps = 4, grid = :uniform)
     @test_throws "starts at 1" sample(model, 1; first_sample = 0)

@@ -4,7 +4,8 @@ include("support.jl")
 
 # BLAS comes first, to see Julia's before the library is loaded.
 const TOPICS = (
-    "blas", "layout", "model", "plan", "sinkhorn", "callbacks", "lifetimes", "files", "copies",
+    "blas", "layout", "model", "table", "plan", "sinkhorn", "callbacks", "lifetimes", "files",
+    "copies",
 )
 
 @testset verbose = true "SBDM" begin

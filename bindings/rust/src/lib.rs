@@ -35,6 +35,7 @@ mod plan;
 mod plan_options;
 mod sinkhorn;
 mod sinkhorn_options;
+mod table;
 mod training;
 
 pub use approximator::{Approximator, Batch, CallbackResult, Shape, Targets, Trainable};
@@ -52,6 +53,7 @@ pub use plan_options::{
 };
 pub use sinkhorn::Sinkhorn;
 pub use sinkhorn_options::{Side, SinkhornMethod, SinkhornOptions, SinkhornResult, Weights};
+pub use table::{Column, ColumnKind, ColumnReport, Quality, Rows};
 pub use training::{NetworkOptions, Stop, TrainingOptions, TrainingReport};
 
 #[cfg(doctest)]

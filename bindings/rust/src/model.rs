@@ -3,8 +3,8 @@
 use crate::convert::{Convert, Report};
 use crate::matrix::{optional_input, optional_output};
 use crate::{
-    ffi, ApproximatorClass, Context, FlowOptions, Matrix, MatrixMut, ModelOptions, Result,
-    SampleOptions, TrainingOptions, TrainingReport,
+    ffi, ApproximatorClass, ColumnReport, Context, FlowOptions, Matrix, MatrixMut, ModelOptions,
+    Quality, Result, Rows, SampleOptions, TrainingOptions, TrainingReport,
 };
 use std::ptr::{null, null_mut};
 
@@ -39,7 +39,7 @@ impl Model {
 
     /// A model that is ready to sample, around an approximator that already knows the score. That
     /// sees the user's units and the noising time. Of the options, only `form`, `horizon`,
-    /// `last_time` and `domains` apply.
+    /// `last_time` and the declarations apply.
     pub fn pretrained(
         context: &mut Context,
         class: &ApproximatorClass,
@@ -72,7 +72,7 @@ impl Model {
     }
 
     /// Learns the law of the rows of `data`, in place of any earlier fit. If it is cancelled, the
-    /// model holds the best checkpoint so far.
+    /// model holds the best checkpoint so far, or is as it was if training had not begun.
     pub fn fit(
         &mut self,
         context: &mut Context,
@@ -80,14 +80,29 @@ impl Model {
         condition: Option<Matrix>,
         options: &TrainingOptions,
     ) -> Result<()> {
-        let (condition, options) = (optional_input(&condition), options.raw_values());
-        // SAFETY: the handle is ours alone, and the views borrow their slices.
+        self.fit_with_rows(context, data, condition, Rows::default(), options)
+    }
+
+    /// As [`fit`](Self::fit), with weights or groups for the rows.
+    pub fn fit_with_rows(
+        &mut self,
+        context: &mut Context,
+        data: Matrix,
+        condition: Option<Matrix>,
+        rows: Rows,
+        options: &TrainingOptions,
+    ) -> Result<()> {
+        let condition = optional_input(&condition);
+        // SAFETY: the handle is ours alone, and the views and rows borrow their slices.
         context.call(self.class.as_ref(), |context| unsafe {
-            ffi::sbdm_model_fit(context, self.raw, data.raw(), condition, &options)
+            rows.with_raw(data, options, |options| {
+                ffi::sbdm_model_fit(context, self.raw, data.raw(), condition, options)
+            })
         })
     }
 
-    /// Trains a fitted or loaded model further, from its weights and in its units.
+    /// Trains a fitted or loaded model further, from its weights and in its units. It refuses data
+    /// that those cannot represent.
     pub fn resume(
         &mut self,
         context: &mut Context,
@@ -95,14 +110,28 @@ impl Model {
         condition: Option<Matrix>,
         options: &TrainingOptions,
     ) -> Result<()> {
-        let (condition, options) = (optional_input(&condition), options.raw_values());
-        // SAFETY: the handle is ours alone, and the views borrow their slices.
+        self.resume_with_rows(context, data, condition, Rows::default(), options)
+    }
+
+    /// As [`resume`](Self::resume), with weights or groups for the rows.
+    pub fn resume_with_rows(
+        &mut self,
+        context: &mut Context,
+        data: Matrix,
+        condition: Option<Matrix>,
+        rows: Rows,
+        options: &TrainingOptions,
+    ) -> Result<()> {
+        let condition = optional_input(&condition);
+        // SAFETY: the handle is ours alone, and the views and rows borrow their slices.
         context.call(self.class.as_ref(), |context| unsafe {
-            ffi::sbdm_model_resume(context, self.raw, data.raw(), null(), condition, &options)
+            rows.with_raw(data, options, |options| {
+                ffi::sbdm_model_resume(context, self.raw, data.raw(), null(), condition, options)
+            })
         })
     }
 
-    /// Fills `samples` with draws.
+    /// Fills `samples` with draws. A column that was declared with gaps may hold NaN.
     pub fn sample(
         &self,
         context: &mut Context,
@@ -118,7 +147,7 @@ impl Model {
     }
 
     /// Writes the log-density of each row, in the data's units. `standard_error` gets that of the
-    /// probes, which is 0 if the divergence is exact.
+    /// probes, which is 0 if the divergence is exact. An impossible row gets −∞.
     pub fn log_density(
         &self,
         context: &mut Context,
@@ -139,6 +168,26 @@ impl Model {
                 log_density.raw(),
                 optional_output(&standard_error),
             )
+        })
+    }
+
+    /// How good the last fit is, judged on its held-out rows.
+    pub fn quality(&self, context: &mut Context) -> Result<Quality> {
+        Quality::filled_by(|quality| {
+            // SAFETY: the report has its size set.
+            context.call(None, |context| unsafe {
+                ffi::sbdm_model_quality(context, self.raw, quality)
+            })
+        })
+    }
+
+    /// What the last fit made of one column of the data.
+    pub fn column_report(&self, context: &mut Context, column: usize) -> Result<ColumnReport> {
+        ColumnReport::filled_by(|report| {
+            // SAFETY: the report has its size set.
+            context.call(None, |context| unsafe {
+                ffi::sbdm_model_column_report(context, self.raw, column.to_raw(), report)
+            })
         })
     }
 

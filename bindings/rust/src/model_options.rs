@@ -2,7 +2,7 @@
 //! s = √(1 − a²).
 
 use crate::convert::{c_enum, c_options, optional_array, optional_pointer, Convert};
-use crate::{ffi, ApproximatorClass, NetworkOptions};
+use crate::{ffi, ApproximatorClass, Column, NetworkOptions};
 
 c_enum! {
     /// What the approximator returns at X_t = a X_0 + s Z = y, with D the mean of X_0 given y.
@@ -25,13 +25,13 @@ c_enum! {
 c_enum! {
     /// How a fit maps the data's units to the model's. Samples come back in the data's.
     Scaling {
-        /// Whitens up to 2048 columns, and scales by column beyond that.
+        /// Whitens up to 2048 columns, and maps by column beyond that.
         Default = 0,
-        /// Scales by column, keeps linear relations exact, and decorrelates.
+        /// Maps by column, takes out the linear trend in the condition, and decorrelates.
         Whiten = 1,
-        /// Standardises, draws in heavy tails, and sets constants aside.
+        /// Finds rules and kinds, and gives each number a normal law.
         Columns = 2,
-        /// Keeps the data's units.
+        /// Finds nothing. Declared bounds and whole numbers clamp and round.
         None = 3,
     }
 }
@@ -46,7 +46,7 @@ c_enum! {
     }
 }
 
-/// The values that a column can hold. Samples are rounded and clamped to them.
+/// The values that a column can hold: a short form of [`Column`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Domain {
     /// May be −∞.
@@ -86,11 +86,16 @@ c_options! {
         /// For the built-in network.
         network: NetworkOptions,
         /// A trainable class, in place of that. It sees the model's units, and ln(s/a)/4 as time.
+        /// Declared categories and gaps follow the numbers in its inputs, one-hot.
         approximator: Option<ApproximatorClass>,
         /// Unless empty, the only times to train at.
         training_times: Vec<f64>,
         /// One for each column, or empty.
         domains: Vec<Domain>,
+        /// In place of `domains`, for any of the data's columns.
+        columns: Vec<Column>,
+        /// The same for the condition. Its bounds are also how far it may go in sampling.
+        condition_columns: Vec<Column>,
     }
 }
 
@@ -99,11 +104,15 @@ impl ModelOptions {
     pub(crate) fn with_raw<T>(&self, body: impl FnOnce(&ffi::sbdm_model_options_t) -> T) -> T {
         let network = self.network.raw_values();
         let domains: Vec<_> = self.domains.iter().map(Domain::raw).collect();
+        let columns: Vec<_> = self.columns.iter().map(Column::raw).collect();
+        let conditions: Vec<_> = self.condition_columns.iter().map(Column::raw).collect();
         let mut raw = self.raw_values();
         raw.network = &network;
         raw.approximator = optional_pointer(self.approximator.as_ref().map(|class| class.slots()));
         (raw.training_times, raw.training_time_count) = optional_array(&self.training_times);
         (raw.domains, raw.domain_count) = optional_array(&domains);
+        (raw.columns, raw.column_count) = optional_array(&columns);
+        (raw.condition_columns, raw.condition_column_count) = optional_array(&conditions);
         body(&raw)
     }
 }
@@ -151,7 +160,7 @@ c_options! {
         seed: u64,
         /// The index of the first row, in a job that is split.
         first_sample: usize,
-        /// One evaluation each.
+        /// One evaluation each. 0, the default, is 64.
         steps: usize,
         /// The integrator.
         scheme: Scheme,
@@ -170,10 +179,9 @@ impl SampleOptions {
     /// The result points into `self`.
     pub(crate) fn raw(&self) -> ffi::sbdm_sample_options_t {
         let mut raw = self.raw_values();
-        // The library reads steps + 1 times, so the steps must come from the length.
-        if let Some(steps) = self.times.len().checked_sub(1) {
-            raw.steps = steps.to_raw();
-            raw.times = self.times.as_ptr();
+        if !self.times.is_empty() {
+            raw.steps = 0;
+            (raw.times, raw.time_count) = optional_array(&self.times);
         }
         raw
     }

@@ -34,7 +34,7 @@ fn options_reach_the_context() {
 #[test]
 fn defaults_are_the_documented_ones() {
     assert_eq!(TrainingOptions::default().batch_rows, 256);
-    assert_eq!(SampleOptions::default().steps, 64);
+    assert_eq!(SampleOptions::default().steps, 0);
     assert_eq!(TransportOptions::default().draws, 1);
     assert_eq!(SinkhornOptions::default().source_penalty, f64::INFINITY);
     assert_eq!(TransportOptions::default().seed, SEED_NEXT);
@@ -61,8 +61,8 @@ fn progress_cancels_and_the_checkpoint_stays() {
     let (sender, seen) = mpsc::channel();
     context.set_progress(move |progress| {
         sender.send((progress.stage, progress.done)).unwrap();
-        match progress.done {
-            3 => ControlFlow::Break(()),
+        match (progress.stage, progress.done) {
+            (Stage::Training, 3) => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         }
     });
@@ -70,8 +70,11 @@ fn progress_cancels_and_the_checkpoint_stays() {
     let run = std::thread::spawn(move || (fit(&mut context), context));
     let ((model, result), mut context) = run.join().unwrap();
     assert_fails(result, Status::Cancelled, "cancelled");
+    let seen: Vec<_> = seen.try_iter().collect();
+    assert_eq!(seen[0].0, Stage::Table);
     assert!(seen
-        .try_iter()
+        .into_iter()
+        .skip_while(|&(stage, _)| stage == Stage::Table)
         .eq([1, 2, 3].map(|step| (Stage::Training, step))));
     let report = model.training_report(&mut context).unwrap();
     assert_eq!((report.stop, report.steps), (Stop::Cancelled, 3));

@@ -108,10 +108,22 @@ fn threads_split_a_job_on_one_model() {
 }
 
 #[test]
+fn the_default_is_64_steps() {
+    let (context, model) = (&mut context(), fitted(&options()));
+    let counted = SampleOptions {
+        steps: 64,
+        ..seeded()
+    };
+    let expected = draw(context, &model, &counted, 5).unwrap();
+    assert_eq!(draw(context, &model, &seeded(), 5).unwrap(), expected);
+}
+
+#[test]
 fn given_times_set_the_steps() {
     let (context, model) = (&mut context(), fitted(&options()));
     let mut options = SampleOptions {
         times: vec![2.0, 1.0, 0.0],
+        steps: 9,
         ..seeded()
     };
     let end = draw(context, &model, &options, 1).unwrap();
@@ -121,7 +133,7 @@ fn given_times_set_the_steps() {
     assert_fails(
         draw(context, &model, &options, 3),
         Status::InvalidArgument,
-        "steps",
+        "time_count",
     );
 }
 

@@ -76,6 +76,17 @@ extern "C" {
     ) -> sbdm_status_t;
     pub fn sbdm_model_columns(model: *const sbdm_model_t) -> i64;
     pub fn sbdm_model_condition_columns(model: *const sbdm_model_t) -> i64;
+    pub fn sbdm_model_quality(
+        context: *mut sbdm_context_t,
+        model: *const sbdm_model_t,
+        quality: &mut sbdm_quality_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_model_column_report(
+        context: *mut sbdm_context_t,
+        model: *const sbdm_model_t,
+        column: i64,
+        report: &mut sbdm_column_report_t,
+    ) -> sbdm_status_t;
     pub fn sbdm_model_training_report(
         context: *mut sbdm_context_t,
         model: *const sbdm_model_t,

@@ -106,6 +106,7 @@ c_structs! {
         batch_rows: i64,
         training_rows: i64,
         seed: u64,
+        indicators: i64,
     }
     sbdm_batch_t {
         size: usize,
@@ -124,6 +125,9 @@ c_structs! {
         budget_spent: f64,
         cotangents: *const f32,
         input_gradients: *mut f32,
+        row_loss: *const c_void,
+        loss_user: *const c_void,
+        context: *mut sbdm_context_t,
     }
     sbdm_approximator_t {
         size: usize,
@@ -149,6 +153,46 @@ c_structs! {
         averaging: f64,
         explicit_zeros: i64,
     }
+    sbdm_column_t {
+        size: usize,
+        index: i64,
+        kind: i32,
+        gaps: i32,
+        lower: f64,
+        upper: f64,
+    }
+    sbdm_rows_t {
+        size: usize,
+        count: i64,
+        weights: *const sbdm_input_t,
+        groups: *const i64,
+        held_out: *const u8,
+    }
+    sbdm_quality_t {
+        size: usize,
+        rows: i64,
+        worst_column: i64,
+        worst_distance: f64,
+        real_worst_distance: f64,
+        dependence_error: f64,
+        real_dependence_error: f64,
+        independent_dependence_error: f64,
+        near_copies: f64,
+        real_near_copies: f64,
+        learned_nothing: i32,
+        still_improving: i32,
+    }
+    sbdm_column_report_t {
+        size: usize,
+        kind: i32,
+        gaps: i32,
+        levels: i64,
+        modes: i64,
+        lower: f64,
+        upper: f64,
+        step: f64,
+        distance: f64,
+    }
     sbdm_training_options_t {
         size: usize,
         seed: u64,
@@ -158,6 +202,7 @@ c_structs! {
         validation_share: f64,
         patience: f64,
         explicit_zeros: i64,
+        rows: *const sbdm_rows_t,
     }
     sbdm_training_report_t {
         size: usize,
@@ -192,6 +237,10 @@ c_structs! {
         training_time_count: i64,
         domains: *const sbdm_domain_t,
         domain_count: i64,
+        columns: *const sbdm_column_t,
+        column_count: i64,
+        condition_columns: *const sbdm_column_t,
+        condition_column_count: i64,
     }
     sbdm_sample_options_t {
         size: usize,
@@ -203,6 +252,9 @@ c_structs! {
         times: *const f64,
         keep: i32,
         reserved: i32,
+        explicit_zeros: i64,
+        time_count: i64,
+        start: *const sbdm_input_t,
     }
     sbdm_flow_options_t {
         size: usize,

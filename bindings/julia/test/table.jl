@@ -1,0 +1,65 @@
+share_of(test, values) = count(test, values) / length(values)
+
+@testset "declared columns and their reports" begin
+    random = Xoshiro(1)
+    codes, counts = rand(random, [70, 70, -3, 0.5], 2000), rand(random, 0:99, 2000)
+    shares = [rand(random) < 0.25 ? NaN : rand(random) for _ in 1:2000]
+    columns = [
+        Column(3, :continuous; lower = 0, upper = 1, gaps = true), Column(1, :category),
+        Column(2, :integer; lower = 0, upper = 99),
+    ]
+    model = fit!(Model(; network = SMALL, columns), [codes'; counts'; shares']; steps = 100)
+
+    samples = sample(model, 2000; seed = 1)
+    @test Set(samples[1, :]) == Set([70, -3, 0.5])
+    @test samples[2, :] ⊆ 0:99
+    @test all(share -> isnan(share) || 0 <= share <= 1, samples[3, :])
+    @test share_of(==(70), samples[1, :]) ≈ 0.5 atol = 0.05
+    @test share_of(isnan, samples[3, :]) ≈ 0.25 atol = 0.05
+    possible, impossible = log_density(model, [70 71; 50 50; NaN NaN])
+    @test possible ≈ log(0.5 * 0.01 * 0.25) atol = 0.3
+    @test impossible == -Inf
+
+    code, whole, share = reports = [column_report(model, index) for index in 1:3]
+    @test (code.kind, code.levels, code.gaps) === (:category, 3, false)
+    @test (whole.kind, whole.step, whole.lower, whole.upper) == (:integer, 1, 0, 99)
+    @test (share.kind, share.gaps) === (:mixed, true)
+    figures = quality(model)
+    @test 8 <= figures.rows <= training_report(model).validation_rows
+    @test (figures.worst_distance, figures.worst_column) == findmax(r -> r.distance, reports)
+    # Two samples of one law pass this Kolmogorov–Smirnov bound 999 times in 1000.
+    @test figures.worst_distance < 1.95 * sqrt(2 / figures.rows)
+
+    @test_throws "not in 1:3" column_report(model, 4)
+    @test_throws "starts at 1" Column(0)
+    @test status_of(() -> quality(Model())) == :not_ready
+    @test status_of(() -> column_report(Model(), 1)) == :not_ready
+    @test status_of(() -> Model(columns = [Column(1, :derived)])) == :invalid_argument
+end
+
+@testset "a category in the condition has no order" begin
+    centres, codes = [0, 10, 5], repeat(1:3, 600)
+    model = Model(network = SMALL, conditions = [Column(1, :category)])
+    fit!(model, centres[codes] + 0.3normal(1, 1800); condition = float(codes), steps = 300)
+    mean_at(code) = only(means(sample(model, 200; condition = [float(code)], seed = 1)))
+    @test mean_at.(1:3) ≈ centres atol = 0.5
+    @test status_of(() -> mean_at(1.5)) == :invalid_argument
+end
+
+@testset "weights set the shares" begin
+    model, data = Model(network = SMALL, columns = [Column(1, :category)]), repeat(0.0:2.0, 600)
+    fit!(model, data; weights = repeat([1, 4, 0], 600), steps = 100)
+    samples = sample(model, 2000; seed = 1)
+    @test 2 ∉ samples
+    @test share_of(==(1), samples) ≈ 0.8 atol = 0.05
+    @test status_of(() -> fit!(model, data; weights = [1, 2])) == :invalid_argument
+end
+
+@testset "groups are held out whole" begin
+    model, data, groups = Model(network = SMALL), cloud(1, 1010), repeat('a':'j', 101)
+    for train! in (fit!, resume!)
+        train!(model, data; groups, steps = 5, validation_share = 0.25)
+        @test training_report(model).validation_rows in 101:101:909
+    end
+    @test_throws "1010 rows" fit!(model, data; groups = groups[2:end], weights = ones(1010))
+end

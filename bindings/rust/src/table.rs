@@ -1,0 +1,170 @@
+//! What a user may say about a table's columns and rows, and what a fit says back.
+
+use crate::convert::{c_enum, c_report, optional_pointer, Convert};
+use crate::matrix::optional_input;
+use crate::{ffi, Matrix, TrainingOptions};
+use std::mem::size_of;
+use std::ptr::null;
+
+c_enum! {
+    /// What a column holds. Only the first four can be declared.
+    ColumnKind {
+        /// Found from the data, as any kind but a category.
+        Found = 0,
+        /// A number with no grid, and no value that has a mass of its own.
+        Continuous = 1,
+        /// Whole numbers. The rest is found.
+        Integer = 2,
+        /// Up to 65,536 codes, in no order. Any finite values will do.
+        Category = 3,
+        /// One value.
+        Constant = 4,
+        /// A flag, a small count, a rating.
+        FewValued = 5,
+        /// A number with point masses, separate modes or gaps.
+        Mixed = 6,
+        /// Follows exactly from other columns.
+        Derived = 7,
+    }
+}
+
+/// A declaration about one column, for [`ModelOptions`](crate::ModelOptions).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Column {
+    /// Counting from 0.
+    pub index: usize,
+    /// What it holds.
+    pub kind: ColumnKind,
+    /// Takes NaN as a gap, which is learned and generated.
+    pub gaps: bool,
+    /// May be −∞. Data outside the bounds is refused, but both at 0 is no bounds.
+    pub lower: f64,
+    /// May be +∞.
+    pub upper: f64,
+}
+
+impl Column {
+    /// A column with no bounds and no gaps.
+    pub const fn new(index: usize, kind: ColumnKind) -> Self {
+        Self {
+            index,
+            kind,
+            gaps: false,
+            lower: f64::NEG_INFINITY,
+            upper: f64::INFINITY,
+        }
+    }
+
+    /// The same, within bounds.
+    #[must_use]
+    pub const fn within(self, lower: f64, upper: f64) -> Self {
+        Self {
+            lower,
+            upper,
+            ..self
+        }
+    }
+
+    /// The same, with NaN as a gap.
+    #[must_use]
+    pub const fn with_gaps(self) -> Self {
+        Self { gaps: true, ..self }
+    }
+
+    pub(crate) fn raw(&self) -> ffi::sbdm_column_t {
+        ffi::sbdm_column_t {
+            size: size_of::<ffi::sbdm_column_t>(),
+            index: self.index.to_raw(),
+            kind: self.kind.to_raw(),
+            gaps: self.gaps.to_raw(),
+            lower: self.lower,
+            upper: self.upper,
+        }
+    }
+}
+
+/// More about the rows of the data. Each field that is given has an entry for each row.
+#[derive(Clone, Copy, Default)]
+pub struct Rows<'a> {
+    /// A vector at any scale. A row of weight 0 is left out.
+    pub weights: Option<Matrix<'a>>,
+    /// Rows with one id, such as a person's, stay on one side of the validation split. Without
+    /// ids, repeats and near-repeats are found.
+    pub groups: Option<&'a [i64]>,
+}
+
+impl Rows<'_> {
+    /// Joins the rows to `options`. The pointers last for as long as `body` runs.
+    pub(crate) fn with_raw<T>(
+        &self,
+        data: Matrix,
+        options: &TrainingOptions,
+        body: impl FnOnce(&ffi::sbdm_training_options_t) -> T,
+    ) -> T {
+        let rows = ffi::sbdm_rows_t {
+            size: size_of::<ffi::sbdm_rows_t>(),
+            // The library reads this many groups, once it has checked that against the data.
+            count: self
+                .groups
+                .map_or(data.raw().rows, |ids| ids.len().to_raw()),
+            weights: optional_pointer(optional_input(&self.weights)),
+            groups: self.groups.map_or(null(), <[i64]>::as_ptr),
+            held_out: null(),
+        };
+        let mut raw = options.raw_values();
+        raw.rows = &rows;
+        body(&raw)
+    }
+}
+
+c_report! {
+    /// How generated rows compare with held-out ones. Each `real_` figure is that of real rows in
+    /// place of the generated ones, which is as good as a model can be. All are NaN with no rows.
+    Quality(sbdm_quality_t) {
+        /// On each side: up to 1,024 held-out rows, fewer after a short fit, and 0 with under 8.
+        rows: usize,
+        /// The column with the largest distance.
+        worst_column: usize,
+        /// The largest gap between that column's two distribution functions.
+        worst_distance: f64,
+        /// The same for real rows.
+        real_worst_distance: f64,
+        /// The share of rows that a pair of columns puts in the wrong cell of a 4 × 4 table, beyond
+        /// what each column alone does. It is a mean over pairs, which take in the condition.
+        dependence_error: f64,
+        /// The same for real rows.
+        real_dependence_error: f64,
+        /// The same for columns that are drawn each alone.
+        independent_dependence_error: f64,
+        /// The share of rows within a third of the usual distance from the nearest training row.
+        near_copies: f64,
+        /// The same for real rows.
+        real_near_copies: f64,
+        /// Training gained nothing on the columns' own laws and their correlations.
+        learned_nothing: bool,
+        /// A larger budget is likely to do better.
+        still_improving: bool,
+    }
+}
+
+c_report! {
+    /// What a fit made of one column.
+    ColumnReport(sbdm_column_report_t) {
+        /// As declared or found.
+        kind: ColumnKind,
+        /// Whether samples have some.
+        gaps: bool,
+        /// The values that have a mass of their own.
+        levels: usize,
+        /// The separate ranges of its other values.
+        modes: usize,
+        /// No sample is below this.
+        lower: f64,
+        /// No sample is above this.
+        upper: f64,
+        /// Of the grid that its values lie on, or 0.
+        step: f64,
+        /// As in [`Quality`].
+        distance: f64,
+    }
+}
