@@ -10,7 +10,7 @@ static const option_t OPTIONS[] = {
     {"save", "FILE", "where to save the model", false},
     {"count", "N", "how many samples to draw", true},
     {"condition", "FILE", "a condition for each row of the data", false},
-    {"given", "FILE", "a condition for each sample, or one for all", false},
+    {"given", "FILE", "conditions, which share the samples equally", false},
     {"score", "FILE", "rows whose log-density to write; --given is their condition too", false},
     {"categorical", "LIST", "the columns that hold codes, as 0,3,5", false},
     {"gaps", "yes|no", "whether NaN is a gap, which samples then have too", false},
@@ -29,11 +29,10 @@ static const option_t OPTIONS[] = {
 static void check_given(int64_t condition_columns, const sbdm_input_t *given, int64_t count) {
     if ((condition_columns > 0) != (given != NULL))
         quit(EXIT_REFUSED, "--condition and --given go together");
-    if (given &&
-        (given->columns != condition_columns || (given->rows != count && given->rows != 1)))
+    if (given && (given->columns != condition_columns || count % given->rows != 0))
         quit(EXIT_REFUSED,
-             "--given is %" PRId64 " × %" PRId64 ", but needs 1 or %" PRId64 " rows of %" PRId64
-             " columns",
+             "--given is %" PRId64 " × %" PRId64 ", but needs rows that divide %" PRId64
+             ", and %" PRId64 " columns",
              given->rows, given->columns, count, condition_columns);
 }
 
@@ -44,7 +43,8 @@ static sbdm_sample_options_t sample_options(const run_t *run) {
     sbdm_sample_options_init(&options, sizeof options);
     options.seed = run->seed;
     options.steps = argument_integer(&run->arguments, "steps", 1, 1 << 20, options.steps);
-    options.scheme = (sbdm_scheme_t)argument_choice(&run->arguments, "scheme", schemes, 0);
+    options.scheme =
+        (sbdm_scheme_t)argument_choice(&run->arguments, "scheme", schemes, options.scheme);
     options.grid = (sbdm_grid_t)argument_choice(&run->arguments, "grid", grids, 0);
     return options;
 }
@@ -74,8 +74,8 @@ static void generate(run_t *run) {
     const int64_t condition_columns =
         data && condition ? condition->columns : sbdm_model_condition_columns(model);
     check_given(condition_columns, given, count);
-    if (scored)
-        check_given(condition_columns, given, scored->rows);
+    if (scored && given && given->rows != 1 && given->rows != scored->rows)
+        quit(EXIT_REFUSED, "--given needs one row, or one for each row of --score");
     if (scored && scored->columns != columns)
         quit(EXIT_REFUSED, "--score and the data have different numbers of columns");
     const sbdm_output_t *samples =

@@ -89,10 +89,12 @@ static double distances(const bench_t *b) {
 }
 
 static double adamw(const bench_t *b) {
-    const sbi_adamw_t step = {0.9f, 0.99f, 1e-6f, 1e-8f, 1, 0.01f};
-    b->kernels->adamw(&step, LARGE, b->arrays[0],
-                      (sbi_parameters_t){b->arrays[1], b->arrays[2], b->arrays[3], b->arrays[4]});
-    return 9.0 * LARGE * sizeof(float);
+    const sbi_adam_t step = {0.9f, 0.99f, 1e-6f, 1e-8f, 1, 0.01f};
+    const sbi_strides_t strides = {SBI_PANEL, LARGE};
+    const sbi_patch_t patch = {LARGE / SBI_PANEL, 1, strides, b->arrays[0], strides};
+    b->kernels->adam(&step, patch, b->arrays[1], b->arrays[2]);
+    b->kernels->descend(&step, patch, b->arrays[3], b->arrays[4]);
+    return 11.0 * LARGE * sizeof(float);
 }
 
 static double rate(case_fn *run, bench_t b, int64_t size) {
@@ -110,7 +112,7 @@ static double rate(case_fn *run, bench_t b, int64_t size) {
 
 static spin_fn *spin_for(sbdm_isa_t isa) {
 #if defined(__x86_64__)
-    return isa == SBDM_ISA_AVX512 ? sbi_spin_avx512
+    return isa >= SBDM_ISA_AVX512 ? sbi_spin_avx512
            : isa == SBDM_ISA_AVX2 ? sbi_spin_avx2
                                   : sbi_spin_portable;
 #elif defined(__aarch64__)

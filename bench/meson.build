@@ -28,3 +28,11 @@ bench_kernels = executable('kernels', 'kernels.c',
   dependencies: library_deps,
 )
 benchmark('kernels', bench_kernels, timeout: 600, verbose: true)
+
+# The linker takes the program's own pool, and so leaves the archive's.
+bench_scaling = executable('scaling', 'scaling.c',
+  link_with: static_library('internals', objects: libsbdm.extract_all_objects(recursive: true)),
+  include_directories: [public_includes, private_includes],
+  dependencies: library_deps,
+)
+benchmark('scaling', bench_scaling, timeout: 600, verbose: true)

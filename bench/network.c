@@ -27,7 +27,7 @@ typedef struct {
 /* Ends the fit after the last lap, so that the learning rate is still high throughout. */
 static int32_t time_laps(void *user, const sbdm_progress_t *progress) {
     stopwatch_t *watch = user;
-    if (progress->done % watch->lap_steps != 0)
+    if (progress->stage != SBDM_STAGE_TRAINING || progress->done % watch->lap_steps != 0)
         return 0;
     const double now = seconds_now();
     if (progress->done > watch->lap_steps)
@@ -86,14 +86,21 @@ static void time_network(run_t *run) {
     sbdm_model_options_init(&options, sizeof options);
     options.network = &network;
     sbdm_model_t *model;
-    run_check(run, sbdm_model_create(run->context, &options, &model));
 
     const double weights =
         2.0 * network.width * ((double)columns + (double)network.blocks * network.width);
+    network.optimizer = SBDM_OPTIMIZER_SOAP;
+    run_check(run, sbdm_model_create(run->context, &options, &model));
+    run_figure(run, "soap_step_seconds", time_training(run, model, columns, weights));
+    sbdm_model_destroy(model);
+    /* This step is the work that a framework's is. */
+    network.optimizer = SBDM_OPTIMIZER_ADAMW;
+    run_check(run, sbdm_model_create(run->context, &options, &model));
     run_figure(run, "train_step_seconds", time_training(run, model, columns, weights));
     run_figure(run, "sample_seconds", time_sampling(run, model, count));
     run_figure(run, "one_sample_seconds", time_sampling(run, model, 1));
     sbdm_model_destroy(model);
 }
 
-const command_t NETWORK = {"network", "time the built-in network", OPTIONS, time_network, false};
+const command_t NETWORK = {"network", "time the built-in network, with AdamW and with SOAP",
+                           OPTIONS, time_network, false};

@@ -14,7 +14,7 @@
 static const option_t COMMON_OPTIONS[] = {
     {"seed", "N", "of all noise; default 0", false},
     {"threads", "N", "default: every core that it may use", false},
-    {"isa", "NAME", "best, portable, avx2, avx512 or neon", false},
+    {"isa", "NAME", "best, portable, avx2, avx512, avx512-bf16 or neon", false},
     {"out", "DIR", "where arrays are written; made if missing", false},
     {0},
 };
@@ -62,7 +62,8 @@ static void make_folders(const char *folder) {
 }
 
 void run_restart(run_t *run, meter_t *meter) {
-    static const char *const names[] = {"best", "portable", "avx2", "avx512", "neon", NULL};
+    static const char *const names[] = {"best", "portable",    "avx2", "avx512",
+                                        "neon", "avx512-bf16", NULL};
     sbdm_context_options_t options;
     sbdm_context_options_init(&options, sizeof options);
     options.threads = (int32_t)argument_integer(&run->arguments, "threads", 0, 1024, 0);

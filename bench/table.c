@@ -90,6 +90,7 @@ void table_describe(const run_t *run, const sbdm_model_t *model) {
     run_describe_training(run, &report);
     cJSON_AddBoolToObject(run->figures, "learned_nothing", q.learned_nothing);
     cJSON_AddBoolToObject(run->figures, "still_improving", q.still_improving);
+    run_count(run, "sampler_steps", sbdm_model_default_steps(model));
     run_count(run, "judged_rows", q.rows);
     run_count(run, "worst_column", q.worst_column);
     run_figure(run, "worst_distance", q.worst_distance);

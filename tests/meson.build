@@ -17,7 +17,7 @@ support_dep = declare_dependency(link_with: support, include_directories: test_i
 emulated_dep = []
 if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   emulated = []
-  foreach type, build : kernel_builds
+  foreach type, build : kernel_builds + {'bf16': bf16_build}
     emulated += static_library('kernels_emulated_' + type, build[0],
       c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=undefined'],
       include_directories: [test_includes, include_directories('kernels/emulated')],

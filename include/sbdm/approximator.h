@@ -18,6 +18,7 @@ typedef struct sbdm_shape {
     int64_t training_rows; /* the size of the data set, as a hint for regularisation; 0: endless */
     uint64_t seed;
     int64_t indicators; /* how many inputs are one-hot, which makes rows easy to learn by heart */
+    int64_t steps;      /* about how many training will take, as a hint for size; 0: unknown */
 } sbdm_shape_t;
 
 /* All arrays are contiguous float32 rows, and are valid during the call only. */
@@ -51,6 +52,8 @@ typedef struct sbdm_batch {
     const void *loss_user;
 
     sbdm_context_t *context; /* of the running call, for sbdm_context_fail alone; may be NULL */
+    int64_t
+        rough; /* non-zero if products may be in bfloat16, as in training; never for a density */
 } sbdm_batch_t;
 
 /* Only `evaluate` is required. A slot that fails returns any status but SBDM_OK, and the running

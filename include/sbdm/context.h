@@ -14,7 +14,9 @@ typedef enum sbdm_isa {
     SBDM_ISA_PORTABLE = 1, /* plain C, with dense products through CBLAS */
     SBDM_ISA_AVX2 = 2,     /* with FMA */
     SBDM_ISA_AVX512 = 3,
-    SBDM_ISA_NEON = 4
+    SBDM_ISA_NEON = 4,
+    /* Training and a model's own sampler multiply in bfloat16. It is the best on AMD's CPUs. */
+    SBDM_ISA_AVX512_BF16 = 5
 } sbdm_isa_t;
 
 typedef struct sbdm_context_options {

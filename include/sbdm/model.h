@@ -121,18 +121,20 @@ SBDM_API sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *
                                          const sbdm_input_t *condition,
                                          const sbdm_training_options_t *options);
 
+/* If these name no steps, scheme, grid, times, path or start, a fitted model draws whole rows with
+ * a sampler of its own: the fewest steps that follow its probability flow closely. */
 typedef struct sbdm_sample_options {
     size_t size;
     uint64_t seed;        /* default SBDM_SEED_NEXT */
     int64_t first_sample; /* the index of the first row, in a job that is split */
-    int64_t steps;        /* one evaluation each; default 64, or as many as `times` has */
-    sbdm_scheme_t scheme;
+    int64_t steps;        /* one evaluation each; 0 is 64, or as many as `times` has */
+    sbdm_scheme_t scheme; /* default SBDM_SCHEME_DEFAULT */
     sbdm_grid_t grid;
     const double *times; /* decreasing noising times, in place of `grid` */
     sbdm_keep_t keep;    /* a path has steps + 1 rows, each mapped to the data's units */
     int32_t reserved;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
-    int64_t time_count;     /* of `times`; 0 is steps + 1, unless `steps` has its default */
+    int64_t time_count;     /* of `times`; 0 is steps + 1 */
     /* In place of noise: a row for each sample, as a path has it at the first time. A sample keeps
      * its row's categories and other states. */
     const sbdm_input_t *start;
@@ -140,10 +142,11 @@ typedef struct sbdm_sample_options {
 
 SBDM_API void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size);
 
-/* Fills `samples` with draws. A conditional model needs `condition`, with one row for each sample
- * or one for all; otherwise it is NULL. The same seed and index give the same sample. A
- * condition is refused if it has an unseen category, or lies far outside the training range.
- * Fails with SBDM_NOT_READY, SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
+/* Fills `samples` with draws. A conditional model needs `condition`, and otherwise it is NULL. The
+ * samples are a multiple of its rows: all the draws for one, and then those for the next. The same
+ * seed and index give the same sample. A condition is refused if it has an unseen category, or lies
+ * far outside the training range. Fails with SBDM_NOT_READY, SBDM_NOT_FINITE, SBDM_CANCELLED, or
+ * the approximator's status. */
 SBDM_API sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *model,
                                          const sbdm_input_t *condition,
                                          const sbdm_sample_options_t *options,
@@ -162,6 +165,9 @@ SBDM_API sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_mod
 /* The widths of the data and of the condition. Both are 0 before a fit, and for NULL. */
 SBDM_API int64_t sbdm_model_columns(const sbdm_model_t *model);
 SBDM_API int64_t sbdm_model_condition_columns(const sbdm_model_t *model);
+
+/* The steps of sampling with default options; 0 likewise. */
+SBDM_API int64_t sbdm_model_default_steps(const sbdm_model_t *model);
 
 /* How good the last fit is, judged on its held-out rows.
  * Fails with SBDM_NOT_READY if there was no fit. */

@@ -39,7 +39,9 @@ typedef enum sbdm_scheme {
     SBDM_SCHEME_SECOND_ORDER_ODE = 1, /* the probability flow, with no noise */
     /* First order, on dX = (−X + r) dt + √2 dB. */
     SBDM_SCHEME_EXPONENTIAL = 2, /* freezes r over a step, and solves the rest exactly */
-    SBDM_SCHEME_EULER_MARUYAMA = 3
+    SBDM_SCHEME_EULER_MARUYAMA = 3,
+    /* The second-order SDE, unless a model has a sampler of its own and nothing else is named. */
+    SBDM_SCHEME_DEFAULT = 4
 } sbdm_scheme_t;
 
 /* Writes time_count − 1 steps for decreasing noising times, from at most 40 to at least 0. */

@@ -4,6 +4,7 @@
 
 #include <sbdm/approximator.h>
 #include <sbdm/budget.h>
+#include <sbdm/calibration.h>
 #include <sbdm/context.h>
 #include <sbdm/files.h>
 #include <sbdm/langevin.h>

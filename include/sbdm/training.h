@@ -13,12 +13,12 @@ typedef struct sbdm_training_options {
      * the size of the data. A fit repeats exactly unless it has a limit in seconds. */
     int64_t steps;
     double seconds;
-    int64_t batch_rows; /* default 256 */
+    int64_t batch_rows; /* 0, the default, chooses from 256 to 1024 */
     /* The share of rows held out, from 0 to 0.5, but no more than 2048; default 0.1. They depend on
      * the data alone. With none, the whole budget is spent and the last step is kept. */
     double validation_share;
     /* Wind up after this share of the budget without a better validation loss, but not before step
-     * 1500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
+     * 500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
      * last one that is within a standard error of the least loss. */
     double patience;
     int64_t explicit_zeros;  /* set by _init; without it, every 0 above is the default */

@@ -12,6 +12,12 @@ void sbi_describe_network_options(sbi_archive_t *a, sbdm_network_options_t *o) {
     o->learning_rate = sbi_archive_real(a, "learning_rate", SBI_F64, o->learning_rate);
     o->weight_decay = sbi_archive_real(a, "weight_decay", SBI_F64, o->weight_decay);
     o->averaging = sbi_archive_real(a, "averaging", SBI_F64, o->averaging);
+    if (a->version == 1)
+        return;
+    o->activation = (sbdm_activation_t)sbi_archive_integer(a, "activation", o->activation, 0,
+                                                           SBDM_ACTIVATION_SILU);
+    o->optimizer = (sbdm_optimizer_t)sbi_archive_integer(a, "optimizer", o->optimizer, 0,
+                                                         SBDM_OPTIMIZER_ADAMW);
 }
 
 bool sbi_describe_ownership(sbi_archive_t *a, bool is_users, const sbdm_approximator_t *given) {
@@ -24,27 +30,16 @@ bool sbi_describe_ownership(sbi_archive_t *a, bool is_users, const sbdm_approxim
     return is_users;
 }
 
-/* Names the parts of the network's state. */
-static void describe_state(sbi_archive_t *a, const sbdm_network_options_t *options,
-                           const sbdm_shape_t *shape, void *state) {
-    static const char *const arrays[] = {"average", "weights", "first_moment", "second_moment"};
+static void describe_weights(sbi_archive_t *a, const sbdm_network_options_t *options,
+                             const sbdm_shape_t *shape, float *next) {
     static const char *const sources[] = {"time", "condition", "input"};
-    sbi_network_age_t *age = state;
-    age->steps = sbi_archive_integer(a, "steps", age->steps, 0, INT64_MAX / 2);
-    age->schedule_steps =
-        sbi_archive_integer(a, "schedule_steps", age->schedule_steps, 0, INT64_MAX / 2);
-    age->budget_spent = sbi_archive_real(a, "budget_spent", SBI_F64, age->budget_spent);
-    float *next = (float *)(age + 1);
-    for (int array = 0; array < 4; array++) {
-        for (int layer = 0; layer < 2 * options->blocks + 2; layer++) {
-            for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-                const sbi_weights_t weights = sbi_network_matrix(options, shape, layer, source);
-                char name[48];
-                (void)snprintf(name, sizeof name, "%s.%d.%s", arrays[array], layer,
-                               sources[source]);
-                sbi_archive_field(a, name, SBI_F32, weights.rows, weights.columns, next);
-                next += weights.rows * weights.columns;
-            }
+    for (int layer = 0; layer < 2 * options->blocks + 2; layer++) {
+        for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
+            const sbi_weights_t weights = sbi_network_matrix(options, shape, layer, source);
+            char name[48];
+            (void)snprintf(name, sizeof name, "average.%d.%s", layer, sources[source]);
+            sbi_archive_field(a, name, SBI_F32, weights.rows, weights.columns, next);
+            next += weights.rows * weights.columns;
         }
     }
 }
@@ -52,29 +47,27 @@ static void describe_state(sbi_archive_t *a, const sbdm_network_options_t *optio
 static void describe_network(sbi_archive_t *a, sbi_instance_t *instance) {
     sbdm_context_t *context = a->context;
     const sbdm_shape_t shape = instance->shape;
-    sbdm_network_options_t options = {0}, checked;
-    void *state = NULL;
-    size_t bytes = 0;
-    if (!a->reading) {
+    /* Version 1 knew only these. */
+    sbdm_network_options_t checked,
+        options = {.optimizer = SBDM_OPTIMIZER_ADAMW, .activation = SBDM_ACTIVATION_SILU};
+    if (!a->reading)
         options = ((const sbi_network_t *)instance->self)->options;
-        sbi_archive_check(a, sbi_instance_save(context, instance, &state, &bytes));
-    }
     sbi_describe_network_options(a, &options);
     if (!sbi_archive_expect(a, options.width > 0 && options.blocks > 0, "width") ||
         !sbi_archive_check(a, sbi_read_network_options(context, &options, &checked)))
         return;
-    if (a->reading) {
-        bytes = sbi_network_state_bytes(&options, &shape);
-        if (!sbi_archive_expect(a, bytes <= (size_t)a->data_bytes, "width"))
-            return;
-        state = sbi_scratch(context, (int64_t)bytes, 1);
-    }
-    if (!sbi_archive_check(a, state ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !state)
+    const int64_t count = sbi_network_weight_count(&options, &shape);
+    if (!sbi_archive_expect(a, !a->reading || count <= a->data_bytes / 4, "width"))
         return;
-    describe_state(a, &options, &shape, state);
+    float *weights = sbi_scratch(context, count, sizeof *weights);
+    if (!sbi_archive_check(a, weights ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !weights)
+        return;
+    if (!a->reading)
+        sbi_network_export(instance->self, weights);
+    describe_weights(a, &options, &shape, weights);
     if (a->reading && a->status == SBDM_OK &&
         sbi_archive_check(a, sbi_instance_for(context, NULL, &options, &shape, instance)))
-        sbi_archive_check(a, sbi_instance_load(context, instance, state, bytes));
+        sbi_network_import(instance->self, weights);
 }
 
 static void describe_users(sbi_archive_t *a, const sbdm_approximator_t *users, bool trained,

@@ -75,23 +75,41 @@ sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instanc
                               instance->slots.load(instance->self, state, bytes));
 }
 
-sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
+/* Only what a file would keep, so that a loaded network trains on as the saved one does. */
+static sbdm_status_t clone_network(sbdm_context_t *context, const sbi_network_t *from,
+                                   const sbdm_shape_t *shape, sbi_instance_t *to) {
+    float *weights =
+        sbi_scratch(context, sbi_network_weight_count(&from->options, shape), sizeof *weights);
+    if (!weights)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_instance_for(context, NULL, &from->options, shape, to));
+    sbi_network_export(from, weights);
+    sbi_network_import(to->self, weights);
+    return SBDM_OK;
+}
+
+static sbdm_status_t clone_users(sbdm_context_t *context, const sbdm_approximator_t *users,
                                  const sbi_instance_t *from, const sbdm_shape_t *shape,
                                  sbi_instance_t *to) {
     if (from->owned && !from->slots.save)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "the approximator has no save, so its training cannot go on");
-    SBI_TRY(sbi_instance_for(
-        context, users, users ? NULL : &((const sbi_network_t *)from->self)->options, shape, to));
+    SBI_TRY(sbi_instance_create(context, users, shape, to));
     if (!from->owned)
         return SBDM_OK;
     void *state;
     size_t bytes = 0;
+    SBI_TRY(sbi_instance_save(context, from, &state, &bytes));
+    return sbi_instance_load(context, to, state, bytes);
+}
+
+sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
+                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
+                                 sbi_instance_t *to) {
     sbi_mark_t mark = sbi_scratch_begin(context);
-    sbdm_status_t status = sbi_instance_save(context, from, &state, &bytes);
-    if (status == SBDM_OK)
-        status = sbi_instance_load(context, to, state, bytes);
-    return sbi_scratch_end(context, mark, status);
+    return sbi_scratch_end(context, mark,
+                           users ? clone_users(context, users, from, shape, to)
+                                 : clone_network(context, from->self, shape, to));
 }
 
 void sbi_instance_destroy(sbi_instance_t *instance) {
@@ -141,6 +159,7 @@ static sbdm_status_t evaluate_tile(void *argument, int64_t tile, int worker) {
     const int64_t first = tile * job->tiling.rows;
     sbdm_batch_t part = sbi_instance_batch(job->context, job->instance,
                                            sbi_min(job->tiling.rows, all->rows - first));
+    part.rough = all->rough;
     part.times = all->times + first;
     part.inputs = all->inputs + first * all->input_columns;
     part.conditions = all->conditions ? all->conditions + first * all->condition_columns : NULL;

@@ -31,7 +31,8 @@ sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *i
 sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instance,
                                 const void *state, size_t bytes);
 
-/* A new instance with the state of `from`, which is of `users` or else of the built-in network. */
+/* A new instance that knows what `from` does, which is of `users` or else of the built-in network.
+ */
 sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
                                  const sbi_instance_t *from, const sbdm_shape_t *shape,
                                  sbi_instance_t *to);

@@ -7,7 +7,6 @@
 #include "random/noise.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     MAX_WIDTH = 16384,
@@ -30,31 +29,11 @@ sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_netwo
     SBI_TRY(sbi_check_integer(context, "blocks", options->blocks, 0, MAX_BLOCKS));
     SBI_TRY(sbi_check_real(context, "learning_rate", options->learning_rate, 0, 1e6));
     SBI_TRY(sbi_check_real(context, "weight_decay", options->weight_decay, -1, 1e6));
+    SBI_TRY(sbi_check_integer(context, "optimizer", options->optimizer, SBDM_OPTIMIZER_DEFAULT,
+                              SBDM_OPTIMIZER_ADAMW));
+    SBI_TRY(sbi_check_integer(context, "activation", options->activation, SBDM_ACTIVATION_EVEN,
+                              SBDM_ACTIVATION_SILU));
     return sbi_check_real(context, "averaging", options->averaging, 0, 1e6);
-}
-
-/* The share of the weights that a step forgets. They last 100 epochs, so a small data set is
- * regularised more, but 1,000 steps at least: less shrinks them until one large step can wipe out
- * fine structure. One-hot inputs tell rows apart and have no fine structure. With a hundred or
- * more, held-out loss is least when weights last about √rows / 4 epochs. */
-static double forgetting(const sbdm_shape_t *shape) {
-    const double rows = (double)shape->training_rows,
-                 epoch_steps = rows / (double)shape->batch_rows;
-    const double share = fmin(1, (double)shape->indicators / 100);
-    return fmax(1 / fmax(100 * epoch_steps, 1000), share / fmax(sqrt(rows) / 4 * epoch_steps, 12));
-}
-
-/* Makes the choices that the options leave to the shape. */
-static sbdm_network_options_t resolve(sbdm_network_options_t options, const sbdm_shape_t *shape) {
-    if (options.width == 0)
-        options.width = (int32_t)sbi_clamp(sbi_round_up(3 * shape->outputs / 2, 32), 96, 512);
-    if (options.blocks == 0)
-        options.blocks = 3;
-    if (options.learning_rate == 0)
-        options.learning_rate = 0.007 * fmin(1, 128.0 / options.width);
-    if (options.weight_decay < 0)
-        options.weight_decay = shape->training_rows ? forgetting(shape) / options.learning_rate : 0;
-    return options;
 }
 
 sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sbdm_shape_t *shape,
@@ -68,23 +47,33 @@ sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sb
                                                         : options->width};
 }
 
-static void lay_out_layer(sbi_network_t *network, int layer) {
+/* Gives the offset after it. The last source is padded to whole panels, for transposed products. */
+static int64_t lay_out_layer(sbi_network_t *network, int layer, int64_t offset) {
+    sbi_weights_t *parts = network->weights[layer];
+    int64_t rows = 0;
     for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-        sbi_weights_t weights =
-            sbi_network_matrix(&network->options, &network->shape, layer, source);
-        const int64_t padded_rows = sbi_round_up(weights.rows, SBI_PANEL);
-        weights.offset = network->padded_count;
-        weights.strides = sbi_packed_strides(network->kernels, padded_rows, weights.columns);
-        network->weights[layer][source] = weights;
-        network->padded_count += padded_rows * sbi_round_up(weights.columns, SBI_PANEL);
+        parts[source] = sbi_network_matrix(&network->options, &network->shape, layer, source);
+        rows += parts[source].rows;
     }
+    const int64_t below = parts[SBI_FROM_BELOW].rows, columns = parts[SBI_FROM_BELOW].columns;
+    const int64_t padded_rows = rows - below + sbi_round_up(below, SBI_PANEL);
+    const sbi_strides_t strides = sbi_packed_strides(network->kernels, padded_rows, columns);
+    network->matrices[layer] = (sbi_weights_t){rows, columns, offset, strides};
+    for (int64_t source = 0, row = 0; source < SBI_SOURCES; row += parts[source++].rows) {
+        parts[source].offset = offset + row * strides.row;
+        parts[source].strides = strides;
+    }
+    return offset + padded_rows * sbi_round_up(columns, SBI_PANEL);
 }
 
-/* Each source starts with about unit variance, but the time with no more than two inputs add. More
- * would drown the few directions that matter among many, and delay learning them. */
-static float first_deviation(const sbi_network_t *network, sbi_source_t source, int64_t rows) {
-    const float variance = source == SBI_FROM_TIME ? fminf(1, 2 / (float)network->shape.inputs) : 1;
-    return sqrtf(variance / (float)rows);
+/* Each source starts with about unit variance, but the time with no more than two inputs add: more
+ * would drown the few directions that matter among many. All blocks together add half the entry's.
+ */
+static float first_deviation(const sbi_network_t *network, int layer, sbi_source_t source) {
+    const float variance = source == SBI_FROM_TIME ? fminf(1, 2 / (float)network->shape.inputs)
+                           : layer > 0 && layer % 2 == 0 ? 0.5f / (float)network->options.blocks
+                                                         : 1;
+    return sqrtf(variance / (float)network->weights[layer][source].rows);
 }
 
 /* The exit stays zero. */
@@ -96,32 +85,30 @@ static void randomise(sbi_network_t *network, float *row) {
                 const sbi_counter_t at = sbi_counter(network->shape.seed, SBI_STREAM_WEIGHTS, i,
                                                      layer * SBI_SOURCES + (int)source);
                 network->kernels->normals(at, 1, w->columns, row);
-                const float scale = first_deviation(network, source, w->rows);
-                for (int64_t j = 0; j < w->columns; j++)
-                    network->parameters.weights[w->offset + sbi_offset(w->strides, i, j)] =
+                const float scale = first_deviation(network, layer, source);
+                for (int64_t j = 0; j < w->columns; j++) {
+                    const int64_t place = w->offset + sbi_offset(w->strides, i, j);
+                    network->optimizer.average[place] = network->optimizer.weights[place] =
                         scale * row[j];
+                }
             }
         }
     }
-    memcpy(network->parameters.average, network->parameters.weights,
-           (size_t)network->padded_count * sizeof(float));
 }
 
 static sbdm_status_t build(sbdm_context_t *context, sbi_network_t *network) {
-    network->layers = 2 * network->options.blocks + 2;
-    network->weights =
-        sbi_take(context, &network->memory, network->layers, sizeof *network->weights);
-    if (!network->weights)
-        return SBDM_OUT_OF_MEMORY;
-    for (int layer = 0; layer < network->layers; layer++)
-        lay_out_layer(network, layer);
-    /* The gap keeps the four arrays from competing for the same cache sets. */
-    const int64_t gap = network->padded_count + (int64_t)17 * SBI_PANEL;
-    float *all = sbi_take(context, &network->memory, 4 * gap, sizeof *all);
+    const int layers = network->layers = 2 * network->options.blocks + 2;
+    network->matrices = sbi_take(context, &network->memory, layers, sizeof *network->matrices);
+    network->weights = sbi_take(context, &network->memory, layers, sizeof *network->weights);
     float *row = sbi_scratch(context, network->options.width, sizeof *row);
-    if (!all || !row)
+    if (!network->matrices || !network->weights || !row)
         return SBDM_OUT_OF_MEMORY;
-    network->parameters = (sbi_parameters_t){all, all + gap, all + 2 * gap, all + 3 * gap};
+    int64_t floats = 0;
+    for (int layer = 0; layer < layers; layer++)
+        floats = lay_out_layer(network, layer, floats);
+    SBI_TRY(sbi_optimizer_init(context, &network->memory, network->matrices, layers, floats,
+                               network->options.optimizer == SBDM_OPTIMIZER_SOAP,
+                               &network->optimizer));
     randomise(network, row);
     return sbi_fold_init(context, network);
 }
@@ -136,6 +123,7 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *giv
     SBI_TRY(sbi_check_integer(context, "outputs", shape->outputs, 1, MAX_COLUMNS));
     SBI_TRY(sbi_check_integer(context, "batch_rows", shape->batch_rows, 1, SBI_MAX_BATCH_ROWS));
     SBI_TRY(sbi_check_integer(context, "indicators", shape->indicators, 0, shape->inputs));
+    SBI_TRY(sbi_check_integer(context, "steps", shape->steps, 0, INT64_MAX));
     return sbi_check_integer(context, "training_rows", shape->training_rows, 0, INT64_MAX);
 }
 
@@ -156,7 +144,7 @@ static sbdm_status_t create(sbdm_context_t *context, void *user, const sbdm_shap
         return SBDM_OUT_OF_MEMORY;
     network->kernels = sbi_kernels(context->isa);
     network->shape = shape;
-    network->options = resolve(options, &shape);
+    network->options = sbi_choose_network(options, &shape);
     sbi_mark_t mark = sbi_scratch_begin(context);
     const sbdm_status_t status = sbi_scratch_end(context, mark, build(context, network));
     if (status == SBDM_OK)

@@ -5,15 +5,15 @@
 #ifndef SBI_APPROX_NETWORK_H
 #define SBI_APPROX_NETWORK_H
 
-#include "core/context_private.h"
+#include "approx/optimizer.h"
 #include "core/os/threads.h"
-#include "kernels/kernels.h"
 
 #include <sbdm/network.h>
 
 enum {
     SBI_TIME_FEATURES = 10,
     SBI_MAX_BATCH_ROWS = 1 << 20,
+    SBI_EXAMPLES_PER_WEIGHT = 11, /* for a given amount of work, near the least held-out loss */
 };
 
 /* A layer's output is a sum over these sources, in this order. */
@@ -23,14 +23,6 @@ typedef enum {
     SBI_FROM_BELOW,
     SBI_SOURCES
 } sbi_source_t;
-
-/* A matrix with a row for each input. It has no rows where a layer lacks the source. */
-typedef struct {
-    int64_t rows;
-    int64_t columns;
-    int64_t offset; /* into each array of sbi_parameters_t */
-    sbi_strides_t strides;
-} sbi_weights_t;
 
 /* See network_fold.h. Whatever changes the average clears `current`. */
 typedef struct {
@@ -52,9 +44,10 @@ typedef struct {
     sbdm_shape_t shape;
     sbdm_network_options_t options; /* with every choice made */
     int layers;
-    sbi_weights_t (*weights)[SBI_SOURCES];
-    int64_t padded_count;
-    sbi_parameters_t parameters;
+    sbi_weights_t *matrices; /* by layer, with its sources one under another */
+    sbi_weights_t (
+        *weights)[SBI_SOURCES]; /* those parts, which have no rows where they are absent */
+    sbi_optimizer_t optimizer;  /* holds the parameters */
     sbi_fold_t *fold;
     sbi_network_age_t age;
 } sbi_network_t;
@@ -63,12 +56,21 @@ typedef struct {
 sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
                                        sbdm_network_options_t *options);
 
+/* Makes the choices that the options leave open. */
+sbdm_network_options_t sbi_choose_network(sbdm_network_options_t options,
+                                          const sbdm_shape_t *shape);
+
 /* The size of one matrix, for options with every choice made. */
 sbi_weights_t sbi_network_matrix(const sbdm_network_options_t *options, const sbdm_shape_t *shape,
                                  int layer, sbi_source_t source);
 
-/* The bytes of a saved network, likewise. */
-size_t sbi_network_state_bytes(const sbdm_network_options_t *options, const sbdm_shape_t *shape);
+/* The number of weights, likewise. */
+int64_t sbi_network_weight_count(const sbdm_network_options_t *options, const sbdm_shape_t *shape);
+
+/* What a network has learned is its averaged weights: every layer's matrix, as unpadded rows. A new
+ * network that imports them gives the same outputs, and would train on from there. */
+void sbi_network_export(const sbi_network_t *network, float *weights);
+void sbi_network_import(sbi_network_t *network, const float *weights);
 
 /* Copies a caller's batch. Returns whether it has this network's widths and its inputs. */
 bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *given,

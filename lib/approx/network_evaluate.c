@@ -23,9 +23,14 @@ static sbdm_status_t run(const sbi_network_t *network, const sbdm_batch_t *given
         (backward && (!batch.cotangents || !batch.input_gradients)))
         return SBDM_INVALID_ARGUMENT;
     const int64_t rows = batch.rows, inputs = batch.input_columns, outputs = batch.output_columns;
-    const sbi_pass_t pass = {
-        network, &batch, network->parameters.average,           backward, batch.scratch,
-        0,       rows,   backward ? NULL : sbi_fold_of(network)};
+    const sbi_pass_t pass = {network,
+                             &batch,
+                             network->optimizer.average,
+                             backward,
+                             batch.scratch,
+                             0,
+                             rows,
+                             backward ? NULL : sbi_fold_of(network)};
     const sbi_activations_t result = sbi_pass_forward(&pass);
     copy_rows(rows, outputs, result.data, result.stride, batch.outputs, outputs);
     if (backward) {

@@ -2,16 +2,9 @@
 
 #include "linalg/product.h"
 
-int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source) {
-    int64_t row = 0;
-    for (sbi_source_t before = 0; before < source; before++)
-        row += network->weights[0][before].rows;
-    return row;
-}
-
 sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network) {
     const int64_t width = network->options.width;
-    const int64_t rows = sbi_fold_row_of(network, SBI_SOURCES);
+    const int64_t rows = network->matrices[0].rows;
     sbi_fold_t *fold = sbi_take(context, &network->memory, 1, sizeof *fold);
     if (!fold)
         return SBDM_OUT_OF_MEMORY;
@@ -27,10 +20,12 @@ sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network) {
 }
 
 /* A row of the entry is contiguous only within a panel, so the product goes panel by panel. */
-static void fold_source(const sbi_network_t *network, const sbi_weights_t *entry, float *rows) {
-    const sbi_weights_t *expansion = &network->weights[1][SBI_FROM_BELOW];
+static void refresh(const sbi_network_t *network) {
+    const sbi_weights_t *entry = network->matrices,
+                        *expansion = &network->weights[1][SBI_FROM_BELOW];
+    float *rows = network->fold->values;
     const sbi_strides_t strides = network->fold->weights.strides;
-    const float *average = network->parameters.average;
+    const float *average = network->optimizer.average;
     for (int64_t k = 0; k < expansion->rows; k += SBI_PANEL) {
         const sbi_product_t product = {
             .rows = entry->rows,
@@ -47,18 +42,7 @@ static void fold_source(const sbi_network_t *network, const sbi_weights_t *entry
             .c_strides = strides};
         sbi_product(network->kernels, &product);
     }
-}
-
-static void refresh(const sbi_network_t *network) {
-    sbi_fold_t *fold = network->fold;
-    float *rows = fold->values;
-    for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-        const sbi_weights_t *entry = &network->weights[0][source];
-        if (entry->rows > 0)
-            fold_source(network, entry, rows);
-        rows += entry->rows * fold->weights.strides.row;
-    }
-    fold->current = true;
+    network->fold->current = true;
 }
 
 /* Training changes the average at every step and seldom evaluates it, so the first reader folds. */

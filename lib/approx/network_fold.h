@@ -8,9 +8,6 @@
 
 #include "approx/network.h"
 
-/* The row of E at which a source of the entry starts. */
-int64_t sbi_fold_row_of(const sbi_network_t *network, sbi_source_t source);
-
 /* Leaves the fold without rows if it would save nothing. */
 sbdm_status_t sbi_fold_init(sbdm_context_t *context, sbi_network_t *network);
 

@@ -29,7 +29,7 @@ static void times_expansion(const sbi_network_t *network, const sbi_fold_step_t 
                                    .a = from + first * stride,
                                    .a_row = stride,
                                    .a_depth = 1,
-                                   .b = network->parameters.weights + expansion->offset,
+                                   .b = network->optimizer.weights + expansion->offset,
                                    .b_strides = expansion->strides,
                                    .b_transposed = transposed,
                                    .c = to + first * stride,
@@ -38,12 +38,10 @@ static void times_expansion(const sbi_network_t *network, const sbi_fold_step_t 
 }
 
 static void copy_entry_row(const sbi_network_t *network, int64_t row, float *to) {
-    const sbi_weights_t *source = network->weights[0];
-    for (; row >= source->rows; source++)
-        row -= source->rows;
-    const float *weights = network->parameters.weights + source->offset;
-    for (int64_t j = 0; j < source->columns; j += SBI_PANEL)
-        memcpy(to + j, weights + sbi_offset(source->strides, row, j), SBI_PANEL * sizeof *to);
+    const sbi_weights_t *entry = network->matrices;
+    const float *weights = network->optimizer.weights + entry->offset;
+    for (int64_t j = 0; j < entry->columns; j += SBI_PANEL)
+        memcpy(to + j, weights + sbi_offset(entry->strides, row, j), SBI_PANEL * sizeof *to);
 }
 
 static sbdm_status_t fold_part(void *argument, int64_t part, int worker) {
@@ -58,7 +56,7 @@ static sbdm_status_t fold_part(void *argument, int64_t part, int worker) {
 
 sbdm_status_t sbi_fold_step_begin(sbdm_context_t *context, const sbi_network_t *network,
                                   int64_t batch_rows, sbi_fold_step_t *step) {
-    const int64_t rows = sbi_fold_row_of(network, SBI_SOURCES), width = network->options.width;
+    const int64_t rows = network->matrices[0].rows, width = network->options.width;
     *step = (sbi_fold_step_t){0};
     if (2 * batch_rows * rows + 3 * rows * width > 2 * batch_rows * width)
         return SBDM_OK;

@@ -10,7 +10,7 @@
 typedef struct {
     sbi_fold_t fold;
     int64_t parts;           /* of its rows, which tasks share; 0 if the step does without a fold */
-    sbi_activations_t entry; /* E, with its sources one under another */
+    sbi_activations_t entry; /* E */
     sbi_activations_t gradient;       /* G */
     sbi_activations_t entry_gradient; /* G·Aᵀ */
 } sbi_fold_step_t;

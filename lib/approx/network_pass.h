@@ -23,6 +23,12 @@ typedef struct {
 
 int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_backward);
 
+/* The batch's own values are never rounded: that would blur them by nearly the least noise level.
+ */
+static inline bool sbi_pass_is_rough(const sbi_pass_t *pass, int layer, sbi_source_t source) {
+    return pass->batch->rough && layer > 0 && source == SBI_FROM_BELOW;
+}
+
 /* What a layer read from one source, and the gradient in what it wrote. */
 sbi_activations_t sbi_pass_input(const sbi_pass_t *pass, int layer, sbi_source_t source);
 sbi_activations_t sbi_pass_delta(const sbi_pass_t *pass, int layer);

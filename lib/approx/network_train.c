@@ -1,39 +1,27 @@
-/* One training step, as two jobs. First the threads share the rows, and take them forward and
- * back. Then they share the weights: each tile's gradient is summed over the whole batch and
- * applied while it is in cache. No sum is split between threads, so their number changes no bit.
- * With a fold, the two layers in it wait for its gradient, and are a job of their own. */
+/* One training step. First the threads share the rows, and take them forward and back. Then the
+ * optimizer's tasks share the weights, and each sums its own gradient over the whole batch. No sum
+ * is split between threads, so their number changes no bit. */
 #include "approx/network_fold_step.h"
-#include "linalg/product.h"
 
 #include <math.h>
 
 enum {
     WARM_UP_STEPS = 100,
     MOST_PASS_ROWS = 128,
-    LEAST_PASS_ROWS = 12,
-    TILE_ROWS = 192, /* of a weight matrix */
-    TILE_COLUMNS = 64,
+    LEAST_PASS_ROWS = 6,
 };
 
-static const double FIRST_DECAY = 0.9, SECOND_DECAY = 0.99;
+static const double FIRST_DECAY = 0.85, SECOND_DECAY = 0.99;
+
+/* The rate is level at first, and falls over this last share of the budget. The power leaves time
+ * at low rates, which sharp structure needs. */
+static const double FALLING_SHARE = 0.8, FALLING_POWER = 1.5;
 
 typedef struct {
-    int layer;
-    sbi_source_t source;
-    int64_t row, rows;
-    int64_t column, columns;
-} tile_t;
-
-typedef struct {
-    sbi_network_t *network;
     sbi_pass_t whole;
     int64_t pass_rows;
     float *row_losses;
-    sbi_adamw_t adamw;
     sbi_fold_step_t folding;
-    tile_t *tiles;
-    int64_t waiting_tiles; /* the first ones, for the fold */
-    sbi_per_worker_t gradients;
 } step_t;
 
 /* Turns a row of outputs into the gradient of the summed loss, over 2. Adam ignores that scale. */
@@ -67,84 +55,53 @@ static sbdm_status_t pass_rows(void *argument, int64_t task, int worker) {
     return SBDM_OK;
 }
 
-static sbi_product_t gradient_of(const step_t *step, const tile_t *tile, int worker) {
-    const sbi_network_t *network = step->network;
+static sbdm_status_t gather_fold(void *argument, int64_t part, int worker) {
+    (void)worker;
+    const step_t *step = argument;
+    sbi_fold_step_gather(&step->folding, &step->whole, part);
+    return SBDM_OK;
+}
+
+/* For a window within one source, whose rows start at `source_row` of the layer's. */
+static void source_gradient(const step_t *step, sbi_window_t w, sbi_source_t source,
+                            int64_t source_row, float *values, sbi_strides_t strides) {
     const sbi_fold_step_t *folding = &step->folding;
-    const bool folded = step->whole.fold && tile->layer == 1 && tile->source == SBI_FROM_BELOW;
+    const bool folded = step->whole.fold && w.matrix == 1 && source == SBI_FROM_BELOW;
     const sbi_activations_t input =
-        folded ? folding->entry : sbi_pass_input(&step->whole, tile->layer, tile->source);
+        folded ? folding->entry : sbi_pass_input(&step->whole, w.matrix, source);
     const sbi_activations_t delta =
-        folded ? folding->gradient : sbi_pass_delta(&step->whole, tile->layer);
-    sbi_product_t gradient = {.rows = tile->rows,
+        folded ? folding->gradient : sbi_pass_delta(&step->whole, w.matrix);
+    sbi_product_t gradient = {.rough = !folded && sbi_pass_is_rough(&step->whole, w.matrix, source),
+                              .rows = w.rows,
                               .depth = folded ? folding->fold.weights.rows : step->whole.rows,
-                              .panels = sbi_divide_up(tile->columns, SBI_PANEL),
-                              .a = input.data + tile->row,
+                              .panels = sbi_divide_up(w.columns, SBI_PANEL),
+                              .a = input.data + w.row - source_row,
                               .a_row = 1,
                               .a_depth = input.stride,
-                              .b = delta.data + tile->column,
+                              .b = delta.data + w.column,
                               .b_strides = {delta.stride, SBI_PANEL},
-                              .c = sbi_worker_block(&step->gradients, worker),
-                              .c_strides =
-                                  sbi_packed_strides(network->kernels, tile->rows, tile->columns)};
-    if (step->whole.fold && tile->layer == 0) {
+                              .c = values,
+                              .c_strides = strides};
+    if (step->whole.fold && w.matrix == 0) {
         const sbi_activations_t start = folding->entry_gradient;
-        const int64_t row = sbi_fold_row_of(network, tile->source) + tile->row;
-        gradient.start = start.data + row * start.stride + tile->column;
+        gradient.start = start.data + w.row * start.stride + w.column;
         gradient.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
     }
-    return gradient;
+    sbi_product(step->whole.network->kernels, &gradient);
 }
 
-static sbdm_status_t update_tile(void *argument, int64_t task, int worker) {
-    const step_t *step = argument;
-    const sbi_network_t *network = step->network;
-    const tile_t *tile = &step->tiles[task];
-    const sbi_weights_t *weights = &network->weights[tile->layer][tile->source];
-    const sbi_product_t gradient = gradient_of(step, tile, worker);
-    sbi_product(network->kernels, &gradient);
-
-    /* The tile is contiguous within each strip of columns that a row stride spans. */
-    const int64_t strip = weights->strides.row;
-    const sbi_parameters_t *all = &network->parameters;
-    for (int64_t j = 0; j < tile->columns; j += strip) {
-        const int64_t at =
-            weights->offset + sbi_offset(weights->strides, tile->row, tile->column + j);
-        network->kernels->adamw(&step->adamw, tile->rows * strip,
-                                (const float *)gradient.c + sbi_offset(gradient.c_strides, 0, j),
-                                (sbi_parameters_t){all->weights + at, all->first_moment + at,
-                                                   all->second_moment + at, all->average + at});
+static void gradient(const void *owner, sbi_window_t window, float *values, sbi_strides_t strides) {
+    const step_t *step = owner;
+    const sbi_weights_t *sources = step->whole.network->weights[window.matrix];
+    int64_t first = 0;
+    for (sbi_source_t source = 0; source < SBI_SOURCES; first += sources[source++].rows) {
+        sbi_window_t part = window;
+        part.row = sbi_max(window.row, first);
+        part.rows = sbi_min(window.row + window.rows, first + sources[source].rows) - part.row;
+        if (part.rows > 0)
+            source_gradient(step, part, source, first,
+                            values + (part.row - window.row) * strides.row, strides);
     }
-    return SBDM_OK;
-}
-
-static sbdm_status_t gather_or_update(void *argument, int64_t task, int worker) {
-    const step_t *step = argument;
-    if (task >= step->folding.parts)
-        return update_tile(argument, step->waiting_tiles + task - step->folding.parts, worker);
-    sbi_fold_step_gather(&step->folding, &step->whole, task);
-    return SBDM_OK;
-}
-
-/* Counts the tiles, lists them unless `tiles` is NULL, and finds the largest. CBLAS gets whole
- * matrices. */
-static int64_t list_tiles(const sbi_network_t *network, tile_t *tiles, int64_t *largest) {
-    const bool tuned = sbi_product_is_tuned(network->kernels);
-    int64_t count = 0;
-    for (int layer = 0; layer < network->layers; layer++) {
-        for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
-            const sbi_weights_t *w = &network->weights[layer][source];
-            const int64_t rows = tuned ? TILE_ROWS : w->rows;
-            const int64_t columns = tuned ? TILE_COLUMNS : sbi_round_up(w->columns, SBI_PANEL);
-            *largest = sbi_max(*largest, rows * columns);
-            for (int64_t i = 0; i < w->rows; i += rows)
-                for (int64_t j = 0; j < w->columns; j += columns, count++)
-                    if (tiles)
-                        tiles[count] = (tile_t){layer, source,
-                                                i,     sbi_min(rows, w->rows - i),
-                                                j,     sbi_min(columns, w->columns - j)};
-        }
-    }
-    return count;
 }
 
 static sbi_network_age_t next_age(sbi_network_age_t age, double budget_spent) {
@@ -152,18 +109,18 @@ static sbi_network_age_t next_age(sbi_network_age_t age, double budget_spent) {
         age.steps + 1, budget_spent < age.budget_spent ? 1 : age.schedule_steps + 1, budget_spent};
 }
 
-static sbi_adamw_t schedule(const sbdm_network_options_t *options, sbi_network_age_t age) {
+static sbi_adam_t schedule(const sbdm_network_options_t *options, sbi_network_age_t age) {
     const double k = (double)age.schedule_steps, steps = (double)age.steps;
-    const double rate = options->learning_rate * fmin(1, k / WARM_UP_STEPS) * 0.5 *
-                        (1 + cos(SBI_PI * age.budget_spent));
+    const double rate = options->learning_rate * fmin(1, k / WARM_UP_STEPS) *
+                        pow(fmin(1, (1 - age.budget_spent) / FALLING_SHARE), FALLING_POWER);
     const double correction = sqrt(1 - pow(SECOND_DECAY, steps)) / (1 - pow(FIRST_DECAY, steps));
     const double kept = options->averaging > 0 ? pow(1 - 1 / k, options->averaging) : 0;
-    return (sbi_adamw_t){.first_decay = (float)FIRST_DECAY,
-                         .second_decay = (float)SECOND_DECAY,
-                         .step_size = (float)(rate * correction),
-                         .epsilon = 1e-8f,
-                         .shrink = (float)(1 - rate * options->weight_decay),
-                         .average_share = (float)(1 - kept)};
+    return (sbi_adam_t){.first_decay = (float)FIRST_DECAY,
+                        .second_decay = (float)SECOND_DECAY,
+                        .step_size = (float)(rate * correction),
+                        .epsilon = 1e-8f,
+                        .shrink = (float)(1 - rate * options->weight_decay),
+                        .average_share = (float)(1 - kept)};
 }
 
 static int64_t rows_per_pass(int64_t rows, int threads) {
@@ -175,27 +132,15 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
                            const sbdm_batch_t *batch, double *loss) {
     const bool tuned = sbi_product_is_tuned(network->kernels);
     const int64_t rows = batch->rows;
-    int64_t largest_tile = 0;
-    const int64_t tile_count = list_tiles(network, NULL, &largest_tile);
-    step_t step = {
-        .network = network,
-        .whole = {network, batch, network->parameters.weights, true, NULL, 0, rows, NULL},
-        .pass_rows = tuned ? rows_per_pass(rows, context->threads) : rows,
-        .adamw = schedule(&network->options, next_age(network->age, batch->budget_spent))};
+    step_t step = {.whole = {network, batch, network->optimizer.weights, true, NULL, 0, rows, NULL},
+                   .pass_rows = tuned ? rows_per_pass(rows, context->threads) : rows};
     step.whole.memory = sbi_take_uncleared(context, &context->scratch,
                                            sbi_pass_floats(network, rows, true), sizeof(float));
     step.row_losses = sbi_scratch(context, rows, sizeof *step.row_losses);
-    step.tiles = sbi_scratch(context, tile_count, sizeof *step.tiles);
-    if (!step.whole.memory || !step.row_losses || !step.tiles)
+    if (!step.whole.memory || !step.row_losses)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_per_worker(context, tuned ? context->threads : 1, largest_tile, sizeof(float),
-                           &step.gradients));
-    list_tiles(network, step.tiles, &largest_tile);
     SBI_TRY(sbi_fold_step_begin(context, network, rows, &step.folding));
     step.whole.fold = step.folding.parts > 0 ? &step.folding.fold : NULL;
-    while (step.whole.fold && step.tiles[step.waiting_tiles].layer <= 1)
-        step.waiting_tiles++;
-
     SBI_TRY(sbi_parallel(context, tuned, sbi_divide_up(rows, step.pass_rows), pass_rows, &step));
     double total = 0;
     for (int64_t i = 0; i < rows; i++)
@@ -203,11 +148,13 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     *loss = total / (double)(rows * (batch->row_loss ? 1 : batch->output_columns));
     if (!isfinite(total))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
-    network->age = next_age(network->age, batch->budget_spent);
+    SBI_TRY(sbi_parallel(context, tuned, step.folding.parts, gather_fold, &step));
+    const sbi_network_age_t age = next_age(network->age, batch->budget_spent);
+    const sbi_update_t update = {schedule(&network->options, age), age.steps, &step, gradient};
+    SBI_TRY(sbi_optimizer_step(context, &network->optimizer, &update));
+    network->age = age;
     network->fold->current = false;
-    SBI_TRY(sbi_parallel(context, tuned, step.folding.parts + tile_count - step.waiting_tiles,
-                         gather_or_update, &step));
-    return sbi_parallel(context, tuned, step.waiting_tiles, update_tile, &step);
+    return SBDM_OK;
 }
 
 sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,

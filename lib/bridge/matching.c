@@ -9,14 +9,16 @@
 #include "bridge/calibrate.h"
 #include "random/noise.h"
 #include "train/regression.h"
+#include "train/sizing.h"
 
 #include <string.h>
 
 enum {
     FRESH_PAIRS = 1 << 13,
     MOST_VALIDATION_ROWS = 2048,
-    WARM_SHARE = 3, /* a warm start gets the default budget over this */
 };
+
+static const double WARM_SHARE = 1.0 / 3; /* of the default budget, for a warm start */
 
 typedef struct {
     const float *starts; /* in the frame */
@@ -178,16 +180,16 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
 
     const int64_t rows =
         task->source->draw ? 0 : task->bridge->populations[sbi_reverse(task->direction)].count;
-    const sbdm_shape_t shape = {sizeof shape, d, 0, d, options->batch_rows, rows, task->seed, 0};
     const sbi_correction_t *earlier = task->bridge->corrections[task->direction];
     const bool warm = earlier && earlier->instance.slots.save;
+    const sbdm_shape_t shape = sbi_size_training(
+        context, options, plan->options.approximator ? NULL : &plan->network, warm ? WARM_SHARE : 1,
+        (sbdm_shape_t){sizeof shape, d, 0, d, .training_rows = rows, .seed = task->seed});
     SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,
                                       &shape, &made->instance)
                  : sbi_instance_for(context, plan->options.approximator, &plan->network, &shape,
                                     &made->instance));
     const sbi_regression_t regression = {.owner = task,
-                                         .default_steps =
-                                             sbi_default_steps(&shape) / (warm ? WARM_SHARE : 1),
                                          .training_rows = task->training.count,
                                          .validation_rows = task->validation.count,
                                          .prepare = task->source->draw ? keep_fresh : NULL,

@@ -12,7 +12,9 @@
 
 bool sbi_cpu_runs(sbdm_isa_t isa) {
 #if defined(__x86_64__)
-    if (isa == SBDM_ISA_AVX512)
+    if (isa == SBDM_ISA_AVX512_BF16 && !__builtin_cpu_supports("avx512bf16"))
+        return false;
+    if (isa == SBDM_ISA_AVX512 || isa == SBDM_ISA_AVX512_BF16)
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
     if (isa == SBDM_ISA_AVX2)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
@@ -24,6 +26,11 @@ bool sbi_cpu_runs(sbdm_isa_t isa) {
 }
 
 sbdm_isa_t sbi_cpu_best_isa(void) {
+#if defined(__x86_64__)
+    /* Zen does twice the multiply-adds in bfloat16. No gain has been measured on other CPUs. */
+    if (__builtin_cpu_is("amd") && sbi_cpu_runs(SBDM_ISA_AVX512_BF16))
+        return SBDM_ISA_AVX512_BF16;
+#endif
     static const sbdm_isa_t fastest_first[] = {SBDM_ISA_AVX512, SBDM_ISA_AVX2, SBDM_ISA_NEON};
     for (size_t i = 0; i < sizeof fastest_first / sizeof *fastest_first; i++)
         if (sbi_cpu_runs(fastest_first[i]))
@@ -43,6 +50,8 @@ const char *sbdm_isa_name(sbdm_isa_t isa) {
         return "avx512";
     case SBDM_ISA_NEON:
         return "neon";
+    case SBDM_ISA_AVX512_BF16:
+        return "avx512-bf16";
     }
     return "unknown";
 }

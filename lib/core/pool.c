@@ -1,6 +1,7 @@
-/* Each worker starts on its own run of tasks, which keeps its data in its cache from job to job,
- * and then takes from the others' runs. The caller waits only for tasks that have started, so a
- * worker that the system has put to sleep delays nothing. */
+/* A job is posted to no more workers than it has tasks, and the others sleep on. Each starts on its
+ * own run of tasks, which keeps its data in its cache from job to job, and then takes from the
+ * others' runs. The caller waits only for tasks that have started, so a worker that the system has
+ * put to sleep delays nothing. */
 #include "core/pool.h"
 
 #include "core/float_mode.h"
@@ -16,23 +17,26 @@ static const double SPIN_SECONDS = 300e-6;
 typedef struct {
     _Alignas(SBI_ALIGNMENT) _Atomic int64_t next_task;
     int64_t end_task;
+    _Atomic uint64_t posted; /* the number of the last job that was posted to it */
+    atomic_bool sleeping;
     sbi_pool_t *pool;
     sbi_thread_t thread;
+    sbi_mutex_t mutex;
+    sbi_condition_t wake;
 } worker_t;
 
 struct sbi_pool {
-    _Atomic uint64_t epoch; /* odd while a job is open */
+    _Atomic uint64_t open; /* the number of the job that may be joined, or 0 */
+    uint64_t jobs;
     atomic_bool stopping;
-    atomic_int sleeping;
     int threads;
+    int sharers; /* of the open job */
     int64_t process;
     sbi_task_fn run;
     void *job;
     sbi_float_mode_t float_mode;               /* the caller's, which tasks run in */
     _Alignas(SBI_ALIGNMENT) atomic_int inside; /* workers that may touch the job */
     _Alignas(SBI_ALIGNMENT) atomic_int status;
-    sbi_mutex_t mutex;
-    sbi_condition_t wake;
     worker_t workers[];
 };
 
@@ -48,8 +52,8 @@ static void relax(unsigned spins) {
 }
 
 static void work(sbi_pool_t *pool, int self) {
-    for (int offset = 0; offset < pool->threads; offset++) {
-        worker_t *owner = &pool->workers[(self + offset) % pool->threads];
+    for (int offset = 0; offset < pool->sharers; offset++) {
+        worker_t *owner = &pool->workers[(self + offset) % pool->sharers];
         while (pool->status == SBDM_OK && owner->next_task < owner->end_task) {
             const int64_t task = owner->next_task++;
             if (task >= owner->end_task)
@@ -62,45 +66,48 @@ static void work(sbi_pool_t *pool, int self) {
     }
 }
 
-static uint64_t await_epoch_after(sbi_pool_t *pool, uint64_t seen) {
+static uint64_t await_job_after(worker_t *self, uint64_t seen) {
     const double deadline = sbi_seconds() + SPIN_SECONDS;
-    for (unsigned spins = 0; pool->epoch == seen; spins++) {
+    for (unsigned spins = 0; self->posted == seen; spins++) {
         relax(spins);
         if (spins % 32 == 0 && sbi_seconds() > deadline) {
-            sbi_mutex_lock(&pool->mutex);
-            pool->sleeping++;
-            while (pool->epoch == seen)
-                sbi_condition_wait(&pool->wake, &pool->mutex);
-            pool->sleeping--;
-            sbi_mutex_unlock(&pool->mutex);
+            sbi_mutex_lock(&self->mutex);
+            self->sleeping = true;
+            while (self->posted == seen)
+                sbi_condition_wait(&self->wake, &self->mutex);
+            self->sleeping = false;
+            sbi_mutex_unlock(&self->mutex);
         }
     }
-    return pool->epoch;
+    return self->posted;
+}
+
+static void rouse(worker_t *worker) {
+    if (!worker->sleeping)
+        return;
+    sbi_mutex_lock(&worker->mutex);
+    sbi_condition_wake_all(&worker->wake);
+    sbi_mutex_unlock(&worker->mutex);
+}
+
+/* Waking is a system call, so each thread wakes two more. */
+static void rouse_after(sbi_pool_t *pool, int self) {
+    for (int next = 2 * self + 1; next <= 2 * self + 2 && next < pool->sharers; next++)
+        rouse(&pool->workers[next]);
 }
 
 static void serve(void *argument) {
     worker_t *self = argument;
     sbi_pool_t *pool = self->pool;
-    uint64_t seen = 0;
-    while (!pool->stopping) {
-        seen = await_epoch_after(pool, seen);
-        if (seen % 2 == 0)
-            continue;
+    for (uint64_t seen = await_job_after(self, 0); !pool->stopping;
+         seen = await_job_after(self, seen)) {
         pool->inside++;
-        if (pool->epoch == seen) {
+        if (pool->open == seen) {
+            rouse_after(pool, (int)(self - pool->workers));
             sbi_float_mode_set(&pool->float_mode);
             work(pool, (int)(self - pool->workers));
         }
         pool->inside--;
-    }
-}
-
-static void advance_epoch(sbi_pool_t *pool, uint64_t by) {
-    pool->epoch += by;
-    if (pool->sleeping > 0) {
-        sbi_mutex_lock(&pool->mutex);
-        sbi_condition_wake_all(&pool->wake);
-        sbi_mutex_unlock(&pool->mutex);
     }
 }
 
@@ -111,10 +118,14 @@ static bool was_forked(const sbi_pool_t *pool) {
 
 static void join(sbi_pool_t *pool, int started) {
     pool->stopping = true;
-    advance_epoch(pool, 2);
-    for (int i = 1; i < started; i++)
-        sbi_thread_join(&pool->workers[i].thread);
-    sbi_condition_destroy(&pool->wake, &pool->mutex);
+    for (worker_t *worker = pool->workers + 1; worker < pool->workers + started; worker++) {
+        worker->posted = pool->jobs + 1;
+        rouse(worker);
+    }
+    for (worker_t *worker = pool->workers + 1; worker < pool->workers + started; worker++) {
+        sbi_thread_join(&worker->thread);
+        sbi_condition_destroy(&worker->wake, &worker->mutex);
+    }
 }
 
 sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **result) {
@@ -125,13 +136,13 @@ sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **resul
     memset(pool, 0, bytes);
     pool->threads = threads;
     pool->process = sbi_process_id();
-    pool->mutex = SBI_MUTEX_INITIALIZER;
-    pool->wake = SBI_CONDITION_INITIALIZER;
 
     int started = 1;
     for (; started < threads; started++) {
         worker_t *worker = &pool->workers[started];
         worker->pool = pool;
+        worker->mutex = SBI_MUTEX_INITIALIZER;
+        worker->wake = SBI_CONDITION_INITIALIZER;
         worker->thread = (sbi_thread_t){.run = serve, .argument = worker};
         if (!sbi_thread_start(&worker->thread))
             break;
@@ -153,8 +164,9 @@ sbdm_status_t sbi_pool_run(sbi_pool_t *pool, int64_t count, sbi_task_fn run, voi
     pool->run = run;
     pool->job = job;
     pool->status = SBDM_OK;
-    const int64_t share = count / pool->threads, extra = count % pool->threads;
-    for (int i = 0; i < pool->threads; i++) {
+    pool->sharers = (int)sbi_min(count, pool->threads);
+    const int64_t share = count / pool->sharers, extra = count % pool->sharers;
+    for (int i = 0; i < pool->sharers; i++) {
         pool->workers[i].next_task = i * share + sbi_min(i, extra);
         pool->workers[i].end_task = (i + 1) * share + sbi_min(i + 1, extra);
     }
@@ -163,9 +175,13 @@ sbdm_status_t sbi_pool_run(sbi_pool_t *pool, int64_t count, sbi_task_fn run, voi
         return (sbdm_status_t)pool->status;
     }
     sbi_float_mode_get(&pool->float_mode);
-    advance_epoch(pool, 1);
+    pool->open = ++pool->jobs;
+    /* From the last, so that a worker's two have the job before it wakes them. */
+    for (int i = pool->sharers - 1; i > 0; i--)
+        pool->workers[i].posted = pool->jobs;
+    rouse_after(pool, 0);
     work(pool, 0);
-    pool->epoch++;
+    pool->open = 0;
     for (unsigned spins = 0; pool->inside > 0; spins++)
         relax(spins);
     return (sbdm_status_t)pool->status;

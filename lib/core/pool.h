@@ -6,8 +6,8 @@
 
 typedef struct sbi_pool sbi_pool_t;
 
-/* `worker` is below the thread count, and 0 is the calling thread. It picks scratch memory only:
- * which worker gets a task varies, so no result may depend on it. */
+/* `worker` is below both the thread count and the task count, and 0 is the calling thread. It picks
+ * scratch memory only: which worker gets a task varies, so no result may depend on it. */
 typedef sbdm_status_t (*sbi_task_fn)(void *job, int64_t task, int worker);
 
 sbdm_status_t sbi_pool_start(sbi_arena_t *arena, int threads, sbi_pool_t **result);

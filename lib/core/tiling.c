@@ -14,5 +14,5 @@ sbi_tiling_t sbi_tiling(const sbdm_context_t *context, bool concurrent, int64_t 
     const int64_t even = sbi_round_up(sbi_divide_up(total_rows, tiles), 2);
     const int64_t rows = sbi_min(sbi_max(even, LEAST_TILE_ROWS), total_rows);
     const int64_t count = sbi_divide_up(total_rows, rows);
-    return (sbi_tiling_t){concurrent, count > 1 ? threads : 1, rows, count};
+    return (sbi_tiling_t){concurrent, (int)sbi_min(count, threads), rows, count};
 }

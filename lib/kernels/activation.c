@@ -104,13 +104,16 @@ INLINE vec_t sigmoid(vec_t x) {
     return 1 / (1 + vec_exp2(power));
 }
 
-void KERNEL(silu)(sbi_rows_t shape, float *x, float *slopes) {
+/* tanh(x/2) is 2·sigmoid(x) − 1. */
+void KERNEL(activate)(sbi_rows_t shape, bool even, float *x, float *slopes) {
+    const vec_t gain = vec_splat(even ? 2 : 1), shift = vec_splat(even ? -1 : 0);
     for (int64_t row = 0; row < shape.rows * shape.stride; row += shape.stride) {
         for (int64_t j = row; j < row + padded(shape); j += LANES) {
-            const vec_t input = vec_load(x + j), gate = sigmoid(input), output = input * gate;
-            vec_store(x + j, output);
+            const vec_t input = vec_load(x + j), rise = sigmoid(input);
+            const vec_t gate = vec_fma(gain, rise, shift);
+            vec_store(x + j, input * gate);
             if (slopes)
-                vec_store(slopes + j, vec_fma(output, 1 - gate, gate));
+                vec_store(slopes + j, vec_fma(input * (gate - shift), 1 - rise, gate));
         }
     }
 }

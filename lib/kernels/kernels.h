@@ -20,6 +20,7 @@ typedef struct {
 /* C = start + A·B. Each element adds its terms in order of depth, whatever the shape. */
 typedef struct {
     bool in_double; /* the elements are float64, not float32 */
+    bool rough;     /* A and B may be rounded to bfloat16 */
     int64_t rows;
     int64_t depth;
     int64_t panels;
@@ -50,14 +51,16 @@ typedef struct {
     float epsilon;
     float shrink;        /* 1 − rate × weight decay */
     float average_share; /* of the new weights in the average */
-} sbi_adamw_t;
+} sbi_adam_t;
 
+/* A rectangle of a matrix of parameters, and a value for each of them. */
 typedef struct {
-    float *weights;
-    float *first_moment;
-    float *second_moment;
-    float *average;
-} sbi_parameters_t;
+    int64_t rows;
+    int64_t panels;
+    sbi_strides_t strides;
+    float *values;
+    sbi_strides_t value_strides;
+} sbi_patch_t;
 
 /* Row i, columns 4b to 4b + 3 come from the Philox counter (b, tag, first_row + i) and key seed. */
 typedef struct {
@@ -107,15 +110,19 @@ typedef void sbi_normalize_fn(sbi_rows_t shape, const float *x, float *y, float 
 typedef void sbi_normalize_back_fn(sbi_rows_t shape, const float *y, const float *scales,
                                    const float *dy, float *dx);
 
-/* x ← silu(x), and slopes = silu′(x) unless it is NULL. */
-typedef void sbi_silu_fn(sbi_rows_t shape, float *x, float *slopes);
+/* x ← x·tanh(x/2) if `even`, and otherwise x·sigmoid(x). `slopes` gets the derivative, or is NULL.
+ */
+typedef void sbi_activate_fn(sbi_rows_t shape, bool even, float *x, float *slopes);
 
 /* x ← x · factors, by element. */
 typedef void sbi_multiply_fn(sbi_rows_t shape, float *x, const float *factors);
 
-/* `count` is a multiple of SBI_PANEL. */
-typedef void sbi_adamw_fn(const sbi_adamw_t *step, int64_t count, const float *gradient,
-                          sbi_parameters_t parameters);
+/* Takes the patch's values, a gradient, into the moments, and replaces them with a direction. */
+typedef void sbi_adam_fn(const sbi_adam_t *step, sbi_patch_t patch, float *first, float *second);
+
+/* Moves the weights against that direction, and the average after them. */
+typedef void sbi_descend_fn(const sbi_adam_t *step, sbi_patch_t patch, float *weights,
+                            float *average);
 
 /* Both write contiguous rows. */
 typedef void sbi_random_bits_fn(sbi_counter_t at, int64_t rows, int64_t columns, uint32_t *bits);
@@ -173,11 +180,13 @@ typedef struct {
 typedef struct {
     sbi_typed_kernels_t f32;
     sbi_typed_kernels_t f64;
+    sbi_product_fn *product_bf16; /* for a depth of whole panels; NULL on most CPUs */
     sbi_normalize_fn *normalize;
     sbi_normalize_back_fn *normalize_back;
-    sbi_silu_fn *silu;
+    sbi_activate_fn *activate;
     sbi_multiply_fn *multiply;
-    sbi_adamw_fn *adamw;
+    sbi_adam_fn *adam;
+    sbi_descend_fn *descend;
     sbi_random_bits_fn *random_bits;
     sbi_normals_fn *normals;
     sbi_distance_sum_fn *distance_sum;

@@ -2,7 +2,7 @@ sources += files('dispatch.c')
 
 typed_sources = files('gibbs.c', 'product.c', 'rows.c')
 kernel_builds = {
-  'f32': [typed_sources + files('activation.c', 'adamw.c', 'distance.c', 'likeness.c', 'philox.c', 'table.c'), []],
+  'f32': [typed_sources + files('activation.c', 'adam.c', 'distance.c', 'likeness.c', 'philox.c', 'table.c'), []],
   'f64': [typed_sources, ['-DSBI_DOUBLE']],
 }
 
@@ -20,9 +20,13 @@ elif host_machine.cpu_family() == 'aarch64'
   kernel_variants += {'neon': []}
 endif
 
+# A second table for AVX-512, which adds one kernel.
+bf16_build = [files('product_bf16.c', 'table.c'), ['-DSBI_BF16']]
+
 kernel_objects = []
 foreach name, flags : kernel_variants
-  foreach type, build : kernel_builds
+  builds = kernel_builds + (name == 'avx512' ? {'bf16': [bf16_build[0], [bf16_build[1], '-mavx512bf16']]} : {})
+  foreach type, build : builds
     kernel_objects += static_library('kernels_@0@_@1@'.format(name, type), build[0],
       c_args: [ieee_args, flags, build[1], '-Wframe-larger-than=32768', '-DSBI_VARIANT=' + name, '-DSBI_' + name.to_upper()],
       include_directories: [public_includes, private_includes],

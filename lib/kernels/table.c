@@ -1,6 +1,11 @@
 #include "kernels/variant.h"
 
+#ifdef SBI_BF16
+const sbi_kernels_t KERNEL(table_bf16) = {
+    .product_bf16 = KERNEL(product_bf16),
+#else
 const sbi_kernels_t KERNEL(table) = {
+#endif
 #ifndef SBI_PORTABLE
     .f32.product = KERNEL(product_f32),
     .f64.product = KERNEL(product_f64),
@@ -21,9 +26,10 @@ const sbi_kernels_t KERNEL(table) = {
     .f64.rescale = KERNEL(rescale_f64),
     .normalize = KERNEL(normalize),
     .normalize_back = KERNEL(normalize_back),
-    .silu = KERNEL(silu),
+    .activate = KERNEL(activate),
     .multiply = KERNEL(multiply),
-    .adamw = KERNEL(adamw),
+    .adam = KERNEL(adam),
+    .descend = KERNEL(descend),
     .random_bits = KERNEL(random_bits),
     .normals = KERNEL(normals),
     .distance_sum = KERNEL(distance_sum),

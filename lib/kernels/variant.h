@@ -15,7 +15,7 @@
 #endif
 #define IN_BOTH(name) KERNEL(name##_f32), KERNEL(name##_f64)
 
-sbi_product_fn IN_BOTH(product);
+sbi_product_fn IN_BOTH(product), KERNEL(product_bf16);
 sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(weigh), IN_BOTH(weigh_exactly);
 sbi_bound_fn IN_BOTH(bound);
 sbi_add_rows_fn IN_BOTH(add_rows);
@@ -23,9 +23,10 @@ sbi_dot_fn IN_BOTH(dot);
 sbi_rescale_fn IN_BOTH(rescale);
 sbi_normalize_fn KERNEL(normalize);
 sbi_normalize_back_fn KERNEL(normalize_back);
-sbi_silu_fn KERNEL(silu);
+sbi_activate_fn KERNEL(activate);
 sbi_multiply_fn KERNEL(multiply);
-sbi_adamw_fn KERNEL(adamw);
+sbi_adam_fn KERNEL(adam);
+sbi_descend_fn KERNEL(descend);
 sbi_random_bits_fn KERNEL(random_bits);
 sbi_normals_fn KERNEL(normals);
 sbi_distance_sum_fn KERNEL(distance_sum);

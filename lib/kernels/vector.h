@@ -114,6 +114,23 @@ INLINE vec_t vec_sqrt(vec_t x) {
 #endif
 }
 
+#ifndef SBI_DOUBLE
+/* Two bfloat16 values in each lane, rounded to the nearest. */
+INLINE vec_t vec_pair(vec_t low, vec_t high) {
+    return (vec_t)(((bits_t)low + 0x8000) >> 16 | (((bits_t)high + 0x8000) & 0xffff0000));
+}
+
+/* c plus both products of the pairs in a and b. */
+INLINE vec_t vec_dot_pairs(vec_t a, vec_t b, vec_t c) {
+#if defined(SBI_AVX512) && defined(__AVX512BF16__)
+    return _mm512_dpbf16_ps(c, (__m512bh)a, (__m512bh)b);
+#else
+    c = vec_fma((vec_t)((bits_t)a & 0xffff0000), (vec_t)((bits_t)b & 0xffff0000), c);
+    return vec_fma((vec_t)((bits_t)a << 16), (vec_t)((bits_t)b << 16), c);
+#endif
+}
+#endif
+
 /* The full products of the low 32 bits of each 64-bit lane. */
 INLINE wide_t wide_multiply(wide_t a, uint32_t b) {
 #if defined(X86)

@@ -1,4 +1,5 @@
 sources += files(
+  'basis.c',
   'blas_lock.c',
   'product.c',
   'symmetric.c',

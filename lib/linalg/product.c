@@ -6,6 +6,10 @@
 #include <string.h>
 
 void sbi_product(const sbi_kernels_t *kernels, const sbi_product_t *p) {
+    if (p->rough && kernels->product_bf16 && !p->in_double && p->depth % SBI_PANEL == 0) {
+        kernels->product_bf16(p);
+        return;
+    }
     if (sbi_product_is_tuned(kernels)) {
         (p->in_double ? kernels->f64.product : kernels->f32.product)(p);
         return;

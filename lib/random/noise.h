@@ -20,7 +20,8 @@ typedef enum {
     SBI_STREAM_PLAN = 135,
     SBI_STREAM_COUPLING = 136,
     SBI_STREAM_DIRECTIONS = 137,
-    SBI_STREAM_METROPOLIS = 138
+    SBI_STREAM_METROPOLIS = 138,
+    SBI_STREAM_TIES = 139
 } sbi_stream_t;
 
 static inline sbi_counter_t sbi_counter(uint64_t seed, sbi_stream_t stream, int64_t first_row,

@@ -6,4 +6,5 @@ sources += files(
   'r_hat.c',
   'sampler.c',
   'scheme.c',
+  'shortcut.c',
 )

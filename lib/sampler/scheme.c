@@ -54,7 +54,8 @@ sbdm_status_t sbdm_score_steps(sbdm_context_t *context, sbdm_scheme_t scheme, co
                                int64_t time_count, sbdm_step_t *steps) {
     SBI_TRY(sbi_require(context, "steps", steps));
     SBI_TRY(sbi_check_integer(context, "scheme", scheme, SBDM_SCHEME_SECOND_ORDER_SDE,
-                              SBDM_SCHEME_EULER_MARUYAMA));
+                              SBDM_SCHEME_DEFAULT));
+    scheme = scheme == SBDM_SCHEME_DEFAULT ? SBDM_SCHEME_SECOND_ORDER_SDE : scheme;
     SBI_TRY(sbi_check_times(context, times, time_count, SBI_FALLING, 0, SBI_MAX_NOISING_TIME));
     for (int64_t k = 0; k + 1 < time_count; k++)
         steps[k] = score_step(scheme, times, k);

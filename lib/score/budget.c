@@ -7,8 +7,11 @@
 #include "random/noise.h"
 #include "sampler/energy_grid.h"
 #include "score/energy.h"
+#include "score/pace.h"
+#include "score/sample.h"
 
 #include <inttypes.h>
+#include <sbdm/likelihood.h>
 
 enum {
     CURVE_POINTS = 129,
@@ -21,6 +24,9 @@ static const sbdm_budget_options_t DEFAULTS = {
 /* The planner reads between the points of a curve, and leaves this much room for that. */
 static const double PLANNED_SHARE = 0.99;
 
+/* For a reference's density, whatever the data's units: from a blur of 5e-5 to a scale of 5e8. */
+static const sbdm_model_options_t REFERENCE = {sizeof REFERENCE, .horizon = 20, .last_time = 1e-9};
+
 typedef struct {
     sbdm_context_t *context;
     sbdm_budget_options_t options;
@@ -29,6 +35,7 @@ typedef struct {
     sbi_curve_t energy;
     sbi_curve_t error;
     double entropy_weights[CURVE_POINTS];
+    double whole_score_term; /* from the density */
     sbdm_budget_t budget;
 } study_t;
 
@@ -47,17 +54,29 @@ static sbdm_status_t open_study(sbdm_context_t *context, const sbdm_model_t *mod
     SBI_TRY(sbi_check_real(context, "score_error", s->options.score_error, -1, 1e300));
     SBI_TRY(sbi_check_rows(context, model, "data", data));
     SBI_TRY(sbi_check_condition(context, model, condition, data->rows));
-    if (s->options.reference && model->fit->data.scaling != SBI_IDENTITY)
-        return SBI_REFUSE(context, "a reference score is in the data's units, so the model must be "
-                                   "fitted with SBDM_SCALING_NONE");
+    const sbi_table_t *table = &model->fit->data;
+    const bool by_density = s->options.reference && table->scaling != SBI_IDENTITY;
+    if (by_density && table->dimension < table->columns)
+        return SBI_REFUSE(context, "a reference has a density in every column, but the model has "
+                                   "found some that are discrete, or follow from others");
+    if (by_density)
+        SBI_TRY(
+            sbi_table_check(context, table, &(sbi_cells_t){"data", data, NULL}, SBI_IMPOSSIBLE));
     if (s->options.reference)
         SBI_TRY(sbdm_model_create_pretrained(context, s->options.reference, data->columns,
-                                             model->fit->condition.columns, NULL, &s->reference));
+                                             model->fit->condition.columns, &REFERENCE,
+                                             &s->reference));
     s->options.seed = sbi_take_seed(context, s->options.seed, 0);
-    s->survey = (sbi_survey_t){model,     s->reference,    data,
-                               condition, s->options.seed, .draws = s->options.draws};
+    s->survey = (sbi_survey_t){model,
+                               by_density ? NULL : s->reference,
+                               .data = data,
+                               .condition = condition,
+                               .seed = s->options.seed,
+                               .draws = s->options.draws};
     s->budget = (sbdm_budget_t){.size = sizeof s->budget,
-                                .basis = s->reference ? SBDM_BASIS_REFERENCE : SBDM_BASIS_MODEL};
+                                .basis = by_density     ? SBDM_BASIS_DENSITY
+                                         : s->reference ? SBDM_BASIS_REFERENCE
+                                                        : SBDM_BASIS_MODEL};
     return SBDM_OK;
 }
 
@@ -72,6 +91,22 @@ static void lay_out_curve(study_t *s, double end, double horizon, double *times)
         s->entropy_weights[i] = simpson * spacing / 3 * sbi_square(sbi_ou_at(times[i]).s) / 4;
     }
     s->entropy_weights[CURVE_POINTS - 1] += 1.0 / 8;
+}
+
+/* ¼∫δ² dt is H plus ¼∫(δ² − e) dt, and the score term is twice that. */
+static sbdm_status_t weigh_by_density(study_t *s, double *error_weights, double start_factor) {
+    sbi_survey_t *v = &s->survey;
+    double *logs = sbi_scratch(s->context, v->data->rows, sizeof *logs);
+    if (!logs)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < v->count; i++)
+        error_weights[i] = i < CURVE_POINTS ? 2 * s->entropy_weights[i] : 0;
+    v->log_densities = logs;
+    v->entropy_weight = 2 + start_factor;
+    const sbdm_flow_options_t options = {sizeof options, .seed = v->seed};
+    const sbdm_output_t view = sbdm_output_f64(logs, v->data->rows, 1);
+    return sbdm_model_log_density(s->context, s->reference, v->data, v->condition, &options, &view,
+                                  NULL);
 }
 
 /* Surveys the curves, and the grid too unless it has no steps. */
@@ -96,25 +131,35 @@ static sbdm_status_t run_survey(study_t *s, const double *grid, int64_t steps, d
     s->survey.times = times;
     s->survey.energy_weights = energy_weights;
     s->survey.error_weights = error_weights;
+    const bool by_density = s->budget.basis == SBDM_BASIS_DENSITY;
+    if (by_density)
+        SBI_TRY(weigh_by_density(s, error_weights, exp(-2 * (horizon - end))));
     SBI_TRY(sbi_survey(s->context, &s->survey));
     s->energy.values = s->survey.energies;
     s->error.values = s->survey.errors;
     s->budget.end_time = end;
     s->budget.fisher_information = s->survey.energies[0] / 4;
-    s->budget.entropy = 0;
-    for (int i = 0; i < CURVE_POINTS; i++)
-        s->budget.entropy += s->entropy_weights[i] * s->survey.energies[i];
+    double entropy = 0, shortfall = s->survey.entropy;
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        entropy += s->entropy_weights[i] * s->survey.energies[i];
+        shortfall += s->entropy_weights[i] * s->survey.errors[i];
+    }
+    s->budget.entropy = by_density ? fmax(s->survey.entropy, 0) : entropy;
+    s->whole_score_term = 2 * fmax(shortfall, 0);
     return SBDM_OK;
 }
 
-static void add_up(sbdm_budget_t *b, int64_t steps, double horizon, double score_term,
+static void add_up(study_t *s, int64_t steps, double horizon, double score_term,
                    double steps_term) {
+    sbdm_budget_t *b = &s->budget;
+    score_term = b->basis == SBDM_BASIS_DENSITY ? s->whole_score_term : score_term;
     b->steps = steps;
     b->horizon = horizon;
     b->start_term = exp(-2 * (horizon - b->end_time)) * b->entropy;
     b->score_term = b->basis == SBDM_BASIS_MODEL ? NAN : score_term;
     b->steps_term = steps_term;
     b->known_total = b->start_term + (b->basis == SBDM_BASIS_MODEL ? 0 : score_term) + steps_term;
+    b->total = b->basis == SBDM_BASIS_MODEL ? INFINITY : b->known_total;
 }
 
 static sbdm_status_t measure_grid(study_t *s, const double *times, int64_t time_count,
@@ -131,10 +176,11 @@ static sbdm_status_t measure_grid(study_t *s, const double *times, int64_t time_
     const sbi_survey_t *v = &s->survey;
     double score_term = 0, steps_term = 0;
     for (int64_t i = CURVE_POINTS; i < CURVE_POINTS + steps; i++) {
-        score_term += v->error_weights[i] * v->errors[i];
-        steps_term += v->error_weights[i] * fmax(0, v->energies[i + 1] - v->energies[i]);
+        const double half_step = (v->times[i] - v->times[i + 1]) / 2;
+        score_term += half_step * v->errors[i];
+        steps_term += half_step * fmax(0, v->energies[i + 1] - v->energies[i]);
     }
-    add_up(&s->budget, time_count - 1, times[0], score_term, steps_term);
+    add_up(s, time_count - 1, times[0], score_term, steps_term);
     s->budget.standard_error = v->standard_error;
     for (int64_t k = 0; energies && k < time_count; k++)
         SBI_TRY(
@@ -146,7 +192,13 @@ static sbdm_status_t close_study(study_t *s, sbi_mark_t mark, sbdm_status_t stat
                                  sbdm_budget_t *budget) {
     sbdm_model_destroy(s->reference);
     SBI_TRY(sbi_scratch_end(s->context, mark, status));
-    return budget ? sbi_sized_write(s->context, "budget", &s->budget, budget) : SBDM_OK;
+    if (!budget)
+        return SBDM_OK;
+    const sbi_survey_t *v = &s->survey;
+    s->budget.default_steps = sbdm_model_default_steps(v->model);
+    const sbi_probing_t probing = {v->condition, NULL, v->data->rows, v->seed};
+    SBI_TRY(sbi_measure_pace(s->context, v->model, &probing, &s->budget.default_error));
+    return sbi_sized_write(s->context, "budget", &s->budget, budget);
 }
 
 sbdm_status_t sbdm_model_error_budget(sbdm_context_t *context, const sbdm_model_t *model,
@@ -197,8 +249,8 @@ static void plan_steps(study_t *s, int64_t steps, double *times) {
         for (int64_t k = 0; k < steps; k++)
             score_term +=
                 (times[k] - times[k + 1]) / 2 *
-                (s->reference ? sbi_curve_at(&s->error, times[k]) : s->options.score_error);
-        add_up(&s->budget, steps, horizon, score_term, sbi_steps_term(&s->energy, times, steps));
+                (s->survey.reference ? sbi_curve_at(&s->error, times[k]) : s->options.score_error);
+        add_up(s, steps, horizon, score_term, sbi_steps_term(&s->energy, times, steps));
         if (s->budget.known_total < best.known_total)
             best = s->budget;
     }
@@ -229,7 +281,6 @@ static sbdm_status_t plan(study_t *s, double target, int64_t max_steps, double *
         *(s->budget.known_total > PLANNED_SHARE * target ? &too_few : &enough) = middle;
     }
     plan_steps(s, enough, times);
-    times[enough] = 0;
     s->budget.standard_error = NAN;
     return SBDM_OK;
 }
@@ -246,5 +297,13 @@ sbdm_status_t sbdm_model_plan_grid(sbdm_context_t *context, const sbdm_model_t *
     SBI_TRY(sbi_check_integer(context, "max_steps", max_steps, 1, 1 << 20));
     SBI_TRY(open_study(context, model, data, condition, options, &study));
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return close_study(&study, mark, plan(&study, target_kl, max_steps, times), budget);
+    SBI_TRY(close_study(&study, mark, plan(&study, target_kl, max_steps, times), budget));
+    if (study.options.sampling)
+        SBI_TRY(sbi_name_sampler(context, SBDM_SCHEME_EXPONENTIAL, times, study.budget.steps,
+                                 study.options.sampling));
+    if (study.budget.basis != SBDM_BASIS_MODEL)
+        return SBDM_OK;
+    return SBI_FAIL(context, SBDM_NOT_CONVERGED,
+                    "the score's error is unknown, so no plan is known to meet the target: give a "
+                    "reference, or assume a score_error");
 }

@@ -46,8 +46,9 @@ sbdm_status_t sbi_evaluator_init_tiled(sbdm_context_t *context, const sbdm_model
                                        const sbdm_input_t *condition, sbi_tiling_t tiling,
                                        sbi_evaluator_t *e) {
     const sbi_fit_t *fit = model->fit;
-    *e = (sbi_evaluator_t){context, model, condition, tiling,
-                           sbi_scratch(context, tiling.workers, sizeof *e->desks)};
+    *e = (sbi_evaluator_t){
+        context, model, condition, tiling, sbi_scratch(context, tiling.workers, sizeof *e->desks),
+        false};
     if (!e->desks)
         return SBDM_OUT_OF_MEMORY;
     sbi_per_worker_t blocks, scratch[2];
@@ -173,6 +174,7 @@ static sbdm_batch_t batch_at(const sbi_evaluator_t *e, int worker, int64_t rows,
     batch.inputs = plain ? points : desk->inputs;
     batch.conditions = batch.condition_columns ? desk->conditions : NULL;
     batch.outputs = outputs;
+    batch.rough = e->rough;
     batch.scratch = desk->scratch;
     return batch;
 }

@@ -27,6 +27,7 @@ typedef struct {
     const sbdm_input_t *condition;
     sbi_tiling_t tiling;
     sbi_desk_t *desks; /* by worker */
+    bool rough;        /* as in a batch, for scores */
 } sbi_evaluator_t;
 
 /* Both take scratch, which the caller gives back. */

@@ -1,6 +1,7 @@
 /* Models in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
 #include "metrics/quality.h"
+#include "process/ou.h"
 #include "random/noise.h"
 #include "score/inputs.h"
 #include "table/describe.h"
@@ -73,6 +74,15 @@ static void describe_loadings(sbi_archive_t *a, sbi_fit_t *fit) {
         sbi_archive_expect(a, fit->loadings[k].variance > 0, "loadings");
 }
 
+/* A row for each step, with the fields of sbdm_step_t. */
+static void describe_pace(sbi_archive_t *a, sbi_pace_t *pace) {
+    pace->count = sbi_archive_integer(a, "sampler_steps", pace->count, 0, SBI_MOST_OWN_STEPS);
+    sbi_archive_field(a, "sampler", SBI_F64, pace->count, sizeof(sbdm_step_t) / sizeof(double),
+                      pace->steps);
+    for (const sbdm_step_t *step = pace->steps; step < pace->steps + pace->count; step++)
+        sbi_archive_expect(a, step->time > 0 && step->time <= SBI_MAX_NOISING_TIME, "sampler");
+}
+
 static void describe_networks(sbi_archive_t *a, const sbdm_model_t *model, bool is_users,
                               sbi_fit_t *fit) {
     if (fit->data.dimension > 0) {
@@ -101,6 +111,7 @@ static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_us
     if (a->version > 1) {
         fit->waves = sbi_archive_integer(a, "waves", fit->waves, 0, 1);
         describe_loadings(a, fit);
+        describe_pace(a, &fit->pace);
     }
     sbi_archive_field(a, "energies", SBI_F64, SBI_LEVEL_BINS, SBI_VECTOR, fit->energies);
     for (int bin = 0; bin < SBI_LEVEL_BINS; bin++)

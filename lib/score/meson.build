@@ -1,5 +1,6 @@
 sources += files(
   'budget.c',
+  'calibration.c',
   'energy.c',
   'evaluator.c',
   'factors.c',
@@ -19,6 +20,7 @@ sources += files(
   'mixture/mixture.c',
   'mixture/score.c',
   'model.c',
+  'pace.c',
   'reveal.c',
   'sample.c',
 )

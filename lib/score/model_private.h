@@ -11,6 +11,16 @@
 
 #include <sbdm/model.h>
 
+enum {
+    SBI_MOST_OWN_STEPS = 32
+};
+
+/* A model's own sampler, which follows the probability flow. */
+typedef struct {
+    int64_t count; /* 0 if it has none, and samples by the standard scheme */
+    sbdm_step_t steps[SBI_MOST_OWN_STEPS];
+} sbi_pace_t;
+
 /* All that a fit makes. It replaces the one before only when it is whole. */
 typedef struct {
     sbi_arena_t memory;
@@ -24,6 +34,7 @@ typedef struct {
     bool waves;              /* see inputs.h */
     int64_t resumptions;
     double energies[SBI_LEVEL_BINS]; /* of the score, at the middle of each bin of noise levels */
+    sbi_pace_t pace;
     sbi_record_t record;
     sbdm_quality_t quality;
     double *distances; /* by column, if the quality has rows */

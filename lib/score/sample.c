@@ -10,15 +10,16 @@
 #include <inttypes.h>
 
 enum {
-    DEFAULT_STEPS = 64,
     /* A row that breaks a rule is drawn again. If it does so this often, the model is far off, and
      * the last draw is forced to keep the rule. */
     MOST_ATTEMPTS = 8,
     STATE_NOISE = 1, /* its step in the stream of the start */
 };
 
-static const sbdm_sample_options_t DEFAULTS = {
-    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .steps = DEFAULT_STEPS, .explicit_zeros = 1};
+static const sbdm_sample_options_t DEFAULTS = {.size = sizeof DEFAULTS,
+                                               .seed = SBDM_SEED_NEXT,
+                                               .scheme = SBDM_SCHEME_DEFAULT,
+                                               .explicit_zeros = 1};
 
 typedef struct {
     const sbi_sampling_t *sampling;
@@ -26,17 +27,35 @@ typedef struct {
     sbi_evaluator_t evaluator;
     sbi_integration_t run;
     sbi_per_worker_t state_noise;
+    bool rough;
     bool *forced; /* by sample, or NULL if none is drawn again */
 } job_t;
 
 void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size) {
-    sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
+    sbdm_sample_options_t defaults = DEFAULTS;
+    /* A struct with no room for `time_count` gives the length of `times` by its steps, and so
+     * always names its sampler. */
+    if (size <= offsetof(sbdm_sample_options_t, time_count)) {
+        defaults.steps = SBI_STANDARD_STEPS;
+        defaults.scheme = SBDM_SCHEME_SECOND_ORDER_SDE;
+    }
+    sbi_sized_init(options, size, &defaults, sizeof defaults);
 }
 
 sbdm_sample_options_t sbi_sample_options(uint64_t seed) {
     sbdm_sample_options_t options = DEFAULTS;
     options.seed = seed;
     return options;
+}
+
+static int64_t steps_of(const sbdm_sample_options_t *options) {
+    return options->steps ? options->steps : SBI_STANDARD_STEPS;
+}
+
+int64_t sbdm_model_default_steps(const sbdm_model_t *model) {
+    if (!model || !model->fit)
+        return 0;
+    return model->fit->pace.count > 0 ? model->fit->pace.count : SBI_STANDARD_STEPS;
 }
 
 static int64_t source_row(const job_t *job, const sbi_tile_t *tile, int64_t i) {
@@ -100,37 +119,39 @@ static void decode(void *owner, const sbi_tile_t *tile, int64_t i, int64_t steps
 }
 
 static sbdm_status_t lay_out_grid(sbdm_context_t *context, const sbdm_model_t *model,
-                                  const sbdm_sample_options_t *options, double *times) {
+                                  const sbdm_sample_options_t *options, int64_t count,
+                                  double *times) {
     const sbdm_model_options_t *o = &model->options;
     if (options->grid != SBDM_GRID_DEFAULT || options->scheme != SBDM_SCHEME_EXPONENTIAL ||
         model->pretrained)
-        return sbdm_time_grid(context, options->grid, o->horizon, o->last_time, options->steps,
-                              times);
+        return sbdm_time_grid(context, options->grid, o->horizon, o->last_time, count, times);
     sbi_levels_t levels;
     sbi_levels_init(&levels, o);
     const sbi_curve_t energy = {SBI_LEVEL_BINS, levels.least + levels.bin_width / 2,
                                 levels.bin_width, model->fit->energies};
-    sbi_energy_grid(&energy, o->horizon, o->last_time, options->steps, times);
-    times[options->steps] = 0;
+    sbi_energy_grid(&energy, o->horizon, o->last_time, count, times);
+    times[count] = 0;
     return SBDM_OK;
 }
 
 static sbdm_status_t plan_steps(sbdm_context_t *context, const sbdm_model_t *model,
                                 const sbdm_sample_options_t *options, job_t *job) {
-    double *grid = sbi_scratch(context, options->steps + 1, sizeof *grid);
-    sbdm_step_t *steps = sbi_scratch(context, options->steps, sizeof *steps);
+    const int64_t count = job->run.step_count;
+    double *grid = sbi_scratch(context, count + 1, sizeof *grid);
+    sbdm_step_t *steps = sbi_scratch(context, count, sizeof *steps);
     if (!grid || !steps)
         return SBDM_OUT_OF_MEMORY;
     if (!options->times)
-        SBI_TRY(lay_out_grid(context, model, options, grid));
+        SBI_TRY(lay_out_grid(context, model, options, count, grid));
     job->run.steps = steps;
     return sbdm_score_steps(context, options->scheme, options->times ? options->times : grid,
-                            options->steps + 1, steps);
+                            count + 1, steps);
 }
 
 static sbdm_status_t integrate(sbdm_context_t *context, const sbdm_model_t *model, job_t *job) {
     SBI_TRY(sbi_evaluator_init(context, model, job->sampling->condition, job->run.samples,
                                &job->evaluator));
+    job->evaluator.rough = job->rough;
     const sbi_tiling_t tiling = job->run.tiling = job->evaluator.tiling;
     SBI_TRY(sbi_per_worker(context, tiling.workers, tiling.rows * model->fit->data.states.count,
                            sizeof(float), &job->state_noise));
@@ -163,10 +184,21 @@ static sbdm_status_t draw_until_sound(sbdm_context_t *context, const sbdm_model_
     return SBDM_OK;
 }
 
+/* The model's own sampler was found for whole rows from noise, and a path's length is fixed. */
+static bool takes_own_pace(const sbdm_model_t *model, const sbdm_sample_options_t *o,
+                           const sbi_sampling_t *sampling) {
+    return model->fit->pace.count > 0 && o->steps == 0 && o->scheme == SBDM_SCHEME_DEFAULT &&
+           o->grid == SBDM_GRID_DEFAULT && o->keep == SBDM_KEEP_END && !o->start &&
+           !sampling->known;
+}
+
 sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
                          const sbdm_sample_options_t *options, const sbi_sampling_t *sampling) {
-    job_t job = {sampling, options->start,
-                 .run = {.step_count = options->steps,
+    const sbi_pace_t *pace = &model->fit->pace;
+    const bool own = takes_own_pace(model, options, sampling);
+    job_t job = {sampling, options->start, .rough = own,
+                 .run = {.steps = pace->steps,
+                         .step_count = own ? pace->count : steps_of(options),
                          .dimension = model->fit->data.dimension,
                          .first_sample = options->first_sample,
                          .starts_from_noise = !options->start,
@@ -176,10 +208,10 @@ sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
                          .begin = begin,
                          .field = score,
                          .decode = decode}};
-    SBI_TRY(sbi_count_samples(context, sampling->result, options->keep, options->steps,
+    SBI_TRY(sbi_count_samples(context, sampling->result, options->keep, job.run.step_count,
                               &job.run.rows_per_sample, &job.run.samples));
     sbi_mark_t mark = sbi_scratch_begin(context);
-    sbdm_status_t status = plan_steps(context, model, options, &job);
+    sbdm_status_t status = own ? SBDM_OK : plan_steps(context, model, options, &job);
     if (status == SBDM_OK) {
         job.run.seed = sbi_take_seed(context, options->seed, options->first_sample);
         status = draw_until_sound(context, model, &job);
@@ -187,36 +219,41 @@ sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
     return sbi_scratch_end(context, mark, status);
 }
 
-/* The default steps may just have been forgotten, so they are not trusted as the length of `times`
- * by a struct that has room for that. */
-static sbdm_status_t count_steps(sbdm_context_t *context, const sbdm_sample_options_t *given,
-                                 sbdm_sample_options_t *o) {
-    const bool chosen = o->steps != DEFAULT_STEPS;
+static sbdm_status_t count_steps(sbdm_context_t *context, sbdm_sample_options_t *o) {
     if (o->time_count != 0) {
         SBI_TRY(sbi_require(context, "times", o->times));
         SBI_TRY(sbi_check_integer(context, "time_count", o->time_count, 2, SBI_MAX_STEPS));
-        if (chosen && o->steps != o->time_count - 1)
+        if (o->steps != 0 && o->steps != o->time_count - 1)
             return SBI_REFUSE(context,
                               "steps is %" PRId64 ", but time_count is %" PRId64 ", not one more",
                               o->steps, o->time_count);
         o->steps = o->time_count - 1;
-    } else if (given && o->times && !chosen &&
-               given->size > offsetof(sbdm_sample_options_t, time_count)) {
-        return SBI_REFUSE(context, "times needs its time_count");
     }
-    return sbi_check_integer(context, "steps", o->steps, 1, SBI_MAX_STEPS);
+    if (o->times && o->steps == 0)
+        return SBI_REFUSE(context, "times needs its time_count");
+    return sbi_check_integer(context, "steps", o->steps, 0, SBI_MAX_STEPS);
 }
 
-static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model,
-                           const sbdm_sample_options_t *given, const char *name,
-                           const sbdm_output_t *result, sbdm_sample_options_t *options) {
+sbdm_status_t sbi_name_sampler(sbdm_context_t *context, sbdm_scheme_t scheme, const double *times,
+                               int64_t steps, sbdm_sample_options_t *options) {
+    sbdm_sample_options_t own = DEFAULTS;
+    SBI_TRY(sbi_sized_read(context, "sampling", options, &own));
+    own.scheme = scheme;
+    own.times = times;
+    own.steps = steps;
+    own.time_count = steps + 1;
+    return sbi_sized_write(context, "sampling", &own, options);
+}
+
+sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                      const sbdm_sample_options_t *given,
+                                      sbdm_sample_options_t *options) {
     SBI_TRY(sbi_require_fitted(context, model));
     SBI_TRY(
         sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
     SBI_TRY(sbi_check_reserved(context, "options", options->reserved));
     SBI_TRY(sbi_check_first_sample(context, options->first_sample));
-    SBI_TRY(count_steps(context, given, options));
-    return sbi_check_output(context, name, result, SBI_ANY, model->fit->data.columns);
+    return count_steps(context, options);
 }
 
 sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *model,
@@ -224,17 +261,20 @@ sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *mod
                                 const sbdm_output_t *samples) {
     sbdm_sample_options_t options;
     int64_t rows_per_sample, count;
-    SBI_TRY(check(context, model, given, "samples", samples, &options));
-    SBI_TRY(
-        sbi_count_samples(context, samples, options.keep, options.steps, &rows_per_sample, &count));
-    SBI_TRY(sbi_check_condition(context, model, condition, count));
+    SBI_TRY(sbi_read_sample_options(context, model, given, &options));
+    SBI_TRY(sbi_check_output(context, "samples", samples, SBI_ANY, model->fit->data.columns));
+    SBI_TRY(sbi_count_samples(context, samples, options.keep, steps_of(&options), &rows_per_sample,
+                              &count));
+    const int64_t conditions =
+        condition && condition->rows > 0 && count % condition->rows == 0 ? condition->rows : count;
+    SBI_TRY(sbi_check_condition(context, model, condition, conditions));
     if (options.start) {
         const sbi_cells_t start = {"start", options.start, NULL};
         SBI_TRY(sbi_check_cells(context, &start, &model->declared, count, samples->columns));
         SBI_TRY(sbi_table_check_states(context, &model->fit->data, &start));
     }
     return sbi_sample(context, model, &options,
-                      &(sbi_sampling_t){condition, .draws = 1, .result = samples});
+                      &(sbi_sampling_t){condition, .draws = count / conditions, .result = samples});
 }
 
 sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *model,
@@ -243,7 +283,8 @@ sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *mod
                                 const sbdm_output_t *filled) {
     sbdm_sample_options_t options;
     const sbi_cells_t known = {"rows", rows, missing};
-    SBI_TRY(check(context, model, given, "filled", filled, &options));
+    SBI_TRY(sbi_read_sample_options(context, model, given, &options));
+    SBI_TRY(sbi_check_output(context, "filled", filled, SBI_ANY, model->fit->data.columns));
     if (!model->fit->imputes)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "to impute, fit the model with sbdm_model_fit_imputer");

@@ -4,6 +4,10 @@
 
 #include "score/model_private.h"
 
+enum {
+    SBI_STANDARD_STEPS = 64
+};
+
 typedef struct {
     const sbdm_input_t *condition;
     const sbi_cells_t *known; /* for an imputer, or NULL */
@@ -14,6 +18,15 @@ typedef struct {
 
 /* The defaults, with a seed. */
 sbdm_sample_options_t sbi_sample_options(uint64_t seed);
+
+/* Makes a user's options name this scheme and these steps + 1 times. */
+sbdm_status_t sbi_name_sampler(sbdm_context_t *context, sbdm_scheme_t scheme, const double *times,
+                               int64_t steps, sbdm_sample_options_t *options);
+
+/* Copies and checks a user's options, for a fitted model. */
+sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                      const sbdm_sample_options_t *given,
+                                      sbdm_sample_options_t *options);
 
 /* Everything has been checked. */
 sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,

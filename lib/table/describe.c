@@ -35,13 +35,6 @@ static const member_t COLUMN[] = {
     MEMBER(sbi_column_t, level_count, SBI_I64), MEMBER(sbi_column_t, range_count, SBI_I64),
     MEMBER(sbi_column_t, echo_count, SBI_I64),  MEMBER(sbi_column_t, echoes, SBI_I64),
     MEMBER(sbi_column_t, gaps, SBI_I64),        {0}};
-static const member_t RANGE[] = {
-    {"limits", SBI_ANY_F64, offsetof(sbi_range_t, cut), 3},
-    {"bend", SBI_I64, offsetof(sbi_range_t, warp.bend), 1},
-    {"frame", SBI_F64, offsetof(sbi_range_t, warp.centre), 3},
-    {"knot_count", SBI_I64, offsetof(sbi_range_t, warp.knot_count), 1},
-    {"knots", SBI_F64, offsetof(sbi_range_t, warp.knots), sizeof(sbi_knot_t[SBI_MAX_KNOTS]) / 8},
-    {0}};
 static const member_t CODING[] = {MEMBER(sbi_coding_t, parent, SBI_I64), {0}};
 static const member_t REALS[] = {{"values", SBI_F64, 0, 1}, {0}};
 static const member_t INTEGERS[] = {{"values", SBI_I64, 0, 1}, {0}};
@@ -183,14 +176,14 @@ static bool has_sound_counts(const sbi_table_t *t, int64_t column) {
     return sound;
 }
 
-static bool has_sound_arrays(const sbi_table_t *t, int64_t column) {
+static bool has_sound_arrays(const sbi_table_t *t, int64_t column, int64_t most_knots) {
     const sbi_column_t *c = &t->maps[column];
     const sbi_coding_t *coding = &t->states.codings[column];
     const int64_t parts = sbi_part_count(c);
     void *pointer;
     bool sound = coding->parent < 0 || t->states.codings[coding->parent].parent < 0;
     for (int64_t k = 0; k < c->range_count; k++)
-        sound &= is_below(c->ranges[k].warp.knot_count - 1, SBI_MAX_KNOTS);
+        sound &= is_below(c->ranges[k].warp.knot_count - 1, most_knots);
     for (int64_t k = 0; k < parts; k++)
         sound &= c->shares[k] >= 1e-30 && c->shares[k] <= 1;
     for (int64_t k = 0; k < codes_of(t, column, &pointer); k++)
@@ -200,12 +193,28 @@ static bool has_sound_arrays(const sbi_table_t *t, int64_t column) {
     return sound;
 }
 
+/* Every range has room for as many knots as the one with most. */
+static int64_t describe_knot_room(sbi_archive_t *a, const sbi_table_t *t) {
+    int64_t most = 1;
+    for (int64_t j = 0; !a->reading && j < t->columns; j++)
+        for (int64_t k = 0; k < t->maps[j].range_count; k++)
+            most = sbi_max(most, t->maps[j].ranges[k].warp.knot_count);
+    return sbi_archive_integer(a, "most_knots", most, 1, SBI_MAX_KNOTS);
+}
+
 static void describe_columns(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t *t) {
-    static const ragged_t arrays[] = {{"levels", REALS, sizeof(double), levels_of},
-                                      {"ranges", RANGE, sizeof(sbi_range_t), ranges_of},
-                                      {"shares", REALS, sizeof(double), shares_of},
-                                      {"codes", INTEGERS, sizeof(int64_t), codes_of},
-                                      {"lookups", INTEGERS, sizeof(int64_t), lookup_of}};
+    const int64_t knots = describe_knot_room(a, t);
+    const member_t range[] = {{"limits", SBI_ANY_F64, offsetof(sbi_range_t, cut), 3},
+                              {"bend", SBI_I64, offsetof(sbi_range_t, warp.bend), 1},
+                              {"frame", SBI_F64, offsetof(sbi_range_t, warp.centre), 3},
+                              {"knot_count", SBI_I64, offsetof(sbi_range_t, warp.knot_count), 1},
+                              {"knots", SBI_F64, offsetof(sbi_range_t, warp.knots), 3 * knots},
+                              {0}};
+    const ragged_t arrays[] = {{"levels", REALS, sizeof(double), levels_of},
+                               {"ranges", range, sizeof(sbi_range_t), ranges_of},
+                               {"shares", REALS, sizeof(double), shares_of},
+                               {"codes", INTEGERS, sizeof(int64_t), codes_of},
+                               {"lookups", INTEGERS, sizeof(int64_t), lookup_of}};
     t->maps = describe_list(a, memory, "maps", COLUMN, t->columns, sizeof *t->maps, t->maps);
     t->states.codings = describe_list(a, memory, "maps", CODING, t->columns, sizeof(sbi_coding_t),
                                       t->states.codings);
@@ -214,7 +223,7 @@ static void describe_columns(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t 
     for (size_t k = 0; k < sizeof arrays / sizeof *arrays; k++)
         describe_ragged(a, memory, t, t->columns, arrays[k]);
     for (int64_t j = 0; j < t->columns && a->status == SBDM_OK; j++)
-        sbi_archive_expect(a, has_sound_arrays(t, j), "maps");
+        sbi_archive_expect(a, has_sound_arrays(t, j, knots), "maps");
 }
 
 void sbi_describe_whitening(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,

@@ -2,12 +2,13 @@
 
 #include "core/normal.h"
 
+#include <float.h>
 #include <string.h>
 
 static void add_variables(sbi_states_t *s, const sbi_column_t *column, sbi_coding_t *coding) {
     const int64_t parts = sbi_part_count(column);
     const int64_t base = coding->digits == 2 ? (int64_t)ceil(sqrt((double)parts)) : 1;
-    const bool ordinal = column->kind == SBI_KIND_FEW_VALUED && column->level_count > 2;
+    const bool ordinal = column->kind != SBI_KIND_CATEGORY && column->level_count > 2;
     coding->variable = s->count;
     for (int64_t digit = 0; digit < coding->digits; digit++) {
         const int64_t size = digit ? base : sbi_divide_up(parts, base);
@@ -82,9 +83,11 @@ static void fill_patterns(sbi_states_t *s, const sbi_column_t *columns, int64_t 
                 digit_of(s, coding, digit, coding->parent >= 0 ? coding->lookup[k] : k);
             s->shares[v->first + v->patterns[k]] += (float)root->shares[k];
         }
-        double below = 0;
+        double below = 0, total = FLT_MIN;
+        for (int64_t k = 0; v->ordinal >= 0 && k < columns[column].level_count; k++)
+            total += s->shares[v->first + k];
         for (int64_t k = 0; v->ordinal >= 0 && k < columns[column].level_count; k++) {
-            const double middle = below + s->shares[v->first + k] / 2;
+            const double middle = (below + s->shares[v->first + k] / 2) / total;
             s->scores[v->first + k] =
                 (float)sbi_normal_quantile(fmin(fmax(middle, 1e-6), 1 - 1e-6));
             below += s->shares[v->first + k];

@@ -6,7 +6,7 @@
 #include "random/noise.h"
 
 enum {
-    SBI_DRAW_ROWS = 64
+    SBI_DRAW_ROWS = 16
 };
 
 typedef struct {

@@ -5,5 +5,6 @@ sources += files(
   'record.c',
   'regression.c',
   'repeats.c',
+  'sizing.c',
   'split.c',
 )

@@ -2,11 +2,8 @@
 
 #include "core/sized.h"
 
-static const sbdm_training_options_t DEFAULTS = {.size = sizeof DEFAULTS,
-                                                 .batch_rows = 256,
-                                                 .validation_share = 0.1,
-                                                 .patience = 0.25,
-                                                 .explicit_zeros = 1};
+static const sbdm_training_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .validation_share = 0.1, .patience = 0.25, .explicit_zeros = 1};
 
 void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
@@ -21,7 +18,8 @@ sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
         return SBI_REFUSE(context, "training options have `rows`, which only a model takes");
     SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
-    SBI_TRY(sbi_check_integer(context, "batch_rows", options->batch_rows, 2, 1 << 20));
+    if (options->batch_rows != 0)
+        SBI_TRY(sbi_check_integer(context, "batch_rows", options->batch_rows, 2, 1 << 20));
     SBI_TRY(sbi_check_real(context, "validation_share", options->validation_share, 0, 0.5));
     SBI_TRY(sbi_check_real(context, "patience", options->patience, 0, 1));
     options->seed = sbi_take_seed(context, options->seed, 0);

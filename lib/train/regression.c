@@ -7,20 +7,13 @@
 #include <string.h>
 
 enum {
-    EPOCHS = 400,
-    LEAST_STEPS = 4000,
-    /* With one-hot inputs a network has learned what it can, and starts to memorise, much sooner.
-     */
-    INDICATORS_TO_HALVE = 100,
-    MOST_HASTE = 2,
-    LEAST_PATIENCE = 1500, /* steps: a network can take a thousand to leave its start */
-    MOST_STEPS = 20000,
-    CHECKPOINTS = 60, /* over a budget, as far as the two limits below allow */
+    LEAST_PATIENCE = 500, /* steps: a network can take hundreds to leave its start */
+    /* Overfitting can set in at any scale, so checkpoints are this share of the steps so far apart,
+     * as far as the two limits below allow. */
+    INTERVALS_SO_FAR = 6,
     LEAST_INTERVAL = 25,
-    MOST_INTERVAL = 400,
-    VALIDATION_BATCHES = 32,
-    LEAST_VALIDATION_EXAMPLES = 4096,
-    MOST_VALIDATION_EXAMPLES = 16384,
+    LEAST_CHECKPOINTS = 16,
+    VALIDATION_EXAMPLES = 8192,
 };
 
 /* A validation loss this many times that of a zero output is no longer just a bad fit. */
@@ -60,15 +53,6 @@ typedef struct {
     int64_t checkpoint_step;
     double spent_at_checkpoint;
 } loop_t;
-
-int64_t sbi_default_steps(const sbdm_shape_t *shape) {
-    if (shape->training_rows == 0)
-        return MOST_STEPS;
-    const int64_t steps = sbi_max(EPOCHS * shape->training_rows / shape->batch_rows, LEAST_STEPS);
-    const int64_t haste =
-        INDICATORS_TO_HALVE + sbi_min(shape->indicators, (int64_t)MOST_HASTE * INDICATORS_TO_HALVE);
-    return sbi_clamp(steps * INDICATORS_TO_HALVE / haste, LEAST_STEPS / 2, MOST_STEPS);
-}
 
 static int64_t weight_columns(const loop_t *loop) {
     return loop->regression->weights_by_element ? loop->instance->shape.outputs : 1;
@@ -136,13 +120,14 @@ static double validation_loss(loop_t *loop) {
 }
 
 /* A few held-out rows favour some early checkpoint by chance. A later one is better trained, so it
- * is kept unless it is worse than the least by more than a standard error. */
+ * is kept unless it is worse than the least by more than a standard error and the leeway. */
 static bool holds_up(const loop_t *loop, double loss) {
     const double excess = loss - loop->least_loss, rows = (double)loop->loss_rows;
     double variance = 0;
     for (int64_t i = 0; i < loop->loss_rows; i++)
         variance += sbi_square(loop->row_losses[i] - loop->least_row_losses[i] - excess / rows);
-    return excess < sqrt(variance);
+    const double gain = loop->record->report.first_loss - loop->least_loss;
+    return excess < fmax(sqrt(variance), loop->regression->leeway * gain);
 }
 
 static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss) {
@@ -223,6 +208,7 @@ static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
     batch.weights = loop->batch.weights;
     batch.weight_columns = weight_columns(loop);
     batch.budget_spent = spent;
+    batch.rough = true;
     batch.row_loss = loop->regression->row_loss;
     batch.loss_user = batch.row_loss ? loop->regression->owner : NULL;
     SBI_TRY(sbi_instance_train(loop->context, loop->instance, &batch, loss));
@@ -246,7 +232,7 @@ static bool checkpoint_is_due(const loop_t *loop, double spent) {
     const double share = spent - loop->spent_at_checkpoint;
     if (steps < LEAST_INTERVAL || share * (SBI_MAX_CHECKPOINTS - 4) < 1)
         return false;
-    return steps >= MOST_INTERVAL || share * CHECKPOINTS >= 1;
+    return steps * INTERVALS_SO_FAR >= loop->checkpoint_step || share * LEAST_CHECKPOINTS >= 1;
 }
 
 /* Ends with the report's `stop` set, unless it fails. */
@@ -276,17 +262,15 @@ static sbdm_status_t iterate(loop_t *loop) {
 static sbdm_status_t prepare(loop_t *loop) {
     sbdm_context_t *context = loop->context;
     const sbi_instance_t *instance = loop->instance;
-    const int64_t batch_rows = loop->options->batch_rows;
-    const int64_t validation_examples = sbi_clamp(
-        VALIDATION_BATCHES * batch_rows, LEAST_VALIDATION_EXAMPLES, MOST_VALIDATION_EXAMPLES);
+    const int64_t batch_rows = instance->shape.batch_rows;
     SBI_TRY(take_examples(loop, batch_rows, &loop->batch));
-    SBI_TRY(take_examples(loop, validation_examples, &loop->validation));
+    SBI_TRY(take_examples(loop, VALIDATION_EXAMPLES, &loop->validation));
     loop->outputs =
-        sbi_scratch(context, validation_examples * instance->shape.outputs, sizeof(float));
+        sbi_scratch(context, VALIDATION_EXAMPLES * instance->shape.outputs, sizeof(float));
     loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
     loop->row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
     loop->least_row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
-    loop->example_losses = sbi_scratch(context, validation_examples, sizeof(double));
+    loop->example_losses = sbi_scratch(context, VALIDATION_EXAMPLES, sizeof(double));
     if (!loop->outputs || !loop->row_losses || !loop->least_row_losses || !loop->example_losses)
         return SBDM_OUT_OF_MEMORY;
     loop->regression->draw_validation(loop->regression->owner, &loop->validation);
@@ -341,7 +325,7 @@ sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
                    regression,
                    options,
                    record,
-                   .step_budget = has_budget ? options->steps : regression->default_steps,
+                   .step_budget = has_budget ? options->steps : instance->shape.steps,
                    .start_time = sbi_seconds(),
                    .least_loss = INFINITY};
     sbi_mark_t mark = sbi_scratch_begin(context);

@@ -9,9 +9,10 @@
 typedef struct {
     void *owner;
     bool weights_by_element; /* and not by row */
-    int64_t default_steps;
     int64_t training_rows;
     int64_t validation_rows; /* with none, the last step is kept */
+    double
+        leeway; /* the share of its gain in validation loss that a later checkpoint may give back */
     /* As in sbdm_batch_t, with the owner as its user. NULL is the squared error. */
     float (*row_loss)(const void *owner, const float *targets, const float *weights,
                       float *outputs);
@@ -27,13 +28,11 @@ typedef struct {
     void (*review)(void *owner, const sbi_examples_t *examples, const float *outputs);
 } sbi_regression_t;
 
-/* 400 epochs, within 4,000 to 20,000 steps; down to a third of the epochs with one-hot inputs. */
-int64_t sbi_default_steps(const sbdm_shape_t *shape);
-
 /* The record of a fit that took no step. */
 void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t training_rows);
 
-/* Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's
+/* The instance's shape gives the batch, and the steps if the options have no budget.
+ * Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's
  * `stop` says so, and the caller keeps the fit and then returns SBDM_CANCELLED. */
 sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
                         const sbi_regression_t *regression, const sbdm_training_options_t *options,

@@ -16,7 +16,8 @@ FIELD(sbdm_shape_t, batch_rows, 32, 8);
 FIELD(sbdm_shape_t, training_rows, 40, 8);
 FIELD(sbdm_shape_t, seed, 48, 8);
 FIELD(sbdm_shape_t, indicators, 56, 8);
-SIZE(sbdm_shape_t, 64);
+FIELD(sbdm_shape_t, steps, 64, 8);
+SIZE(sbdm_shape_t, 72);
 
 FIELD(sbdm_batch_t, size, 0, 8);
 FIELD(sbdm_batch_t, rows, 8, 8);
@@ -37,7 +38,8 @@ FIELD(sbdm_batch_t, input_gradients, 120, 8);
 FIELD(sbdm_batch_t, row_loss, 128, 8);
 FIELD(sbdm_batch_t, loss_user, 136, 8);
 FIELD(sbdm_batch_t, context, 144, 8);
-SIZE(sbdm_batch_t, 152);
+FIELD(sbdm_batch_t, rough, 152, 8);
+SIZE(sbdm_batch_t, 160);
 
 FIELD(sbdm_approximator_t, size, 0, 8);
 FIELD(sbdm_approximator_t, user, 8, 8);
@@ -60,7 +62,8 @@ FIELD(sbdm_budget_options_t, draws, 16, 8);
 FIELD(sbdm_budget_options_t, reference, 24, 8);
 FIELD(sbdm_budget_options_t, score_error, 32, 8);
 FIELD(sbdm_budget_options_t, explicit_zeros, 40, 8);
-SIZE(sbdm_budget_options_t, 48);
+FIELD(sbdm_budget_options_t, sampling, 48, 8);
+SIZE(sbdm_budget_options_t, 56);
 
 FIELD(sbdm_budget_t, size, 0, 8);
 FIELD(sbdm_budget_t, basis, 8, 4);
@@ -75,7 +78,10 @@ FIELD(sbdm_budget_t, score_term, 64, 8);
 FIELD(sbdm_budget_t, steps_term, 72, 8);
 FIELD(sbdm_budget_t, known_total, 80, 8);
 FIELD(sbdm_budget_t, standard_error, 88, 8);
-SIZE(sbdm_budget_t, 96);
+FIELD(sbdm_budget_t, total, 96, 8);
+FIELD(sbdm_budget_t, default_steps, 104, 8);
+FIELD(sbdm_budget_t, default_error, 112, 8);
+SIZE(sbdm_budget_t, 120);
 
 FIELD(sbdm_context_options_t, size, 0, 8);
 FIELD(sbdm_context_options_t, threads, 8, 4);
@@ -205,7 +211,9 @@ FIELD(sbdm_network_options_t, learning_rate, 16, 8);
 FIELD(sbdm_network_options_t, weight_decay, 24, 8);
 FIELD(sbdm_network_options_t, averaging, 32, 8);
 FIELD(sbdm_network_options_t, explicit_zeros, 40, 8);
-SIZE(sbdm_network_options_t, 48);
+FIELD(sbdm_network_options_t, optimizer, 48, 4);
+FIELD(sbdm_network_options_t, activation, 52, 4);
+SIZE(sbdm_network_options_t, 56);
 
 FIELD(dfm_plan_options_t, size, 0, 8);
 FIELD(dfm_plan_options_t, sigma, 8, 8);
@@ -387,3 +395,12 @@ FIELD(sbdm_column_report_t, upper, 40, 8);
 FIELD(sbdm_column_report_t, step, 48, 8);
 FIELD(sbdm_column_report_t, distance, 56, 8);
 SIZE(sbdm_column_report_t, 64);
+
+FIELD(sbdm_calibration_t, size, 0, 8);
+FIELD(sbdm_calibration_t, worst_column, 8, 8);
+FIELD(sbdm_calibration_t, worst_distance, 16, 8);
+FIELD(sbdm_calibration_t, p_value, 24, 8);
+FIELD(sbdm_calibration_t, coverage_50, 32, 8);
+FIELD(sbdm_calibration_t, coverage_90, 40, 8);
+FIELD(sbdm_calibration_t, explained, 48, 8);
+SIZE(sbdm_calibration_t, 56);

@@ -48,8 +48,6 @@ static void a_zero_set_after_init_is_zero_in_a_struct_of_any_age(void **state) {
         given.validation_share = given.patience = 0;
         assert_ok(sbi_read_training_options(context, &given, true, &read));
         assert_true(read.validation_share == 0 && read.patience == 0);
-        given.batch_rows = 0;
-        assert_refused(sbi_read_training_options(context, &given, true, &read), "batch_rows is 0");
     }
 }
 
@@ -60,8 +58,9 @@ static void a_budget_assumes_a_perfect_score_only_if_told(void **state) {
     for (int told = 0; told < 2; told++) {
         const sbdm_budget_options_t options = {sizeof options, .draws = 64, .explicit_zeros = told};
         sbdm_budget_t budget = {.size = sizeof budget};
-        assert_ok(sbdm_model_plan_grid(context, exact.model, in64(normal_with(64, 1, 1), 64, 1),
-                                       NULL, 1, 100, &options, doubles(101), &budget));
+        assert_fails(sbdm_model_plan_grid(context, exact.model, in64(normal_with(64, 1, 1), 64, 1),
+                                          NULL, 1, 100, &options, doubles(101), &budget),
+                     told ? SBDM_OK : SBDM_NOT_CONVERGED, "");
         assert_int_equal(budget.basis, told ? SBDM_BASIS_GIVEN_ERROR : SBDM_BASIS_MODEL);
     }
 }

@@ -1,1 +1,1 @@
-suites += {'approx': ['network']}
+suites += {'approx': ['network', 'optimizer']}

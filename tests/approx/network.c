@@ -29,12 +29,13 @@ typedef struct {
     sbdm_batch_t batch;
 } subject_t;
 
-static const sbdm_network_options_t OPTIONS = {sizeof OPTIONS, WIDTH, BLOCKS, 0.01, 0.1, 17, 1};
+static const sbdm_network_options_t OPTIONS = {
+    sizeof OPTIONS, WIDTH, BLOCKS, 0.01, 0.1, 17, 1, 0, 0};
 
 /* A network with random weights throughout, and a random batch. */
 static subject_t make_subject(sbdm_context_t *context) {
     subject_t s = {.slots.size = sizeof s.slots, .saved = memory(1, sizeof(saved_t))};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0, 0};
     size_t bytes = 0;
     assert_ok(sbdm_network_approximator(context, &OPTIONS, &s.slots));
     assert_ok(s.slots.create(context, s.slots.user, &shape, &s.self));
@@ -93,7 +94,7 @@ static void twin(const double *w, const sbdm_batch_t *batch, int64_t row, const 
         w = add_product(add_product(w, SIDE, WIDTH, side, gated), WIDTH, WIDTH, normalised(h, n),
                         gated);
         for (int j = 0; j < WIDTH; j++)
-            gated[j] /= 1 + exp(-gated[j]);
+            gated[j] *= tanh(gated[j] / 2);
         w = add_product(w, WIDTH, WIDTH, gated, h);
     }
     memset(y, 0, OUTPUTS * sizeof *y);
@@ -151,14 +152,14 @@ static void check_evaluation(sbdm_context_t *context, bool one_time) {
 
 static void outputs_and_input_gradients_match_the_twin(void **state) {
     (void)state;
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(2, isa);
         for (int one_time = 0; context && one_time < 2; one_time++)
             check_evaluation(context, one_time);
     }
 }
 
-/* After one step from rest, the first moment is a tenth of the gradient of half the summed loss. */
+/* After one step from rest, the first moment is 0.15 of the gradient of half the summed loss. */
 static void check_gradient(sbdm_context_t *context, int64_t weight_columns) {
     subject_t s = make_subject(context);
     s.batch.weight_columns = weight_columns;
@@ -171,8 +172,8 @@ static void check_gradient(sbdm_context_t *context, int64_t weight_columns) {
     assert_int_equal(s.saved->step, 1);
     for (int i = (int)(weight_columns % 11); i < WEIGHTS; i += 11) {
         w[i] += 1e-7;
-        assert_near(20 * s.saved->first_moment[i], (twin_loss(w, &s.batch, inputs) - truth) / 1e-7,
-                    5e-4);
+        assert_near(2 / 0.15 * s.saved->first_moment[i],
+                    (twin_loss(w, &s.batch, inputs) - truth) / 1e-7, 5e-4);
         w[i] -= 1e-7;
     }
     s.slots.destroy(s.self);
@@ -180,7 +181,7 @@ static void check_gradient(sbdm_context_t *context, int64_t weight_columns) {
 
 static void weight_gradients_match_finite_differences(void **state) {
     (void)state;
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(2, isa);
         static const int64_t weight_columns[] = {0, 1, OUTPUTS};
         for (int i = 0; context && i < COUNT(weight_columns); i++)
@@ -208,8 +209,8 @@ static void the_average_follows_its_schedule(void **state) {
 /* Evaluation folds two layers where the inputs are few. A pass for input gradients never does. */
 static void check_fold(sbdm_context_t *context, int32_t width) {
     subject_t s = make_subject(context);
-    const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0, 1};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0};
+    const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0, 1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0, 0};
     size_t bytes = 0;
     double loss;
     s.slots.destroy(s.self);
@@ -235,7 +236,7 @@ static void check_fold(sbdm_context_t *context, int32_t width) {
 
 static void evaluation_follows_training_and_loading(void **state) {
     (void)state;
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(2, isa);
         for (int32_t width = SIDE + INPUTS; context && width < 100; width += 25)
             check_fold(context, width);
@@ -251,8 +252,8 @@ static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_
         AGE_FLOATS = offsetof(saved_t, average) / sizeof(float)
     };
     subject_t s = make_subject(context);
-    const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0, 1};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1, 0};
+    const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0, 1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1, 0, 0};
     size_t bytes = 0;
     s.slots.destroy(s.self);
     assert_ok(s.slots.create(context, (void *)&options, &shape, &s.self));
@@ -284,7 +285,7 @@ static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_
 
 static void a_large_batch_has_the_gradient_of_its_parts(void **state) {
     (void)state;
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(3, isa);
         if (context) {
             check_folded_gradient(context, 70, 2);

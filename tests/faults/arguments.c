@@ -72,7 +72,7 @@ typedef struct {
 
 static const double RISING[] = {0, 1}, FALLING[] = {1, 0};
 static const sbdm_training_options_t BRIEF = {sizeof BRIEF, .steps = 1, .batch_rows = 8};
-static const sbdm_budget_options_t FEW = {.size = sizeof FEW, .draws = 2};
+static const sbdm_budget_options_t FEW = {.size = sizeof FEW, .draws = 2, .score_error = 1};
 static const uint8_t MASK[8] = {1};
 
 // clang-format off

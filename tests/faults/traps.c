@@ -23,7 +23,7 @@ static void set_traps(bool on) {
 
 static void under_traps(void (*body)(sbdm_context_t *)) {
     set_traps(true);
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         for (int threads = 1; threads <= 2; threads++) {
             sbdm_context_t *context = context_with(threads, isa);
             if (context)
@@ -204,7 +204,7 @@ static void processes(sbdm_context_t *context) {
 static void budgets_of(sbdm_context_t *context, const exact_t *exact, const sbdm_input_t *data) {
     double times[9];
     sbdm_budget_t budget = {.size = sizeof budget};
-    const sbdm_budget_options_t options = {sizeof options, .draws = 1,
+    const sbdm_budget_options_t options = {sizeof options, .draws = 1, .score_error = 1,
                                            .reference = pick(2) ? &exact->score : NULL};
     assert_ok(sbdm_model_energy_grid(context, exact->model, data, NULL, 8, &options, times));
     assert_ok(sbdm_model_error_budget(context, exact->model, data, NULL, times, 9, &options, NULL,

@@ -1,4 +1,5 @@
 /* Activations and the optimiser, against their formulas in double precision. */
+#include "linalg/product.h"
 #include "support.h"
 #include "variants.h"
 
@@ -46,52 +47,63 @@ static void normalisation_and_its_gradient(void **state) {
             check_normalize(variant(v), WIDTHS[w]);
 }
 
-static void check_silu(const sbi_kernels_t *kernels, int64_t columns, double scale) {
+static void check_activation(const sbi_kernels_t *kernels, bool even, int64_t columns,
+                             double scale) {
     const sbi_rows_t shape = {ROWS, columns, STRIDE};
     const float *x = padded_rows(columns, scale);
     float *y = memcpy(floats(SIZE), x, SIZE * sizeof *x), *slopes = floats(SIZE);
     float *products = memcpy(floats(SIZE), x, SIZE * sizeof *x);
-    kernels->silu(shape, y, slopes);
+    kernels->activate(shape, even, y, slopes);
     kernels->multiply(shape, products, y);
     for (int64_t j = 0; j < SIZE; j++) {
-        const double gate = 1 / (1 + exp(-(double)x[j]));
+        const double gate = even ? tanh(x[j] / 2.0) : 1 / (1 + exp(-(double)x[j]));
+        const double gate_slope = even ? (1 - gate * gate) / 2 : gate * (1 - gate);
         assert_near(y[j], x[j] * gate, 4e-7 * fabs((double)x[j]));
         assert_true(products[j] == x[j] * y[j]);
         if (j % STRIDE < columns)
-            assert_near(slopes[j], gate + x[j] * gate * (1 - gate), 3e-6);
+            assert_near(slopes[j], gate + x[j] * gate_slope, 3e-6);
     }
 }
 
-static void silu_and_its_slope_hold_far_into_the_tails(void **state) {
+static void activations_and_their_slopes_hold_far_into_the_tails(void **state) {
     (void)state;
     for (int v = 0; variant(v); v++)
-        for (int w = 0; w < COUNT(WIDTHS); w++) {
-            check_silu(variant(v), WIDTHS[w], 2);
-            check_silu(variant(v), WIDTHS[w], 200);
+        for (int w = 0; w < 2 * COUNT(WIDTHS); w++) {
+            check_activation(variant(v), w % 2, WIDTHS[w / 2], 2);
+            check_activation(variant(v), w % 2, WIDTHS[w / 2], 200);
         }
 }
 
-static void silu_passes_nan_on(void **state) {
+static void an_activation_passes_nan_on(void **state) {
     (void)state;
     for (int v = 0; variant(v); v++) {
         float x[SBI_PANEL] = {NAN};
-        variant(v)->silu((sbi_rows_t){1, 1, SBI_PANEL}, x, NULL);
+        variant(v)->activate((sbi_rows_t){1, 1, SBI_PANEL}, true, x, NULL);
         assert_true(isnan(x[0]));
     }
 }
 
 static void adamw_follows_its_formula(void **state) {
     (void)state;
-    const sbi_adamw_t step = {0.9f, 0.99f, 0.01f, 1e-8f, 0.999f, 0.2f};
-    for (int v = 0; variant(v); v++) {
+    const sbi_adam_t step = {0.9f, 0.99f, 0.01f, 1e-8f, 0.999f, 0.2f};
+    const sbi_strides_t layouts[] = {{STRIDE, SBI_PANEL}, {SBI_PANEL, (int64_t)ROWS * SBI_PANEL}};
+    for (int v = 0; variant(v / 2); v++) {
         const float *gradient = normal_floats(SIZE);
         float *old = normal_floats((int64_t)4 * SIZE), *now = floats((int64_t)4 * SIZE);
         for (int i = 2 * SIZE; i < 3 * SIZE; i++)
             old[i] *= old[i];
         memcpy(now, old, sizeof *old * 4 * SIZE);
-        const sbi_parameters_t p = {now, now + SIZE, now + (int64_t)2 * SIZE,
-                                    now + (int64_t)3 * SIZE};
-        variant(v)->adamw(&step, SIZE, gradient, p);
+        const struct {
+            float *weights, *first_moment, *second_moment, *average;
+        } p = {now, now + SIZE, now + (int64_t)2 * SIZE, now + (int64_t)3 * SIZE};
+        const sbi_patch_t patch = {ROWS, STRIDE / SBI_PANEL, layouts[v % 2], floats(SIZE),
+                                   layouts[1 - v % 2]};
+        for (int i = 0; i < ROWS; i++)
+            for (int j = 0; j < STRIDE; j++)
+                patch.values[sbi_offset(patch.value_strides, i, j)] =
+                    gradient[sbi_offset(patch.strides, i, j)];
+        variant(v / 2)->adam(&step, patch, p.first_moment, p.second_moment);
+        variant(v / 2)->descend(&step, patch, p.weights, p.average);
         for (int i = 0; i < SIZE; i++) {
             const double first = 0.9 * old[SIZE + i] + 0.1 * gradient[i];
             const double second = 0.99 * old[2 * SIZE + i] + 0.01 * gradient[i] * gradient[i];
@@ -106,7 +118,8 @@ static void adamw_follows_its_formula(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(normalisation_and_its_gradient),
-                                       TEST(silu_and_its_slope_hold_far_into_the_tails),
-                                       TEST(silu_passes_nan_on), TEST(adamw_follows_its_formula)};
+                                       TEST(activations_and_their_slopes_hold_far_into_the_tails),
+                                       TEST(an_activation_passes_nan_on),
+                                       TEST(adamw_follows_its_formula)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

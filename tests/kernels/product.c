@@ -37,6 +37,13 @@ static sbi_product_t random_product(const sbi_kernels_t *kernels, int64_t rows, 
                            .c_strides = {columns, SBI_PANEL}};
 }
 
+/* To 8 bits of precision, with ties away from zero. */
+static double factor(bool rough, double value) {
+    int exponent;
+    const double fraction = frexp(value, &exponent);
+    return rough ? ldexp(round(256 * fraction) / 256, exponent) : value;
+}
+
 static void check(const sbi_kernels_t *kernels, sbi_product_t p, start_t start) {
     const int64_t columns = p.panels * SBI_PANEL;
     const sbdm_type_t type = p.in_double ? SBDM_FLOAT64 : SBDM_FLOAT32;
@@ -50,10 +57,11 @@ static void check(const sbi_kernels_t *kernels, sbi_product_t p, start_t start) 
             double sum =
                 p.start ? sbi_typed_get(type, p.start, sbi_offset(p.start_strides, i, j)) : 0;
             for (int64_t k = 0; k < p.depth; k++)
-                sum += sbi_typed_get(type, p.a, i * p.a_row + k * p.a_depth) *
-                       sbi_typed_get(type, p.b,
-                                     p.b_transposed ? sbi_offset(p.b_strides, j, k)
-                                                    : sbi_offset(p.b_strides, k, j));
+                sum +=
+                    factor(p.rough, sbi_typed_get(type, p.a, i * p.a_row + k * p.a_depth)) *
+                    factor(p.rough, sbi_typed_get(type, p.b,
+                                                  p.b_transposed ? sbi_offset(p.b_strides, j, k)
+                                                                 : sbi_offset(p.b_strides, k, j)));
             truth[i * columns + j] = sum;
         }
     }
@@ -77,18 +85,34 @@ static void matches_the_twin_at_ragged_sizes(void **state) {
                 }
 }
 
+static void bfloat16_matches_the_twin_on_rounded_factors(void **state) {
+    (void)state;
+    static const int64_t sizes[][3] = {
+        {1, 16, 1}, {7, 48, 5}, {23, 160, 2}, {101, 32, 3}, {2, 272, 9}};
+    for (int v = 0; variant(v); v++)
+        for (int k = 0; variant(v)->product_bf16 && k < 3 * COUNT(sizes); k++)
+            for (start_t start = 0; start < STARTS; start++) {
+                const int64_t *size = sizes[k / 3];
+                sbi_product_t product =
+                    random_product(variant(v), size[0], size[1], size[2], k % 3);
+                product.rough = true;
+                check(variant(v), product, start);
+            }
+}
+
 static void a_row_has_the_same_bits_alone_as_in_a_batch(void **state) {
     (void)state;
     enum {
         ROWS = 23,
-        DEPTH = 530,
+        DEPTH = 528,
         PANELS = 7,
         COLUMNS = PANELS * SBI_PANEL
     };
-    for (int v = 0; variant(v); v++) {
+    for (int trial = 0, v = 0; variant(v); v = ++trial / 2) {
         if (!sbi_product_is_tuned(variant(v)))
             continue;
-        const sbi_product_t all = random_product(variant(v), ROWS, DEPTH, PANELS, 0);
+        sbi_product_t all = random_product(variant(v), ROWS, DEPTH, PANELS, 0);
+        all.rough = trial % 2;
         sbi_product(variant(v), &all);
         for (int64_t i = 0; i < ROWS; i++) {
             sbi_product_t one = all;
@@ -103,6 +127,7 @@ static void a_row_has_the_same_bits_alone_as_in_a_batch(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(matches_the_twin_at_ragged_sizes),
+                                       TEST(bfloat16_matches_the_twin_on_rounded_factors),
                                        TEST(a_row_has_the_same_bits_alone_as_in_a_batch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

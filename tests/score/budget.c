@@ -123,7 +123,109 @@ static void without_a_reference_the_score_term_is_unknown(void **state) {
     s->options.reference = NULL;
     const sbdm_budget_t b = budget_of(*state, s, uniform_grid(*state, 3, 10), 10, NULL);
     assert_true(b.basis == SBDM_BASIS_MODEL && isnan(b.score_term) &&
-                b.known_total == b.start_term + b.steps_term);
+                b.known_total == b.start_term + b.steps_term && b.total == INFINITY);
+    sbdm_context_t *context = *state;
+    sbdm_budget_t plan = {.size = sizeof plan};
+    double *times = doubles(MAX_STEPS + 1);
+    assert_fails(sbdm_model_plan_grid(context, s->model, s->data, NULL, 0.5, MAX_STEPS, &s->options,
+                                      times, &plan),
+                 SBDM_NOT_CONVERGED, "unknown");
+    assert_true(plan.known_total <= 0.5 && plan.total == INFINITY && times[0] == plan.horizon);
+}
+
+static void samples_with_the_planned_options_meet_the_target(void **state) {
+    enum {
+        DRAWS = 20000
+    };
+    sbdm_context_t *context = *state;
+    static const double laws[][3] = {{0, 1, 1e-3}, {1, 0.25, 0.3}}; /* mean, variance, target */
+    double *times = doubles(MAX_STEPS + 1), *x = doubles(DRAWS);
+    for (int k = 0; k < COUNT(laws); k++) {
+        setting_t *s = setting(context, laws[k][0], laws[k][1], 0);
+        sbdm_sample_options_t sampling = {sizeof sampling, .seed = 5};
+        sbdm_budget_t plan = {.size = sizeof plan};
+        s->options.sampling = &sampling;
+        assert_ok(sbdm_model_plan_grid(context, s->model, s->data, NULL, laws[k][2], MAX_STEPS,
+                                       &s->options, times, &plan));
+        assert_true(sampling.scheme == SBDM_SCHEME_EXPONENTIAL && sampling.seed == 5);
+        assert_ok(sbdm_model_sample(context, s->model, NULL, &sampling, out64(x, DRAWS, 1)));
+        const double miss = mean_of(x, DRAWS, 1, 0) - s->mean, v = covariance_of(x, DRAWS, 1, 0, 0);
+        const double kl = (log(v / s->variance) + (s->variance + miss * miss) / v - 1) / 2;
+        assert_between(kl, 0, laws[k][2]);
+        assert_near(kl, exact_kl(s, times, plan.steps), 3 * sqrt(2 * kl / DRAWS) + 3.0 / DRAWS);
+    }
+}
+
+/* A cross: each column is normal, so only the network can learn how they go together. */
+static void a_default_model_is_judged_by_the_references_density(void **state) {
+    enum {
+        SIZE = 3000
+    };
+    sbdm_context_t *context = *state;
+    const double means[] = {50, 0, 50, 0}, covariances[] = {4, 3.6, 3.6, 4, 4, -3.6, -3.6, 4};
+    const exact_t truth =
+        exact_model(context, NULL, in64(means, 2, 2), in64(covariances, 4, 2), NULL);
+    double *rows = normal_doubles((int64_t)4 * SIZE);
+    for (int64_t i = 0; i < (int64_t)2 * SIZE; i++) {
+        rows[2 * i + 1] = 2 * ((i % 2 ? 0.9 : -0.9) * rows[2 * i] + sqrt(0.19) * rows[2 * i + 1]);
+        rows[2 * i] = 50 + 2 * rows[2 * i];
+    }
+    const sbdm_input_t *held_out = in64(rows + (int64_t)2 * SIZE, SIZE / 3, 2);
+    const sbdm_budget_options_t options = {sizeof options, .draws = 2000,
+                                           .reference = &truth.score};
+    double *logs = doubles(SIZE), entropies[2];
+    assert_ok(sbdm_mixture_log_density(context, truth.mixture, held_out, out64(logs, SIZE / 3, 1)));
+    for (int trained = 0; trained < 2; trained++) {
+        sbdm_model_t *model = until_the_end(
+            fitted_model(context, in64(rows, SIZE, 2), NULL, trained ? 400 : 1), destroy_model);
+        sbdm_budget_t b = {.size = sizeof b};
+        assert_ok(sbdm_model_error_budget(context, model, held_out, NULL, (double[]){3, 1, 0}, 3,
+                                          &options, NULL, &b));
+        assert_ok(sbdm_model_log_density(context, model, held_out, NULL, NULL,
+                                         out64(logs + SIZE / 3, SIZE / 3, 1), NULL));
+        const double kl = mean_of(logs, SIZE / 3, 1, 0) - mean_of(logs + SIZE / 3, SIZE / 3, 1, 0);
+        assert_int_equal(b.basis, SBDM_BASIS_DENSITY);
+        assert_between(kl, trained ? -0.02 : 0.2, trained ? 0.06 : 1);
+        assert_near(b.score_term, 2 * kl, trained ? 3 * b.standard_error : 0.01);
+        assert_true(b.default_steps == sbdm_model_default_steps(model) && b.default_error < 0.2);
+        entropies[trained] = b.entropy;
+    }
+    assert_near(entropies[0], entropies[1], 1e-6);
+}
+
+/* On normal data a scheme is linear in its noises, so the error has a closed form. */
+static void the_default_samplers_error_is_its_distance_from_a_finer_one(void **state) {
+    enum {
+        COARSE = 64,
+        FINE = 253
+    };
+    sbdm_context_t *context = *state;
+    const setting_t *s = setting(context, 0, 0.01, 0);
+    double effects[2][FINE + 1], times[FINE + 1], squares = 0;
+    sbdm_step_t steps[2][FINE];
+    for (int fine = 1; fine >= 0; fine--) {
+        const int count = fine ? FINE : COARSE, span = fine ? 1 : 4;
+        assert_ok(sbdm_time_grid(context, SBDM_GRID_NOISE_LEVEL, 10, 1e-7, count, times));
+        assert_ok(sbdm_score_steps(context, SBDM_SCHEME_DEFAULT, times, count + 1, steps[fine]));
+        for (int source = -1; source < FINE - 1; source++) {
+            double x = source < 0, before = 0, kick = source < 0 ? 0 : steps[1][source].noise;
+            for (int later = source + 1; source >= 0 && later % span != 0; later++)
+                kick *= steps[1][later].state;
+            for (int k = 0; k < count; k++) {
+                const sbdm_step_t *step = &steps[fine][k];
+                const double r = x * (2 - 2 / (1 + exp(-2 * step->time) * (s->variance - 1)));
+                x = step->state * x + step->field * r + step->previous_field * before +
+                    (k == source / span ? kick : 0);
+                before = r;
+            }
+            effects[fine][source + 1] = x;
+        }
+    }
+    for (int source = 0; source < FINE; source++)
+        squares += pow(effects[0][source] - effects[1][source], 2) / s->variance;
+    const sbdm_budget_t b = budget_of(context, s, uniform_grid(context, 3, 10), 10, NULL);
+    assert_int_equal(b.default_steps, COARSE);
+    assert_near(b.default_error, sqrt(squares), 0.1 * sqrt(squares));
 }
 
 static void the_planner_meets_its_target_in_the_fewest_steps(void **state) {
@@ -171,11 +273,15 @@ static void the_energy_grid_beats_the_others_at_equal_steps(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_exact_kl_never_passes_the_bound),
-                                       TEST(each_term_has_its_value_and_rate),
-                                       TEST(the_energy_obeys_its_identity_and_inequality),
-                                       TEST(without_a_reference_the_score_term_is_unknown),
-                                       TEST(the_planner_meets_its_target_in_the_fewest_steps),
-                                       TEST(the_energy_grid_beats_the_others_at_equal_steps)};
+    const struct CMUnitTest tests[] = {
+        TEST(the_exact_kl_never_passes_the_bound),
+        TEST(each_term_has_its_value_and_rate),
+        TEST(the_energy_obeys_its_identity_and_inequality),
+        TEST(without_a_reference_the_score_term_is_unknown),
+        TEST(samples_with_the_planned_options_meet_the_target),
+        TEST(a_default_model_is_judged_by_the_references_density),
+        TEST(the_default_samplers_error_is_its_distance_from_a_finer_one),
+        TEST(the_planner_meets_its_target_in_the_fewest_steps),
+        TEST(the_energy_grid_beats_the_others_at_equal_steps)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

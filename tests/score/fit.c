@@ -139,7 +139,7 @@ static void refused_data_names_its_place_and_spares_the_model(void **state) {
 
 static void divergence_is_an_error_and_never_a_model(void **state) {
     sbdm_context_t *context = *state;
-    const sbdm_network_options_t reckless = {sizeof reckless, 32, 1, 1e3, 0, 17, 1};
+    const sbdm_network_options_t reckless = {sizeof reckless, 32, 1, 1e3, 0, 17, 1, 0, 0};
     const sbdm_model_options_t options = {.size = sizeof options, .network = &reckless};
     sbdm_model_t *model = NULL;
     assert_ok(sbdm_model_create(context, &options, &model));

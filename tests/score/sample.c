@@ -41,7 +41,7 @@ static void check_splits(sbdm_isa_t isa, const sbdm_input_t *data, const double 
 static void samples_do_not_depend_on_threads_or_splits(void **state) {
     (void)state;
     const sbdm_input_t *data = skewed_table();
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++)
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++)
         if (context_with(1, isa))
             check_splits(isa, data, normal_doubles(ROWS));
 }

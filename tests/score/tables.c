@@ -48,7 +48,7 @@ static void states_and_numbers_depend_on_each_other(void **state) {
 
     const sbdm_quality_t quality = quality_of(context, model);
     assert_false(quality.learned_nothing);
-    assert_int_equal(quality.rows, 320);
+    assert_int_equal(quality.rows, 400);
     assert_between(quality.dependence_error, 0, quality.independent_dependence_error / 2);
     assert_between(quality.worst_distance, 0, 0.13);
     assert_true(column_of(context, model, quality.worst_column).distance == quality.worst_distance);

@@ -58,7 +58,7 @@ static void default_settings_get_every_case_right(void **state) {
     (void)snprintf(pattern, sizeof pattern, "%s/*/", getenv("SINKHORN_CASES"));
     assert_int_equal(glob(pattern, 0, NULL, &folders), 0);
     assert_int_equal(folders.gl_pathc, 15);
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(2, isa);
         for (size_t i = 0; context && i < folders.gl_pathc; i++)
             check_case(context, folders.gl_pathv[i]);

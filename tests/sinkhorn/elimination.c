@@ -51,7 +51,7 @@ static double backward_error(int64_t n, const double *matrix, const double *x, c
 static void it_agrees_with_lapack_and_is_backward_stable(void **state) {
     (void)state;
     static const int64_t orders[] = {1, 2, 15, 16, 17, 33, 100, 333};
-    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_NEON; isa++) {
+    for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *one = context_with(1, isa), *two = context_with(2, isa);
         for (int trial = 0; one && trial < 2 * COUNT(orders); trial++) {
             const int64_t n = orders[trial / 2];

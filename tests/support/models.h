@@ -4,7 +4,8 @@
 
 #include "support.h"
 
-static const sbdm_network_options_t SMALL_NETWORK = {sizeof SMALL_NETWORK, 48, 2, 0, -1, 17, 1};
+static const sbdm_network_options_t SMALL_NETWORK = {
+    sizeof SMALL_NETWORK, 48, 2, 0, -1, 17, 1, 0, 0};
 
 static inline sbdm_training_options_t steps_of_training(int64_t steps) {
     sbdm_training_options_t options;
@@ -43,7 +44,8 @@ static inline double *samples_of(sbdm_context_t *context, const sbdm_model_t *mo
                                  const sbdm_input_t *condition, int64_t count) {
     const int64_t columns = sbdm_model_columns(model);
     double *samples = doubles(count * columns);
-    const sbdm_sample_options_t seed_0 = {.size = sizeof seed_0, .explicit_zeros = 1};
+    const sbdm_sample_options_t seed_0 = {sizeof seed_0, .scheme = SBDM_SCHEME_DEFAULT,
+                                          .explicit_zeros = 1};
     assert_ok(
         sbdm_model_sample(context, model, condition, &seed_0, out64(samples, count, columns)));
     return samples;

@@ -8,7 +8,7 @@ enum {
 
 const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model", "imputer", "plan", "potentials"};
 
-static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1};
+static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1, 0, 0};
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 6, .batch_rows = 32,
                                                  .patience = 1, .explicit_zeros = 1};
 

@@ -1,1 +1,1 @@
-suites += {'train': ['split']}
+suites += {'train': ['sizing', 'split']}

@@ -120,8 +120,8 @@ function resume!(
     return model
 end
 
-# What the library takes 0 steps to mean. A path is allocated before the call, so it is needed here.
-const DEFAULT_STEPS = 64
+# What 0 steps mean for a path, which is allocated before the call.
+const PATH_STEPS = 64
 
 function sample_options(; times = nothing, options...)
     settings = configure(SampleOptions; options...)
@@ -129,8 +129,8 @@ function sample_options(; times = nothing, options...)
         haskey(options, :steps) && throw(ArgumentError("give `steps` or `times`, not both"))
         settings.time_count = length(times)
         settings.steps = max(length(times) - 1, 0)
-    elseif settings.steps == 0
-        settings.steps = DEFAULT_STEPS
+    elseif settings.steps == 0 && Symbol(settings.keep) == :path
+        settings.steps = PATH_STEPS
     end
     return settings
 end
@@ -155,8 +155,8 @@ end
 """
     sample([T = Float64,] model, n; condition, times, options...)
 
-Draws a `d × n` matrix, or with `keep = :path` a `d × (steps + 1) × n` array. `condition` has a
-column for each sample, or one for all. The options are those of `sbdm_sample_options_t`. A
+Draws a `d × n` matrix, or with `keep = :path` a `d × (steps + 1) × n` array. The columns of
+`condition` share the samples equally, each in one run. The options are those of `sbdm_sample_options_t`. A
 coordinate that was declared with gaps may hold NaN.
 """
 function sample(::Type{T}, model::Model, count::Integer; options...) where {T<:Float}

@@ -17,14 +17,18 @@ const Status = Choice{(
     :ok, :invalid_argument, :out_of_memory, :not_converged, :cancelled, :not_finite,
     :callback_failed, :unsupported, :not_ready, :system_error, :infeasible, :bad_file,
 )}
-const Isa = Choice{(:best, :portable, :avx2, :avx512, :neon)}
+const Isa = Choice{(:best, :portable, :avx2, :avx512, :neon, :avx512_bf16)}
 const Form = Choice{(:default, :velocity, :denoised, :noise, :score, :relative_score)}
 const Scaling = Choice{(:default, :whiten, :columns, :none)}
 const ColumnKind = Choice{(
     :found, :continuous, :integer, :category, :constant, :few_valued, :mixed, :derived,
 )}
 const TimeDraw = Choice{(:adaptive, :uniform)}
-const Scheme = Choice{(:second_order_sde, :second_order_ode, :exponential, :euler_maruyama)}
+const Scheme = Choice{(
+    :second_order_sde, :second_order_ode, :exponential, :euler_maruyama, :default,
+)}
+const Optimizer = Choice{(:default, :soap, :adamw)}
+const Activation = Choice{(:even, :silu)}
 const Grid = Choice{(:default, :noise_level, :uniform)}
 const Keep = Choice{(:end, :path)}
 const Stop = Choice{(:nothing_to_learn, :steps, :seconds, :no_improvement, :cancelled)}
@@ -113,6 +117,7 @@ struct Batch
     row_loss::Ptr{Cvoid}
     loss_user::Ptr{Cvoid}
     context::Ptr{Cvoid}
+    rough::Int64
 end
 
 "A struct that starts with its size, and that the library fills."
@@ -153,6 +158,8 @@ mutable struct NetworkOptions <: Sized
     weight_decay::Float64
     averaging::Float64
     explicit_zeros::Int64
+    optimizer::Optimizer
+    activation::Activation
     NetworkOptions() = new(sizeof(NetworkOptions))
 end
 

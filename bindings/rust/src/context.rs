@@ -26,6 +26,8 @@ c_enum! {
         Avx512 = 3,
         /// Arm's NEON.
         Neon = 4,
+        /// AVX-512, with training and default sampling in bfloat16.
+        Avx512Bf16 = 5,
     }
 }
 

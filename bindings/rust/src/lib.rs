@@ -54,7 +54,7 @@ pub use plan_options::{
 pub use sinkhorn::Sinkhorn;
 pub use sinkhorn_options::{Side, SinkhornMethod, SinkhornOptions, SinkhornResult, Weights};
 pub use table::{Column, ColumnKind, ColumnReport, Quality, Rows};
-pub use training::{NetworkOptions, Stop, TrainingOptions, TrainingReport};
+pub use training::{Activation, NetworkOptions, Optimizer, Stop, TrainingOptions, TrainingReport};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

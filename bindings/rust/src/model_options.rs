@@ -128,6 +128,8 @@ c_enum! {
         Exponential = 2,
         /// First order.
         EulerMaruyama = 3,
+        /// The second-order SDE, unless the model has its own sampler and nothing else is named.
+        Default = 4,
     }
 }
 
@@ -160,7 +162,7 @@ c_options! {
         seed: u64,
         /// The index of the first row, in a job that is split.
         first_sample: usize,
-        /// One evaluation each. 0, the default, is 64.
+        /// One evaluation each. 0, the default, is the model's own number, or else 64.
         steps: usize,
         /// The integrator.
         scheme: Scheme,

@@ -2,6 +2,28 @@
 
 use crate::convert::{c_enum, c_options, c_report};
 
+c_enum! {
+    /// How the built-in network's weights follow their gradients.
+    Optimizer {
+        /// SOAP, unless batches are too small to pay for it.
+        Default = 0,
+        /// AdamW in the eigenbases of each matrix's gradients.
+        Soap = 1,
+        /// Cheaper steps, but more of them.
+        Adamw = 2,
+    }
+}
+
+c_enum! {
+    /// The built-in network's nonlinearity.
+    Activation {
+        /// x·tanh(x/2).
+        Even = 0,
+        /// x·sigmoid(x).
+        Silu = 1,
+    }
+}
+
 c_options! {
     /// The built-in residual network.
     NetworkOptions(sbdm_network_options_t, sbdm_network_options_init) {
@@ -15,6 +37,10 @@ c_options! {
         weight_decay: f64,
         /// Step k keeps (1 − 1/k)^averaging of the weights' average. 0 turns that off.
         averaging: f64,
+        /// How weights follow their gradients.
+        optimizer: Optimizer,
+        /// Between the two products of a block.
+        activation: Activation,
     }
 }
 
@@ -27,7 +53,7 @@ c_options! {
         steps: usize,
         /// 0 is no limit.
         seconds: f64,
-        /// The rows of one step.
+        /// The rows of one step. 0 chooses.
         batch_rows: usize,
         /// The share of the rows to hold out, up to 2048 of them.
         validation_share: f64,

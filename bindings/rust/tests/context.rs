@@ -33,7 +33,7 @@ fn options_reach_the_context() {
 
 #[test]
 fn defaults_are_the_documented_ones() {
-    assert_eq!(TrainingOptions::default().batch_rows, 256);
+    assert_eq!(TrainingOptions::default().batch_rows, 0);
     assert_eq!(SampleOptions::default().steps, 0);
     assert_eq!(TransportOptions::default().draws, 1);
     assert_eq!(SinkhornOptions::default().source_penalty, f64::INFINITY);

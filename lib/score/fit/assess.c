@@ -1,6 +1,7 @@
 /* Draws a row for each of some held-out ones, with its condition, and has the two compared. */
 #include "metrics/quality.h"
 #include "score/fit/lessons.h"
+#include "score/pace.h"
 #include "score/sample.h"
 
 enum {
@@ -26,14 +27,17 @@ static void match_twins(const sbi_lessons_t *l, const int64_t *twins, const sbdm
     }
 }
 
-sbdm_status_t sbi_assess_fit(const sbi_lessons_t *l, int64_t examples_trained) {
+sbdm_status_t sbi_assess_fit(const sbi_lessons_t *l) {
     sbdm_context_t *context = l->context;
     sbi_fit_t *fit = l->model->fit;
     const sbi_split_t *split = &l->split;
-    const int64_t count =
-        sbi_min(split->validation.count,
-                sbi_clamp(examples_trained / EXAMPLES_PER_ROW, ENOUGH_ROWS, MOST_ROWS));
+    const int64_t count = sbi_min(
+        split->validation.count, sbi_clamp(l->examples / EXAMPLES_PER_ROW, ENOUGH_ROWS, MOST_ROWS));
     const int64_t real_count = sbi_min(count, split->training.count), columns = fit->data.columns;
+    SBI_TRY(sbi_choose_pace(context, l->model,
+                            &(sbi_probing_t){l->table.cells[1].view, split->training.rows,
+                                             split->training.count, sbi_mix(l->seed + 1)},
+                            l->training_share, &fit->pace));
     if (count < LEAST_ROWS)
         return SBDM_OK;
     int64_t *rows = sbi_scratch(context, 2 * count, sizeof *rows);

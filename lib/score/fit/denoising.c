@@ -13,6 +13,10 @@ enum {
     ABSENT_ODDS = 4,
 };
 
+/* An example hides up to this share of its states from the network, which would otherwise know a
+ * row by them, and learn its numbers by heart. */
+static const double MOST_HIDDEN = 0.3;
+
 static int64_t weight_count(const sbi_fit_t *fit) {
     return sbi_inputs_are_plain(fit) ? 1 : fit->data.dimension;
 }
@@ -35,6 +39,14 @@ static void cast_roles(const sbi_lessons_t *l, int64_t row, uint64_t pair, bool 
                    : sbi_happens(key, k, chance) ? SBI_KNOWN
                                                  : SBI_DRAWN;
     }
+}
+
+static void hide_some(const sbi_lessons_t *l, uint64_t pair, sbi_state_t *states) {
+    const uint64_t key = sbi_mix(sbi_derive_seed(l->seed, pair) + 3),
+                   chance = (uint64_t)(MOST_HIDDEN * (double)key);
+    for (int64_t k = 0; k < l->model->fit->data.states.count; k++)
+        if (sbi_happens(key, k, chance))
+            states[k] = SBI_HIDDEN;
 }
 
 /* The example's first inputs hold z on entry. Only the drawn dimensions have weight. */
@@ -68,6 +80,8 @@ static void make_example(const sbi_lessons_t *l, int worker, const sbi_examples_
     examples->times[index] = sbi_time_coordinate(log_level);
     if (sbi_inputs_are_plain(fit))
         return;
+    if (!validating && fit->waves && !fit->imputes)
+        hide_some(l, pair, cells.states);
     sbi_write_score_inputs(fit, &cells, input, level, input);
     for (int64_t j = 0; j < d; j++)
         examples->weights[index * d + j] = cells.roles[j] == SBI_DRAWN;

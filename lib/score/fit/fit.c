@@ -1,4 +1,5 @@
 /* Fits a model: the split, the tables, the networks, and then the report on its quality. */
+#include "core/cpu.h"
 #include "score/fit/lessons.h"
 #include "train/dataset.h"
 #include "train/phases.h"
@@ -9,6 +10,9 @@
 enum {
     MOST_WHITENED_COLUMNS = 2048
 };
+
+/* Looking at the table comes out of a budget in seconds, but leaves this share of it. */
+static const double LEAST_TRAINING = 0.25;
 
 typedef struct {
     const sbdm_input_t *data;
@@ -92,6 +96,7 @@ static sbdm_status_t examine(sbi_lessons_t *l, const request_t *r) {
 static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, request_t *request,
                            bool *keep) {
     sbi_fit_t *fit = model->fit;
+    const double start = sbi_seconds();
     SBI_TRY(sbi_drop_weightless(context, &request->dataset));
     sbi_lessons_t lessons = {context, model, sbi_kernels(context->isa),
                              request->options.seed + sbi_mix((uint64_t)fit->resumptions),
@@ -102,12 +107,11 @@ static sbdm_status_t build(sbdm_context_t *context, const sbdm_model_t *model, r
     fit->distances = sbi_take(context, &fit->memory, fit->data.columns, sizeof *fit->distances);
     if (!fit->distances)
         return SBDM_OUT_OF_MEMORY;
+    const double seconds = request->options.seconds;
+    request->options.seconds = fmax(seconds - (sbi_seconds() - start), LEAST_TRAINING * seconds);
     SBI_TRY(sbi_learn(&lessons, request->earlier, &request->options));
-    const sbdm_training_report_t *report = &fit->record.report;
     const sbdm_status_t status =
-        report->stop == SBDM_STOP_CANCELLED
-            ? SBDM_CANCELLED
-            : sbi_assess_fit(&lessons, report->steps * request->options.batch_rows);
+        fit->record.report.stop == SBDM_STOP_CANCELLED ? SBDM_CANCELLED : sbi_assess_fit(&lessons);
     *keep = status == SBDM_OK || status == SBDM_CANCELLED;
     return status;
 }

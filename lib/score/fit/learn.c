@@ -1,16 +1,20 @@
 /* Trains a fit's two networks, the states' first, and judges how their training went. */
 #include "score/fit/lessons.h"
 #include "train/phases.h"
+#include "train/sizing.h"
 
 #include <string.h>
 
 enum {
     /* Waves multiply the inputs by nine, which would drown the rest in a wide table. */
     MOST_WAVE_DIMENSIONS = 32,
-    TABLE_WIDTH = 128,
-    MOST_STATE_WIDTH = 256,
-    STEPS_PER_STATE = 500,
+    /* Fewer states that depend on nothing else are only a small table of shares. */
+    FULL_COURSE_STATES = 8,
 };
+
+/* A recorded table's held-out loss is least while the learning rate is still high, and its samples
+ * are better once that has fallen. Fewer rows get less leeway, since each is sooner copied. */
+static const double LEEWAY = 0.15, ROWS_FOR_LEEWAY = 8000;
 
 /* Of a budget in seconds, when there are numbers to learn too. */
 static const double STATES_SHARE = 0.5;
@@ -36,7 +40,7 @@ typedef struct {
     const sbi_instance_t *earlier; /* or NULL */
     const sbdm_approximator_t *users;
     sbdm_shape_t shape;
-    int32_t width; /* unless the user has chosen one; 0 leaves it to the network */
+    double length; /* as a share of the default budget */
     sbi_regression_t regression;
     double start; /* its part of the whole training */
     double share;
@@ -52,25 +56,31 @@ static void note_outcome(const sbi_record_t *record, sbdm_quality_t *quality) {
         quality->still_improving = 1;
 }
 
-static sbdm_status_t take_course(const sbi_lessons_t *l, course_t *c,
-                                 sbdm_training_options_t options) {
+static sbdm_status_t take_course(sbi_lessons_t *l, course_t *c, sbdm_training_options_t options) {
     sbdm_context_t *context = l->context;
     sbi_fit_t *fit = l->model->fit;
-    sbdm_network_options_t network = l->model->network;
-    network.width = network.width ? network.width : c->width;
+    const sbdm_network_options_t *network = c->users ? NULL : &l->model->network;
+    options.seconds *= c->share;
+    c->shape = sbi_size_training(context, &options, network, c->length, c->shape);
     SBI_TRY(c->earlier ? sbi_instance_clone(context, c->users, c->earlier, &c->shape, c->instance)
-                       : sbi_instance_for(context, c->users, &network, &c->shape, c->instance));
+                       : sbi_instance_for(context, c->users, network, &c->shape, c->instance));
     if (fit->record.report.stop == SBDM_STOP_CANCELLED)
         return SBDM_OK;
     c->regression.training_rows = l->split.training.count;
     c->regression.validation_rows = l->split.validation.count;
-    options.seconds *= c->share;
+    if (fit->waves || c->instance == &fit->state_instance)
+        c->regression.leeway = LEEWAY * fmin(1, (double)c->shape.training_rows / ROWS_FOR_LEEWAY);
     const double seconds_before = fit->record.report.seconds;
     sbi_phases_t phases;
     sbi_phases_begin(context, &phases, c->start, c->share);
     SBI_TRY(sbi_phases_end(
         context, &phases, sbi_train(context, c->instance, &c->regression, &options, &fit->record)));
     fit->record.report.seconds += seconds_before;
+    const int64_t examples = fit->record.report.steps * c->shape.batch_rows;
+    l->examples += examples;
+    l->training_share = fit->record.report.stop == SBDM_STOP_NO_IMPROVEMENT
+                            ? 1
+                            : (double)examples / sbi_default_examples(&c->shape);
     note_outcome(&fit->record, &fit->quality);
     return SBDM_OK;
 }
@@ -102,11 +112,10 @@ static sbdm_status_t prepare(sbi_lessons_t *l, const sbi_fit_t *earlier) {
                           sizeof(float), &l->work);
 }
 
-/* A few states that depend on nothing else are only a small table of shares. */
-static int64_t state_steps(const sbi_fit_t *fit, const sbdm_shape_t *shape) {
-    const int64_t steps = sbi_default_steps(shape);
-    const bool alone = shape->conditions == 0 && !(fit->imputes && fit->data.dimension > 0);
-    return alone ? sbi_min(steps, 1 + STEPS_PER_STATE * (fit->data.states.count - 1)) : steps;
+static double state_length(const sbi_fit_t *fit) {
+    const bool alone = fit->condition.columns == 0 && !(fit->imputes && fit->data.dimension > 0);
+    const double pairs = (double)fit->data.states.count - 1;
+    return alone ? fmin(1, fmax(pairs / FULL_COURSE_STATES, 1e-9)) : 1;
 }
 
 sbdm_status_t sbi_learn(sbi_lessons_t *l, const sbi_fit_t *earlier,
@@ -116,21 +125,18 @@ sbdm_status_t sbi_learn(sbi_lessons_t *l, const sbi_fit_t *earlier,
     SBI_TRY(prepare(l, earlier));
     const sbdm_shape_t shape = {
         .size = sizeof shape,
-        .batch_rows = options->batch_rows,
         .training_rows = (int64_t)ceil((double)l->split.training.count / l->split.copies),
         .seed = options->seed};
     const double share = variables == 0 ? 0 : d == 0 ? 1 : STATES_SHARE;
     if (variables > 0) {
-        course_t states = {
-            &fit->state_instance,
-            earlier ? &earlier->state_instance : NULL,
-            NULL,
-            sbi_state_shape(fit, shape),
-            (int32_t)sbi_clamp(sbi_round_up(variables / 2, 32), TABLE_WIDTH, MOST_STATE_WIDTH),
-            sbi_revealing(l),
-            0,
-            share};
-        states.regression.default_steps = state_steps(fit, &states.shape);
+        course_t states = {&fit->state_instance,
+                           earlier ? &earlier->state_instance : NULL,
+                           NULL,
+                           sbi_state_shape(fit, shape),
+                           state_length(fit),
+                           sbi_revealing(l),
+                           0,
+                           share};
         SBI_TRY(take_course(l, &states, *options));
     }
     if (d == 0)
@@ -139,11 +145,10 @@ sbdm_status_t sbi_learn(sbi_lessons_t *l, const sbi_fit_t *earlier,
                         earlier ? &earlier->instance : NULL,
                         l->model->options.approximator,
                         sbi_score_shape(fit, shape),
-                        fit->waves ? TABLE_WIDTH : 0,
+                        1,
                         sbi_denoising(l),
                         share,
                         1 - share};
-    numbers.regression.default_steps = sbi_default_steps(&numbers.shape);
     SBI_TRY(take_course(l, &numbers, *options));
     memcpy(fit->energies, l->energies, sizeof fit->energies);
     return SBDM_OK;

@@ -16,6 +16,8 @@ typedef struct {
     sbi_encoded_t data;
     sbi_features_t condition;
     sbi_per_worker_t work; /* for sbi_lesson_row */
+    int64_t examples;      /* trained on so far */
+    double training_share; /* of the default, that the last network had or needed */
 
     /* The score's. */
     sbi_levels_t levels;
@@ -32,7 +34,7 @@ static inline bool sbi_happens(uint64_t key, int64_t event, uint64_t chance) {
     return sbi_mix(key + (uint64_t)event + 1) < chance;
 }
 
-/* Each borrows the lessons. The caller sets the default steps and the numbers of rows. */
+/* Each borrows the lessons. The caller sets the numbers of rows. */
 sbi_regression_t sbi_denoising(sbi_lessons_t *lessons);
 sbi_regression_t sbi_revealing(sbi_lessons_t *lessons);
 
@@ -46,7 +48,7 @@ sbdm_status_t sbi_refill(void *lessons, int64_t examples_so_far);
 sbdm_status_t sbi_learn(sbi_lessons_t *lessons, const sbi_fit_t *earlier,
                         const sbdm_training_options_t *options);
 
-/* Compares the fit's samples with the held-out rows. Takes scratch. */
-sbdm_status_t sbi_assess_fit(const sbi_lessons_t *lessons, int64_t examples_trained);
+/* Chooses the fit's own sampler, and compares its samples with the held-out rows. Takes scratch. */
+sbdm_status_t sbi_assess_fit(const sbi_lessons_t *lessons);
 
 #endif

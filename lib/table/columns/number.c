@@ -50,7 +50,8 @@ static void fit_range(const sbi_evidence_t *e, sbi_sample_t sample, const double
     const double spacing = sbi_lattice_spacing(&support->lattice);
     const double declared[2] = {e->declared.lower, e->declared.upper};
     const double extremes[2] = {sample.entries[0].value, sample.entries[sample.count - 1].value};
-    sbi_warp_hints_t hints = {.copies = e->copies, .cautious = e->cautious};
+    sbi_warp_hints_t hints = {
+        .copies = e->copies, .recorded = spacing > 0, .cautious = e->cautious};
     double limits[2];
     for (int side = 0; side < 2; side++) {
         const double outward = side ? 1 : -1;
@@ -61,8 +62,11 @@ static void fit_range(const sbi_evidence_t *e, sbi_sample_t sample, const double
                            ? hints.edges[side]
                            : ends[side];
     }
+    /* A condition needs no edges, but a positive one may span decades, as a logarithm shows best.
+     */
     if (e->is_condition)
-        hints = (sbi_warp_hints_t){{-INFINITY, INFINITY}, .copies = e->copies, .cautious = true};
+        hints = (sbi_warp_hints_t){
+            {extremes[0] > 0 ? 0 : -INFINITY, INFINITY}, .copies = e->copies, .cautious = true};
     *range = (sbi_range_t){outer[1] ? INFINITY : ends[1], limits[0], limits[1], {0}};
     if (extremes[0] == extremes[1] && spacing == 0) {
         range->least = range->most = extremes[0];

@@ -28,10 +28,16 @@ static double undo_probit(double z, double span) {
     return z < 0 ? from_edge : span - from_edge;
 }
 
+/* The last knot at or below a score, or else a value; the first if there is none. */
+static const sbi_knot_t *knot_below(const sbi_warp_t *warp, bool by_score, double key) {
+    const sbi_knot_t *a = warp->knots;
+    for (int64_t count = warp->knot_count; count > 1; count -= count / 2)
+        a += key >= (by_score ? a[count / 2].z : a[count / 2].x) ? count / 2 : 0;
+    return a;
+}
+
 static double spline(const sbi_warp_t *warp, double x, double *log_slope) {
-    const sbi_knot_t *a = warp->knots, *last = a + warp->knot_count - 1;
-    while (a < last && x >= a[1].x)
-        a++;
+    const sbi_knot_t *a = knot_below(warp, false, x), *last = warp->knots + warp->knot_count - 1;
     if (a == last || x < a->x) {
         if (log_slope)
             *log_slope += log(a->slope);
@@ -47,9 +53,7 @@ static double spline(const sbi_warp_t *warp, double x, double *log_slope) {
 }
 
 static double undo_spline(const sbi_warp_t *warp, double z) {
-    const sbi_knot_t *a = warp->knots, *last = a + warp->knot_count - 1;
-    while (a < last && z >= a[1].z)
-        a++;
+    const sbi_knot_t *a = knot_below(warp, true, z), *last = warp->knots + warp->knot_count - 1;
     if (a == last || z < a->z)
         return a->x + (z - a->z) / a->slope;
     const sbi_knot_t *b = a + 1;

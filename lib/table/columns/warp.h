@@ -6,7 +6,7 @@
 #include "table/columns/sample.h"
 
 enum {
-    SBI_MAX_KNOTS = 33
+    SBI_MAX_KNOTS = 129
 };
 
 /* Of x = (value − centre) / scale. */
@@ -43,6 +43,7 @@ typedef struct {
     double edges[2];  /* at which the values stop, or infinite */
     bool declared[2]; /* the map must open up that edge */
     double copies;    /* rows for each independent one */
+    bool recorded;    /* on a lattice, and so likely to have bumps that trees would find */
     bool cautious;    /* bend only heavy tails, which spares linear relations */
 } sbi_warp_hints_t;
 

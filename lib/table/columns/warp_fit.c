@@ -6,7 +6,7 @@
 #include "table/columns/warp.h"
 
 enum {
-    NODES = 256,
+    NODES = 512,
     LEAST_ROWS = 32,
     KNOT_ROWS = 4, /* the least that a knot averages, which keeps single cells out of a model */
     LEAST_INTERVALS = 4,
@@ -15,6 +15,9 @@ enum {
 
 /* In nats a row. */
 static const double LEAST_GAIN = 0.01, CAUTIOUS_GAIN = 0.1;
+
+/* A recorded column's knots need only earn Akaike's price, and this many nats in all. */
+static const double RECORDED_SURPRISE = 8;
 
 /* Ties alone can show a gain, so a cautious bend also needs a tail this many spreads long. */
 static const double CAUTIOUS_REACH = 6;
@@ -192,14 +195,14 @@ static void set_slopes(sbi_warp_t *warp) {
     }
 }
 
-static void consider_splines(search_t *search, double parameter_price) {
+static void consider_splines(search_t *search, double least_gain, double knot_price) {
     sbi_warp_t bend = *search->best, warp;
     bend.knots[0] = (sbi_knot_t){0, 0, 1};
     const double price = bend.bend == SBI_BEND_NONE ? 0 : search->bend_price;
     for (int intervals = LEAST_INTERVALS; intervals < SBI_MAX_KNOTS; intervals *= 2) {
         place_knots(search->nodes, &bend, intervals, &warp);
         set_slopes(&warp);
-        consider(search, &warp, price + LEAST_GAIN + parameter_price * (intervals - 1));
+        consider(search, &warp, price + least_gain + knot_price * (intervals - 1));
     }
 }
 
@@ -226,6 +229,10 @@ void sbi_warp_fit(sbi_sample_t sample, const sbi_warp_hints_t *hints, sbi_warp_t
     if (!must_open)
         consider_tails(&search, spread);
     consider_edges(&search, hints);
-    if (!hints->cautious)
-        consider_splines(&search, parameter_price);
+    if (hints->cautious)
+        return;
+    if (hints->recorded)
+        consider_splines(&search, RECORDED_SURPRISE / rows, 1 / rows);
+    else
+        consider_splines(&search, LEAST_GAIN, parameter_price);
 }

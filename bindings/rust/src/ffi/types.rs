@@ -107,6 +107,7 @@ c_structs! {
         training_rows: i64,
         seed: u64,
         indicators: i64,
+        steps: i64,
     }
     sbdm_batch_t {
         size: usize,
@@ -128,6 +129,7 @@ c_structs! {
         row_loss: *const c_void,
         loss_user: *const c_void,
         context: *mut sbdm_context_t,
+        rough: i64,
     }
     sbdm_approximator_t {
         size: usize,
@@ -152,6 +154,8 @@ c_structs! {
         weight_decay: f64,
         averaging: f64,
         explicit_zeros: i64,
+        optimizer: i32,
+        activation: i32,
     }
     sbdm_column_t {
         size: usize,
