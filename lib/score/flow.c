@@ -1,6 +1,7 @@
 /* In u = ln ς the flow is dX/du = −½ s² r, and structure at any scale is about one unit wide. A
  * path that runs between two modes turns sharply, though, so each row adapts its own steps. They
- * are classical Runge–Kutta, and the slope at the end of a step gives its error for free.
+ * are Kutta's 3/8 rule, whose error comes free with the slope at the end of a step. Unlike the
+ * classical rule's, that estimate also sees a field that changes with time alone.
  *
  * A fitted score is not known below last_time. There the flow only scales by a, which makes the
  * density that of the data blurred by that much noise. A pretrained one takes an Euler step. */
@@ -15,16 +16,15 @@
 enum {
     MOST_EXACT_DIMENSIONS = 16,
     DEFAULT_PROBES = 8,
+    STAGES = 4,
 };
 
 /* Each worker has this many arrays of states. */
 enum {
     STATE,
-    FIRST_SLOPE,
     TRIAL,
-    SLOPE,
-    NEXT_STATE,
-    NEXT_SLOPE,
+    FIRST_SLOPE,
+    NEXT_SLOPE = FIRST_SLOPE + STAGES,
     STATES
 };
 
@@ -150,45 +150,47 @@ static void set_times(const tile_t *tile, double share_of_step) {
         tile->times[i] = sbi_time_at_level(exp(tile->places[i] + share_of_step * tile->steps[i]));
 }
 
-/* Fills the next state and its slope, and leaves the fourth stage's slope in SLOPE. */
+/* Fills each stage's slope. The last trial is the next state. */
 static sbdm_status_t try_steps(const tile_t *tile) {
-    static const double places[] = {0.5, 0.5, 1, 1}, weights[] = {1, 2, 2, 1};
+    static const double places[STAGES] = {1.0 / 3, 2.0 / 3, 1, 1};
+    static const double weights[STAGES][STAGES] = {
+        {1.0 / 3}, {-1.0 / 3, 1}, {1, -1, 1}, {0.125, 0.375, 0.375, 0.125}};
     const int64_t stride = sbi_flow_stride(tile->flow);
-    double *trial = states_of(tile, TRIAL), *next = states_of(tile, NEXT_STATE);
-    memcpy(next, tile->states, (size_t)(tile->rows * stride) * sizeof *next);
-    for (int stage = 0; stage < 4; stage++) {
-        const double *slope = states_of(tile, stage ? SLOPE : FIRST_SLOPE);
-        for (int64_t i = 0; i < tile->rows; i++) {
-            for (int64_t j = i * stride; j < (i + 1) * stride; j++) {
-                next[j] += weights[stage] / 6 * tile->steps[i] * slope[j];
-                trial[j] = tile->states[j] + places[stage] * tile->steps[i] * slope[j];
-            }
+    double *trial = states_of(tile, TRIAL);
+    for (int stage = 0; stage < STAGES; stage++) {
+        memcpy(trial, tile->states, (size_t)(tile->rows * stride) * sizeof *trial);
+        for (int k = 0; k <= stage; k++) {
+            const double *slope = states_of(tile, FIRST_SLOPE + k);
+            for (int64_t i = 0; i < tile->rows; i++)
+                for (int64_t j = i * stride; j < (i + 1) * stride; j++)
+                    trial[j] += weights[stage][k] * tile->steps[i] * slope[j];
         }
         set_times(tile, places[stage]);
-        SBI_TRY(find_slope(tile, stage < 3 ? trial : next,
-                           states_of(tile, stage < 3 ? SLOPE : NEXT_SLOPE)));
+        SBI_TRY(find_slope(tile, trial, states_of(tile, FIRST_SLOPE + stage + 1)));
     }
     return SBDM_OK;
 }
 
 /* Takes the row's step if it was accurate, and chooses its next one, which is 0 at the end. */
 static void review_step(const tile_t *tile, int64_t row, double end) {
+    static const double weights[STAGES + 1] = {1.0 / 24, -0.125, 0.125, 0.125, -1.0 / 6};
     const int64_t stride = sbi_flow_stride(tile->flow), at = row * stride;
-    const double *slope = states_of(tile, SLOPE) + at,
-                 *next_slope = states_of(tile, NEXT_SLOPE) + at;
+    const double *next_slope = states_of(tile, NEXT_SLOPE) + at;
     const double step = fabs(tile->steps[row]), spread = sbi_ou_at(tile->times[row]).s;
     double squares = 0, divergence = 0;
     for (int64_t j = 0; j < stride; j++) {
-        squares += j < tile->dimension ? sbi_square((slope[j] - next_slope[j]) / spread) : 0;
-        divergence += j < tile->dimension ? 0 : slope[j] - next_slope[j];
+        double miss = 0;
+        for (int k = 0; k <= STAGES; k++)
+            miss += weights[k] * states_of(tile, FIRST_SLOPE + k)[at + j];
+        squares += j < tile->dimension ? sbi_square(miss / spread) : 0;
+        divergence += j < tile->dimension ? 0 : miss;
     }
     divergence /= tile->flow->exact ? 1 : fmax(1, (double)tile->flow->options.probes);
     const double error =
-        step / 6 * sqrt(squares + divergence * divergence) / tile->flow->options.tolerance;
+        step * sqrt(squares + divergence * divergence) / tile->flow->options.tolerance;
     /* A row that is not finite runs on to its end, and fails there. */
     if (!(error > 1) || step <= SHORTEST_STEP) {
-        memcpy(tile->states + at, states_of(tile, NEXT_STATE) + at,
-               (size_t)stride * sizeof(double));
+        memcpy(tile->states + at, states_of(tile, TRIAL) + at, (size_t)stride * sizeof(double));
         memcpy(states_of(tile, FIRST_SLOPE) + at, next_slope, (size_t)stride * sizeof(double));
         tile->places[row] =
             step >= fabs(end - tile->places[row]) ? end : tile->places[row] + tile->steps[row];
@@ -205,7 +207,7 @@ static sbdm_status_t cross_the_gap(const tile_t *tile, double sign) {
     const int64_t stride = sbi_flow_stride(tile->flow);
     const double time = model->options.last_time, scale = exp(-sign * time),
                  span = sign * time / -expm1(-2 * time);
-    double *states = tile->states, *slope = states_of(tile, SLOPE);
+    double *states = tile->states, *slope = states_of(tile, FIRST_SLOPE);
     set_times(tile, 0);
     if (model->pretrained)
         SBI_TRY(find_slope(tile, states, slope));
