@@ -18,7 +18,9 @@ enum {
     MOST_VALIDATION_ROWS = 2048,
 };
 
-static const double WARM_SHARE = 1.0 / 3; /* of the default budget, for a warm start */
+/* Of the default training. A correction is smoother than a score, and a warm start has most of it.
+ */
+static const double COLD_SHARE = 0.5, WARM_SHARE = 0.25;
 
 typedef struct {
     const float *starts; /* in the frame */
@@ -183,7 +185,8 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
     const sbi_correction_t *earlier = task->bridge->corrections[task->direction];
     const bool warm = earlier && earlier->instance.slots.save;
     const sbdm_shape_t shape = sbi_size_training(
-        context, options, plan->options.approximator ? NULL : &plan->network, warm ? WARM_SHARE : 1,
+        context, options, plan->options.approximator ? NULL : &plan->network,
+        warm ? WARM_SHARE : COLD_SHARE,
         (sbdm_shape_t){sizeof shape, d, 0, d, .training_rows = rows, .seed = task->seed});
     SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,
                                       &shape, &made->instance)

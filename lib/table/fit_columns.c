@@ -7,6 +7,10 @@
 enum {
     MOST_SAMPLE_ROWS = 1 << 15,
     DRAFTS_PER_THREAD = 4,
+    /* Many columns on a scale, such as pixels or a questionnaire, have more levels than their rows
+     * can relate one by one. As numbers on a lattice they share the whitening's correlations. */
+    MANY_SCALES = 16,
+    ROWS_PER_SCALE_LEVEL = 20,
 };
 
 /* A column with this share of its variance explained by a line in the condition is warped with
@@ -19,6 +23,7 @@ typedef struct {
     sbi_table_t *table;
     bool *cautious;
     bool *has_rule;
+    bool smooths;  /* in a second pass, over the scales alone */
     int64_t first; /* of the columns that have drafts */
     int64_t level_room;
     double *levels;
@@ -88,11 +93,31 @@ static void read_column(const job_t *job, int64_t j, sbi_evidence_t *e, double *
     take_sample(job, e);
 }
 
+/* Few-valued, with at least two thirds of the steps between its ends. */
+static bool is_scale(const sbi_column_t *c) {
+    return c->kind == SBI_KIND_FEW_VALUED && c->level_count > 2 &&
+           c->levels[c->level_count - 1] - c->levels[0] <
+               (1.5 * (double)c->level_count - 1) * sbi_lattice_spacing(&c->support.lattice);
+}
+
+static bool has_many_scales(const job_t *job) {
+    int64_t scales = 0, levels = 0;
+    for (const sbi_column_t *c = job->table->maps; c < job->table->maps + job->table->columns;
+         c++) {
+        scales += is_scale(c);
+        levels += is_scale(c) ? c->level_count : 0;
+    }
+    const double rows = (double)job->request->cells.view->rows / job->request->rows.copies;
+    return scales >= MANY_SCALES && (double)(ROWS_PER_SCALE_LEVEL * levels) > rows;
+}
+
 static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
     const job_t *job = argument;
     const sbi_table_request_t *request = job->request;
     const sbdm_input_t *view = request->cells.view;
     const int64_t j = job->first + draft;
+    if (job->smooths && !is_scale(&job->table->maps[j]))
+        return SBDM_OK;
     const sbdm_column_t declared = sbi_declared(request->declarations, j);
     const sbi_rule_t *rule = sbi_rewrite_of(job->search->rules, j);
     double *values = sbi_worker_block(&job->values, worker), *row = values + view->rows;
@@ -102,7 +127,9 @@ static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
                         {sbi_worker_block(&job->entries, worker), 0},
                         request->rows.copies,
                         view->type == SBDM_FLOAT32,
-                        request->finds_states && declared.kind != SBDM_COLUMN_CONTINUOUS,
+                        request->finds_states && declared.kind != SBDM_COLUMN_CONTINUOUS &&
+                            !job->smooths,
+                        job->smooths,
                         job->cautious[j],
                         request->is_condition,
                         row + view->columns};
@@ -186,6 +213,20 @@ static void mark_ruled(const sbi_rules_t *rules, bool *has_rule) {
     }
 }
 
+static sbdm_status_t fit_all(job_t *job, int64_t drafts) {
+    sbdm_context_t *context = job->search->context;
+    sbi_table_t *t = job->table;
+    for (job->first = 0; job->first < t->columns; job->first += drafts) {
+        const int64_t end = sbi_min(job->first + drafts, t->columns);
+        SBI_TRY(sbi_parallel(context, true, end - job->first, fit_column, job));
+        for (int64_t j = job->first; j < end; j++)
+            if (t->maps[j].ranges == job->ranges + (j - job->first) * SBI_MAX_MODES)
+                SBI_TRY(keep(job->search, &t->maps[j]));
+        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, end, (double)end / (double)t->columns, 0));
+    }
+    return SBDM_OK;
+}
+
 sbdm_status_t sbi_fit_columns(const sbi_search_t *search, const sbi_table_request_t *request,
                               sbi_table_t *t) {
     sbdm_context_t *context = search->context;
@@ -207,12 +248,7 @@ sbdm_status_t sbi_fit_columns(const sbi_search_t *search, const sbi_table_reques
                            sizeof(double), &job.values));
     SBI_TRY(sbi_per_worker(context, context->threads, job.sample_rows + 2, sizeof(sbi_entry_t),
                            &job.entries));
-    for (; job.first < t->columns; job.first += drafts) {
-        const int64_t end = sbi_min(job.first + drafts, t->columns);
-        SBI_TRY(sbi_parallel(context, true, end - job.first, fit_column, &job));
-        for (int64_t j = job.first; j < end; j++)
-            SBI_TRY(keep(search, &t->maps[j]));
-        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, end, (double)end / (double)t->columns, 0));
-    }
-    return SBDM_OK;
+    SBI_TRY(fit_all(&job, drafts));
+    job.smooths = has_many_scales(&job);
+    return job.smooths ? fit_all(&job, drafts) : SBDM_OK;
 }

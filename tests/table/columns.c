@@ -223,14 +223,52 @@ static void thousands_of_levels_keep_their_shares_and_effects(void **state) {
     assert_between(error, 0.1, 0.27); /* 0.16 is the truth, and 1.1 takes no notice of the level */
 }
 
+/* One step of training leaves the whitening alone to relate the answers. */
+static void a_short_questionnaire_keeps_its_answers_and_their_correlation(void **state) {
+    enum {
+        PEOPLE = 500,
+        ITEMS = 20
+    };
+    double *table = doubles((int64_t)PEOPLE * ITEMS);
+    for (int i = 0; i < PEOPLE; i++) {
+        const double mood = normal();
+        for (int j = 0; j < ITEMS; j++)
+            table[i * ITEMS + j] = fmin(fmax(rint(3.5 + mood + 0.7 * normal()), 1), 5);
+    }
+    const double *samples = quick_samples(*state, fit_table(*state, table, PEOPLE, ITEMS), DRAWS);
+    for (int64_t i = 0; i < (int64_t)DRAWS * ITEMS; i++)
+        assert_true(samples[i] == rint(samples[i]) && samples[i] >= 1 && samples[i] <= 5);
+    for (int answer = 1; answer <= 5; answer++)
+        assert_near(share_within(samples, (int64_t)DRAWS * ITEMS, 1, 0, answer, answer),
+                    share_within(table, (int64_t)PEOPLE * ITEMS, 1, 0, answer, answer), 0.03);
+    assert_near(covariance_of(samples, DRAWS, ITEMS, 3, 11),
+                covariance_of(table, PEOPLE, ITEMS, 3, 11), 0.2);
+}
+
+/* Readings to two decimals, of which those in a narrow band were never written down. */
+static void a_recorded_column_keeps_a_narrow_dip(void **state) {
+    enum {
+        READINGS = 12000
+    };
+    double *values = doubles(READINGS);
+    for (int i = 0; i<READINGS; i += fabs(values[i] - 5)> 0.5 || uniform() < 0.4)
+        values[i] = rint(1000 * normal()) / 100;
+    const double *samples = quick_samples(*state, fit_table(*state, values, READINGS, 1), READINGS);
+    const double real = share_within(values, READINGS, 1, 0, 4.5, 5.5);
+    assert_between(share_within(samples, READINGS, 1, 0, 4.5, 5.5), 0.7 * real, 1.6 * real);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(each_kind_is_found_and_keeps_its_law),
-                                       TEST(point_masses_and_decimals_come_back_exactly),
-                                       TEST(edges_hold_with_nothing_piled_on_them),
-                                       TEST(a_column_that_is_constant_to_rounding_has_no_dimension),
-                                       TEST(a_column_keeps_its_shape_among_many),
-                                       TEST(declarations_overrule_what_would_be_found),
-                                       TEST(a_declared_bound_is_a_smooth_map),
-                                       TEST(thousands_of_levels_keep_their_shares_and_effects)};
+    const struct CMUnitTest tests[] = {
+        TEST(each_kind_is_found_and_keeps_its_law),
+        TEST(point_masses_and_decimals_come_back_exactly),
+        TEST(edges_hold_with_nothing_piled_on_them),
+        TEST(a_column_that_is_constant_to_rounding_has_no_dimension),
+        TEST(a_column_keeps_its_shape_among_many),
+        TEST(declarations_overrule_what_would_be_found),
+        TEST(a_short_questionnaire_keeps_its_answers_and_their_correlation),
+        TEST(a_recorded_column_keeps_a_narrow_dip),
+        TEST(a_declared_bound_is_a_smooth_map),
+        TEST(thousands_of_levels_keep_their_shares_and_effects)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,6 +97,7 @@ typedef struct {
     double copies;       /* rows for each independent one */
     bool narrow;         /* the data is float32 */
     bool finds_states;   /* levels and modes, that is */
+    bool is_scale;       /* a number that ends where its values do */
     bool cautious;       /* as for a warp */
     bool is_condition;
     double *work; /* has room for the sample */

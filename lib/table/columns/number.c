@@ -84,6 +84,10 @@ static bool fit(sbi_evidence_t *e, sbi_column_t *column) {
     if (e->finds_states)
         set_atoms_aside(e, column);
     column->support = sbi_find_support(e);
+    if (e->is_scale) {
+        column->support.least = e->sample.entries[0].value;
+        column->support.most = e->sample.entries[e->sample.count - 1].value;
+    }
     double cuts[SBI_MAX_MODES - 1];
     const int64_t last =
         e->finds_states && !e->cautious ? sbi_find_valleys(e->sample, e->work, cuts) : 0;
