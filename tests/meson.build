@@ -76,7 +76,7 @@ test('headers', find_program('abi/headers.sh'), suite: 'abi')
 # A page's first C block is a whole program, which is run, or else a fragment, which is compiled.
 first_block = find_program('docs/first_block.sh')
 pages = {'README': '..', 'approximators': '../docs'}
-fragments = ['bridges', 'files', 'score-model', 'sinkhorn', 'tables']
+fragments = ['bridges', 'files', 'inference', 'score-model', 'sinkhorn', 'tables']
 foreach page, folder : pages
   source = custom_target(input: folder / page + '.md', output: page + '.c', command: [first_block, '@INPUT@', '@OUTPUT@'])
   test(page, executable('page_' + page, source, dependencies: [sbdm_dep, math_dep]), suite: 'docs', timeout: 900)

@@ -13,7 +13,7 @@ enum {
     MOST_BLOCKS = 10,
     WIDTH_PER_BLOCK = 8,     /* at least: a narrower stream is full before the last block */
     UNKNOWN_WEIGHTS = 60000, /* if the shape has no steps */
-    MOST_EPOCHS = 400, /* that count towards the size; past them, more weights only memorise */
+    MOST_EPOCHS = 250, /* that count towards the size; past them, more weights only memorise */
     /* SOAP's products cost as much as 1.5 rows for each unit of width, up to about 400 rows. */
     LEAST_SOAP_BATCH = 64,
     LEAST_MEMORY_STEPS = 1000,

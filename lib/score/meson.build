@@ -1,7 +1,4 @@
 sources += files(
-  'budget.c',
-  'calibration.c',
-  'energy.c',
   'evaluator.c',
   'factors.c',
   'file.c',
@@ -13,6 +10,9 @@ sources += files(
   'fit/revealing.c',
   'flow.c',
   'inputs.c',
+  'judge/budget.c',
+  'judge/calibration.c',
+  'judge/energy.c',
   'levels.c',
   'likelihood.c',
   'mixture/density.c',

@@ -254,8 +254,8 @@ static void a_recorded_column_keeps_a_narrow_dip(void **state) {
     for (int i = 0; i<READINGS; i += fabs(values[i] - 5)> 0.5 || uniform() < 0.4)
         values[i] = rint(1000 * normal()) / 100;
     const double *samples = quick_samples(*state, fit_table(*state, values, READINGS, 1), READINGS);
-    const double real = share_within(values, READINGS, 1, 0, 4.5, 5.5);
-    assert_between(share_within(samples, READINGS, 1, 0, 4.5, 5.5), 0.7 * real, 1.6 * real);
+    const double real = share_within(values, READINGS, 1, 0, 4, 6);
+    assert_between(share_within(samples, READINGS, 1, 0, 4, 6), 0.7 * real, 1.35 * real);
 }
 
 int main(void) {

@@ -50,8 +50,10 @@ static void fit_range(const sbi_evidence_t *e, sbi_sample_t sample, const double
     const double spacing = sbi_lattice_spacing(&support->lattice);
     const double declared[2] = {e->declared.lower, e->declared.upper};
     const double extremes[2] = {sample.entries[0].value, sample.entries[sample.count - 1].value};
-    sbi_warp_hints_t hints = {
-        .copies = e->copies, .recorded = spacing > 0, .cautious = e->cautious};
+    sbi_warp_hints_t hints = {.copies = e->copies,
+                              .recorded = spacing > 0,
+                              .is_scale = e->is_scale,
+                              .cautious = e->cautious};
     double limits[2];
     for (int side = 0; side < 2; side++) {
         const double outward = side ? 1 : -1;

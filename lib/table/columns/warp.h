@@ -44,6 +44,7 @@ typedef struct {
     bool declared[2]; /* the map must open up that edge */
     double copies;    /* rows for each independent one */
     bool recorded;    /* on a lattice, and so likely to have bumps that trees would find */
+    bool is_scale;    /* with so few values that each must keep its share */
     bool cautious;    /* bend only heavy tails, which spares linear relations */
 } sbi_warp_hints_t;
 

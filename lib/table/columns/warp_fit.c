@@ -231,7 +231,9 @@ void sbi_warp_fit(sbi_sample_t sample, const sbi_warp_hints_t *hints, sbi_warp_t
     consider_edges(&search, hints);
     if (hints->cautious)
         return;
-    if (hints->recorded)
+    if (hints->is_scale)
+        consider_splines(&search, 0, 0);
+    else if (hints->recorded)
         consider_splines(&search, RECORDED_SURPRISE / rows, 1 / rows);
     else
         consider_splines(&search, LEAST_GAIN, parameter_price);

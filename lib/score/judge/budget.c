@@ -6,7 +6,7 @@
 #include "process/times.h"
 #include "random/noise.h"
 #include "sampler/energy_grid.h"
-#include "score/energy.h"
+#include "score/judge/energy.h"
 #include "score/pace.h"
 #include "score/sample.h"
 

@@ -1,6 +1,6 @@
 /* Measures the score energy, and the score's error against a reference, on noised data. */
-#ifndef SBI_SCORE_ENERGY_H
-#define SBI_SCORE_ENERGY_H
+#ifndef SBI_SCORE_JUDGE_ENERGY_H
+#define SBI_SCORE_JUDGE_ENERGY_H
 
 #include "score/evaluator.h"
 

@@ -1,4 +1,4 @@
-#include "score/energy.h"
+#include "score/judge/energy.h"
 
 #include "core/moments.h"
 #include "core/normal.h"
