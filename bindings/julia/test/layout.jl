@@ -84,7 +84,7 @@ end
 
 @testset "options" begin
     @test SBDM.configure(SBDM.TransportOptions).seed == SBDM.SEED_NEXT
-    @test SBDM.configure(SBDM.TrainingOptions).batch_rows == 256
+    @test SBDM.configure(SBDM.TrainingOptions).validation_share == 0.1
     @test SBDM.configure(SBDM.SinkhornOptions; tolerance = 0.1).source_penalty == Inf
     @test_throws "no option `colour`" Model(colour = 1)
     @test_throws "no option `domain_count`" Model(domain_count = 5)

@@ -108,14 +108,19 @@ fn threads_split_a_job_on_one_model() {
 }
 
 #[test]
-fn the_default_is_64_steps() {
+fn a_named_scheme_takes_64_steps() {
     let (context, model) = (&mut context(), fitted(&options()));
     let counted = SampleOptions {
         steps: 64,
         ..seeded()
     };
     let expected = draw(context, &model, &counted, 5).unwrap();
-    assert_eq!(draw(context, &model, &seeded(), 5).unwrap(), expected);
+    let named = SampleOptions {
+        scheme: sbdm::Scheme::SecondOrderSde,
+        ..seeded()
+    };
+    assert_eq!(draw(context, &model, &named, 5).unwrap(), expected);
+    assert_ne!(draw(context, &model, &seeded(), 5).unwrap(), expected);
 }
 
 #[test]
