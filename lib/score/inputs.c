@@ -69,7 +69,7 @@ void sbi_write_score_conditions(const sbi_fit_t *fit, const sbi_row_t *row, floa
     for (int64_t k = 0; k < d; k++) {
         runs[VALUES * d + k] = row->latent[k];
         runs[KNOWN * d + k] = row->roles[k] == SBI_KNOWN ? 1 : 1 - row->spreads[k];
-        runs[ABSENT * d + k] = row->roles[k] == SBI_ABSENT;
+        runs[ABSENT * d + k] = row->roles[k] == SBI_ABSENT ? 1.0f : 0;
     }
 }
 
@@ -79,7 +79,7 @@ void sbi_write_state_inputs(const sbi_fit_t *fit, const sbi_row_t *row, float *i
     sbi_state_features(&fit->data.states, row->states, inputs);
     for (int64_t k = 0; fit->imputes && k < d; k++) {
         runs[VALUES * d + k] = row->roles[k] == SBI_KNOWN ? row->latent[k] : 0;
-        runs[KNOWN * d + k] = row->roles[k] == SBI_KNOWN;
+        runs[KNOWN * d + k] = row->roles[k] == SBI_KNOWN ? 1.0f : 0;
     }
 }
 

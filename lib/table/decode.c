@@ -91,6 +91,7 @@ void sbi_table_describe_column(const sbi_table_t *t, int64_t column, sbdm_column
         report->kind =
             rule->kind == SBI_RULE_ONE_HOT ? SBDM_COLUMN_FEW_VALUED : SBDM_COLUMN_DERIVED;
     else if (rule || t->scaling == SBI_IDENTITY)
-        report->kind = report->step > 0 && support->lattice.scale == 1 ? SBDM_COLUMN_INTEGER
-                                                                       : SBDM_COLUMN_CONTINUOUS;
+        report->kind = support && report->step > 0 && support->lattice.scale == 1
+                           ? SBDM_COLUMN_INTEGER
+                           : SBDM_COLUMN_CONTINUOUS;
 }

@@ -56,7 +56,7 @@ static void *describe_list(sbi_archive_t *a, sbi_arena_t *memory, const char *na
     for (const member_t *m = members; m->name && count > 0 && a->status == SBDM_OK; m++) {
         const size_t bytes = (size_t)m->width * 8;
         char *tensor = sbi_archive_take(a, &a->context->scratch, count, bytes), path[64];
-        for (int64_t i = 0; tensor && !a->reading && i < count; i++)
+        for (int64_t i = 0; tensor && list && !a->reading && i < count; i++)
             memcpy(tensor + (size_t)i * bytes, (char *)list + (size_t)i * size + m->offset, bytes);
         (void)snprintf(path, sizeof path, "%s.%s", name, m->name);
         sbi_archive_field(a, path, m->type, count, m->width > 1 ? m->width : SBI_VECTOR, tensor);

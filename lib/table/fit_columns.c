@@ -205,7 +205,7 @@ static sbdm_status_t find_cautious(const job_t *job) {
 
 /* These get values that their own map did not draw. */
 static void mark_ruled(const sbi_rules_t *rules, bool *has_rule) {
-    for (const sbi_rule_t *rule = rules->list; rule < rules->list + rules->count; rule++) {
+    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++) {
         has_rule[rule->column] |= rule->kind != SBI_RULE_ORDER;
         for (int64_t k = 0; k < rule->term_count; k++)
             has_rule[rule->terms[k].column] |=

@@ -98,7 +98,7 @@ static void make_columns(const old_t *old, const sbi_declarations_t *declaration
     }
     for (int64_t k = 0; ranges && k < t->numbers; k++)
         make_number(old, t->number_columns[k], &maps[k], &ranges[k]);
-    for (int64_t k = 0; ranges && k < t->rules.count; k++) {
+    for (int64_t k = 0; ranges && t->rules.list && k < t->rules.count; k++) {
         sbi_rule_t *rule = &t->rules.list[k];
         rule->rounding = t->maps[rule->column].kind == SBI_KIND_CONSTANT ? RELATION_ROUNDING : 0;
         rule->slack = rule->rounding * old->units[rule->column];

@@ -47,7 +47,7 @@ sbdm_status_t sbi_whitening_fit(sbdm_context_t *context, sbi_arena_t *memory,
 
 /* Adds the trend to a row's numbers, times a sign. */
 void sbi_add_trend(const sbi_whitening_t *whitening, double sign, const float *condition,
-                   double *numbers);
+                   double *values);
 
 /* In place, on rows of `count` numbers that have lost their trend. */
 sbdm_status_t sbi_whiten_all(sbdm_context_t *context, const sbi_whitening_t *whitening,

@@ -155,7 +155,8 @@ static int64_t affordable(const search_t *s, double work) {
 static sbdm_status_t run_pilot(search_t *s) {
     const int64_t count =
         sbi_min(s->all.count, sbi_clamp(affordable(s, PILOT_WORK), BATCH, MOST_PILOTS));
-    double strangers[MOST_PILOTS], reaches[MOST_PILOTS], sizes[MOST_PILOTS], groups = 0, finds = 0;
+    double strangers[MOST_PILOTS], reaches[MOST_PILOTS] = {0}, sizes[MOST_PILOTS] = {0}, groups = 0,
+                                   finds = 0;
     for (int64_t first = 0; first < count; first += BATCH) {
         s->probe_count = sbi_min(BATCH, count - first);
         for (int64_t i = 0; i < s->probe_count; i++)

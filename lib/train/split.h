@@ -21,8 +21,8 @@ typedef struct {
 } sbi_split_t;
 
 /* No weight is 0. The arrays are scratch. */
-sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table, const sbdm_rows_t *rows,
-                        double validation_share, sbi_split_t *split);
+sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,
+                        const sbdm_rows_t *about, double validation_share, sbi_split_t *split);
 
 /* The row at a share of the subset's weight, which is given over 2^64. */
 int64_t sbi_row_at(const sbi_subset_t *subset, uint64_t share);

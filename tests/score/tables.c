@@ -12,7 +12,7 @@ static double *survey(void) {
     for (double *row = table; row < table + (int64_t)ROWS * 3; row += 3) {
         row[0] = below(4);
         row[1] = uniform() < (row[0] == 2 ? 0.9 : 0.1);
-        row[2] = uniform() < (row[1] ? 0.6 : 0.05) ? NAN : (row[0] == 1 ? 2 : 0) + normal();
+        row[2] = uniform() < (row[1] == 1 ? 0.6 : 0.05) ? NAN : (row[0] == 1 ? 2 : 0) + normal();
     }
     return table;
 }

@@ -84,7 +84,7 @@ static void make_example(const sbi_lessons_t *l, int worker, const sbi_examples_
         hide_some(l, pair, cells.states);
     sbi_write_score_inputs(fit, &cells, input, level, input);
     for (int64_t j = 0; j < d; j++)
-        examples->weights[index * d + j] = cells.roles[j] == SBI_DRAWN;
+        examples->weights[index * d + j] = cells.roles[j] == SBI_DRAWN ? 1.0f : 0;
 }
 
 /* Lays the noise out with the inputs' stride. */

@@ -107,12 +107,13 @@ static float variable_loss(const sbi_states_t *all, const sbi_variable_t *v, con
     targets += v->first;
     for (int64_t k = 0; k < v->size; k++)
         weight += targets[k];
-    if (weight > 0 &&
-        !sbi_tilt(all, v, outputs,
-                  memcpy(probabilities, priors + v->first, (size_t)v->size * sizeof(float))))
+    const int64_t asked = weight > 0 ? v->size : 0;
+    for (int64_t k = 0; k < asked; k++)
+        probabilities[k] = priors[v->first + k];
+    if (asked > 0 && !sbi_tilt(all, v, outputs, probabilities))
         return INFINITY;
     memset(outputs + v->first, 0, (size_t)v->size * sizeof *outputs);
-    for (int64_t k = 0; weight > 0 && k < v->size; k++) {
+    for (int64_t k = 0; k < asked; k++) {
         const float gradient = outputs[v->first + k] = weight * probabilities[k] - targets[k];
         const float score = all->scores[v->first + k];
         moments[0] += gradient * score;

@@ -62,7 +62,7 @@ static bool is_ordered(const sbi_search_t *s, int64_t lower, int64_t higher) {
 
 /* Rewrites are undone in order, so one that is added last must feed none before it. */
 static bool feeds_a_rewrite(const sbi_rules_t *rules, int64_t column) {
-    for (const sbi_rule_t *rule = rules->list; rule < rules->list + rules->count; rule++)
+    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
         for (int64_t k = 0; rule->kind <= SBI_RULE_SUM && k < rule->term_count; k++)
             if (rule->terms[k].column == column ||
                 (rule->kind == SBI_RULE_SUM && rule->column == column))

@@ -65,7 +65,7 @@ static bool holds(const sbi_rule_t *rule, const double *row) {
 
 sbi_fitness_t sbi_rules_judge(const sbi_rules_t *rules, const double *row, int64_t *column) {
     sbi_fitness_t worst = SBI_USUAL;
-    for (const sbi_rule_t *rule = rules->list; rule < rules->list + rules->count; rule++) {
+    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++) {
         if (rule->kind < SBI_RULE_SUM || worst == SBI_IMPOSSIBLE || holds(rule, row))
             continue;
         worst = rule->kind == SBI_RULE_SUM || rule->strict ? SBI_IMPOSSIBLE : SBI_UNUSUAL;
@@ -141,7 +141,7 @@ static bool solve_sums(const sbi_rules_t *rules, int64_t columns, const sbi_draf
         d->settled[j] = is_given(d, j);
     for (bool must = false;;) {
         bool solved = false;
-        for (const sbi_rule_t *rule = rules->list; rule < rules->list + rules->count; rule++)
+        for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
             if (rule->kind == SBI_RULE_SUM && !(must && solved))
                 solved |= solve(rule, d, must, &fits);
         if (must && !solved)
@@ -163,14 +163,13 @@ static bool enforce_order(const sbi_rule_t *rule, const sbi_draft_row_t *d) {
 
 bool sbi_rules_restore(const sbi_rules_t *rules, int64_t columns, const sbi_draft_row_t *d) {
     bool fits = true;
-    const sbi_rule_t *end = rules->list + rules->count;
-    for (const sbi_rule_t *rule = rules->list; rule < end; rule++)
+    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
         if (rule->kind <= SBI_RULE_DIFFERENCE)
             fits &= restore(rule, d);
     if (!d->snaps)
         return fits;
     fits &= solve_sums(rules, columns, d);
-    for (const sbi_rule_t *rule = rules->list; rule < end; rule++)
+    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
         if (rule->kind == SBI_RULE_ORDER)
             fits &= enforce_order(rule, d);
     return fits;

@@ -41,6 +41,11 @@ typedef struct {
     int64_t *rewriting; /* by column: its rule, or −1. NULL with no rules. */
 } sbi_rules_t;
 
+/* The list is NULL with no rules. */
+static inline const sbi_rule_t *sbi_rules_end(const sbi_rules_t *rules) {
+    return rules->count > 0 ? rules->list + rules->count : rules->list;
+}
+
 static inline const sbi_rule_t *sbi_rewrite_of(const sbi_rules_t *rules, int64_t column) {
     return rules->rewriting && rules->rewriting[column] >= 0
                ? &rules->list[rules->rewriting[column]]
