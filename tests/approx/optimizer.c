@@ -78,7 +78,7 @@ static void check_step(sbdm_context_t *context) {
     float *before = floats(o.basis_floats);
     for (update.step = 1; update.step <= 3; update.step++) {
         update.owner = normal_doubles(SIZE);
-        update.adam.step_size = update.step == 3;
+        update.adam.step_size = update.step == 3 ? 1.0f : 0;
         memcpy(before, o.bases, (size_t)o.basis_floats * sizeof *before);
         assert_ok(sbi_optimizer_step(context, &o, &update));
     }

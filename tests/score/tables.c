@@ -214,10 +214,10 @@ static void each_stage_reports_a_rising_fraction_and_can_be_cancelled(void **sta
     const sbdm_input_t *data = in64(survey(), ROWS, 3);
     watch_t seen = {0};
     sbdm_context_set_progress(context, watch, &seen);
-    sbdm_model_t *model = fit_declared(context, data, SURVEY, 2, 20);
+    fit_declared(context, data, SURVEY, 2, 20);
     assert_true(seen.reports[SBDM_STAGE_TABLE] > 10 && seen.reports[SBDM_STAGE_TRAINING] == 40 &&
                 seen.last[SBDM_STAGE_TRAINING] == 1);
-    model = declared_model(context, SURVEY, 2);
+    sbdm_model_t *model = declared_model(context, SURVEY, 2);
     sbdm_context_set_progress(context, cancel_after, &(int64_t){3});
     assert_fails(sbdm_model_fit(context, model, data, NULL, NULL), SBDM_CANCELLED, "cancelled");
     assert_int_equal(sbdm_model_columns(model), 0);

@@ -53,7 +53,7 @@ static void a_total_adds_up_to_the_cent(void **state) {
 
 /* The first block is whole, and interleaved with a number. The second lacks its first level. */
 static void make_blocks(double *row) {
-    row[(int)below(3) * 2] = 1;
+    row[(int64_t)below(3) * 2] = 1;
     row[1] = normal();
     row[3] = uniform() < 0.5;
     const int level = (int)below(7);

@@ -93,7 +93,7 @@ static void draw_noise(const sbi_lessons_t *l, sbi_stream_t stream, int64_t firs
     const int64_t d = l->model->fit->data.dimension, stride = l->model->fit->instance.shape.inputs;
     sbi_draw_antithetic(l->kernels, l->seed, stream, first_pair, d, examples);
     for (int64_t i = examples->rows - 1; stride > d && i > 0; i--)
-        memcpy(examples->inputs + i * stride, examples->inputs + i * d, (size_t)d * sizeof(float));
+        memmove(examples->inputs + i * stride, examples->inputs + i * d, (size_t)d * sizeof(float));
 }
 
 static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
