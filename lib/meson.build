@@ -1,6 +1,7 @@
 private_includes = include_directories('.')
 
 sources = []
+gap_sources = [] # those that compute with cells that may be NaN
 subdir('approx')
 subdir('bridge')
 subdir('core')
@@ -22,6 +23,14 @@ library_args = [ieee_args, blas_args, '-DSBI_VERSION="@0@"'.format(meson.project
 if get_option('default_library') != 'static'
   library_args += '-DSBDM_EXPORTING'
 endif
+# Clang would compare a NaN before the test that guards against it, which a host may trap.
+careful_args = cc.get_id() == 'clang' and host_machine.cpu_family() == 'x86_64' ? '-ffp-exception-behavior=maytrap' : []
+gap_objects = static_library('gaps', gap_sources,
+  c_args: [library_args, careful_args],
+  include_directories: [public_includes, private_includes],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+).extract_all_objects(recursive: false)
 library_link_args = ieee_link_args
 if host_machine.system() not in ['darwin', 'windows']
   library_link_args += '-Wl,--version-script=' + meson.current_source_dir() / 'sbdm.map'
@@ -29,7 +38,7 @@ endif
 libsbdm = library('sbdm', sources,
   c_args: library_args,
   include_directories: [public_includes, private_includes, blas_includes],
-  objects: kernel_objects,
+  objects: [kernel_objects, gap_objects],
   dependencies: library_deps,
   gnu_symbol_visibility: 'hidden',
   link_args: library_link_args,

@@ -1,5 +1,5 @@
+gap_sources += files('quality.c')
 sources += files(
   'energy.c',
-  'quality.c',
   'sliced.c',
 )

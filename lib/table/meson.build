@@ -1,4 +1,5 @@
-sources += files(
+sources += files('whitening.c')
+gap_sources += files(
   'cells.c',
   'codes.c',
   'columns/category.c',
@@ -27,6 +28,5 @@ sources += files(
   'rules/sums.c',
   'states.c',
   'version_1.c',
-  'whitening.c',
   'whitening_fit.c',
 )

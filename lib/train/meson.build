@@ -1,10 +1,10 @@
+gap_sources += files('repeats.c')
 sources += files(
   'dataset.c',
   'examples.c',
   'phases.c',
   'record.c',
   'regression.c',
-  'repeats.c',
   'sizing.c',
   'split.c',
 )
