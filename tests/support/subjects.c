@@ -41,7 +41,7 @@ static sbdm_status_t fit_raw(sbdm_context_t *context, sbdm_model_t *model, bool 
     }
     const sbdm_input_t data = sbdm_input_f64(rows[0], RAW_ROWS, COLUMNS);
     sbdm_training_options_t training = TRAINING;
-    training.validation_share = 0.02;
+    training.validation_share = resumes ? 0 : 0.02; /* so that resuming keeps its last step */
     return resumes ? sbdm_model_resume(context, model, &data, NULL, NULL, &training)
                    : sbdm_model_fit(context, model, &data, NULL, &training);
 }
