@@ -99,23 +99,32 @@ void KERNEL(normalize_back)(sbi_rows_t shape, const float *y, const float *scale
 }
 
 /* Clamped so that neither the result nor what is made from it is subnormal, which is slow. */
-INLINE vec_t sigmoid(vec_t x) {
+INLINE vec_t sigmoid(vec_t x, float height) {
     const vec_t power = vec_min(vec_splat(40), vec_max(vec_splat(-40), x * -1.44269504f));
-    return 1 / (1 + vec_exp2(power));
+    return height / (1 + vec_exp2(power));
 }
 
-/* tanh(x/2) is 2·sigmoid(x) − 1. */
-void KERNEL(activate)(sbi_rows_t shape, bool even, float *x, float *slopes) {
-    const vec_t gain = vec_splat(even ? 2 : 1), shift = vec_splat(even ? -1 : 0);
+/* `even` is a constant at every call. tanh(x/2) is 2·sigmoid(x) − 1. */
+INLINE void activate(sbi_rows_t shape, bool even, float *x, float *slopes) {
     for (int64_t row = 0; row < shape.rows * shape.stride; row += shape.stride) {
         for (int64_t j = row; j < row + padded(shape); j += LANES) {
-            const vec_t input = vec_load(x + j), rise = sigmoid(input);
-            const vec_t gate = vec_fma(gain, rise, shift);
-            vec_store(x + j, input * gate);
+            const vec_t input = vec_load(x + j), rise = sigmoid(input, even ? 2 : 1);
+            const vec_t silu = input * rise;
+            vec_store(x + j, even ? vec_fma(input, rise, -input) : silu);
             if (slopes)
-                vec_store(slopes + j, vec_fma(input * (gate - shift), 1 - rise, gate));
+                vec_store(
+                    slopes + j,
+                    even ? vec_fma(silu, vec_fma(rise, vec_splat(-0.5f), vec_splat(1)), rise - 1)
+                         : vec_fma(silu, 1 - rise, rise));
         }
     }
+}
+
+void KERNEL(activate)(sbi_rows_t shape, bool even, float *x, float *slopes) {
+    if (even)
+        activate(shape, true, x, slopes);
+    else
+        activate(shape, false, x, slopes);
 }
 
 void KERNEL(multiply)(sbi_rows_t shape, float *x, const float *factors) {

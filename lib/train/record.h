@@ -8,7 +8,7 @@
 #include <sbdm/training.h>
 
 enum {
-    SBI_MAX_CHECKPOINTS = 1024
+    SBI_MAX_CHECKPOINTS = 1024 /* their intervals grow, so a fit has under 200 */
 };
 
 typedef struct {

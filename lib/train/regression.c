@@ -9,10 +9,12 @@
 enum {
     LEAST_PATIENCE = 500, /* steps: a network can take hundreds to leave its start */
     /* Overfitting can set in at any scale, so checkpoints are this share of the steps so far apart,
-     * as far as the two limits below allow. */
-    INTERVALS_SO_FAR = 6,
-    LEAST_INTERVAL = 25,
-    LEAST_CHECKPOINTS = 16,
+     * as far as the limits below allow. */
+    INTERVALS_SO_FAR = 5,
+    LEAST_CHECKPOINTS = 16, /* over a budget */
+    MOST_CHECKPOINTS = 60,
+    LEAST_INTERVAL = 25, /* steps */
+    AMPLE_INTERVAL = 400,
     VALIDATION_EXAMPLES = 8192,
 };
 
@@ -230,7 +232,7 @@ static double budget_spent(const loop_t *loop) {
 static bool checkpoint_is_due(const loop_t *loop, double spent) {
     const int64_t steps = loop->record->report.steps - loop->checkpoint_step;
     const double share = spent - loop->spent_at_checkpoint;
-    if (steps < LEAST_INTERVAL || share * (SBI_MAX_CHECKPOINTS - 4) < 1)
+    if (steps < LEAST_INTERVAL || (steps < AMPLE_INTERVAL && share * MOST_CHECKPOINTS < 1))
         return false;
     return steps * INTERVALS_SO_FAR >= loop->checkpoint_step || share * LEAST_CHECKPOINTS >= 1;
 }

@@ -101,11 +101,13 @@ static void draw(const void *owner, int worker, int64_t first, const sbi_example
     sbi_choice_t choices[SBI_DRAW_ROWS / 2];
     sbi_choose_pairs(l->kernels, l->seed, first / 2, 1, choices);
     draw_noise(l, SBI_STREAM_TRAINING, first / 2, examples);
-    for (int64_t i = 0; i < examples->rows; i++)
-        make_example(l, worker, examples, i,
-                     sbi_training_row(&l->split, sbi_mix(l->seed), (uint64_t)(first + i) / 2),
-                     sbi_levels_for_training(&l->levels, choices[i / 2].quantile),
-                     (uint64_t)(first + i) / 2, false);
+    for (int64_t i = 0; i < examples->rows; i += 2) {
+        const uint64_t pair = (uint64_t)(first + i) / 2;
+        const int64_t row = sbi_training_row(&l->split, sbi_mix(l->seed), pair);
+        const double log_level = sbi_levels_for_training(&l->levels, choices[i / 2].quantile);
+        for (int64_t twin = i; twin < sbi_min(i + 2, examples->rows); twin++)
+            make_example(l, worker, examples, twin, row, log_level, pair, false);
+    }
 }
 
 /* The weight a² on the error in F makes the loss the integrand of a bound on the likelihood. */
