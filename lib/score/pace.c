@@ -11,13 +11,18 @@ enum {
     PROBE_VALUES = 8192,
     LEAST_PROBES = 16,
     MOST_PROBES = 512,
+    QUICK_STEPS = 10,
     /* Splits each standard step but the last, which denoises. */
     REFINEMENT = 4,
     REFINED_STEPS = REFINEMENT * (SBI_STANDARD_STEPS - 1) + 1,
 };
 
-/* In spreads. A shift of the first is a divergence of at most 0.002 nats a column. */
-static const double TOLERANCE = 0.06, ROUGH_TOLERANCE = 0.13;
+/* In spreads. Such a shift is a divergence of at most 0.001 nats a column. */
+static const double TOLERANCE = 0.045;
+
+/* A model with less than this share of its default training was wanted in a hurry, and its own
+ * error is larger. Past QUICK_STEPS, it gets the looser tolerance. */
+static const double HURRIED = 0.8, HURRIED_TOLERANCE = 0.13;
 
 /* A probe that starts between two modes may end in either, and counts as one spread off. */
 static const double MOST_SQUARED_ERROR = 1;
@@ -166,7 +171,7 @@ static sbdm_status_t measure(study_t *s, const sbdm_step_t *steps, int64_t count
 }
 
 static sbdm_status_t choose(sbdm_context_t *context, const sbdm_model_t *model, study_t *s,
-                            double tolerance, sbi_pace_t *pace) {
+                            bool hurried, sbi_pace_t *pace) {
     SBI_TRY(trace(context, model, SBDM_SCHEME_SECOND_ORDER_ODE, SBI_STANDARD_STEPS, s));
     sbi_shortcuts_t *shortcuts;
     SBI_TRY(sbi_find_shortcuts(context, &s->trace, SBI_MOST_OWN_STEPS, &shortcuts));
@@ -174,7 +179,7 @@ static sbdm_status_t choose(sbdm_context_t *context, const sbdm_model_t *model, 
         double error;
         sbi_shortcut(shortcuts, count, pace->steps);
         SBI_TRY(measure(s, pace->steps, count, &error));
-        if (error <= tolerance) {
+        if (error <= (hurried && count >= QUICK_STEPS ? HURRIED_TOLERANCE : TOLERANCE)) {
             pace->count = count;
             break;
         }
@@ -187,11 +192,10 @@ sbdm_status_t sbi_choose_pace(sbdm_context_t *context, const sbdm_model_t *model
     /* A score that was trained at some times only is not to be trusted between them. */
     if (model->fit->data.dimension == 0 || model->options.training_times)
         return SBDM_OK;
-    const double tolerance =
-        TOLERANCE / fmin(fmax(training * training, TOLERANCE / ROUGH_TOLERANCE), 1);
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark,
-                           choose(context, model, &(study_t){.probing = probing}, tolerance, pace));
+    return sbi_scratch_end(
+        context, mark,
+        choose(context, model, &(study_t){.probing = probing}, training < HURRIED, pace));
 }
 
 static sbdm_status_t measure_default(sbdm_context_t *context, const sbdm_model_t *model, study_t *s,

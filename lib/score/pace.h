@@ -14,7 +14,7 @@ typedef struct {
 } sbi_probing_t;
 
 /* Finds the fewest steps whose error is negligible, or leaves the pace with none. A model that had
- * only a share of its default `training` is rougher, and more error is negligible beside its own.
+ * only a share of its default `training` may take fewer.
  */
 sbdm_status_t sbi_choose_pace(sbdm_context_t *context, const sbdm_model_t *model,
                               const sbi_probing_t *probing, double training, sbi_pace_t *pace);
