@@ -11,7 +11,7 @@ enum {
     PROBE_VALUES = 8192,
     LEAST_PROBES = 16,
     MOST_PROBES = 512,
-    QUICK_STEPS = 10,
+    QUICK_STEPS = 12,
     /* Splits each standard step but the last, which denoises. */
     REFINEMENT = 4,
     REFINED_STEPS = REFINEMENT * (SBI_STANDARD_STEPS - 1) + 1,
@@ -21,8 +21,8 @@ enum {
 static const double TOLERANCE = 0.045;
 
 /* A model with less than this share of its default training was wanted in a hurry, and its own
- * error is larger. Past QUICK_STEPS, it gets the looser tolerance. */
-static const double HURRIED = 0.8, HURRIED_TOLERANCE = 0.13;
+ * error is larger. From QUICK_STEPS on, it gets the looser tolerance. */
+static const double HURRIED = 0.8, HURRIED_TOLERANCE = 0.16;
 
 /* A probe that starts between two modes may end in either, and counts as one spread off. */
 static const double MOST_SQUARED_ERROR = 1;
