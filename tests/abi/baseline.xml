@@ -6,6 +6,7 @@
     <elf-symbol name='dfm_plan_drift' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit_drawn' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_get_options' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_load' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_loss_curve' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -21,8 +22,11 @@
     <elf-symbol name='sbdm_blas_name' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_brownian_bridge_simulate' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_budget_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_column_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_column_kind_name' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_create' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_context_fail' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_isa' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_message' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -31,7 +35,9 @@
     <elf-symbol name='sbdm_drift_steps' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_energy_distance' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_field_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_file_kind' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_flow_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_input_column_major' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_input_f32' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_input_f64' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_interpolant' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -47,11 +53,14 @@
     <elf-symbol name='sbdm_mixture_log_density' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_mixture_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_mixture_parameters' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_calibration' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_column_report' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_columns' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_condition_columns' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_create' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_create_pretrained' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_decode' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_default_steps' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_deserialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_dimension' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -60,15 +69,18 @@
     <elf-symbol name='sbdm_model_error_budget' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_fit' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_fit_imputer' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_get_options' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_impute' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_load' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_log_density' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_loss_curve' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_plan_grid' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_quality' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_resume' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_sample' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_save' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_score' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_serialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_training_report' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_network_approximator' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -77,14 +89,17 @@
     <elf-symbol name='sbdm_noise_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_noise_uniform' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_ou_simulate' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_output_column_major' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_output_f32' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_output_f64' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_potential_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_process_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_rows_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_sample_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_sampler_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_sampler_run' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_score_steps' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_serialized_kind' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_shape_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_sliced_wasserstein' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_stage_name' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -110,8 +125,7 @@
     <elf-symbol name='sinkhorn_solve_points' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='instance.c' language='LANG_C11'>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
-    <class-decl name='sbdm_shape' size-in-bits='448' is-struct='yes' visibility='default' id='0a724f91'>
+    <class-decl name='sbdm_shape' size-in-bits='576' is-struct='yes' visibility='default' id='0a724f91'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -133,16 +147,17 @@
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='indicators' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
-    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='sbdm_shape_t' type-id='0a724f91' id='0c77364b'/>
-    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <pointer-type-def type-id='0c77364b' size-in-bits='64' id='462f5848'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='sbdm_shape_init' mangled-name='sbdm_shape_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_shape_init@@SBDM_0.1'>
       <parameter type-id='462f5848' name='shape'/>
       <parameter type-id='b59d7dce' name='size'/>
@@ -150,7 +165,17 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='network.c' language='LANG_C11'>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='sbdm_activation' id='b7a16e03'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_ACTIVATION_EVEN' value='0'/>
+      <enumerator name='SBDM_ACTIVATION_SILU' value='1'/>
+    </enum-decl>
+    <enum-decl name='sbdm_optimizer' id='1bc52faa'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_OPTIMIZER_DEFAULT' value='0'/>
+      <enumerator name='SBDM_OPTIMIZER_SOAP' value='1'/>
+      <enumerator name='SBDM_OPTIMIZER_ADAMW' value='2'/>
+    </enum-decl>
     <enum-decl name='sbdm_status' id='e99e338d'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SBDM_OK' value='0'/>
@@ -167,7 +192,6 @@
       <enumerator name='SBDM_BAD_FILE' value='11'/>
     </enum-decl>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
-    <type-decl name='int' size-in-bits='32' id='95e97e5f'/>
     <class-decl name='sbdm_approximator' size-in-bits='768' is-struct='yes' visibility='default' id='8b59bd8e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -209,7 +233,7 @@
         <var-decl name='load' type-id='d164f790' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_batch' size-in-bits='1024' is-struct='yes' visibility='default' id='086ee744'>
+    <class-decl name='sbdm_batch' size-in-bits='1280' is-struct='yes' visibility='default' id='086ee744'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -258,8 +282,20 @@
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='input_gradients' type-id='361f7a7d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='row_loss' type-id='1f786f88' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='loss_user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='context' type-id='9cd6a6ba' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='rough' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='sbdm_network_options' size-in-bits='320' is-struct='yes' visibility='default' id='da49a5a3'>
+    <class-decl name='sbdm_network_options' size-in-bits='448' is-struct='yes' visibility='default' id='da49a5a3'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -278,15 +314,23 @@
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='averaging' type-id='a0eb0f08' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='optimizer' type-id='cc17a645' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='activation' type-id='b25686a4' visibility='default'/>
+      </data-member>
     </class-decl>
-    <typedef-decl name='__int32_t' type-id='95e97e5f' id='33f57a65'/>
-    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='sbdm_activation_t' type-id='b7a16e03' id='b25686a4'/>
     <typedef-decl name='sbdm_approximator_t' type-id='8b59bd8e' id='5b63d0a6'/>
     <typedef-decl name='sbdm_batch_t' type-id='086ee744' id='ed33f3f2'/>
     <typedef-decl name='sbdm_context_t' type-id='1de154ff' id='1a73d795'/>
     <typedef-decl name='sbdm_network_options_t' type-id='da49a5a3' id='6a2bd905'/>
+    <typedef-decl name='sbdm_optimizer_t' type-id='1bc52faa' id='cc17a645'/>
     <typedef-decl name='sbdm_status_t' type-id='e99e338d' id='d091987a'/>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
     <pointer-type-def type-id='73f3791e' size-in-bits='64' id='bc47ccdc'/>
     <qualified-type-def type-id='ed33f3f2' const='yes' id='35b0c9e2'/>
@@ -296,6 +340,7 @@
     <qualified-type-def type-id='0c77364b' const='yes' id='30ae049b'/>
     <pointer-type-def type-id='30ae049b' size-in-bits='64' id='52f162a3'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+    <pointer-type-def type-id='2048774e' size-in-bits='64' id='1f786f88'/>
     <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
     <pointer-type-def type-id='5b63d0a6' size-in-bits='64' id='2ed200b5'/>
     <pointer-type-def type-id='1a73d795' size-in-bits='64' id='9cd6a6ba'/>
@@ -358,16 +403,20 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='d091987a'/>
     </function-type>
+    <function-type size-in-bits='64' id='2048774e'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='bc47ccdc'/>
+      <parameter type-id='bc47ccdc'/>
+      <parameter type-id='361f7a7d'/>
+      <return type-id='a6c45d85'/>
+    </function-type>
     <function-type size-in-bits='64' id='c5c76c9c'>
       <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='file.c' language='LANG_C11'>
-    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
     <typedef-decl name='dfm_plan_t' type-id='84ffa8fc' id='c036606e'/>
-    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
-    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <qualified-type-def type-id='c036606e' const='yes' id='5c5d203e'/>
     <pointer-type-def type-id='5c5d203e' size-in-bits='64' id='7a997f7c'/>
     <qualified-type-def type-id='5b63d0a6' const='yes' id='56f28b56'/>
@@ -428,7 +477,7 @@
         <var-decl name='type' type-id='3b52f49c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_output' size-in-bits='320' is-struct='yes' visibility='default' id='12442091'>
@@ -448,10 +497,27 @@
         <var-decl name='type' type-id='3b52f49c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_training_options' size-in-bits='448' is-struct='yes' visibility='default' id='06214ccb'>
+    <class-decl name='sbdm_rows' size-in-bits='320' is-struct='yes' visibility='default' id='bbc7dad1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='weights' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='groups' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='held_out' type-id='9f7200cf' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_training_options' size-in-bits='576' is-struct='yes' visibility='default' id='06214ccb'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -473,18 +539,34 @@
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='patience' type-id='a0eb0f08' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='rows' type-id='99042d99' visibility='default'/>
+      </data-member>
     </class-decl>
+    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
     <typedef-decl name='dfm_draw_fn' type-id='3710661f' id='f667ace5'/>
     <typedef-decl name='sbdm_input_t' type-id='21e93d10' id='a702b4ce'/>
     <typedef-decl name='sbdm_output_t' type-id='12442091' id='3ecfdbe1'/>
+    <typedef-decl name='sbdm_rows_t' type-id='bbc7dad1' id='6707da79'/>
     <typedef-decl name='sbdm_training_options_t' type-id='06214ccb' id='7b566937'/>
     <typedef-decl name='sbdm_type_t' type-id='5bf5fde3' id='3b52f49c'/>
+    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
     <qualified-type-def type-id='a702b4ce' const='yes' id='2ee3a57e'/>
     <pointer-type-def type-id='2ee3a57e' size-in-bits='64' id='245d433c'/>
     <qualified-type-def type-id='3ecfdbe1' const='yes' id='96b76331'/>
     <pointer-type-def type-id='96b76331' size-in-bits='64' id='5db10381'/>
+    <qualified-type-def type-id='6707da79' const='yes' id='37e03f89'/>
+    <pointer-type-def type-id='37e03f89' size-in-bits='64' id='99042d99'/>
     <qualified-type-def type-id='7b566937' const='yes' id='733ce067'/>
     <pointer-type-def type-id='733ce067' size-in-bits='64' id='b5d51937'/>
+    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
+    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
     <pointer-type-def type-id='b8503e0b' size-in-bits='64' id='3710661f'/>
     <function-decl name='dfm_plan_fit' mangled-name='dfm_plan_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_fit@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -641,7 +723,7 @@
         <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sinkhorn_options' size-in-bits='576' is-struct='yes' visibility='default' id='c776aece'>
+    <class-decl name='sinkhorn_options' size-in-bits='640' is-struct='yes' visibility='default' id='c776aece'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -675,6 +757,9 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='initial_target_potential' type-id='245d433c' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='dfm_coupling_t' type-id='f2827849' id='26b50ec6'/>
     <typedef-decl name='dfm_direction_t' type-id='15e23ab7' id='39502320'/>
@@ -703,6 +788,12 @@
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='f2278053' name='options'/>
       <parameter type-id='222e3d7f' name='result'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='dfm_plan_get_options' mangled-name='dfm_plan_get_options' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_get_options@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='6147ba78' name='options'/>
       <return type-id='d091987a'/>
     </function-decl>
     <function-decl name='dfm_plan_destroy' mangled-name='dfm_plan_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_destroy@@SBDM_0.1'>
@@ -771,7 +862,7 @@
       <enumerator name='SBDM_KEEP_END' value='0'/>
       <enumerator name='SBDM_KEEP_PATH' value='1'/>
     </enum-decl>
-    <class-decl name='dfm_transport_options' size-in-bits='576' is-struct='yes' visibility='default' id='5640ac05'>
+    <class-decl name='dfm_transport_options' size-in-bits='640' is-struct='yes' visibility='default' id='5640ac05'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -801,6 +892,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='energy' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='dfm_transport_options_t' type-id='5640ac05' id='bc914849'/>
@@ -839,6 +933,7 @@
       <enumerator name='SBDM_ISA_AVX2' value='2'/>
       <enumerator name='SBDM_ISA_AVX512' value='3'/>
       <enumerator name='SBDM_ISA_NEON' value='4'/>
+      <enumerator name='SBDM_ISA_AVX512_BF16' value='5'/>
     </enum-decl>
     <enum-decl name='sbdm_stage' id='1386fdd7'>
       <underlying-type type-id='9cac1fee'/>
@@ -847,6 +942,7 @@
       <enumerator name='SBDM_STAGE_SINKHORN' value='3'/>
       <enumerator name='SBDM_STAGE_PLAN' value='4'/>
       <enumerator name='SBDM_STAGE_DISTANCE' value='5'/>
+      <enumerator name='SBDM_STAGE_TABLE' value='6'/>
     </enum-decl>
     <class-decl name='sbdm_context_options' size-in-bits='320' is-struct='yes' visibility='default' id='b182b7fe'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -936,6 +1032,12 @@
       <parameter type-id='eaa32e2f' name='user'/>
       <return type-id='48b5725f'/>
     </function-decl>
+    <function-decl name='sbdm_context_fail' mangled-name='sbdm_context_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_fail@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='d091987a' name='status'/>
+      <parameter type-id='80f4b756' name='message'/>
+      <return type-id='d091987a'/>
+    </function-decl>
     <function-type size-in-bits='64' id='43e04e93'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='ea62557b'/>
@@ -984,6 +1086,20 @@
       <parameter type-id='9da381c4' name='columns'/>
       <return type-id='3ecfdbe1'/>
     </function-decl>
+    <function-decl name='sbdm_input_column_major' mangled-name='sbdm_input_column_major' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_input_column_major@@SBDM_0.2'>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9da381c4' name='rows'/>
+      <parameter type-id='9da381c4' name='columns'/>
+      <parameter type-id='3b52f49c' name='type'/>
+      <return type-id='a702b4ce'/>
+    </function-decl>
+    <function-decl name='sbdm_output_column_major' mangled-name='sbdm_output_column_major' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_output_column_major@@SBDM_0.2'>
+      <parameter type-id='eaa32e2f' name='data'/>
+      <parameter type-id='9da381c4' name='rows'/>
+      <parameter type-id='9da381c4' name='columns'/>
+      <parameter type-id='3b52f49c' name='type'/>
+      <return type-id='3ecfdbe1'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='status.c' language='LANG_C11'>
     <function-decl name='sbdm_status_string' mangled-name='sbdm_status_string' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_status_string@@SBDM_0.1'>
@@ -1027,7 +1143,7 @@
       <enumerator name='SBDM_TRANSITION_EXACT' value='0'/>
       <enumerator name='SBDM_TRANSITION_EULER_MARUYAMA' value='1'/>
     </enum-decl>
-    <class-decl name='sbdm_process_options' size-in-bits='256' is-struct='yes' visibility='default' id='603f3404'>
+    <class-decl name='sbdm_process_options' size-in-bits='320' is-struct='yes' visibility='default' id='603f3404'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1042,6 +1158,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
         <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='sbdm_process_options_t' type-id='603f3404' id='e9fd33e2'/>
@@ -1091,7 +1210,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='noise.c' language='LANG_C11'>
-    <class-decl name='sbdm_noise_options' size-in-bits='256' is-struct='yes' visibility='default' id='190a2c17'>
+    <class-decl name='sbdm_noise_options' size-in-bits='320' is-struct='yes' visibility='default' id='190a2c17'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1106,6 +1225,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
         <var-decl name='step' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='sbdm_noise_options_t' type-id='190a2c17' id='6b238951'/>
@@ -1149,7 +1271,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='langevin.c' language='LANG_C11'>
-    <class-decl name='sbdm_langevin_options' size-in-bits='512' is-struct='yes' visibility='default' id='0e93d2b5'>
+    <class-decl name='sbdm_langevin_options' size-in-bits='576' is-struct='yes' visibility='default' id='0e93d2b5'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1176,6 +1298,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='480'>
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_langevin_report' size-in-bits='320' is-struct='yes' visibility='default' id='7f80713b'>
@@ -1315,7 +1440,7 @@
         <var-decl name='values' type-id='361f7a7d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_sampler_options' size-in-bits='256' is-struct='yes' visibility='default' id='bfd19801'>
+    <class-decl name='sbdm_sampler_options' size-in-bits='320' is-struct='yes' visibility='default' id='bfd19801'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1330,6 +1455,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_step' size-in-bits='320' is-struct='yes' visibility='default' id='164f33ce'>
@@ -1362,9 +1490,15 @@
     <qualified-type-def type-id='680cbc1e' const='yes' id='46bd5e6e'/>
     <pointer-type-def type-id='46bd5e6e' size-in-bits='64' id='a01b650c'/>
     <pointer-type-def type-id='d749a432' size-in-bits='64' id='721ae2eb'/>
+    <pointer-type-def type-id='270a015b' size-in-bits='64' id='10a93318'/>
     <pointer-type-def type-id='7d4f39f2' size-in-bits='64' id='86617a54'/>
     <function-decl name='sbdm_field_init' mangled-name='sbdm_field_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_field_init@@SBDM_0.1'>
       <parameter type-id='721ae2eb' name='field'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_sampler_options_init' mangled-name='sbdm_sampler_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_sampler_options_init@@SBDM_0.1'>
+      <parameter type-id='10a93318' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>
       <return type-id='48b5725f'/>
     </function-decl>
@@ -1391,6 +1525,7 @@
       <enumerator name='SBDM_SCHEME_SECOND_ORDER_ODE' value='1'/>
       <enumerator name='SBDM_SCHEME_EXPONENTIAL' value='2'/>
       <enumerator name='SBDM_SCHEME_EULER_MARUYAMA' value='3'/>
+      <enumerator name='SBDM_SCHEME_DEFAULT' value='4'/>
     </enum-decl>
     <typedef-decl name='sbdm_scheme_t' type-id='3fa14fc0' id='098a05df'/>
     <pointer-type-def type-id='680cbc1e' size-in-bits='64' id='748a4825'/>
@@ -1411,123 +1546,10 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='budget.c' language='LANG_C11'>
-    <enum-decl name='sbdm_basis' id='fdad0c9b'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_BASIS_MODEL' value='1'/>
-      <enumerator name='SBDM_BASIS_GIVEN_ERROR' value='2'/>
-      <enumerator name='SBDM_BASIS_REFERENCE' value='3'/>
-    </enum-decl>
-    <class-decl name='sbdm_budget' size-in-bits='768' is-struct='yes' visibility='default' id='78114a55'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='basis' type-id='64bd730c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='end_time' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='entropy' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='fisher_information' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='start_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='score_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='steps_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='known_total' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='standard_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_budget_options' size-in-bits='320' is-struct='yes' visibility='default' id='93748bf0'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='reference' type-id='5bd19434' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='score_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_basis_t' type-id='fdad0c9b' id='64bd730c'/>
-    <typedef-decl name='sbdm_budget_options_t' type-id='93748bf0' id='c30e5108'/>
-    <typedef-decl name='sbdm_budget_t' type-id='78114a55' id='2247c9b1'/>
+  <abi-instr address-size='64' path='file.c' language='LANG_C11'>
     <typedef-decl name='sbdm_model_t' type-id='5eb5c029' id='7780748f'/>
-    <qualified-type-def type-id='c30e5108' const='yes' id='7d042cb8'/>
-    <pointer-type-def type-id='7d042cb8' size-in-bits='64' id='5f9229d6'/>
     <qualified-type-def type-id='7780748f' const='yes' id='aafb97df'/>
     <pointer-type-def type-id='aafb97df' size-in-bits='64' id='1f1036af'/>
-    <pointer-type-def type-id='c30e5108' size-in-bits='64' id='ea1d36bb'/>
-    <pointer-type-def type-id='2247c9b1' size-in-bits='64' id='a5de9df4'/>
-    <function-decl name='sbdm_budget_options_init' mangled-name='sbdm_budget_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_budget_options_init@@SBDM_0.1'>
-      <parameter type-id='ea1d36bb' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_model_error_budget' mangled-name='sbdm_model_error_budget' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_error_budget@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='a6370261' name='times'/>
-      <parameter type-id='9da381c4' name='time_count'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='5db10381' name='energies'/>
-      <parameter type-id='a5de9df4' name='budget'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_energy_grid' mangled-name='sbdm_model_energy_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_energy_grid@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='9da381c4' name='step_count'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='7408d286' name='times'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_plan_grid' mangled-name='sbdm_model_plan_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_plan_grid@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='a0eb0f08' name='target_kl'/>
-      <parameter type-id='9da381c4' name='max_steps'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='7408d286' name='times'/>
-      <parameter type-id='a5de9df4' name='budget'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <class-decl name='sbdm_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='5eb5c029'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='file.c' language='LANG_C11'>
     <pointer-type-def type-id='7780748f' size-in-bits='64' id='f8e99db0'/>
     <pointer-type-def type-id='f8e99db0' size-in-bits='64' id='71c3196e'/>
     <function-decl name='sbdm_model_save' mangled-name='sbdm_model_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_save@@SBDM_0.1'>
@@ -1559,13 +1581,9 @@
       <parameter type-id='71c3196e' name='model'/>
       <return type-id='d091987a'/>
     </function-decl>
+    <class-decl name='sbdm_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='5eb5c029'/>
   </abi-instr>
   <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
-    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
-    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
-    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
-    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
-    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
     <function-decl name='sbdm_model_fit' mangled-name='sbdm_model_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_fit@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='f8e99db0' name='model'/>
@@ -1619,6 +1637,214 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='budget.c' language='LANG_C11'>
+    <enum-decl name='sbdm_basis' id='fdad0c9b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_BASIS_MODEL' value='1'/>
+      <enumerator name='SBDM_BASIS_GIVEN_ERROR' value='2'/>
+      <enumerator name='SBDM_BASIS_REFERENCE' value='3'/>
+      <enumerator name='SBDM_BASIS_DENSITY' value='4'/>
+    </enum-decl>
+    <class-decl name='sbdm_budget' size-in-bits='960' is-struct='yes' visibility='default' id='78114a55'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='basis' type-id='64bd730c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='end_time' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='entropy' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='fisher_information' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='start_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='score_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='steps_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='known_total' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='standard_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='total' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='default_steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='default_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_budget_options' size-in-bits='448' is-struct='yes' visibility='default' id='93748bf0'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='reference' type-id='5bd19434' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='score_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='sampling' type-id='cc743c6a' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_sample_options' size-in-bits='640' is-struct='yes' visibility='default' id='5019083f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='scheme' type-id='098a05df' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='grid' type-id='5e452b38' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='times' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='time_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='start' type-id='245d433c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_basis_t' type-id='fdad0c9b' id='64bd730c'/>
+    <typedef-decl name='sbdm_budget_options_t' type-id='93748bf0' id='c30e5108'/>
+    <typedef-decl name='sbdm_budget_t' type-id='78114a55' id='2247c9b1'/>
+    <typedef-decl name='sbdm_sample_options_t' type-id='5019083f' id='d9c3a84b'/>
+    <qualified-type-def type-id='c30e5108' const='yes' id='7d042cb8'/>
+    <pointer-type-def type-id='7d042cb8' size-in-bits='64' id='5f9229d6'/>
+    <pointer-type-def type-id='c30e5108' size-in-bits='64' id='ea1d36bb'/>
+    <pointer-type-def type-id='2247c9b1' size-in-bits='64' id='a5de9df4'/>
+    <pointer-type-def type-id='d9c3a84b' size-in-bits='64' id='cc743c6a'/>
+    <function-decl name='sbdm_budget_options_init' mangled-name='sbdm_budget_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_budget_options_init@@SBDM_0.1'>
+      <parameter type-id='ea1d36bb' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_error_budget' mangled-name='sbdm_model_error_budget' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_error_budget@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a6370261' name='times'/>
+      <parameter type-id='9da381c4' name='time_count'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='5db10381' name='energies'/>
+      <parameter type-id='a5de9df4' name='budget'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_energy_grid' mangled-name='sbdm_model_energy_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_energy_grid@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='9da381c4' name='step_count'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='7408d286' name='times'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_plan_grid' mangled-name='sbdm_model_plan_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_plan_grid@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a0eb0f08' name='target_kl'/>
+      <parameter type-id='9da381c4' name='max_steps'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='7408d286' name='times'/>
+      <parameter type-id='a5de9df4' name='budget'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='calibration.c' language='LANG_C11'>
+    <class-decl name='sbdm_calibration' size-in-bits='448' is-struct='yes' visibility='default' id='77e23068'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='p_value' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='coverage_50' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='coverage_90' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='explained' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_calibration_t' type-id='77e23068' id='fc9ca40a'/>
+    <qualified-type-def type-id='d9c3a84b' const='yes' id='00f767bb'/>
+    <pointer-type-def type-id='00f767bb' size-in-bits='64' id='16780943'/>
+    <pointer-type-def type-id='fc9ca40a' size-in-bits='64' id='e26410d3'/>
+    <function-decl name='sbdm_model_calibration' mangled-name='sbdm_model_calibration' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_calibration@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='truths'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='9da381c4' name='draws'/>
+      <parameter type-id='16780943' name='options'/>
+      <parameter type-id='5db10381' name='ranks'/>
+      <parameter type-id='e26410d3' name='calibration'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='likelihood.c' language='LANG_C11'>
     <qualified-type-def type-id='a27e0801' const='yes' id='51d14691'/>
     <pointer-type-def type-id='51d14691' size-in-bits='64' id='87725861'/>
@@ -1630,6 +1856,15 @@
       <parameter type-id='87725861' name='options'/>
       <parameter type-id='5db10381' name='log_density'/>
       <parameter type-id='5db10381' name='standard_error'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_score' mangled-name='sbdm_model_score' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_score@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a0eb0f08' name='time'/>
+      <parameter type-id='5db10381' name='scores'/>
       <return type-id='d091987a'/>
     </function-decl>
     <function-decl name='sbdm_model_encode' mangled-name='sbdm_model_encode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_encode@@SBDM_0.1'>
@@ -1655,12 +1890,60 @@
       <return type-id='9da381c4'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='mixture.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='density.c' language='LANG_C11'>
     <typedef-decl name='sbdm_mixture_t' type-id='70b75010' id='5267628e'/>
     <qualified-type-def type-id='5267628e' const='yes' id='2037e31e'/>
     <pointer-type-def type-id='2037e31e' size-in-bits='64' id='ebfaaadc'/>
+    <function-decl name='sbdm_mixture_log_density' mangled-name='sbdm_mixture_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_log_density@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='5db10381' name='log_density'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sbdm_mixture' is-struct='yes' visibility='default' is-declaration-only='yes' id='70b75010'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
+    <class-decl name='sbdm_mixture_options' size-in-bits='384' is-struct='yes' visibility='default' id='297218ad'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='components' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='max_iterations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_mixture_options_t' type-id='297218ad' id='03c3d9fb'/>
+    <qualified-type-def type-id='03c3d9fb' const='yes' id='517d1b8b'/>
+    <pointer-type-def type-id='517d1b8b' size-in-bits='64' id='e8f27e73'/>
+    <pointer-type-def type-id='03c3d9fb' size-in-bits='64' id='94f71bec'/>
     <pointer-type-def type-id='5267628e' size-in-bits='64' id='58a9f16b'/>
     <pointer-type-def type-id='58a9f16b' size-in-bits='64' id='d486c953'/>
+    <function-decl name='sbdm_mixture_options_init' mangled-name='sbdm_mixture_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_options_init@@SBDM_0.1'>
+      <parameter type-id='94f71bec' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_fit' mangled-name='sbdm_mixture_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_fit@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='e8f27e73' name='options'/>
+      <parameter type-id='d486c953' name='mixture'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='mixture.c' language='LANG_C11'>
     <function-decl name='sbdm_mixture_create' mangled-name='sbdm_mixture_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_create@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='245d433c' name='weights'/>
@@ -1689,53 +1972,8 @@
       <parameter type-id='5db10381' name='covariances'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <class-decl name='sbdm_mixture' is-struct='yes' visibility='default' is-declaration-only='yes' id='70b75010'/>
   </abi-instr>
-  <abi-instr address-size='64' path='mixture_density.c' language='LANG_C11'>
-    <function-decl name='sbdm_mixture_log_density' mangled-name='sbdm_mixture_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_log_density@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='5db10381' name='log_density'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='mixture_fit.c' language='LANG_C11'>
-    <class-decl name='sbdm_mixture_options' size-in-bits='320' is-struct='yes' visibility='default' id='297218ad'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='components' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='max_iterations' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_mixture_options_t' type-id='297218ad' id='03c3d9fb'/>
-    <qualified-type-def type-id='03c3d9fb' const='yes' id='517d1b8b'/>
-    <pointer-type-def type-id='517d1b8b' size-in-bits='64' id='e8f27e73'/>
-    <pointer-type-def type-id='03c3d9fb' size-in-bits='64' id='94f71bec'/>
-    <function-decl name='sbdm_mixture_options_init' mangled-name='sbdm_mixture_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_options_init@@SBDM_0.1'>
-      <parameter type-id='94f71bec' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_fit' mangled-name='sbdm_mixture_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_fit@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='e8f27e73' name='options'/>
-      <parameter type-id='d486c953' name='mixture'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='mixture_score.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='score.c' language='LANG_C11'>
     <function-decl name='sbdm_mixture_approximator' mangled-name='sbdm_mixture_approximator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_approximator@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='ebfaaadc' name='mixture'/>
@@ -1765,6 +2003,35 @@
       <enumerator name='SBDM_TIME_DRAW_ADAPTIVE' value='0'/>
       <enumerator name='SBDM_TIME_DRAW_UNIFORM' value='1'/>
     </enum-decl>
+    <class-decl name='sbdm_column_report' size-in-bits='512' is-struct='yes' visibility='default' id='4779ccdd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='levels' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='modes' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='step' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sbdm_domain' size-in-bits='192' is-struct='yes' visibility='default' id='e935da88'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
@@ -1779,7 +2046,7 @@
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_model_options' size-in-bits='704' is-struct='yes' visibility='default' id='0131124c'>
+    <class-decl name='sbdm_model_options' size-in-bits='960' is-struct='yes' visibility='default' id='0131124c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1819,17 +2086,73 @@
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='domain_count' type-id='9da381c4' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='columns' type-id='bfbf7f2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='column_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='condition_columns' type-id='bfbf7f2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='condition_column_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
+    <class-decl name='sbdm_quality' size-in-bits='704' is-struct='yes' visibility='default' id='844cc0bd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='real_worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='real_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='independent_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='real_near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='learned_nothing' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_column_report_t' type-id='4779ccdd' id='924bab87'/>
     <typedef-decl name='sbdm_domain_t' type-id='e935da88' id='d0d7ff98'/>
     <typedef-decl name='sbdm_form_t' type-id='6c770909' id='23940d26'/>
     <typedef-decl name='sbdm_model_options_t' type-id='0131124c' id='defd7dd2'/>
+    <typedef-decl name='sbdm_quality_t' type-id='844cc0bd' id='43375dc7'/>
     <typedef-decl name='sbdm_scaling_t' type-id='7596b5d4' id='36b11e6b'/>
     <typedef-decl name='sbdm_time_draw_t' type-id='7fa76355' id='e7ad1eb2'/>
+    <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
+    <pointer-type-def type-id='9189af8e' size-in-bits='64' id='bfbf7f2c'/>
     <qualified-type-def type-id='d0d7ff98' const='yes' id='2217e548'/>
     <pointer-type-def type-id='2217e548' size-in-bits='64' id='0d9e1946'/>
     <qualified-type-def type-id='defd7dd2' const='yes' id='ce187d22'/>
     <pointer-type-def type-id='ce187d22' size-in-bits='64' id='788cd398'/>
+    <pointer-type-def type-id='924bab87' size-in-bits='64' id='a33e7f1c'/>
     <pointer-type-def type-id='defd7dd2' size-in-bits='64' id='7b41de1f'/>
+    <pointer-type-def type-id='43375dc7' size-in-bits='64' id='07b6f68c'/>
     <function-decl name='sbdm_model_options_init' mangled-name='sbdm_model_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_options_init@@SBDM_0.1'>
       <parameter type-id='7b41de1f' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>
@@ -1862,6 +2185,25 @@
       <parameter type-id='1f1036af' name='model'/>
       <return type-id='9da381c4'/>
     </function-decl>
+    <function-decl name='sbdm_model_get_options' mangled-name='sbdm_model_get_options' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_get_options@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='7b41de1f' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_quality' mangled-name='sbdm_model_quality' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_quality@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='07b6f68c' name='quality'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_column_report' mangled-name='sbdm_model_column_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_column_report@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='9da381c4' name='column'/>
+      <parameter type-id='a33e7f1c' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
     <function-decl name='sbdm_model_training_report' mangled-name='sbdm_model_training_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_training_report@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='1f1036af' name='model'/>
@@ -1876,43 +2218,14 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='sample.c' language='LANG_C11'>
-    <class-decl name='sbdm_sample_options' size-in-bits='448' is-struct='yes' visibility='default' id='5019083f'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='scheme' type-id='098a05df' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='grid' type-id='5e452b38' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='times' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_sample_options_t' type-id='5019083f' id='d9c3a84b'/>
-    <qualified-type-def type-id='d9c3a84b' const='yes' id='00f767bb'/>
-    <pointer-type-def type-id='00f767bb' size-in-bits='64' id='16780943'/>
-    <pointer-type-def type-id='d9c3a84b' size-in-bits='64' id='cc743c6a'/>
     <function-decl name='sbdm_sample_options_init' mangled-name='sbdm_sample_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_sample_options_init@@SBDM_0.1'>
       <parameter type-id='cc743c6a' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_default_steps' mangled-name='sbdm_model_default_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_default_steps@@SBDM_0.2'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
     </function-decl>
     <function-decl name='sbdm_model_sample' mangled-name='sbdm_model_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_sample@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -2102,6 +2415,95 @@
       <parameter type-id='ceedaceb' name='side'/>
       <parameter type-id='5db10381' name='potential'/>
       <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='place.c' language='LANG_C11'>
+    <enum-decl name='sbdm_file_kind' id='caf787f0'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_FILE_MODEL' value='1'/>
+      <enumerator name='SBDM_FILE_PLAN' value='2'/>
+    </enum-decl>
+    <typedef-decl name='sbdm_file_kind_t' type-id='caf787f0' id='6381cecf'/>
+    <pointer-type-def type-id='6381cecf' size-in-bits='64' id='f8e11694'/>
+    <function-decl name='sbdm_file_kind' mangled-name='sbdm_file_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_file_kind@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='f8e11694' name='kind'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_serialized_kind' mangled-name='sbdm_serialized_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_serialized_kind@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='bytes'/>
+      <parameter type-id='f8e11694' name='kind'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='cells.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='sbdm_column_kind' id='deb8689c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_COLUMN_FOUND' value='0'/>
+      <enumerator name='SBDM_COLUMN_CONTINUOUS' value='1'/>
+      <enumerator name='SBDM_COLUMN_INTEGER' value='2'/>
+      <enumerator name='SBDM_COLUMN_CATEGORY' value='3'/>
+      <enumerator name='SBDM_COLUMN_CONSTANT' value='4'/>
+      <enumerator name='SBDM_COLUMN_FEW_VALUED' value='5'/>
+      <enumerator name='SBDM_COLUMN_MIXED' value='6'/>
+      <enumerator name='SBDM_COLUMN_DERIVED' value='7'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='sbdm_column' size-in-bits='320' is-struct='yes' visibility='default' id='d8e5be2e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='index' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='sbdm_column_kind_t' type-id='deb8689c' id='2a65ae6b'/>
+    <typedef-decl name='sbdm_column_t' type-id='d8e5be2e' id='f673677e'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <pointer-type-def type-id='f673677e' size-in-bits='64' id='07e21c45'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='sbdm_column_init' mangled-name='sbdm_column_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_column_init@@SBDM_0.2'>
+      <parameter type-id='07e21c45' name='column'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_column_kind_name' mangled-name='sbdm_column_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_column_kind_name@@SBDM_0.2'>
+      <parameter type-id='2a65ae6b' name='kind'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='dataset.c' language='LANG_C11'>
+    <pointer-type-def type-id='6707da79' size-in-bits='64' id='a3c83fb8'/>
+    <function-decl name='sbdm_rows_init' mangled-name='sbdm_rows_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_rows_init@@SBDM_0.2'>
+      <parameter type-id='a3c83fb8' name='rows'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='record.c' language='LANG_C11'>
