@@ -16,6 +16,7 @@ enum {
     MOST_EPOCHS = 250, /* that count towards the size; past them, more weights only memorise */
     /* SOAP's products cost as much as 1.5 rows for each unit of width, up to about 400 rows. */
     LEAST_SOAP_BATCH = 64,
+    FULL_RATE_BATCH = 256, /* a smaller one is noisier, as the root of its rows */
     LEAST_MEMORY_STEPS = 1000,
     MEMORY_EPOCHS = 20,
     MANY_INDICATORS = 100,
@@ -67,7 +68,8 @@ sbdm_network_options_t sbi_choose_network(sbdm_network_options_t o, const sbdm_s
         o.optimizer =
             shape->batch_rows < LEAST_SOAP_BATCH ? SBDM_OPTIMIZER_ADAMW : SBDM_OPTIMIZER_SOAP;
     if (o.learning_rate == 0)
-        o.learning_rate = 1 / (double)sbi_max(o.width, LEAST_WIDTH);
+        o.learning_rate = sqrt(fmin(1, (double)shape->batch_rows / FULL_RATE_BATCH)) /
+                          (double)sbi_max(o.width, LEAST_WIDTH);
     if (o.weight_decay < 0)
         o.weight_decay = shape->training_rows ? forgetting(shape) / o.learning_rate : 0;
     return o;
