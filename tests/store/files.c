@@ -22,9 +22,12 @@ static void a_loaded_copy_behaves_and_trains_as_the_original(void **state) {
         assert_same_image(image_of(context, pair[1]), image);
         double before[2][SUBJECT_VALUES], after[2][SUBJECT_VALUES];
         assert_same_results(context, kind, pair, before);
+        /* A total fixes the cells that the imputer is asked for, so it also draws whole rows. */
+        const int use = kind == IMPUTER ? RAW_TABLE : kind;
+        assert_same_results(context, use, pair, before);
         for (int i = 0; i < 2; i++)
             assert_ok(subject_train_further(context, kind, pair[i]));
-        assert_same_results(context, kind, pair, after);
+        assert_same_results(context, use, pair, after);
         if (kind != POTENTIALS_PLAN)
             assert_memory_not_equal(before[0], after[0], sizeof before[0]);
         subject_destroy(pair[0]);
