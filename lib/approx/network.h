@@ -56,7 +56,8 @@ typedef struct {
 sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
                                        sbdm_network_options_t *options);
 
-/* Makes the choices that the options leave open. */
+/* Both make the choices that the options leave open. */
+sbdm_optimizer_t sbi_choose_optimizer(sbdm_optimizer_t asked, int64_t batch_rows);
 sbdm_network_options_t sbi_choose_network(sbdm_network_options_t options,
                                           const sbdm_shape_t *shape);
 

@@ -58,15 +58,19 @@ static double forgetting(const sbdm_shape_t *shape) {
                 share / fmax(sqrt(rows) / 10 * epoch_steps, 12));
 }
 
+sbdm_optimizer_t sbi_choose_optimizer(sbdm_optimizer_t asked, int64_t batch_rows) {
+    if (asked != SBDM_OPTIMIZER_DEFAULT)
+        return asked;
+    return batch_rows < LEAST_SOAP_BATCH ? SBDM_OPTIMIZER_ADAMW : SBDM_OPTIMIZER_SOAP;
+}
+
 sbdm_network_options_t sbi_choose_network(sbdm_network_options_t o, const sbdm_shape_t *shape) {
     const double weights = affordable_weights(shape);
     if (o.width == 0)
         o.width = width_for(shape, weights);
     if (o.blocks == 0)
         o.blocks = blocks_for(o.width, weights);
-    if (o.optimizer == SBDM_OPTIMIZER_DEFAULT)
-        o.optimizer =
-            shape->batch_rows < LEAST_SOAP_BATCH ? SBDM_OPTIMIZER_ADAMW : SBDM_OPTIMIZER_SOAP;
+    o.optimizer = sbi_choose_optimizer(o.optimizer, shape->batch_rows);
     if (o.learning_rate == 0)
         o.learning_rate = sqrt(fmin(1, (double)shape->batch_rows / FULL_RATE_BATCH)) /
                           (double)sbi_max(o.width, LEAST_WIDTH);

@@ -34,13 +34,14 @@ sbdm_shape_t sbi_size_training(const sbdm_context_t *context,
                                const sbdm_training_options_t *options,
                                const sbdm_network_options_t *network, double share,
                                sbdm_shape_t shape) {
-    const bool soap = network && network->optimizer != SBDM_OPTIMIZER_ADAMW;
+    shape.batch_rows = options->batch_rows ? options->batch_rows : LEAST_BATCH;
+    const bool soap = network && sbi_choose_optimizer(network->optimizer, shape.batch_rows) ==
+                                     SBDM_OPTIMIZER_SOAP;
     const double pace = THREAD_PACE * (double)sbi_min(context->threads, MOST_USEFUL_THREADS);
     const double examples =
         options->seconds > 0
             ? sqrt(SBI_EXAMPLES_PER_WEIGHT * options->seconds * pace)
             : share * sbi_default_examples(&shape) * (soap ? 1 : FIRST_ORDER_FACTOR);
-    shape.batch_rows = options->batch_rows ? options->batch_rows : LEAST_BATCH;
     while (soap && options->batch_rows == 0 && shape.batch_rows < MOST_BATCH &&
            examples / (2 * (double)shape.batch_rows) >= LEAST_STEPS)
         shape.batch_rows *= 2;

@@ -117,7 +117,8 @@ typedef struct {
 
 /* The target lies in the small differences between inputs that are nearly the same. */
 static learner_t *learner(sbdm_context_t *context, sbdm_optimizer_t optimizer, int32_t width) {
-    const sbdm_network_options_t options = {sizeof options, width, 1, .optimizer = optimizer};
+    const sbdm_network_options_t options = {sizeof options, width, 1, .optimizer = optimizer,
+                                            .learning_rate = 1.0 / width};
     const sbdm_shape_t shape = {sizeof shape, INPUTS, 0, 1, .batch_rows = BATCH};
     learner_t *l = memory(1, sizeof *l);
     l->slots.size = sizeof l->slots;

@@ -38,6 +38,10 @@ static void a_budget_sizes_the_network_and_named_values_stay(void **state) {
     assert_true(named.steps == 77 && named.batch_rows == 16);
     assert_int_equal(sbi_choose_network(OPEN, &named).optimizer, SBDM_OPTIMIZER_ADAMW);
     assert_int_equal(sbi_choose_network(OPEN, &brief).optimizer, SBDM_OPTIMIZER_SOAP);
+    /* AdamW needs more examples than SOAP, also where only the batch has chosen it. */
+    const sbdm_shape_t small = sized(*state, 100000, (sbdm_training_options_t){.batch_rows = 16}),
+                       large = sized(*state, 100000, (sbdm_training_options_t){.batch_rows = 256});
+    assert_true(small.steps * small.batch_rows > 2 * large.steps * large.batch_rows);
 }
 
 int main(void) {

@@ -50,7 +50,9 @@ static void note_outcome(const sbi_record_t *record, sbdm_quality_t *quality) {
     const sbdm_training_report_t *r = &record->report;
     if (r->validation_rows == 0 || r->first_loss - r->best_loss > LEAST_GAIN * r->first_loss)
         quality->learned_nothing = 0;
-    const double *halfway = record->curve[(r->checkpoints - 1) / 2];
+    const double *halfway = record->curve[0];
+    for (int64_t k = 1; k < r->checkpoints && 2 * record->curve[k][0] <= (double)r->steps; k++)
+        halfway = record->curve[k];
     if (r->validation_rows > 0 && r->stop != SBDM_STOP_NO_IMPROVEMENT && r->best_step == r->steps &&
         halfway[2] - r->best_loss > LATE_GAIN * r->first_loss)
         quality->still_improving = 1;
