@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE,  &BUDGET, &SINKHORN,
+static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE,  &BUDGET, &SINKHORN, &BARYCENTRE,
                                             &BRIDGE,   &NETWORK, &SUITE,  NULL};
 
 int main(int count, char **words) {

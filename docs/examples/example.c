@@ -44,7 +44,7 @@ void check(const sbdm_context_t *context, sbdm_status_t status) {
     if (isatty(STDERR_FILENO))
         (void)fputs("\033[K", stderr); /* clears the bar */
     if (status != SBDM_OK)
-        fail(sbdm_context_message(context));
+        fail(context ? sbdm_context_message(context) : sbdm_status_string(status));
 }
 
 picture_t picture_new(int width, int height) {
@@ -53,6 +53,17 @@ picture_t picture_new(int width, int height) {
     if (!pixels)
         fail("out of memory");
     return (picture_t){width, height, memset(pixels, 255, bytes)};
+}
+
+picture_t picture_read(const char *path) {
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_file(&image, path))
+        fail(image.message);
+    image.format = PNG_FORMAT_RGB;
+    const picture_t picture = picture_new((int)image.width, (int)image.height);
+    if (!png_image_finish_read(&image, NULL, picture.pixels, 0, NULL))
+        fail(image.message);
+    return picture;
 }
 
 void picture_blend(picture_t picture, int x, int y, uint32_t colour, double opacity) {

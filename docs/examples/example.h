@@ -19,6 +19,9 @@ typedef struct {
 
 picture_t picture_new(int width, int height);
 
+/* Reads a PNG file. The caller frees the pixels. */
+picture_t picture_read(const char *path);
+
 /* Lays a colour over one pixel, with an opacity from 0 to 1. */
 void picture_blend(picture_t picture, int x, int y, uint32_t colour, double opacity);
 

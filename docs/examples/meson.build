@@ -6,8 +6,10 @@ example_dep = declare_dependency(
 
 examples = {
   'bridge': ['bridge-test.png', '100'],
+  'colours': [files('pagoda.png', 'flower.png'), 'colours-test.png'],
   'digits': [files('digits.txt'), 'digits-test.png', '100'],
   'posterior': ['posterior-test.png', '100'],
+  'shapes': ['shapes-test.png'],
   'table': [files('health.txt'), 'table-test.png', '100'],
   'transport': ['transport-test.png'],
 }

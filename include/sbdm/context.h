@@ -66,6 +66,17 @@ SBDM_API sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context);
 /* "avx2" and the like. The string is static. */
 SBDM_API const char *sbdm_isa_name(sbdm_isa_t isa);
 
+/* Replaces each value with its sum over all ranks, the same on each, as MPI_Allreduce does. It runs
+ * on the calling thread, and `count` is at most 2^20. */
+typedef sbdm_status_t (*sbdm_reduce_fn)(void *user, double *values, int64_t count);
+
+/* Makes the context one of `ranks`, counted from 0, which share the work of each sinkhorn_solve_*
+ * call. Every rank then makes the same calls with the same data, on the same build and instruction
+ * set, and gets the whole solution. If one fails or cancels, all do. Borrows `user` until the
+ * callback is replaced. With a NULL callback the context works alone. */
+SBDM_API sbdm_status_t sbdm_context_set_ranks(sbdm_context_t *context, int32_t rank, int32_t ranks,
+                                              sbdm_reduce_fn reduce, void *user);
+
 typedef enum sbdm_stage {
     SBDM_STAGE_TRAINING = 1, /* after each step; `error` is the batch's loss */
     SBDM_STAGE_SAMPLING = 2, /* after each tile of samples that the calling thread finishes */

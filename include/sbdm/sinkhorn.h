@@ -31,12 +31,42 @@ typedef enum sinkhorn_method {
     SINKHORN_METHOD_PLAIN_EXACT_TARGET = 2
 } sinkhorn_method_t;
 
+/* The cost between two points. */
+typedef enum sinkhorn_metric {
+    SINKHORN_METRIC_SQUARED = 0,   /* |x − y|² */
+    SINKHORN_METRIC_EUCLIDEAN = 1, /* |x − y| */
+    SINKHORN_METRIC_MANHATTAN = 2, /* Σ |x_k − y_k| */
+    SINKHORN_METRIC_COSINE = 3     /* 1 − x·y / (|x| |y|); a point at the origin is refused */
+} sinkhorn_metric_t;
+
+/* Writes the cost of each source point, a row, to each target point. Costs may be negative or +∞,
+ * and must depend on the two points alone. Here and below, views are contiguous rows of float64. */
+typedef sbdm_status_t (*sinkhorn_tile_fn)(void *user, const sbdm_input_t *source,
+                                          const sbdm_input_t *target, const sbdm_output_t *costs);
+
+/* Writes the gradient of Σ_ij plan_ij C_ij in each point of `side`. */
+typedef sbdm_status_t (*sinkhorn_tile_gradient_fn)(void *user, sinkhorn_side_t side,
+                                                   const sbdm_input_t *source,
+                                                   const sbdm_input_t *target,
+                                                   const sbdm_input_t *plan,
+                                                   const sbdm_output_t *gradient);
+
+/* A cost of the user's own. The solver borrows `user` for as long as the solution is read. */
+typedef struct sinkhorn_cost {
+    size_t size;
+    sinkhorn_tile_fn tile;
+    sinkhorn_tile_gradient_fn gradient; /* may be NULL */
+    void *user;
+    int32_t concurrent; /* non-zero lets several threads call at once */
+    int32_t reserved;
+} sinkhorn_cost_t;
+
 typedef struct sinkhorn_options {
     size_t size;
     /* The marginal error to reach. With 0, it is 1e-5 or as much less as it takes to get the cost
      * and the objective to 1e-4 of their size, or of ε if that is larger. */
     double tolerance;
-    int64_t max_iterations; /* default 10000 */
+    int64_t max_iterations; /* at least 2, since the last one measures the plan; default 10000 */
     double source_penalty;  /* ρ, in the cost's units; the default, infinity, is a constraint */
     double target_penalty;
     int64_t memory_bytes; /* for cached costs and second-order steps; default 1 GiB */
@@ -44,9 +74,13 @@ typedef struct sinkhorn_options {
     int32_t
         relative_epsilon; /* non-zero multiplies ε by the mean finite |cost|, unless that is 0 */
     int32_t warm_start;   /* non-zero starts from the last solution, if it has the same sizes */
-    int32_t reserved;
+    sinkhorn_metric_t metric;
     const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
-    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+    int64_t explicit_zeros;      /* set by _init; without it, every 0 above is the default */
+    const sinkhorn_cost_t *cost; /* in place of the metric */
+    /* With ε = 0, asks for the exact limit: a sparse plan with exact marginals, whose cost is
+     * within this share of the least. It must be balanced, and needs no tolerance. */
+    double gap;
 } sinkhorn_options_t;
 
 SBDM_API void sinkhorn_options_init(sinkhorn_options_t *options, size_t size);
@@ -57,10 +91,11 @@ SBDM_API sbdm_status_t sinkhorn_create(sbdm_context_t *context, sinkhorn_t **sol
 /* Accepts NULL. */
 SBDM_API void sinkhorn_destroy(sinkhorn_t *solver);
 
-/* Solves between two clouds of points, with C_ij = |x_i − y_j|². Weights are vectors, or NULL for
+/* Solves between two clouds of points, at the options' cost. Weights are vectors, or NULL for
  * equal ones that sum to 1. The solver copies the problem, and keeps its memory for the next one.
  * After SBDM_NOT_CONVERGED or SBDM_CANCELLED, the last iterate is readable with its true error.
- * Fails with SBDM_NOT_FINITE if the answer overflows. */
+ * In the exact limit, those leave the previous solution. Fails with SBDM_NOT_FINITE if the answer
+ * overflows. */
 SBDM_API sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t *solver,
                                              const sbdm_input_t *source, const sbdm_input_t *target,
                                              const sbdm_input_t *source_weights,
@@ -71,6 +106,22 @@ SBDM_API sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t
  * of +∞ that leaves no plan within the tolerance is SBDM_INFEASIBLE. */
 SBDM_API sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *solver,
                                            const sbdm_input_t *cost,
+                                           const sbdm_input_t *source_weights,
+                                           const sbdm_input_t *target_weights, double epsilon,
+                                           const sinkhorn_options_t *options);
+
+/* Evenly spaced cells, counted with the last axis fastest. The first lies at the origin. */
+typedef struct sinkhorn_grid {
+    size_t size;
+    int64_t axes; /* 1 to 3 */
+    int64_t cells[3];
+    double spacings[3]; /* with 0, the axis runs from 0 to 1 */
+} sinkhorn_grid_t;
+
+/* The same between two histograms, with a weight for each cell. The cells are the points of both
+ * sides. */
+SBDM_API sbdm_status_t sinkhorn_solve_grid(sbdm_context_t *context, sinkhorn_t *solver,
+                                           const sinkhorn_grid_t *grid,
                                            const sbdm_input_t *source_weights,
                                            const sbdm_input_t *target_weights, double epsilon,
                                            const sinkhorn_options_t *options);
@@ -88,6 +139,10 @@ typedef struct sinkhorn_figures {
     double transport_cost; /* ⟨P, C⟩ */
     double objective;
     double mass; /* of the plan */
+    /* In the exact limit, the least cost of any plan lies between these. Otherwise they are
+     * infinite. */
+    double lower_bound;
+    double upper_bound;
 } sinkhorn_result_t;
 
 SBDM_API sbdm_status_t sinkhorn_result(sbdm_context_t *context, const sinkhorn_t *solver,
@@ -100,6 +155,21 @@ SBDM_API sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhor
 /* Writes as many rows of P as `rows` has, from `first_row` on. */
 SBDM_API sbdm_status_t sinkhorn_plan(sbdm_context_t *context, const sinkhorn_t *solver,
                                      int64_t first_row, const sbdm_output_t *rows);
+
+/* Lists the entries of P that hold at least `share` of their row, which is from 0 to 1, ordered by
+ * row and then by column. Sets *count, and writes them if they fit in `capacity`. With a capacity
+ * of 0, the arrays may be NULL. Outside the exact limit, a share of 0 lists nearly every pair. */
+SBDM_API sbdm_status_t sinkhorn_entries(sbdm_context_t *context, const sinkhorn_t *solver,
+                                        double share, int64_t capacity, int64_t *source_indices,
+                                        int64_t *target_indices, double *masses, int64_t *count);
+
+/* Writes the `per_point` partners that get most from each point of `side`, point by point and best
+ * first, and their shares of its mass unless `shares` is NULL. Where there are no more, they are −1
+ * and 0. In the exact limit, between as many points of equal weight, the best partners are a
+ * one-to-one matching. */
+SBDM_API sbdm_status_t sinkhorn_best_partners(sbdm_context_t *context, const sinkhorn_t *solver,
+                                              sinkhorn_side_t side, int64_t per_point,
+                                              int64_t *partners, const sbdm_output_t *shares);
 
 /* Writes P·values for the source, or Pᵀ·values for the target. So `result` has a row for each
  * point of `side`, and `values` for each point of the other. */
@@ -123,7 +193,8 @@ SBDM_API sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sin
  * for the gradient in the weights. */
 
 /* Treats `points` as weightless members of `side`. Writes their potential, and the mean of their
- * partners, which is the barycentric map. Either output may be NULL. */
+ * partners, which is the barycentric map. Either output may be NULL. So may `points`, for the
+ * side's own. */
 SBDM_API sbdm_status_t sinkhorn_extend(sbdm_context_t *context, const sinkhorn_t *solver,
                                        sinkhorn_side_t side, const sbdm_input_t *points,
                                        const sbdm_output_t *potential, const sbdm_output_t *mapped);
@@ -135,14 +206,40 @@ SBDM_API sbdm_status_t sinkhorn_gradient(sbdm_context_t *context, const sinkhorn
                                          const sbdm_output_t *in_weights);
 
 /* OT(a, b) − ½ OT(a, a) − ½ OT(b, b) on the objective, plus (ε/2)(|a| − |b|)² if unbalanced, and
- * its gradient at fixed ε. They solve each side against itself once, and keep that until the next
- * solve. They fail as a solve does. */
+ * its gradient at fixed ε. They solve each side against itself, and keep that for as long as the
+ * side stays the same. Where the divergence is small beside the error of its terms, they refine the
+ * solution too. They fail as a solve does, and with SBDM_UNSUPPORTED in the exact limit or if the
+ * two penalties differ. */
 SBDM_API sbdm_status_t sinkhorn_divergence(sbdm_context_t *context, sinkhorn_t *solver,
                                            double *divergence);
 SBDM_API sbdm_status_t sinkhorn_divergence_gradient(sbdm_context_t *context, sinkhorn_t *solver,
                                                     sinkhorn_side_t side,
                                                     const sbdm_output_t *in_points,
                                                     const sbdm_output_t *in_weights);
+
+typedef struct sinkhorn_barycentre_options {
+    size_t size;
+    const sbdm_input_t *weights; /* one for each histogram; NULL for equal ones */
+    double tolerance;            /* the weighted mean of the marginal errors; default 1e-5 */
+    int64_t max_iterations;      /* default 10000 */
+    /* Non-zero takes out the blur of ε, by minimising divergences. A cost matrix must then be
+     * symmetric. */
+    int32_t debias;
+    int32_t reserved;
+} sinkhorn_barycentre_options_t;
+
+SBDM_API void sinkhorn_barycentre_options_init(sinkhorn_barycentre_options_t *options, size_t size);
+
+/* The histogram whose plans from the given ones, one a row, have the least weighted mean of
+ * ⟨P, C⟩ + ε Σ P log P. The bins are either the cells of `grid`, at the squared distance, or the
+ * rows of `cost`, whose columns are the barycentre's bins; the other is NULL. Each histogram is
+ * divided by its total, and the barycentre sums to 1. It is also written after SBDM_NOT_CONVERGED
+ * and SBDM_CANCELLED. */
+SBDM_API sbdm_status_t sinkhorn_barycentre(sbdm_context_t *context, const sinkhorn_grid_t *grid,
+                                           const sbdm_input_t *cost, const sbdm_input_t *histograms,
+                                           double epsilon,
+                                           const sinkhorn_barycentre_options_t *options,
+                                           const sbdm_output_t *barycentre);
 
 SBDM_END_DECLS
 

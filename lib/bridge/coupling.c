@@ -2,7 +2,6 @@
 
 #include "linalg/product.h"
 #include "random/noise.h"
-#include "sinkhorn/sinkhorn_private.h"
 
 #include <string.h>
 
@@ -10,70 +9,42 @@ enum {
     PAIRS_PER_POINT = 64, /* the list's marginals then waver by an eighth, point by point */
     LEAST_PAIRS = 1 << 16,
     MOST_PAIRS = 1 << 23,
-    PARTNER_SAMPLE = 256,
     AT_ONCE = 256,
 };
 
-typedef struct {
-    int64_t columns;
-    double log_partners[PARTNER_SAMPLE];
-} census_t;
-
-static sbdm_status_t count_partners(void *owner, const sbi_scan_block_t *block) {
-    census_t *census = owner;
-    for (int64_t i = 0; i < block->count; i++) {
-        const double *weights = block->weights + i * block->stride;
-        census->log_partners[block->first + i] = -log(sbi_dot(census->columns, weights, weights) *
-                                                      sbi_square(block->summaries[i].normaliser));
-    }
-    return SBDM_OK;
-}
-
 /* In units of σ, ε = 2σ² is 2. */
-static sbi_statement_t statement_of(const sbi_bridge_t *bridge, sbdm_input_t views[4]) {
+static sbi_clouds_t clouds_of(const sbi_bridge_t *bridge, sbdm_input_t weights[2]) {
+    sbi_clouds_t clouds = {.epsilon = 2};
     for (int side = 0; side < 2; side++) {
-        views[side] = sbi_population_view(&bridge->populations[side]);
-        views[2 + side] = sbdm_input_f64(bridge->populations[side].weights, views[side].rows, 1);
+        const sbi_population_t *p = &bridge->populations[side];
+        clouds.points[side] = sbi_population_view(p);
+        weights[side] = sbdm_input_f64(p->weights, p->count, 1);
+        clouds.weights[side] = &weights[side];
     }
-    return (sbi_statement_t){{&views[0], &views[1]}, NULL, {&views[2], &views[3]}, 2};
+    return clouds;
 }
 
-sbdm_status_t sbi_pose_entropic(sbdm_context_t *context, sbi_bridge_t *bridge) {
-    sbdm_input_t views[4];
-    const sbi_statement_t statement = statement_of(bridge, views);
-    sinkhorn_options_t options;
-    sinkhorn_options_init(&options, sizeof options);
-    return sbi_problem_read(context, &bridge->memory, &statement, &options, &bridge->problem);
+sbdm_status_t sbi_keep_potentials(sbdm_context_t *context, const sinkhorn_t *solver,
+                                  sbi_bridge_t *bridge) {
+    sbdm_input_t weights[2];
+    const sbi_clouds_t clouds = clouds_of(bridge, weights);
+    return sbi_potentials_create(context, &bridge->memory, &clouds, solver, &bridge->potentials);
 }
 
 sbdm_status_t sbi_couple_entropic(sbdm_context_t *context, const dfm_plan_t *plan,
                                   sinkhorn_t *solver, sbi_bridge_t *bridge) {
-    sbdm_input_t views[4];
-    const sbi_statement_t s = statement_of(bridge, views);
-    const sbdm_status_t status =
-        sinkhorn_solve_points(context, solver, s.points[0], s.points[1], s.weights[0], s.weights[1],
-                              s.epsilon, &plan->sinkhorn);
+    sbdm_input_t weights[2];
+    const sbi_clouds_t clouds = clouds_of(bridge, weights);
+    const sbdm_status_t status = sbi_couple(context, solver, &clouds, &plan->sinkhorn);
     if (status != SBDM_OK) {
         char cause[sizeof context->message];
         memcpy(cause, context->message, sizeof cause);
         return SBI_FAIL(context, status, "the entropic coupling failed: %s", cause);
     }
-    bridge->report.coupling_error = solver->result.marginal_error;
-
-    int64_t rows[PARTNER_SAMPLE];
-    census_t census = {.columns = solver->problem.margins[SINKHORN_TARGET].active_count};
-    sbi_population_spread(&bridge->populations[0], false, PARTNER_SAMPLE, rows);
-    sbi_scan_t scan = sbi_scan_of(solver, SINKHORN_SOURCE);
-    scan.rows = rows;
-    scan.count = PARTNER_SAMPLE;
-    scan.owner = &census;
-    scan.visit = count_partners;
-    SBI_TRY(sbi_run_scan(context, &scan));
-    double sum = 0;
-    for (int i = 0; i < PARTNER_SAMPLE; i++)
-        sum += census.log_partners[i];
-    bridge->report.partners = exp(sum / PARTNER_SAMPLE);
-    return SBDM_OK;
+    sinkhorn_result_t result = {.size = sizeof result};
+    SBI_TRY(sinkhorn_result(context, solver, &result));
+    bridge->report.coupling_error = result.marginal_error;
+    return sbi_coupling_partners(context, solver, &bridge->report.partners);
 }
 
 static void shuffle(const sbi_kernels_t *kernels, uint64_t seed, int64_t count, int64_t *indices) {

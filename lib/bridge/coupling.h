@@ -20,8 +20,10 @@ typedef struct {
 sbdm_status_t sbi_couple_entropic(sbdm_context_t *context, const dfm_plan_t *plan,
                                   sinkhorn_t *solver, sbi_bridge_t *bridge);
 
-/* Sets bridge->problem up as that solve does, for the caller to give it potentials. */
-sbdm_status_t sbi_pose_entropic(sbdm_context_t *context, sbi_bridge_t *bridge);
+/* Gives the bridge the potentials of that solve, or with no solver zeros, for the caller to fill.
+ */
+sbdm_status_t sbi_keep_potentials(sbdm_context_t *context, const sinkhorn_t *solver,
+                                  sbi_bridge_t *bridge);
 
 /* Lists pairs of the populations, in scratch. An entropic coupling has been solved. */
 sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sinkhorn_t *solver,

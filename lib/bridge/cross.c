@@ -77,7 +77,7 @@ sbdm_status_t sbi_debias_cross(sbdm_context_t *context, const dfm_plan_t *plan, 
     sinkhorn_options_t options = plan->sinkhorn;
     options.tolerance = fmax(options.tolerance, 0.02);
     sinkhorn_result_t result = {.size = sizeof result};
-    SBI_TRY(sinkhorn_solve_points(context, solver, &x, &y, NULL, NULL, 2, &options));
+    SBI_TRY(sbi_couple(context, solver, &(sbi_clouds_t){{x, y}, .epsilon = 2}, &options));
     SBI_TRY(sinkhorn_result(context, solver, &result));
     const double sampled =
         (sbi_total_variance(bridge, 0) + sbi_total_variance(bridge, 1) - result.transport_cost) / 2;

@@ -1,7 +1,5 @@
 #include "bridge/drift.h"
 
-#include "sinkhorn/sinkhorn_private.h"
-
 sbi_tiling_t sbi_drift_tiling(const sbdm_context_t *context, const sbi_bridge_t *bridge,
                               int64_t total_rows) {
     const sbi_correction_t *forward = bridge->corrections[DFM_FORWARD];
@@ -23,62 +21,25 @@ sbdm_status_t sbi_drift_init(sbdm_context_t *context, const sbi_bridge_t *bridge
                       : SBDM_OK;
 }
 
-typedef struct {
-    const sbi_frame_t *frame;
-    const double *points;
-    double left; /* 1 − s */
-    float *values;
-} pull_t;
-
-static sbdm_status_t write_pull(void *owner, const sbi_scan_block_t *block) {
-    const pull_t *pull = owner;
-    const int64_t d = pull->frame->dimension;
-    for (int64_t i = 0; i < block->count; i++) {
-        for (int64_t k = 0; k < d; k++)
-            block->work[k] =
-                (block->means[i * block->mean_stride + k] - pull->points[block->rows[i] * d + k]) /
-                pull->left;
-        sbi_frame_enter(pull->frame, block->work, pull->values + block->rows[i] * d,
-                        block->work + d);
-    }
-    return SBDM_OK;
-}
-
-/* The drift points at the mean of the end points y_j under the weights
- * q_j exp(g_j/ε − |x − y_j|²/(ε(1 − s))), which is a row of a plan at ε(1 − s). */
+/* The drift points at where a path is expected to end. */
 static sbdm_status_t from_potentials(const sbi_drift_t *drift, int64_t rows, double s,
                                      const float *points, float *values) {
     const int64_t d = drift->bridge->dimension;
-    const sinkhorn_side_t side =
-        drift->direction == DFM_FORWARD ? SINKHORN_SOURCE : SINKHORN_TARGET;
-    sbi_problem_t problem = drift->bridge->problem;
-    sbi_margin_t *ends = &problem.margins[sbi_other(side)];
-    double *potential =
-        sbi_scratch(drift->context, ends->count + (rows + 2) * d, sizeof *potential);
-    if (!potential)
+    double *plain = sbi_scratch(drift->context, (2 * rows + 1) * d, sizeof *plain);
+    if (!plain)
         return SBDM_OUT_OF_MEMORY;
-    double *centre = potential + ends->count, *work = centre + d, *plain = work + d;
-    for (int64_t j = 0; j < ends->count; j++)
-        potential[j] = (1 - s) * ends->potential[j] - s * ends->squares[j];
-    for (int64_t k = 0; k < d; k++)
-        centre[k] = (1 - s) * problem.margins[side].centre[k] + s * ends->centre[k];
-    ends->potential = potential;
-    problem.margins[side].centre = centre;
+    double *ends = plain + rows * d, *work = ends + rows * d;
     for (int64_t i = 0; i < rows; i++)
         sbi_frame_leave(drift->frame, points + i * d, plain + i * d, work);
     const sbdm_input_t view = sbdm_input_f64(plain, rows, d);
-    pull_t pull = {drift->frame, plain, 1 - s, values};
-    const sbi_scan_t scan = {&problem,
-                             side,
-                             problem.epsilon * (1 - s),
-                             &view,
-                             .count = rows,
-                             .values = &ends->points,
-                             .work_count = 2 * d,
-                             .quiet = true,
-                             .owner = &pull,
-                             .visit = write_pull};
-    return sbi_run_scan(drift->context, &scan);
+    SBI_TRY(sbi_expected_ends(drift->context, drift->bridge->potentials,
+                              drift->direction == DFM_FORWARD ? SINKHORN_SOURCE : SINKHORN_TARGET,
+                              s, &view, ends));
+    for (int64_t at = 0; at < rows * d; at++)
+        ends[at] = (ends[at] - plain[at]) / (1 - s);
+    for (int64_t i = 0; i < rows; i++)
+        sbi_frame_enter(drift->frame, ends + i * d, values + i * d, work);
+    return SBDM_OK;
 }
 
 static sbdm_status_t correct(const sbi_drift_t *drift, int worker, int64_t rows, double s,

@@ -118,12 +118,12 @@ static void describe_bridge(sbi_archive_t *a, const dfm_plan_t *plan, sbi_bridge
         describe_correction(a, plan, bridge, side);
     }
     if (bridge->method != DFM_METHOD_POTENTIALS || a->status != SBDM_OK ||
-        (a->reading && !sbi_archive_check(a, sbi_pose_entropic(a->context, bridge))))
+        (a->reading && !sbi_archive_check(a, sbi_keep_potentials(a->context, NULL, bridge))))
         return;
     for (int side = 0; side < 2; side++) {
         sbi_archive_enter(a, SIDES[side], NULL);
         sbi_archive_field(a, "potential", SBI_F64, bridge->populations[side].count, SBI_VECTOR,
-                          bridge->problem.margins[side].potential);
+                          sbi_potentials_values(bridge->potentials, (sinkhorn_side_t)side));
     }
 }
 

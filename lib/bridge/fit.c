@@ -3,7 +3,6 @@
 #include "bridge/cross.h"
 #include "bridge/matching.h"
 #include "linalg/symmetric.h"
-#include "sinkhorn/sinkhorn_private.h"
 #include "train/split.h"
 
 #include <inttypes.h>
@@ -66,13 +65,8 @@ static sbdm_status_t couple(sbdm_context_t *context, const dfm_plan_t *plan,
     const bool entropic = request->coupling == DFM_COUPLING_ENTROPIC;
     if (entropic || bridge->method == DFM_METHOD_POTENTIALS)
         SBI_TRY(sbi_couple_entropic(context, plan, solver, bridge));
-    if (bridge->method == DFM_METHOD_POTENTIALS) {
-        SBI_TRY(sbi_pose_entropic(context, bridge));
-        for (int side = 0; side < 2; side++)
-            memcpy(bridge->problem.margins[side].potential, solver->problem.margins[side].potential,
-                   (size_t)bridge->populations[side].count * sizeof(double));
-        return SBDM_OK;
-    }
+    if (bridge->method == DFM_METHOD_POTENTIALS)
+        return sbi_keep_potentials(context, solver, bridge);
     SBI_TRY(
         sbi_list_pairs(context, solver, bridge, request->coupling, request->options.seed, pairs));
     pairs->cross = sbi_cross_of_pairs(bridge, pairs);

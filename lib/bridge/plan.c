@@ -4,7 +4,6 @@
 #include "approx/network.h"
 #include "core/sized.h"
 #include "process/times.h"
-#include "sinkhorn/sinkhorn_private.h"
 
 static const double COUPLING_TOLERANCE = 3e-3;
 
@@ -16,9 +15,10 @@ static sbdm_status_t read_sinkhorn_options(sbdm_context_t *context, const sinkho
                                            sinkhorn_options_t *own) {
     SBI_TRY(sbi_read_sinkhorn_options(context, given, own));
     if (own->source_penalty != INFINITY || own->target_penalty != INFINITY ||
-        own->relative_epsilon || own->initial_target_potential)
+        own->relative_epsilon || own->initial_target_potential || own->metric || own->cost ||
+        own->gap != 0)
         return SBI_REFUSE(context, "a bridge's sinkhorn options cannot have penalties, a relative "
-                                   "epsilon or an initial potential");
+                                   "epsilon, an initial potential, another cost or a gap");
     if (own->tolerance == 0)
         own->tolerance = COUPLING_TOLERANCE;
     return SBDM_OK;

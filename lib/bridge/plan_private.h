@@ -4,7 +4,7 @@
 
 #include "approx/instance.h"
 #include "bridge/frame.h"
-#include "sinkhorn/problem.h"
+#include "sinkhorn/coupling.h"
 #include "train/record.h"
 
 #include <sbdm/plan.h>
@@ -27,7 +27,7 @@ typedef struct {
     sbi_population_t populations[2];
     sbi_frame_t frames[2];
     sbi_correction_t *corrections[2]; /* for matching; NULL where there is none */
-    sbi_problem_t problem;            /* with its solution, for potentials */
+    sbi_potentials_t *potentials;     /* for that method */
     dfm_report_t report;
 } sbi_bridge_t;
 

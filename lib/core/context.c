@@ -78,6 +78,20 @@ sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context) {
     return context ? context->isa : SBDM_ISA_BEST;
 }
 
+sbdm_status_t sbdm_context_set_ranks(sbdm_context_t *context, int32_t rank, int32_t ranks,
+                                     sbdm_reduce_fn reduce, void *user) {
+    SBI_TRY(sbi_require(context, "context", context));
+    SBI_TRY(sbi_check_integer(context, "ranks", ranks, 1, SBI_MAX_RANKS));
+    SBI_TRY(sbi_check_integer(context, "rank", rank, 0, ranks - 1));
+    if (ranks > 1 && !reduce)
+        return SBI_REFUSE(context, "ranks is %d, but reduce is NULL", (int)ranks);
+    context->rank = rank;
+    context->ranks = ranks;
+    context->reduce = reduce;
+    context->reduce_user = user;
+    return SBDM_OK;
+}
+
 void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callback, void *user) {
     if (!context)
         return;

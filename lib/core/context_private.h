@@ -7,6 +7,10 @@
 #include <sbdm/context.h>
 #include <stdatomic.h>
 
+enum {
+    SBI_MAX_RANKS = 4096
+};
+
 struct sbdm_context {
     sbi_arena_t memory; /* holds the context itself and its pool */
     sbi_arena_t scratch;
@@ -15,6 +19,10 @@ struct sbdm_context {
     sbdm_isa_t isa;
     sbdm_progress_fn progress;
     void *progress_user;
+    int rank;
+    int ranks;
+    sbdm_reduce_fn reduce; /* NULL for a context that works alone */
+    void *reduce_user;
     bool in_job;
     atomic_int job_failure; /* the status that goes with the message, when tasks race to fail */
     int64_t messages;       /* how many were written, to tell whether a callback left one */

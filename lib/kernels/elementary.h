@@ -2,12 +2,15 @@
 #ifndef SBI_KERNELS_ELEMENTARY_H
 #define SBI_KERNELS_ELEMENTARY_H
 
+#include "kernels/kernels.h"
 #include "kernels/vector.h"
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof *(array)))
 
 enum {
-    MANTISSA_BITS = BY_TYPE(23, 52)
+    MANTISSA_BITS = BY_TYPE(23, 52),
+    WEIGHT_FLOOR = BY_TYPE(SBI_FLOOR_F32, SBI_FLOOR_F64),
+    WEIGHT_CEILING = 100,
 };
 
 /* The highest power comes first. */
@@ -46,6 +49,30 @@ INLINE vec_t vec_exp2(vec_t x) {
     const vec_t shifted = x + rounder;
     const vec_t fraction = vec_polynomial(x - (shifted - rounder), terms, LENGTH(terms));
     return (vec_t)((bits_t)fraction + ((bits_t)shifted << MANTISSA_BITS));
+}
+
+/* 2^x for any x, held between the floor and the ceiling. */
+INLINE vec_t vec_weight(vec_t x) {
+    return vec_exp2(vec_min(vec_splat(WEIGHT_CEILING), vec_max(vec_splat(WEIGHT_FLOOR), x)));
+}
+
+/* log₂ x for a positive normal x, as its exponent plus 2 artanh((m − 1)/(m + 1)) / ln 2, with the
+ * mantissa m between √½ and √2. */
+INLINE vec_t vec_log2(vec_t x) {
+    static const real_t terms[] = {
+#ifdef SBI_DOUBLE
+        1.0 / 19,      1.0 / 17,      1.0 / 15,      1.0 / 13,      1.0 / 11,
+#endif
+        (real_t)1 / 9, (real_t)1 / 7, (real_t)1 / 5, (real_t)1 / 3, 1};
+    const bits_t least = (bits_t)vec_splat((real_t)M_SQRT1_2),
+                 whole = (bits_t)vec_splat(BY_TYPE(0x1p23f, 0x1p52));
+    const bits_t moved = (bits_t)x + ((bits_t)vec_splat(1) - least);
+    const vec_t exponent =
+        (vec_t)(moved >> MANTISSA_BITS | whole) - ((vec_t)whole + BY_TYPE(127.0f, 1023.0));
+    const vec_t m = (vec_t)((moved & (((word_t)1 << MANTISSA_BITS) - 1)) + least);
+    const vec_t ratio = (m - 1) / (m + 1);
+    return vec_fma(ratio * (real_t)(2 * M_LOG2E),
+                   vec_polynomial(ratio * ratio, terms, LENGTH(terms)), exponent);
 }
 
 #endif

@@ -77,10 +77,18 @@ enum {
     SBI_FLOOR_F64 = -800,
 };
 
+/* How two points give an affinity: by their dot product, or as minus their distance. */
+typedef enum {
+    SBI_FORM_DOT,
+    SBI_FORM_EUCLIDEAN,
+    SBI_FORM_MANHATTAN
+} sbi_form_t;
+
 /* A few rows of 2^z, with z_ij = bias_j + shift_i + scale · A_ij. */
 typedef struct {
     int count;
-    int depth; /* 0 if `rows` hold A; otherwise they are points, and A_ij = row_i · column_j */
+    int depth; /* 0 if `rows` hold A; otherwise they are points */
+    sbi_form_t form;
     int64_t length; /* in whole panels */
     double scale;
     const void *bias;
@@ -98,8 +106,24 @@ typedef struct {
 typedef struct {
     double radii[SBI_MAX_FUSED_DEPTH];
     double partner[SBI_MAX_FUSED_DEPTH];
-    const void *log_weights;
 } sbi_box_t;
+
+enum {
+    SBI_MAX_NODE_DEPTH = 3,
+    SBI_MAX_NODE_ORDER = 16,
+    SBI_NODE_CHUNK = 16, /* vectors of columns whose factors stay in L1 */
+};
+
+/* A tensor grid of order^depth nodes in a box, the last axis fastest. */
+typedef struct {
+    int order;           /* a multiple of 4 */
+    const double *nodes; /* on one axis, from −1 to 1 */
+    int64_t channels;
+    const void *values; /* a row for each channel but the first, whose values are 1 */
+    int64_t value_stride;
+    void *work;   /* cache lines: one for each sum, and (3 · order + 1) · SBI_NODE_CHUNK */
+    double *sums; /* channels × nodes */
+} sbi_nodes_t;
 
 typedef void sbi_product_fn(const sbi_product_t *product);
 
@@ -152,9 +176,28 @@ typedef void sbi_likeness_fn(const sbi_likeness_t *likeness);
 
 typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
 
-/* For one row of points: weights_j = z_j − log_weights_j + scale · Σ_k radii_k |column_jk −
- * partner_k|. */
-typedef void sbi_bound_fn(const sbi_gibbs_t *row, const sbi_box_t *box);
+/* For one row in the dot form: weights_j = z_j + scale · Σ_k radii_k |column_jk − partner_k|, and
+ * its total is their largest. */
+typedef void sbi_bound_fn(sbi_gibbs_t *row, const sbi_box_t *box);
+
+/* For one row in the dot form, and each node t: Σ_j value_j 2^(z_j + scale · Σ_k radii_k t_k
+ * (column_jk − partner_k)). The row's bounds must be below 2^30, and values at most 1. */
+typedef void sbi_node_sums_fn(const sbi_gibbs_t *row, const sbi_box_t *box,
+                              const sbi_nodes_t *nodes);
+
+/* As a product with no start, but C_ij is minus the distance from A's row to B's column. */
+typedef void sbi_distances_fn(sbi_form_t form, const sbi_product_t *product);
+
+/* For one row of any depth, in a form of distance: Σ_j weights_j · the gradient of its distance to
+ * column j, which is 0 where they meet. `work` has a cache line for each coordinate. */
+typedef void sbi_pull_fn(const sbi_gibbs_t *row, void *work, double *pull);
+
+/* Lists the j at which values_j ≥ least + floors_j, and counts them. `floors` may be NULL. */
+typedef int64_t sbi_select_fn(int64_t length, const void *values, const void *floors, double least,
+                              int32_t *places);
+
+/* In place. */
+typedef void sbi_map_fn(int64_t length, void *values);
 
 /* sum += Σ_i factors_i · row_i. Here and below, lengths are in whole panels. */
 typedef void sbi_add_rows_fn(sbi_rows_t shape, const void *rows, const double *factors, void *sum);
@@ -168,10 +211,17 @@ typedef void sbi_rescale_fn(int64_t length, const void *row, double factor, cons
 typedef struct {
     sbi_product_fn *product; /* NULL where products go through CBLAS */
     sbi_gibbs_fn *peaks;     /* totals = max_j z */
+    sbi_gibbs_fn *score;     /* the same, and weights = z */
     sbi_gibbs_fn *weigh;     /* weights = 2^z, from the floor up to 2^100, and totals = Σ_j 2^z */
     sbi_gibbs_fn
         *weigh_exactly; /* the same with 0 at the floor, and moments = Σ_j 2^z · scale · A */
     sbi_bound_fn *bound;
+    sbi_node_sums_fn *node_sums;
+    sbi_distances_fn *distances;
+    sbi_pull_fn *pull;
+    sbi_select_fn *select;
+    sbi_map_fn *powers; /* 2^x, from the floor up to 2^100 */
+    sbi_map_fn *logs;   /* log₂ x, of 0 or a normal number */
     sbi_add_rows_fn *add_rows;
     sbi_dot_fn *dot;
     sbi_rescale_fn *rescale;

@@ -1,6 +1,6 @@
-/* Sums along and across long rows. Compiled for both precisions. */
+/* Sums, searches and maps on long rows. Compiled for both precisions. */
+#include "kernels/elementary.h"
 #include "kernels/variant.h"
-#include "kernels/vector.h"
 
 enum {
     AT_ONCE = 4,
@@ -60,5 +60,37 @@ void TYPED(rescale)(int64_t length, const void *row, double factor, const void *
         const vec_t kept = (vec_t)((bits_t)value & (bits_t)(value > (real_t)1e-18));
         const narrow_t narrow = __builtin_convertvector(kept, narrow_t);
         memcpy(out + j, &narrow, sizeof narrow);
+    }
+}
+
+int64_t TYPED(select)(int64_t length, const void *values, const void *floors, double least,
+                      int32_t *places) {
+    const real_t *x = values, *offsets = floors;
+    const vec_t bar = vec_splat((real_t)least);
+    int64_t count = 0;
+    for (int64_t j = 0; j < length; j += LANES) {
+        const bits_t kept =
+            (bits_t)(vec_load(x + j) >= (floors ? bar + vec_load(offsets + j) : bar));
+        if (!vec_any(kept))
+            continue;
+        /* No branch on a lane, which would be a toss-up. */
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            places[count] = (int32_t)(j + i);
+            count += (int64_t)(kept[i] & 1);
+        }
+    }
+    return count;
+}
+
+void TYPED(powers)(int64_t length, void *values) {
+    for (real_t *x = values; x < (real_t *)values + length; x += LANES)
+        vec_store(x, vec_weight(vec_load(x)));
+}
+
+void TYPED(logs)(int64_t length, void *values) {
+    for (real_t *x = values; x < (real_t *)values + length; x += LANES) {
+        const vec_t value = vec_load(x);
+        vec_store(x, vec_select((bits_t)(value > 0), vec_log2(value), vec_splat(-INFINITY)));
     }
 }

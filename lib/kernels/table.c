@@ -1,5 +1,7 @@
 #include "kernels/variant.h"
 
+#define BOTH(name) .f32.name = KERNEL(name##_f32), .f64.name = KERNEL(name##_f64)
+
 #ifdef SBI_BF16
 const sbi_kernels_t KERNEL(table_bf16) = {
     .product_bf16 = KERNEL(product_bf16),
@@ -7,23 +9,22 @@ const sbi_kernels_t KERNEL(table_bf16) = {
 const sbi_kernels_t KERNEL(table) = {
 #endif
 #ifndef SBI_PORTABLE
-    .f32.product = KERNEL(product_f32),
-    .f64.product = KERNEL(product_f64),
+    BOTH(product),
 #endif
-    .f32.peaks = KERNEL(peaks_f32),
-    .f64.peaks = KERNEL(peaks_f64),
-    .f32.weigh = KERNEL(weigh_f32),
-    .f64.weigh = KERNEL(weigh_f64),
-    .f32.weigh_exactly = KERNEL(weigh_exactly_f32),
-    .f64.weigh_exactly = KERNEL(weigh_exactly_f64),
-    .f32.bound = KERNEL(bound_f32),
-    .f64.bound = KERNEL(bound_f64),
-    .f32.add_rows = KERNEL(add_rows_f32),
-    .f64.add_rows = KERNEL(add_rows_f64),
-    .f32.dot = KERNEL(dot_f32),
-    .f64.dot = KERNEL(dot_f64),
-    .f32.rescale = KERNEL(rescale_f32),
-    .f64.rescale = KERNEL(rescale_f64),
+    BOTH(peaks),
+    BOTH(score),
+    BOTH(weigh),
+    BOTH(weigh_exactly),
+    BOTH(bound),
+    BOTH(node_sums),
+    BOTH(distances),
+    BOTH(pull),
+    BOTH(select),
+    BOTH(powers),
+    BOTH(logs),
+    BOTH(add_rows),
+    BOTH(dot),
+    BOTH(rescale),
     .normalize = KERNEL(normalize),
     .normalize_back = KERNEL(normalize_back),
     .activate = KERNEL(activate),

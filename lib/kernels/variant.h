@@ -16,8 +16,13 @@
 #define IN_BOTH(name) KERNEL(name##_f32), KERNEL(name##_f64)
 
 sbi_product_fn IN_BOTH(product), KERNEL(product_bf16);
-sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(weigh), IN_BOTH(weigh_exactly);
+sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(score), IN_BOTH(weigh), IN_BOTH(weigh_exactly);
 sbi_bound_fn IN_BOTH(bound);
+sbi_node_sums_fn IN_BOTH(node_sums);
+sbi_distances_fn IN_BOTH(distances);
+sbi_pull_fn IN_BOTH(pull);
+sbi_select_fn IN_BOTH(select);
+sbi_map_fn IN_BOTH(powers), IN_BOTH(logs);
 sbi_add_rows_fn IN_BOTH(add_rows);
 sbi_dot_fn IN_BOTH(dot);
 sbi_rescale_fn IN_BOTH(rescale);

@@ -5,6 +5,7 @@
 #define SBI_KERNELS_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -139,6 +140,19 @@ INLINE wide_t wide_multiply(wide_t a, uint32_t b) {
     return vmull_n_u32(vmovn_u64(a), b);
 #else
     return (a & UINT32_MAX) * b;
+#endif
+}
+
+/* Whether a comparison held in any lane. */
+INLINE bool vec_any(bits_t mask) {
+#ifdef SBI_AVX2
+    return NATIVE(movemask)((vec_t)mask) != 0;
+#else
+    uint64_t any = 0;
+    UNROLL
+    for (int i = 0; i < VECTOR_BYTES / 8; i++)
+        any |= ((wide_t)mask)[i];
+    return any != 0;
 #endif
 }
 

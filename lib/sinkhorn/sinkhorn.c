@@ -2,9 +2,17 @@
 #include "sinkhorn/sinkhorn_private.h"
 
 #include "core/sized.h"
-#include "sinkhorn/solve.h"
+#include "sinkhorn/coupling.h"
+#include "sinkhorn/passes/census.h"
+#include "sinkhorn/solver/multiscale.h"
 
-#include <math.h>
+enum {
+    /* A larger problem's workspace is not kept: allocating it is nothing beside the solve. */
+    KEPT_POINTS = 1 << 18
+};
+
+/* Of a warm start that is carried to points that have moved. */
+static const double START_ACCURACY = 1e-5;
 
 static const sinkhorn_options_t DEFAULTS = {.size = sizeof DEFAULTS,
                                             .max_iterations = 10000,
@@ -24,7 +32,9 @@ sbdm_status_t sinkhorn_create(sbdm_context_t *context, sinkhorn_t **solver) {
     *solver = sbi_new_handle(context, sizeof **solver);
     if (!*solver)
         return SBDM_OUT_OF_MEMORY;
-    (*solver)->workspace.allocator = (*solver)->storage.allocator = (*solver)->memory.allocator;
+    sinkhorn_t *s = *solver;
+    s->workspace.allocator = s->storage.allocator = s->entry_storage.allocator =
+        s->memory.allocator;
     return SBDM_OK;
 }
 
@@ -33,6 +43,7 @@ static void free_one(sinkhorn_t *solver) {
         return;
     sbi_arena_free(&solver->workspace);
     sbi_arena_free(&solver->storage);
+    sbi_arena_free(&solver->entry_storage);
     sbi_arena_free(&solver->memory);
 }
 
@@ -46,7 +57,11 @@ sbdm_status_t sbi_read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_
                                         sinkhorn_options_t *options) {
     SBI_TRY(sbi_read_options(context, "sinkhorn options", given, &DEFAULTS, options,
                              &options->explicit_zeros));
-    SBI_TRY(sbi_check_reserved(context, "sinkhorn options", options->reserved));
+    SBI_TRY(sbi_check_integer(context, "metric", options->metric, SINKHORN_METRIC_SQUARED,
+                              SINKHORN_METRIC_COSINE));
+    if (options->cost && options->metric != SINKHORN_METRIC_SQUARED)
+        return SBI_REFUSE(context, "the options have both a metric and a cost of the user's own");
+    SBI_TRY(sbi_check_real(context, "gap", options->gap, 0, 1));
     SBI_TRY(sbi_check_real(context, "tolerance", options->tolerance, 0, 1));
     SBI_TRY(sbi_check_integer(context, "max_iterations", options->max_iterations, 2, INT64_MAX));
     SBI_TRY(sbi_check_integer(context, "memory_bytes", options->memory_bytes, 0, INT64_MAX));
@@ -54,19 +69,38 @@ sbdm_status_t sbi_read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_
                              SINKHORN_METHOD_PLAIN_EXACT_TARGET);
 }
 
-/* Gives the problem a potential for the target, if there is one to start from. */
-static sbdm_status_t seed(sbdm_context_t *context, const sinkhorn_t *solver,
-                          const sinkhorn_options_t *options, sbi_problem_t *problem, bool *warm) {
-    const sbdm_input_t *given = options->initial_target_potential;
-    const sbi_margin_t *target = &problem->margins[SINKHORN_TARGET],
-                       *last = &solver->problem.margins[SINKHORN_TARGET];
-    if (given)
-        SBI_TRY(sbi_check_input(context, "initial_target_potential", given, target->count, 1));
-    *warm = given || (options->warm_start && solver->solved && last->count == target->count &&
-                      solver->result.source_count == problem->margins[SINKHORN_SOURCE].count);
-    for (int64_t j = 0; *warm && j < target->count; j++)
-        target->potential[j] = given ? sbi_element(given, j, 0) - target->offsets[j]
-                                     : last->potential[j] + (last->offsets[j] - target->offsets[j]);
+/* A potential serves as it is only on points that have not moved. Otherwise it is extended to them,
+ * if that is cheap. */
+static sbdm_status_t carry_over(const sinkhorn_t *solver, sbi_request_t *r) {
+    const sbi_problem_t *last = &solver->problem;
+    sbi_problem_t *problem = r->problem;
+    const bool same_target = sbi_same_points(&last->margins[1], &problem->margins[1]),
+               same_source =
+                   !same_target && sbi_same_points(&last->margins[0], &problem->margins[0]);
+    r->known_side = same_source ? SINKHORN_SOURCE : SINKHORN_TARGET;
+    if (!same_target && !same_source && sbi_is_fused(problem) && last->cost == problem->cost &&
+        last->dimension == problem->dimension && last->balanced == problem->balanced)
+        return sbi_refine_potential(r->ranks->context, r->memory, last, START_ACCURACY,
+                                    SINKHORN_TARGET, problem);
+    const sbi_margin_t *from = &last->margins[r->known_side],
+                       *to = &problem->margins[r->known_side];
+    for (int64_t j = 0; j < to->count; j++)
+        to->potential[j] = from->potential[j] + (sbi_level(from, j) - to->offsets[j]);
+    return SBDM_OK;
+}
+
+/* Gives the problem a potential for one side, if there is one to start from. */
+static sbdm_status_t seed(const sinkhorn_t *solver, sbi_request_t *r) {
+    const sbdm_input_t *given = r->options->initial_target_potential;
+    const sbi_margin_t *m = r->problem->margins, *last = solver->problem.margins;
+    r->warm = given || (r->options->warm_start && solver->solved && last[0].count == m[0].count &&
+                        last[1].count == m[1].count);
+    r->known_side = SINKHORN_TARGET;
+    if (!given)
+        return r->warm ? carry_over(solver, r) : SBDM_OK;
+    SBI_TRY(sbi_check_input(r->ranks->context, "initial_target_potential", given, m[1].count, 1));
+    for (int64_t j = 0; j < m[1].count; j++)
+        m[1].potential[j] = sbi_element(given, j, 0) - m[1].offsets[j];
     return SBDM_OK;
 }
 
@@ -88,28 +122,117 @@ static sbdm_status_t store(sbdm_context_t *context, sinkhorn_t *solver,
     return status;
 }
 
-static sbdm_status_t solve(sbdm_context_t *context, sinkhorn_t *solver,
-                           const sbi_statement_t *statement, const sinkhorn_options_t *given) {
-    sinkhorn_options_t options;
+static sbdm_status_t solve_entropic(const sinkhorn_t *solver, sbi_request_t *r,
+                                    sbi_outcome_t *outcome) {
+    sbi_problem_t *problem = r->problem;
+    if (problem->epsilon == 0)
+        return SBI_REFUSE(r->ranks->context,
+                          "epsilon is 0; make it positive, or give a gap for the exact limit");
+    if (r->options->relative_epsilon && problem->epsilon > 0) {
+        double mean;
+        SBI_TRY(sbi_mean_cost(r->ranks->context, r->memory, problem, &mean));
+        problem->epsilon *= mean > 0 ? mean : 1;
+    }
+    SBI_TRY(sbi_check_epsilon(r->ranks->context, problem));
+    SBI_TRY(seed(solver, r));
+    return sbi_solve(r, outcome);
+}
+
+static sbdm_status_t solve_exact(const sbi_request_t *r, sbi_arena_t *storage,
+                                 sbi_outcome_t *outcome, sbi_entries_t *entries) {
+    if (r->problem->epsilon != 0)
+        return SBI_REFUSE(r->ranks->context,
+                          "epsilon is %g, but a gap asks for the exact limit, where it is 0",
+                          r->problem->epsilon);
+    if (!r->problem->balanced)
+        return SBI_FAIL(r->ranks->context, SBDM_UNSUPPORTED, "the exact limit takes no penalty");
+    *outcome = (sbi_outcome_t){.type = SBDM_FLOAT64};
+    return sbi_solve_exactly(r, storage, &outcome->result, entries);
+}
+
+sbdm_status_t sbi_solve_statement(sbdm_context_t *context, sinkhorn_t *solver,
+                                  const sbi_statement_t *statement,
+                                  const sinkhorn_options_t *options, bool shared) {
+    sbi_ranks_t ranks = {context, .shared = shared && context->reduce};
     sbi_problem_t problem;
-    sinkhorn_result_t result;
-    bool warm;
-    SBI_TRY(sbi_require(context, "solver", solver));
-    SBI_TRY(sbi_read_sinkhorn_options(context, given, &options));
+    sbi_request_t request = {&ranks, &solver->workspace, &problem, .options = options};
+    sbi_outcome_t outcome = {0};
+    sbi_entries_t entries = {0};
+    sbi_arena_t entry_storage = {.allocator = solver->memory.allocator};
     sbi_arena_rewind(&solver->workspace, NULL, SIZE_MAX);
-    SBI_TRY(sbi_problem_read(context, &solver->workspace, statement, &options, &problem));
-    SBI_TRY(seed(context, solver, &options, &problem, &warm));
-    const sbdm_status_t status =
-        sbi_solve(context, &solver->workspace, &problem, &options, warm, &result);
-    if (status != SBDM_OK && status != SBDM_NOT_CONVERGED && status != SBDM_CANCELLED)
-        return status;
-    SBI_TRY(store(context, solver, &problem));
+    sbdm_status_t status = sbi_problem_read(context, &solver->workspace, statement, &problem);
+    sbi_mark_t posed = solver->workspace.top;
+    if (status == SBDM_OK)
+        status = options->gap > 0 ? solve_exact(&request, &entry_storage, &outcome, &entries)
+                                  : solve_entropic(solver, &request, &outcome);
+    status = sbi_leave(&ranks, status, outcome.result.objective);
+    const bool huge =
+        status == SBDM_OK && problem.margins[0].count + problem.margins[1].count > KEPT_POINTS;
+    if (huge)
+        sbi_arena_rewind(&solver->workspace, posed, 0);
+    if (status == SBDM_OK)
+        status = store(context, solver, &problem);
+    if (huge)
+        sbi_arena_free(&solver->workspace);
+    sbi_arena_free(status == SBDM_OK ? &solver->entry_storage : &entry_storage);
+    SBI_TRY(status);
+    solver->entry_storage = entry_storage;
+    solver->entries = entries;
     solver->solved = true;
-    solver->has_selves = false;
-    solver->result = result;
-    solver->options = options;
+    solver->solves++;
+    solver->outcome = outcome;
+    solver->options = *options;
     solver->options.initial_target_potential = NULL;
-    return status;
+    solver->options.cost = NULL;
+    return outcome.status;
+}
+
+sbdm_status_t sbi_refine_solution(sbdm_context_t *context, sinkhorn_t *solver, double tolerance) {
+    sinkhorn_options_t options = solver->options;
+    options.tolerance = tolerance;
+    sbi_problem_t problem;
+    sbi_outcome_t outcome;
+    sbi_arena_rewind(&solver->workspace, NULL, SIZE_MAX);
+    SBI_TRY(sbi_problem_copy(context, &solver->workspace, &solver->problem, &problem));
+    SBI_TRY(sbi_solve(&(sbi_request_t){&(sbi_ranks_t){.context = context}, &solver->workspace,
+                                       &problem, &options, true, .known_side = SINKHORN_TARGET},
+                      &outcome));
+    SBI_TRY(outcome.status);
+    SBI_TRY(store(context, solver, &problem));
+    outcome.result.iterations += solver->outcome.result.iterations;
+    solver->outcome = outcome;
+    return SBDM_OK;
+}
+
+static sbdm_status_t complete_statement(sbdm_context_t *context, const sinkhorn_options_t *given,
+                                        sinkhorn_options_t *options, sbi_statement_t *statement) {
+    static const sbi_cost_t *const metrics[] = {&sbi_squared_cost, &sbi_euclidean_cost,
+                                                &sbi_manhattan_cost, &sbi_cosine_cost};
+    SBI_TRY(sbi_read_sinkhorn_options(context, given, options));
+    if (statement->matrix && (options->cost || options->metric != SINKHORN_METRIC_SQUARED))
+        return SBI_REFUSE(context, "a cost matrix takes no metric and no cost in the options");
+    statement->cost = statement->matrix ? &sbi_matrix_cost
+                      : options->cost   ? &sbi_callback_cost
+                                        : metrics[options->metric];
+    statement->callback = options->cost;
+    statement->penalties[SINKHORN_SOURCE] = options->source_penalty;
+    statement->penalties[SINKHORN_TARGET] = options->target_penalty;
+    return SBDM_OK;
+}
+
+/* `subject` is what the costs come from. */
+static sbdm_status_t solve(sbdm_context_t *context, sinkhorn_t *solver, const char *name,
+                           const void *subject, sbi_statement_t statement,
+                           const sinkhorn_options_t *given) {
+    sinkhorn_options_t options;
+    sbdm_status_t status = sbi_require(context, "solver", solver);
+    if (status == SBDM_OK)
+        status = sbi_require(context, name, subject);
+    if (status == SBDM_OK)
+        status = complete_statement(context, given, &options, &statement);
+    if (status == SBDM_OK)
+        return sbi_solve_statement(context, solver, &statement, &options, true);
+    return sbi_leave(&(sbi_ranks_t){context, .shared = context && context->reduce}, status, 0);
 }
 
 sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t *solver,
@@ -117,19 +240,32 @@ sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t *solver,
                                     const sbdm_input_t *source_weights,
                                     const sbdm_input_t *target_weights, double epsilon,
                                     const sinkhorn_options_t *options) {
-    const sbi_statement_t statement = {
-        {source, target}, NULL, {source_weights, target_weights}, epsilon};
-    return solve(context, solver, &statement, options);
+    return solve(context, solver, "source", source,
+                 (sbi_statement_t){.points = {source, target},
+                                   .weights = {source_weights, target_weights},
+                                   .epsilon = epsilon},
+                 options);
 }
 
 sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *solver,
                                   const sbdm_input_t *cost, const sbdm_input_t *source_weights,
                                   const sbdm_input_t *target_weights, double epsilon,
                                   const sinkhorn_options_t *options) {
-    SBI_TRY(sbi_require(context, "cost", cost));
-    const sbi_statement_t statement = {
-        {NULL, NULL}, cost, {source_weights, target_weights}, epsilon};
-    return solve(context, solver, &statement, options);
+    return solve(context, solver, "cost", cost,
+                 (sbi_statement_t){.matrix = cost,
+                                   .weights = {source_weights, target_weights},
+                                   .epsilon = epsilon},
+                 options);
+}
+
+sbdm_status_t sinkhorn_solve_grid(sbdm_context_t *context, sinkhorn_t *solver,
+                                  const sinkhorn_grid_t *grid, const sbdm_input_t *source_weights,
+                                  const sbdm_input_t *target_weights, double epsilon,
+                                  const sinkhorn_options_t *options) {
+    return solve(context, solver, "grid", grid,
+                 (sbi_statement_t){
+                     .grid = grid, .weights = {source_weights, target_weights}, .epsilon = epsilon},
+                 options);
 }
 
 sbdm_status_t sbi_require_solved(sbdm_context_t *context, const sinkhorn_t *solver,
@@ -143,34 +279,16 @@ sbdm_status_t sbi_require_solved(sbdm_context_t *context, const sinkhorn_t *solv
 sbdm_status_t sbi_require_points(sbdm_context_t *context, const sinkhorn_t *solver,
                                  sinkhorn_side_t side) {
     SBI_TRY(sbi_require_solved(context, solver, side));
-    if (solver->problem.dimension == 0)
+    if (!sbi_has_points(&solver->problem))
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "this needs points, but a cost matrix was solved");
     return SBDM_OK;
 }
 
-sbi_scan_t sbi_scan_of(const sinkhorn_t *solver, sinkhorn_side_t side) {
-    return (sbi_scan_t){&solver->problem, side, solver->problem.epsilon,
-                        .count = solver->problem.margins[side].count};
-}
-
-sbdm_status_t sbi_run_scan(sbdm_context_t *context, const sbi_scan_t *scan) {
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, sbi_scan(context, &context->scratch, scan));
-}
-
-double sbi_row_mass(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t row,
-                    double log_sum) {
-    const sbi_margin_t *m = &problem->margins[side];
-    const double weight =
-        sbi_plan_scale(problem) * sbi_weight_scale(problem, side) * m->weights[row];
-    return weight > 0 ? weight * exp(m->potential[row] / problem->epsilon + log_sum) : 0;
-}
-
 sbdm_status_t sinkhorn_result(sbdm_context_t *context, const sinkhorn_t *solver,
                               sinkhorn_result_t *result) {
     SBI_TRY(sbi_require_solved(context, solver, SINKHORN_SOURCE));
-    return sbi_sized_write(context, "result", &solver->result, result);
+    return sbi_sized_write(context, "result", &solver->outcome.result, result);
 }
 
 sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhorn_t *solver,
@@ -179,6 +297,6 @@ sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhorn_t *solv
     const sbi_margin_t *m = &solver->problem.margins[side];
     SBI_TRY(sbi_check_output(context, "potential", potential, m->count, 1));
     for (int64_t i = 0; i < m->count; i++)
-        SBI_TRY(sbi_write_row(context, potential, i, &(double){m->offsets[i] + m->potential[i]}));
+        SBI_TRY(sbi_write_row(context, potential, i, &(double){sbi_level(m, i) + m->potential[i]}));
     return SBDM_OK;
 }

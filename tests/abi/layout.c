@@ -314,10 +314,34 @@ FIELD(sinkhorn_options_t, memory_bytes, 40, 8);
 FIELD(sinkhorn_options_t, method, 48, 4);
 FIELD(sinkhorn_options_t, relative_epsilon, 52, 4);
 FIELD(sinkhorn_options_t, warm_start, 56, 4);
-FIELD(sinkhorn_options_t, reserved, 60, 4);
+FIELD(sinkhorn_options_t, metric, 60, 4);
 FIELD(sinkhorn_options_t, initial_target_potential, 64, 8);
 FIELD(sinkhorn_options_t, explicit_zeros, 72, 8);
-SIZE(sinkhorn_options_t, 80);
+FIELD(sinkhorn_options_t, cost, 80, 8);
+FIELD(sinkhorn_options_t, gap, 88, 8);
+SIZE(sinkhorn_options_t, 96);
+
+FIELD(sinkhorn_cost_t, size, 0, 8);
+FIELD(sinkhorn_cost_t, tile, 8, 8);
+FIELD(sinkhorn_cost_t, gradient, 16, 8);
+FIELD(sinkhorn_cost_t, user, 24, 8);
+FIELD(sinkhorn_cost_t, concurrent, 32, 4);
+FIELD(sinkhorn_cost_t, reserved, 36, 4);
+SIZE(sinkhorn_cost_t, 40);
+
+FIELD(sinkhorn_grid_t, size, 0, 8);
+FIELD(sinkhorn_grid_t, axes, 8, 8);
+FIELD(sinkhorn_grid_t, cells, 16, 24);
+FIELD(sinkhorn_grid_t, spacings, 40, 24);
+SIZE(sinkhorn_grid_t, 64);
+
+FIELD(sinkhorn_barycentre_options_t, size, 0, 8);
+FIELD(sinkhorn_barycentre_options_t, weights, 8, 8);
+FIELD(sinkhorn_barycentre_options_t, tolerance, 16, 8);
+FIELD(sinkhorn_barycentre_options_t, max_iterations, 24, 8);
+FIELD(sinkhorn_barycentre_options_t, debias, 32, 4);
+FIELD(sinkhorn_barycentre_options_t, reserved, 36, 4);
+SIZE(sinkhorn_barycentre_options_t, 40);
 
 FIELD(sinkhorn_result_t, size, 0, 8);
 FIELD(sinkhorn_result_t, source_count, 8, 8);
@@ -330,7 +354,9 @@ FIELD(sinkhorn_result_t, marginal_error, 56, 8);
 FIELD(sinkhorn_result_t, transport_cost, 64, 8);
 FIELD(sinkhorn_result_t, objective, 72, 8);
 FIELD(sinkhorn_result_t, mass, 80, 8);
-SIZE(sinkhorn_result_t, 88);
+FIELD(sinkhorn_result_t, lower_bound, 88, 8);
+FIELD(sinkhorn_result_t, upper_bound, 96, 8);
+SIZE(sinkhorn_result_t, 104);
 
 FIELD(sbdm_training_options_t, size, 0, 8);
 FIELD(sbdm_training_options_t, seed, 8, 8);

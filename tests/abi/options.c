@@ -1,7 +1,7 @@
 /* What options mean when a field is 0, and how a bad one is refused. */
 #include "approx/network.h"
 #include "bridges.h"
-#include "sinkhorn/sinkhorn_private.h"
+#include "sinkhorn/coupling.h"
 #include "train/record.h"
 #include "transport.h"
 
@@ -80,14 +80,16 @@ static void reserved_fields_must_be_zero(void **state) {
         assert_refused(sbdm_langevin_run(context, &potential, in, &chain, out, NULL),
                        own ? "options sets a reserved" : "potential sets a reserved");
     }
-    const sinkhorn_options_t solving = {sizeof solving, .reserved = 1};
-    assert_refused(sinkhorn_solve_cost(context, new_solver(context), in, NULL, NULL, 1, &solving),
-                   "reserved");
+    const sinkhorn_cost_t cost = {sizeof cost, .reserved = 1};
+    const sinkhorn_options_t solving = {sizeof solving, .cost = &cost};
+    assert_refused(
+        sinkhorn_solve_points(context, new_solver(context), in, in, NULL, NULL, 1, &solving),
+        "reserved");
+    const sinkhorn_barycentre_options_t averaging = {sizeof averaging, .reserved = 1};
+    assert_refused(sinkhorn_barycentre(context, NULL, in, in, 1, &averaging, out), "reserved");
     dfm_plan_t *plan;
     dfm_plan_options_t options = {sizeof options, .reserved = 1};
     assert_refused(dfm_plan_create(context, &options, &plan), "reserved");
-    options = (dfm_plan_options_t){sizeof options, .sinkhorn = &solving};
-    assert_refused(dfm_plan_create(context, &options, &plan), "sinkhorn options sets a reserved");
 }
 
 static void a_message_has_the_digits_to_tell_a_value_from_its_limit(void **state) {

@@ -141,8 +141,9 @@ static sbdm_status_t call_model(world_t *w, sbdm_context_t *c, int call) {
 
 static sbdm_status_t call_solver(world_t *w, sbdm_context_t *c, int call) {
     sinkhorn_result_t result = {.size = sizeof result};
-    int64_t indices[2][2];
-    double value;
+    const sinkhorn_grid_t grid = {sizeof grid, 1, .cells = {2}};
+    int64_t indices[2][2], count;
+    double value, masses[2];
     switch (call) {
     case 0: return sinkhorn_create(c, P(&w->new_solver));
     case 1: return sinkhorn_solve_cost(c, P(w->solver), in(2, 2), NULL, NULL, 1, NULL);
@@ -153,10 +154,15 @@ static sbdm_status_t call_solver(world_t *w, sbdm_context_t *c, int call) {
     case 6: return sinkhorn_apply(c, P(w->solver), 0, in(2, 3), out(2, 3));
     case 7: return sinkhorn_draw_pairs(c, P(w->solver), 0, 2, P(indices[0]), P(indices[1]));
     case 8: return sinkhorn_draw_partners(c, P(w->solver), 0, 0, 1, P(indices[0]));
-    case 9: return sinkhorn_extend(c, P(w->solver), 0, in(3, 2), NULL, NULL);
+    case 9: return sinkhorn_extend(c, P(w->solver), 0, NULL, NULL, NULL);
     case 10: return sinkhorn_gradient(c, P(w->solver), 0, NULL, NULL);
     case 11: return sinkhorn_divergence(c, P(w->solver), P(&value));
-    default: return sinkhorn_divergence_gradient(c, P(w->solver), 0, NULL, NULL);
+    case 12: return sinkhorn_divergence_gradient(c, P(w->solver), 0, NULL, NULL);
+    case 13: return sinkhorn_entries(c, P(w->solver), 0.6, 2, P(indices[0]), P(indices[1]), P(masses), P(&count));
+    case 14: return sinkhorn_best_partners(c, P(w->solver), 0, 1, P(indices[0]), NULL);
+    case 15: return sinkhorn_solve_grid(c, P(w->solver), P(&grid), NULL, NULL, 1, NULL);
+    case 16: return sinkhorn_barycentre(c, P(&grid), NULL, in(3, 2), 1, NULL, out(2, 1));
+    default: return sbdm_context_set_ranks(c, 0, 1, NULL, NULL);
     }
 }
 
@@ -220,7 +226,7 @@ static void every_spoiled_argument_is_refused(void **state) {
     until_the_end(w->model, destroy_model);
     until_the_end(w->plan, destroy_plan);
     const caller_fn callers[] = {call_parts, call_model, call_solver, call_plan};
-    static const int counts[] = {18, 23, 13, 16};
+    static const int counts[] = {18, 23, 18, 16};
     for (int group = 0; group < COUNT(callers); group++) {
         for (int call = 0; call < counts[group]; call++) {
             assert_ok(attempt(w, callers[group], call, 0, 0));

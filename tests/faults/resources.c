@@ -44,6 +44,7 @@ typedef struct {
 
 enum {
     SOLVER = SUBJECTS,
+    LIMITS,
     TOOLS,
     KINDS,
     STAGES = 7
@@ -90,6 +91,32 @@ static sbdm_status_t solver_stage(life_t *l, int stage) {
     }
 }
 
+static sbdm_status_t limit_stage(life_t *l, int stage) {
+    const sbdm_input_t x = sbdm_input_f64(POINTS, 8, 2), y = sbdm_input_f64(POINTS + 1, 7, 2),
+                       histograms = sbdm_input_f64(POINTS, 2, 8);
+    const sbdm_output_t barycentre = sbdm_output_f64(l->values, 8, 1);
+    const sinkhorn_grid_t grid = {sizeof grid, 2, .cells = {2, 4}};
+    const sinkhorn_options_t exact = {sizeof exact, .metric = SINKHORN_METRIC_EUCLIDEAN,
+                                      .gap = 1e-3};
+    int64_t indices[2][16], count;
+    switch (stage) {
+    case 0:
+        return sinkhorn_create(l->context, &l->solver);
+    case 1:
+        return sinkhorn_solve_points(l->context, l->solver, &x, &y, NULL, NULL, 0, &exact);
+    case 3:
+        return sinkhorn_solve_grid(l->context, l->solver, &grid, NULL, NULL, 0.1, NULL);
+    case 2:
+    case 4:
+        return sinkhorn_best_partners(l->context, l->solver, SINKHORN_TARGET, 2, indices[0], NULL);
+    case 5:
+        return sinkhorn_entries(l->context, l->solver, 0.4, 16, indices[0], indices[1],
+                                l->values + 8, &count);
+    default:
+        return sinkhorn_barycentre(l->context, &grid, NULL, &histograms, 0.1, NULL, &barycentre);
+    }
+}
+
 static sbdm_status_t tool_stage(life_t *l, int stage) {
     const sbdm_input_t x = sbdm_input_f64(POINTS, 8, 2), y = sbdm_input_f64(POINTS + 1, 7, 2),
                        rows = sbdm_input_f64(POINTS, 4, 4);
@@ -128,9 +155,10 @@ static int live(life_t *l, allocations_t *count, int64_t *reports_left) {
     sbdm_context_t *context = l->context;
     sbdm_context_set_progress(context, reports_left ? cancel_after : NULL, reports_left);
     for (int stage = 0; stage < STAGES; stage++) {
-        sbdm_status_t (*run)(life_t *, int) = l->kind == SOLVER  ? solver_stage
-                                              : l->kind == TOOLS ? tool_stage
-                                                                 : subject_stage;
+        sbdm_status_t (*run)(life_t *, int) = l->kind == SOLVER   ? solver_stage
+                                              : l->kind == LIMITS ? limit_stage
+                                              : l->kind == TOOLS  ? tool_stage
+                                                                  : subject_stage;
         const sbdm_status_t status = run(l, stage);
         if (status == SBDM_OK)
             continue;

@@ -71,6 +71,7 @@ static void read_solution(sbdm_context_t *context, sinkhorn_t *solver, const pro
     int64_t *indices = memory(2 * (p->n + p->m), sizeof *indices);
     assert_ok(sinkhorn_plan(context, solver, 0, out32(floats(p->m), 1, p->m)));
     assert_ok(sinkhorn_draw_pairs(context, solver, 0, p->n, indices, indices + p->n));
+    assert_ok(sinkhorn_entries(context, solver, 0.1, 0, NULL, NULL, NULL, indices));
     for (sinkhorn_side_t side = 0; side < 2; side++) {
         const int64_t own = side ? p->m : p->n, other = side ? p->n : p->m;
         const sbdm_output_t *each = out64(doubles(own), own, 1),
@@ -79,13 +80,14 @@ static void read_solution(sbdm_context_t *context, sinkhorn_t *solver, const pro
         assert_ok(
             sinkhorn_apply(context, solver, side, in64(normal_doubles(other), other, 1), each));
         assert_ok(sinkhorn_draw_partners(context, solver, side, 0, 1, indices));
+        assert_ok(sinkhorn_best_partners(context, solver, side, 1, indices, each));
         assert_ok(
             sinkhorn_gradient(context, solver, side, p->d ? points : NULL, weighed ? each : NULL));
         if (p->d == 0)
             continue;
         assert_ok(sinkhorn_extend(context, solver, side, in64(points_of(0, own, p->d), own, p->d),
                                   each, points));
-        if (p->options.source_penalty != p->options.target_penalty)
+        if (p->options.source_penalty != p->options.target_penalty || p->options.gap > 0)
             continue;
         const sbdm_status_t status =
             sinkhorn_divergence_gradient(context, solver, side, points, weighed ? each : NULL);
@@ -115,6 +117,14 @@ static problem_t random_problem(void) {
     p.options.relative_epsilon = relative;
     p.options.method = pick(5) ? SINKHORN_METHOD_ACCELERATED : SINKHORN_METHOD_PLAIN_EXACT_TARGET;
     p.options.max_iterations = 300;
+    if (pick(3) == 0)
+        p.options.metric = pick(2) ? SINKHORN_METRIC_EUCLIDEAN : SINKHORN_METRIC_MANHATTAN;
+    if (p.options.metric && !relative)
+        p.epsilon /= unit;
+    if (isinf(p.options.source_penalty) && isinf(p.options.target_penalty) && pick(4) == 0) {
+        p.epsilon = 0;
+        p.options.gap = 1e-3;
+    }
     if (pick(3) > 0)
         return p;
     /* Forbidden pairs leave a plan: a whole row if it need not be served, or else a few cells. */
@@ -139,9 +149,14 @@ static void solves(sbdm_context_t *context) {
         read_solution(context, solver, &p);
     }
     assert_in_range(converged, TRIALS * 8 / 10, TRIALS);
-    /* Large enough to be merged, sieved and shared between threads. */
-    const problem_t large = clouds(1203, 1101, 2, 0.003);
-    assert_ok(try_solve(context, new_solver(context), &large));
+    /* Large enough to be truncated and shared between threads; to be interpolated; and a grid. */
+    const problem_t large[] = {clouds(1203, 1101, 2, 0.003), clouds(3000, 2500, 1, 0.3),
+                               on_grid(40, 50, 0, 1e-3)};
+    for (int k = 0; k < COUNT(large); k++) {
+        sinkhorn_t *solver = new_solver(context);
+        assert_ok(try_solve(context, solver, large + k));
+        read_solution(context, solver, large + k);
+    }
 }
 
 static void bridges(sbdm_context_t *context) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the MPI example against the libsbdm that is installed under PREFIX, and runs 3 ranks.
+# Builds the MPI examples against the libsbdm that is installed under PREFIX, and runs them.
 set -euo pipefail
 prefix=$(cd "${1:?usage: mpi.sh PREFIX}" && pwd)
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -15,11 +15,22 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # xargs undoes pkg-config's quoting.
-pkg-config --cflags --libs sbdm |
-    xargs mpicc -std=c11 -Wall -Wextra -Wpedantic -Werror -o "$work/mpi" "$root/docs/examples/mpi.c"
+for example in mpi mpi_transport; do
+    pkg-config --cflags --libs sbdm |
+        xargs mpicc -std=c11 -Wall -Wextra -Wpedantic -Werror -o "$work/$example" \
+            "$root/docs/examples/$example.c"
+done
 
 # This machine alone: data goes through shared memory, control over loopback, and no ssh is needed.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-TMPDIR=$work mpirun -n 3 --host localhost --oversubscribe --bind-to none --timeout 300 \
-    --mca plm isolated --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo \
-    --mca btl_vader_single_copy_mechanism none "$work/mpi"
+launch() {
+    TMPDIR=$work mpirun -n "$1" --host localhost --oversubscribe --bind-to none --timeout 300 \
+        --mca plm isolated --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo \
+        --mca btl_vader_single_copy_mechanism none "$work/$2" "${@:3}"
+}
+launch 3 mpi
+for ranks in 1 2 3; do
+    launch "$ranks" mpi_transport
+done
+launch 3 mpi_transport cancel
+launch 3 mpi_transport fail

@@ -1,52 +1,170 @@
 /* The kernels that come in both precisions, against plain loops and libm. */
-#include "sinkhorn/affinity.h"
+#include "sinkhorn/passes/affinity.h"
 #include "support.h"
 #include "variants.h"
 
 enum {
     LENGTH = 48,
-    STRIDE = 64
+    STRIDE = 64,
+    MOST_DEPTH = 19
 };
 
 static void *random_values(sbdm_type_t type, int64_t count) {
     return type == SBDM_FLOAT32 ? (void *)normal_floats(count) : (void *)normal_doubles(count);
 }
 
+static double column_at(const sbi_gibbs_t *g, sbdm_type_t type, int64_t j, int64_t k) {
+    return sbi_typed_get(type, g->columns, k * LENGTH + j);
+}
+
+static double affinity(const sbi_gibbs_t *g, sbdm_type_t type, int i, int64_t j) {
+    double sum = g->depth ? 0 : sbi_typed_get(type, g->rows[i], j);
+    for (int64_t k = 0; k < g->depth; k++) {
+        const double x = sbi_typed_get(type, g->rows[i], k), y = column_at(g, type, j, k);
+        sum += g->form == SBI_FORM_DOT         ? x * y
+               : g->form == SBI_FORM_MANHATTAN ? -fabs(x - y)
+                                               : (x - y) * (x - y);
+    }
+    return g->depth && g->form == SBI_FORM_EUCLIDEAN ? -sqrt(sum) : sum;
+}
+
 static double exponent(const sbi_gibbs_t *g, sbdm_type_t type, int i, int64_t j, double *scaled) {
-    *scaled = g->depth ? 0 : g->scale * sbi_typed_get(type, g->rows[i], j);
-    for (int64_t k = 0; k < g->depth; k++)
-        *scaled += g->scale * sbi_typed_get(type, g->rows[i], k) *
-                   sbi_typed_get(type, g->columns, k * LENGTH + j);
+    *scaled = g->scale * affinity(g, type, i, j);
     return sbi_typed_get(type, g->bias, j) + g->shifts[i] + *scaled;
 }
 
-static void check_bound(const sbi_typed_kernels_t *kernels, sbdm_type_t type,
-                        const sbi_gibbs_t *g) {
-    sbi_box_t box = {.log_weights = random_values(type, LENGTH)};
-    for (int k = 0; k < g->depth; k++) {
+static sbi_box_t random_box(int depth) {
+    sbi_box_t box = {0};
+    for (int k = 0; k < depth; k++) {
         box.radii[k] = uniform();
         box.partner[k] = normal();
     }
-    kernels->bound(g, &box);
-    for (int64_t j = 0; j < LENGTH - 1; j++) {
-        double scaled, truth = exponent(g, type, 0, j, &scaled);
-        for (int64_t k = 0; k < g->depth; k++)
-            truth += g->scale * box.radii[k] *
-                     fabs(sbi_typed_get(type, g->columns, k * LENGTH + j) - box.partner[k]);
-        assert_near(sbi_typed_get(type, g->weights, j),
-                    truth - sbi_typed_get(type, box.log_weights, j),
-                    type == SBDM_FLOAT32 ? 1e-5 : 1e-13);
-    }
-    assert_true(sbi_typed_get(type, g->weights, LENGTH - 1) == -INFINITY);
+    return box;
 }
 
-static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, int count,
-                        int depth) {
+static void check_bound(const sbi_typed_kernels_t *kernels, sbdm_type_t type, sbi_gibbs_t g) {
+    const double precision = type == SBDM_FLOAT32 ? 1e-5 : 1e-13;
+    const sbi_box_t box = random_box(g.depth);
+    double peak = -INFINITY;
+    kernels->bound(&g, &box);
+    for (int64_t j = 0; j < LENGTH - 1; j++) {
+        double scaled, truth = exponent(&g, type, 0, j, &scaled);
+        for (int64_t k = 0; k < g.depth; k++)
+            truth += g.scale * box.radii[k] * fabs(column_at(&g, type, j, k) - box.partner[k]);
+        assert_near(sbi_typed_get(type, g.weights, j), truth, precision);
+        peak = fmax(peak, truth);
+    }
+    assert_near(g.totals[0], peak, precision);
+    assert_true(sbi_typed_get(type, g.weights, LENGTH - 1) == -INFINITY);
+}
+
+static void check_nodes(const sbi_typed_kernels_t *kernels, sbdm_type_t type,
+                        const sbi_gibbs_t *g) {
+    static const double places[] = {-1, -0.3, 0.4, 0.9};
+    const sbi_box_t box = random_box(g->depth);
+    const int64_t count = INT64_C(1) << (2U * (unsigned)g->depth);
+    void *values = random_values(type, LENGTH);
+    for (int64_t j = 0; j < LENGTH; j++)
+        sbi_typed_set(type, values, j, 2 * uniform() - 1);
+    double *sums = doubles(2 * count);
+    _Alignas(64) char work[64 * (2 * 64 + 13 * SBI_NODE_CHUNK)];
+    kernels->node_sums(g, &box, &(sbi_nodes_t){4, places, 2, values, LENGTH, work, sums});
+    for (int64_t node = 0; node < count; node++) {
+        double total = 0, weighted = 0, scaled;
+        for (int64_t j = 0; j < LENGTH; j++) {
+            double z = exponent(g, type, 0, j, &scaled);
+            for (int64_t k = g->depth - 1, rest = node; k >= 0; k--, rest /= 4)
+                z += g->scale * box.radii[k] * places[rest % 4] *
+                     (column_at(g, type, j, k) - box.partner[k]);
+            total += exp2(z);
+            weighted += exp2(z) * sbi_typed_get(type, values, j);
+        }
+        const double precision = (type == SBDM_FLOAT32 ? 4e-6 : 1e-14) * total;
+        assert_near(sums[node], total, precision);
+        assert_near(sums[count + node], weighted, precision);
+    }
+}
+
+/* The first column lies on the row's point. */
+static void check_distances(const sbi_typed_kernels_t *kernels, sbdm_type_t type, sbi_form_t form,
+                            int depth) {
+    enum {
+        ROWS = 7
+    };
+    const double precision = type == SBDM_FLOAT32 ? 3e-5 : 1e-13;
+    void *points = random_values(type, (int64_t)ROWS * depth),
+         *columns = random_values(type, (int64_t)depth * LENGTH),
+         *out = random_values(type, (int64_t)ROWS * STRIDE);
+    for (int64_t k = 0; k < depth; k++)
+        sbi_typed_set(type, columns, k * LENGTH, sbi_typed_get(type, points, k));
+    sbi_gibbs_t g = {1,
+                     depth,
+                     form,
+                     LENGTH,
+                     .columns = columns,
+                     .column_strides = {LENGTH, SBI_PANEL},
+                     .weights = random_values(type, LENGTH)};
+    kernels->distances(form,
+                       &(sbi_product_t){type == SBDM_FLOAT64, .rows = ROWS, .depth = depth,
+                                        .panels = LENGTH / SBI_PANEL, .a = points, .a_row = depth,
+                                        .a_depth = 1, .b = columns, .b_strides = g.column_strides,
+                                        .c = out, .c_strides = {STRIDE, SBI_PANEL}});
+    for (int64_t i = ROWS - 1; i >= 0; i--) {
+        g.rows[0] = sbi_typed_at(type, points, i * depth);
+        for (int64_t j = 0; j < LENGTH; j++)
+            assert_near(sbi_typed_get(type, out, i * STRIDE + j), affinity(&g, type, 0, j),
+                        precision);
+    }
+    _Alignas(64) char work[64 * MOST_DEPTH];
+    double pull[MOST_DEPTH];
+    kernels->pull(&g, work, pull);
+    for (int64_t k = 0; k < depth; k++) {
+        double truth = 0;
+        for (int64_t j = 1; j < LENGTH; j++) {
+            const double gap = sbi_typed_get(type, points, k) - column_at(&g, type, j, k);
+            truth += sbi_typed_get(type, g.weights, j) * gap /
+                     (form == SBI_FORM_MANHATTAN ? fabs(gap) : -affinity(&g, type, 0, j));
+        }
+        assert_near(pull[k], truth, precision);
+    }
+}
+
+static void check_elementwise(const sbi_typed_kernels_t *kernels, sbdm_type_t type) {
+    const double precision = type == SBDM_FLOAT32 ? 4e-7 : 1e-15;
+    void *values = random_values(type, LENGTH), *floors = random_values(type, LENGTH);
+    int32_t places[LENGTH];
+    for (int floored = 0; floored < 2; floored++) {
+        const int64_t count =
+            kernels->select(LENGTH, values, floored ? floors : NULL, 0.25, places);
+        int64_t seen = 0;
+        for (int64_t j = 0; j < LENGTH; j++)
+            if (sbi_typed_get(type, values, j) >= 0.25 + floored * sbi_typed_get(type, floors, j))
+                assert_int_equal(places[seen++], j);
+        assert_int_equal(count, seen);
+    }
+    double before[LENGTH];
+    for (int64_t j = 0; j < LENGTH; j++) {
+        sbi_typed_set(type, values, j, 140 * uniform() - 70);
+        before[j] = sbi_typed_get(type, values, j);
+    }
+    kernels->powers(LENGTH, values);
+    for (int64_t j = 0; j < LENGTH; j++)
+        assert_near(sbi_typed_get(type, values, j) / exp2(before[j]), 1, 2 * precision);
+    sbi_typed_set(type, values, 0, 0);
+    kernels->logs(LENGTH, values);
+    assert_true(sbi_typed_get(type, values, 0) == -INFINITY);
+    for (int64_t j = 1; j < LENGTH; j++)
+        assert_near(sbi_typed_get(type, values, j), before[j], precision * (4 + fabs(before[j])));
+}
+
+static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, sbi_form_t form,
+                        int count, int depth) {
     const double precision = type == SBDM_FLOAT32 ? 4e-6 : 1e-14;
     void *bias = random_values(type, LENGTH);
     sbi_typed_set(type, bias, LENGTH - 1, -INFINITY);
     sbi_gibbs_t g = {.count = count,
                      .depth = depth,
+                     .form = form,
                      .length = LENGTH,
                      .scale = 1.5,
                      .bias = bias,
@@ -61,7 +179,9 @@ static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, in
         g.rows[i] = row;
         g.shifts[i] = -i;
     }
-    sbi_gibbs_t peaks = g, loose = g;
+    sbi_gibbs_t peaks = g, loose = g, scores = g;
+    scores.weights = random_values(type, (int64_t)count * STRIDE);
+    kernels->score(&scores);
     kernels->peaks(&peaks);
     kernels->weigh(&loose);
     kernels->weigh_exactly(&g);
@@ -71,17 +191,23 @@ static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, in
             const double z = exponent(&g, type, i, j, &scaled);
             assert_near(sbi_typed_get(type, g.weights, (int64_t)i * STRIDE + j), exp2(z),
                         precision * exp2(z));
+            const double score = sbi_typed_get(type, scores.weights, (int64_t)i * STRIDE + j);
+            assert_true(score == z || fabs(score - z) <= 2 * precision);
             peak = fmax(peak, z);
             total += exp2(z);
             moment += z > -INFINITY ? exp2(z) * scaled : 0;
         }
         assert_near(peaks.totals[i], peak, precision);
+        assert_true(scores.totals[i] == peaks.totals[i]);
         assert_near(g.totals[i], total, precision * total);
         assert_near(loose.totals[i], total, precision * total);
         assert_near(g.moments[i], moment, 20 * precision * total);
     }
-    if (count == 1 && depth > 0)
-        check_bound(kernels, type, &g);
+    if (count > 1 || depth == 0 || form != SBI_FORM_DOT)
+        return;
+    check_bound(kernels, type, g);
+    if (depth <= SBI_MAX_NODE_DEPTH)
+        check_nodes(kernels, type, &g);
 }
 
 static void check_rows(const sbi_typed_kernels_t *kernels, sbdm_type_t type, int64_t count) {
@@ -111,7 +237,12 @@ static void every_shape_matches_its_twin(void **state) {
                 type == SBDM_FLOAT32 ? &variant(v)->f32 : &variant(v)->f64;
             for (int count = 1; count <= SBI_GIBBS_ROWS; count++)
                 for (int depth = 0; depth <= SBI_MAX_FUSED_DEPTH; depth++)
-                    check_gibbs(kernels, type, count, depth);
+                    for (sbi_form_t form = SBI_FORM_DOT; form <= SBI_FORM_MANHATTAN; form++)
+                        check_gibbs(kernels, type, form, count, depth);
+            for (int depth = 1; depth <= MOST_DEPTH; depth += 3)
+                for (sbi_form_t form = SBI_FORM_EUCLIDEAN; form <= SBI_FORM_MANHATTAN; form++)
+                    check_distances(kernels, type, form, depth);
+            check_elementwise(kernels, type);
             for (int64_t count = 1; count < 10; count++)
                 check_rows(kernels, type, count);
         }

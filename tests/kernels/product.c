@@ -1,6 +1,6 @@
 /* Products, tuned and through CBLAS, against a plain double-precision loop. */
 #include "linalg/product.h"
-#include "sinkhorn/affinity.h"
+#include "sinkhorn/passes/affinity.h"
 #include "support.h"
 #include "variants.h"
 

@@ -1,5 +1,5 @@
 /* The solver's own linear systems, and that it needs no BLAS. */
-#include "sinkhorn/elimination.h"
+#include "sinkhorn/solver/steps/elimination.h"
 #include "linalg/blas_lock.h"
 #include "linalg/product.h"
 #include "linalg/symmetric.h"

@@ -37,7 +37,7 @@ static void solving_again_allocates_nothing(void **state) {
             p.options.warm_start = batch % 2;
             assert_ok(try_solve(context, solver, &p));
             assert_ok(sinkhorn_draw_pairs(context, solver, 0, 200, pairs[0], pairs[1]));
-            after_first = batch ? after_first : count.made;
+            after_first = batch > 1 ? after_first : count.made; /* the first cold and warm ones */
             assert_int_equal(count.made, after_first);
         }
         sbdm_context_destroy(context);

@@ -21,13 +21,6 @@ static void at_every_size(void **state, void (*distort)(problem_t *)) {
     }
 }
 
-static void equalise(problem_t *p) {
-    for (int64_t i = 0; i < p->n; i++)
-        p->a[i] = 1 / (double)p->n;
-    for (int64_t j = 0; j < p->m; j++)
-        p->b[j] = 1 / (double)p->m;
-}
-
 static void shrink_epsilon(problem_t *p) {
     p->epsilon = 2e-4;
     equalise(p);

@@ -1,1 +1,2 @@
-suites += {'sinkhorn': ['certified', 'elimination', 'handle', 'hard', 'large', 'properties', 'results']}
+suites += {'sinkhorn': ['barycentre', 'certified', 'cliffs', 'costs', 'elimination', 'exact', 'grids', 'handle', 'hard', 'huge',
+  'laplacian', 'large', 'policy', 'properties', 'ranks', 'results']}

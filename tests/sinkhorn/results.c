@@ -149,7 +149,9 @@ static void gradients_match_finite_differences(void **state) {
     for (int trial = 0; trial < 8; trial++) {
         const bool divergence = trial & 1, unbalanced = trial & 2;
         const sinkhorn_side_t side = trial & 4 ? SINKHORN_TARGET : SINKHORN_SOURCE;
-        const problem_t p = example(unbalanced);
+        problem_t p = example(unbalanced);
+        if (divergence)
+            p.options.target_penalty = p.options.source_penalty;
         const int64_t count = side ? M : N;
         solution_t s;
         sinkhorn_t *solver = solved(context, &p, &s);
@@ -176,10 +178,114 @@ static void the_divergence_of_a_translate_is_its_squared_shift(void **state) {
     assert_near(value_of(*state, new_solver(*state), &p, true), 0.25, 1e-10);
 }
 
+static void an_undefined_divergence_is_refused(void **state) {
+    sbdm_context_t *context = *state;
+    problem_t p = clouds(N, M, 2, 0.5);
+    p.options.source_penalty = 0.1;
+    solution_t s;
+    assert_fails(sinkhorn_divergence(context, solved(context, &p, &s), doubles(1)),
+                 SBDM_UNSUPPORTED, "penalt");
+}
+
+static void the_divergence_of_nearly_equal_clouds_keeps_its_digits(void **state) {
+    for (double shift = 1e-2; shift > 5e-5; shift /= 10) {
+        problem_t p = clouds(300, 300, 2, 0.05);
+        p.b = p.a;
+        for (int i = 0; i < 600; i++)
+            p.y[i] = p.x[i] + (i % 2 ? shift : 0);
+        assert_near(value_of(*state, new_solver(*state), &p, true), shift * shift,
+                    0.01 * shift * shift);
+    }
+}
+
+static int32_t count_report(void *user, const sbdm_progress_t *progress) {
+    *(int64_t *)user += progress->stage == SBDM_STAGE_SINKHORN;
+    return 0;
+}
+
+static void an_unchanged_side_keeps_its_own_term(void **state) {
+    sbdm_context_t *context = *state;
+    const problem_t p = clouds(N, M, 2, 0.5);
+    sinkhorn_t *solver = new_solver(context);
+    int64_t reports[3] = {0};
+    for (int round = 0; round < 3; round++) {
+        double value;
+        p.x[0] += 0.5;
+        p.y[0] += round == 2 ? 0.5 : 0;
+        assert_ok(try_solve(context, solver, &p));
+        sbdm_context_set_progress(context, count_report, reports + round);
+        assert_ok(sinkhorn_divergence(context, solver, &value));
+        sbdm_context_set_progress(context, NULL, NULL);
+        assert_near(value, value_of(context, new_solver(context), &p, true), 1e-5);
+    }
+    assert_true(4 * reports[1] < 3 * reports[0] && 4 * reports[1] < 3 * reports[2]);
+}
+
+static double row_mass(const solution_t *s, sinkhorn_side_t side, int64_t own) {
+    double mass = 0;
+    for (int64_t other = 0; other < (side ? N : M); other++)
+        mass += entry(s, side, own, other);
+    return mass;
+}
+
+static void entries_are_those_above_the_share(void **state) {
+    sbdm_context_t *context = *state;
+    for (int kind = 0; kind < 4; kind++) {
+        const problem_t p = example(kind);
+        solution_t s;
+        const sinkhorn_t *solver = solved(context, &p, &s);
+        int64_t count, listed = 0, rows[N * M], columns[N * M];
+        double masses[N * M];
+        assert_ok(sinkhorn_entries(context, solver, 0.02, 0, NULL, NULL, NULL, &count));
+        assert_ok(sinkhorn_entries(context, solver, 0.02, count, rows, columns, masses, &count));
+        for (int i = 0; i < N * M; i++) {
+            if (s.plan[i] == 0 || s.plan[i] < 0.02 * row_mass(&s, SINKHORN_SOURCE, i / M))
+                continue;
+            assert_int_equal(rows[listed] * M + columns[listed], i);
+            assert_near(masses[listed], s.plan[i], 1e-13);
+            listed++;
+        }
+        assert_int_equal(count, listed);
+    }
+}
+
+static void best_partners_come_in_order(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        BEST = 5
+    };
+    for (int trial = 0; trial < 8; trial++) {
+        const problem_t p = example(trial / 2);
+        const sinkhorn_side_t side = trial % 2;
+        const int64_t own = side ? M : N, other = side ? N : M;
+        solution_t s;
+        int64_t partners[M * BEST];
+        double shares[M * BEST];
+        assert_ok(sinkhorn_best_partners(context, solved(context, &p, &s), side, BEST, partners,
+                                         out64(shares, own, BEST)));
+        for (int64_t k = 0; k < own * BEST; k++) {
+            const double mass = entry(&s, side, k / BEST, partners[k]);
+            int64_t better = 0;
+            if (mass == 0)
+                continue;
+            for (int64_t j = 0; j < other; j++)
+                better += entry(&s, side, k / BEST, j) > mass;
+            assert_int_equal(better, k % BEST);
+            assert_near(shares[k], mass / row_mass(&s, side, k / BEST), 1e-12);
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(rows_and_products_match), TEST(draws_follow_the_plan),
+    const struct CMUnitTest tests[] = {TEST(rows_and_products_match),
+                                       TEST(draws_follow_the_plan),
                                        TEST(the_extension_agrees_at_the_given_points),
                                        TEST(gradients_match_finite_differences),
-                                       TEST(the_divergence_of_a_translate_is_its_squared_shift)};
+                                       TEST(the_divergence_of_a_translate_is_its_squared_shift),
+                                       TEST(an_undefined_divergence_is_refused),
+                                       TEST(the_divergence_of_nearly_equal_clouds_keeps_its_digits),
+                                       TEST(an_unchanged_side_keeps_its_own_term),
+                                       TEST(entries_are_those_above_the_share),
+                                       TEST(best_partners_come_in_order)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

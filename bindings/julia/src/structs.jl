@@ -37,6 +37,7 @@ const Coupling = Choice{(:entropic, :independent, :paired)}
 const Direction = Choice{(:forward, :backward)}
 const Round = Choice{(:alternating, :forward_only)}
 const Side = Choice{(:source, :target)}
+const Metric = Choice{(:squared, :euclidean, :manhattan, :cosine)}
 const SinkhornMethod = Choice{(:accelerated, :plain_exact_source, :plain_exact_target)}
 
 const SEED_NEXT = 0x5eed5eed5eed5eed
@@ -336,9 +337,11 @@ mutable struct SinkhornOptions <: Sized
     method::SinkhornMethod
     relative_epsilon::Int32
     warm_start::Int32
-    reserved::Int32
+    metric::Metric
     initial_target_potential::Ptr{Cvoid}
     explicit_zeros::Int64
+    cost::Ptr{Cvoid}
+    gap::Float64
     SinkhornOptions() = new(sizeof(SinkhornOptions))
 end
 
@@ -354,6 +357,8 @@ mutable struct SinkhornResult <: Sized
     transport_cost::Float64
     objective::Float64
     mass::Float64
+    lower_bound::Float64
+    upper_bound::Float64
     SinkhornResult() = new(sizeof(SinkhornResult))
 end
 

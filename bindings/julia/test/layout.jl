@@ -34,6 +34,7 @@ const ENUMS = [
     SBDM.Direction => "DFM",
     SBDM.Round => "DFM_ROUND",
     SBDM.Side => "SINKHORN",
+    SBDM.Metric => "SINKHORN_METRIC",
     SBDM.SinkhornMethod => "SINKHORN_METHOD",
 ]
 

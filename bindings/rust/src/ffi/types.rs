@@ -320,9 +320,11 @@ c_structs! {
         method: i32,
         relative_epsilon: i32,
         warm_start: i32,
-        reserved: i32,
+        metric: i32,
         initial_target_potential: *const sbdm_input_t,
         explicit_zeros: i64,
+        cost: *const c_void,
+        gap: f64,
     }
     sinkhorn_result_t {
         size: usize,
@@ -336,5 +338,7 @@ c_structs! {
         transport_cost: f64,
         objective: f64,
         mass: f64,
+        lower_bound: f64,
+        upper_bound: f64,
     }
 }

@@ -1,0 +1,176 @@
+#include "sinkhorn/solver/iterate.h"
+
+/* Ranks divide the sweeps that truncation and interpolation cannot shorten much. */
+static bool is_divided(const sbi_iterate_t *it) {
+    return it->ranks->shared &&
+           !(sbi_is_fused(it->problem) && it->problem->dimension <= SBI_MAX_NODE_DEPTH);
+}
+
+/* The start of the first group at or after a rank's share of the rows. Finer groups keep it. */
+static int64_t first_row_of(const sbi_groups_t *g, int rank, int ranks) {
+    int64_t first = g->rows.count;
+    for (int64_t k = 0; k < g->count; k++)
+        if (g->groups[k].first * ranks >= g->rows.count * rank)
+            first = sbi_min(first, g->groups[k].first);
+    return first;
+}
+
+static sbdm_status_t build_groups(sbi_iterate_t *it) {
+    sbdm_context_t *context = it->ranks->context;
+    sbi_arena_rewind(it->memory, it->before_groups, SIZE_MAX);
+    if (it->settings.groups > 0) {
+        SBI_TRY(sbi_groups_init(context, it->memory, it->problem, it->side,
+                                sbi_most_groups(&it->brief), &it->groups));
+        sbi_groups_refine(&it->groups, it->settings.groups);
+        it->sweep = (sbi_sweep_t){it->ranks, &it->softmax, &it->groups, &it->marginals,
+                                  .divided = is_divided(it)};
+    }
+    if (it->sweep.divided) {
+        it->sweep.first_row = first_row_of(&it->groups, context->rank, context->ranks);
+        it->sweep.end_row = first_row_of(&it->groups, context->rank + 1, context->ranks);
+    }
+    it->before_type = it->memory->top;
+    return SBDM_OK;
+}
+
+static sbdm_status_t build_softmax(sbi_iterate_t *it) {
+    sbdm_context_t *context = it->ranks->context;
+    sbi_affinity_t *a = &it->softmax.affinity;
+    *a = sbi_affinity_of(it->problem, it->side, it->settings.type);
+    a->cache_budget =
+        it->brief.memory_bytes - (int64_t)sbi_group_bytes(sbi_most_groups(&it->brief), it->count);
+    if (it->sweep.divided)
+        a->wanted = (sbi_list_t){it->sweep.end_row - it->sweep.first_row,
+                                 it->groups.rows.places + it->sweep.first_row};
+    SBI_TRY(sbi_softmax_init(context, it->memory, &it->softmax));
+    if (!it->accelerated || it->sweep.divided || !sbi_can_truncate(a))
+        return SBDM_OK;
+    it->softmax.columns.floors = sbi_take(context, it->memory, a->length, sbi_type_size(a->type));
+    return it->softmax.columns.floors ? SBDM_OK : SBDM_OUT_OF_MEMORY;
+}
+
+static sbdm_status_t build_for_type(sbi_iterate_t *it) {
+    sbi_arena_rewind(it->memory, it->before_type, SIZE_MAX);
+    SBI_TRY(it->settings.groups > 0
+                ? build_softmax(it)
+                : sbi_halves_init(it->ranks->context, it->memory, it->settings.type, &it->marginals,
+                                  &it->halves));
+    it->before_plan = it->memory->top;
+    return SBDM_OK;
+}
+
+static sbdm_status_t build_plan(sbi_iterate_t *it) {
+    sbi_arena_rewind(it->memory, it->before_plan, SIZE_MAX);
+    it->sparse = (sbi_sparse_newton_t){it->ranks->context, it->memory, &it->marginals,
+                                       it->log_weights, .memory_bytes = it->brief.memory_bytes};
+    sbi_anderson_reset(&it->anderson);
+    if (it->settings.groups == 0)
+        return SBDM_OK;
+    sbi_groups_refine(&it->groups, it->settings.groups);
+    SBI_TRY(sbi_sweep_init(it->memory, &it->sweep));
+    return it->brief.newton ? sbi_newton_init(it->ranks->context, it->memory, &it->sweep.plan,
+                                              it->marginals.sums, &it->newton)
+                            : SBDM_OK;
+}
+
+/* Of the equivalent potentials, the one with mean 0 rounds least. Under a penalty, the shifts take
+ * up the difference. */
+static void enter_stage(sbi_iterate_t *it, double ratio) {
+    sbi_margin_t *columns = sbi_columns_of(it), *rows = &it->problem->margins[it->side];
+    const bool centres = it->problem->balanced || it->brief.newton;
+    double mean = 0;
+    for (int64_t j = 0; j < it->count; j++) {
+        it->potential[j] = ratio * (it->extrapolated ? it->fallback[j] : it->potential[j]);
+        mean += centres ? columns->masses[j] * it->potential[j] : 0;
+    }
+    for (int64_t j = 0; j < it->count; j++)
+        it->potential[j] -= mean;
+    if (!it->problem->balanced)
+        rows->shift = -(columns->shift += it->settings.epsilon * mean);
+    for (int64_t i = 0; i < rows->active.count; i++)
+        it->marginals.log_sums[i] = NAN;
+    it->marginals.epsilon = it->settings.epsilon;
+    sbi_anderson_reset(&it->anderson);
+    it->newton.has_factor = it->extrapolated = it->confined = false;
+}
+
+sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_settings_t *settings) {
+    sbdm_context_t *context = it->ranks->context;
+    const sbi_margin_t *columns = sbi_columns_of(it);
+    const int64_t rows = it->brief.rows, count = it->count = columns->active.count;
+    double *next = sbi_take_uncleared(context, it->memory, 6 * count + 2 * rows, sizeof *next);
+    if (!next)
+        return SBDM_OUT_OF_MEMORY;
+    it->marginals = (sbi_marginals_t){it->problem, it->side, .log_sums = next, next + rows};
+    next += 2 * rows;
+    double **arrays[] = {&it->log_weights, &it->scales,   &it->potential,
+                         &it->update,      &it->fallback, &it->marginals.sums};
+    for (int k = 0; k < 6; k++)
+        *arrays[k] = next + k * count;
+    const double log_scale = log(sbi_weight_scale(it->problem, sbi_other(it->side)));
+    for (int64_t j = 0; j < count; j++) {
+        it->log_weights[j] = log(columns->masses[j]) + log_scale;
+        it->scales[j] = sqrt(columns->masses[j]);
+        it->potential[j] = columns->potential[columns->active.indices[j]] / settings->epsilon;
+    }
+    SBI_TRY(sbi_anderson_init(context, it->memory, it->brief.newton ? count : 0, &it->anderson));
+    it->before_groups = it->memory->top;
+    it->settings = *settings;
+    enter_stage(it, 1);
+    SBI_TRY(build_groups(it));
+    SBI_TRY(build_for_type(it));
+    return build_plan(it);
+}
+
+sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_settings_t *settings) {
+    const sbi_settings_t old = it->settings;
+    const bool regroups = (old.groups == 0) != (settings->groups == 0),
+               retypes = regroups || old.type != settings->type;
+    it->settings = *settings;
+    if (old.epsilon != settings->epsilon)
+        enter_stage(it, old.epsilon / settings->epsilon);
+    if (regroups)
+        SBI_TRY(build_groups(it));
+    if (retypes)
+        SBI_TRY(build_for_type(it));
+    return retypes || old.groups != settings->groups ? build_plan(it) : SBDM_OK;
+}
+
+/* A column's floor is its share of the mass that all should have. */
+static void set_floors(sbi_iterate_t *it) {
+    double peak = -INFINITY, total = 0;
+    for (int64_t j = 0; j < it->count; j++) {
+        it->update[j] = sbi_log_wanted(it, j);
+        peak = it->update[j] > peak ? it->update[j] : peak;
+    }
+    for (int64_t j = 0; !it->problem->balanced && j < it->count; j++)
+        total += exp(it->update[j] - peak);
+    const double log_total = it->problem->balanced ? 0 : peak + log(total);
+    for (int64_t j = 0; j < it->count; j++)
+        sbi_typed_set(it->settings.type, it->softmax.columns.floors, j,
+                      M_LOG2E * (it->update[j] - log_total));
+}
+
+sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it) {
+    const sbi_settings_t *s = &it->settings;
+    it->truncated = s->groups > 0 && it->softmax.columns.floors ? s->negligible : 0;
+    if (s->groups == 0)
+        return sbi_halves_run(&it->halves, it->log_weights, it->potential, s->with_cost,
+                              s->accuracy);
+    sbi_softmax_aim(&it->softmax, s->epsilon, it->log_weights, it->potential);
+    if (it->truncated > 0)
+        set_floors(it);
+    return sbi_sweep_run(&it->sweep, s->with_cost, it->truncated);
+}
+
+void sbi_iterate_publish(const sbi_iterate_t *it) {
+    const sbi_margin_t *rows = &it->problem->margins[it->side], *columns = sbi_columns_of(it);
+    const double epsilon = it->settings.epsilon;
+    for (int64_t j = 0; j < it->count; j++)
+        columns->potential[columns->active.indices[j]] = epsilon * it->potential[j];
+    for (int64_t i = 0; i < rows->active.count; i++) {
+        const int64_t point = rows->active.indices[i];
+        rows->potential[point] =
+            sbi_soft_minimum(rows, epsilon, sbi_level(rows, point), it->marginals.log_sums[i]);
+    }
+}

@@ -1,0 +1,27 @@
+/* A smaller problem like a given one, to start from (Mérigot 2011; Schmitzer 2019): each run of
+ * neighbours is merged into its mean. */
+#ifndef SBI_SINKHORN_SOLVER_MULTISCALE_H
+#define SBI_SINKHORN_SOLVER_MULTISCALE_H
+
+#include "sinkhorn/geometry/cost.h"
+
+typedef struct {
+    sbi_problem_t problem; /* with its ε raised to where the plan's blur covers a run */
+    int32_t *parents[2];   /* by active point of the fine problem: the place of its run */
+    bool ragged;           /* it is mostly tails, so it could not keep them and be merged further */
+} sbi_coarsening_t;
+
+/* Whether it has points enough, and in few enough dimensions. */
+bool sbi_can_coarsen(const sbi_problem_t *problem);
+
+/* With `keep_tails`, which needs the dot form, runs are shorter where points are sparse. Passes by
+ * halves rely on that, since they move a lone point's potential by only about ε each. */
+sbdm_status_t sbi_coarsen(sbdm_context_t *context, sbi_arena_t *memory, const sbi_problem_t *fine,
+                          bool keep_tails, sbi_coarsening_t *coarse);
+
+/* Gives the active points of a side the potential that the coarse solution has there. */
+sbdm_status_t sbi_refine_potential(sbdm_context_t *context, sbi_arena_t *memory,
+                                   const sbi_problem_t *coarse, double accuracy,
+                                   sinkhorn_side_t side, sbi_problem_t *fine);
+
+#endif

@@ -1,0 +1,283 @@
+#include "sinkhorn/solver/policy.h"
+
+#include "kernels/kernels.h"
+
+enum {
+    LEAST_GROUPS = 32,           /* as tasks */
+    MOST_GROUPS = 8192,          /* a factorisation then takes seconds */
+    FIRST_PLAN_VALUES = 1 << 22, /* of a merged plan, which each Newton step passes over */
+    MOMENT_CYCLES = 100000000,   /* too few to be worth weighing */
+    STALL_ITERATIONS = 10,       /* a window: Anderson's memory, and two more */
+    HOPELESS_ITERATIONS = 200,
+    CONFINED_ITERATIONS = 4, /* in a row, which mean that mass has a gap to cross */
+    SWEEPS_TO_SOLVE = 30,    /* about what a hard problem takes */
+};
+
+static const double FIRST_STAGE_NATS = 50; /* a typical affinity over the first ε */
+static const double MOST_STAGE_SPAN = 1e12, MOST_CAREFUL_SPAN = 1e9; /* of ε: 20 and 15 stages */
+static const double CAREFUL_NATS = 100;     /* the range of the costs over a careful first ε */
+static const double LAST_STAGE_SLACK = 1.5; /* a stage this near the last is skipped */
+static const double SINGLE_NATS = 1e5;      /* float32 rounds larger exponents by over 1% */
+static const double STALL_RATIO = 0.25;     /* what a window must take the error down to */
+static const double PROGRESS_RATIO = 0.99;
+static const double POOR_START = 1;   /* an error at which ε-scaling is quicker than going on */
+static const double BEST_RATIO = 0.1; /* the most that an iteration is expected to gain */
+
+/* An iteration that leaves more than SLOW_RATIO of the error, where best partners hold SHARP_SHARE
+ * of the mass, is held up by single pairs and not by groups. */
+static const double SLOW_RATIO = 0.5, SHARP_SHARE = 0.45;
+
+/* Multiples of the rounding: both potentials round again when they are written out; an iteration
+ * comes no nearer than the second; it feels the third; and below the last it is not expected to. */
+static const double WRITTEN_ROUNDINGS = 4, REACHABLE_ROUNDINGS = 8, FELT_ROUNDINGS = 30,
+                    HOPELESS_ROUNDINGS = 100;
+
+/* Shares of the tolerance: for float32's rounding, for truncation, and for interpolation. */
+static const double SINGLE_SHARE = 0.6, TRUNCATION_SHARE = 0.01, FIRST_FINENESS = 0.15;
+
+/* Far from the goal, interpolation goes by this share of the expected error instead. */
+static const double ERROR_SHARE = 0.7;
+
+/* What is truncated can be all that joins two clusters, so a careful descent keeps it. */
+static const double MOST_NEGLIGIBLE = 1e-5, CAREFUL_NEGLIGIBLE = 1e-30;
+
+double sbi_first_epsilon(const sbi_brief_t *b) {
+    const double smooth =
+        fmin(b->typical_affinity / FIRST_STAGE_NATS, MOST_STAGE_SPAN * b->epsilon);
+    return b->newton ? fmax(b->epsilon, smooth) : b->epsilon;
+}
+
+/* About 2√n groups make a Newton step cost a fraction of a sweep. */
+static int64_t first_groups(const sbi_brief_t *b) {
+    const int64_t count =
+        sbi_min((int64_t)(2 * sqrt((double)b->rows)), FIRST_PLAN_VALUES / b->columns);
+    return sbi_min(sbi_max(count / SBI_PANEL * SBI_PANEL, LEAST_GROUPS), b->rows);
+}
+
+double sbi_group_bytes(int64_t groups, int64_t columns) {
+    return (double)(sizeof(double) + sizeof(float)) * (double)groups * (double)(columns + groups);
+}
+
+int64_t sbi_most_groups(const sbi_brief_t *b) {
+    int64_t count = first_groups(b);
+    while (b->newton && count < sbi_min(MOST_GROUPS, b->rows) &&
+           sbi_group_bytes(count + SBI_PANEL, b->columns) <= (double)b->memory_bytes / 2)
+        count += SBI_PANEL;
+    return sbi_min(count, b->rows);
+}
+
+/* Of a few factorisations, at ten multiply-adds a cycle. */
+static double newton_cycles(const sbi_brief_t *b, int64_t count) {
+    const double groups = (double)count;
+    return 4 * groups * groups * ((double)b->columns / 2 + groups / 3) / 10;
+}
+
+/* Four times as many groups while that costs little, and then half as many again. */
+static int64_t finer_groups(const sbi_brief_t *b, int64_t groups) {
+    const int64_t leap = sbi_min(4 * groups, sbi_most_groups(b));
+    return newton_cycles(b, leap) < MOMENT_CYCLES
+               ? leap
+               : sbi_min(sbi_round_up(3 * groups / 2, SBI_PANEL), leap);
+}
+
+static bool is_last_stage(const sbi_brief_t *b, const sbi_history_t *h) {
+    return h->next.epsilon == b->epsilon ||
+           (b->enough_sharpness > 0 && h->least_error < SBI_STAGE_TOLERANCE &&
+            h->kept.sharpness >= b->enough_sharpness);
+}
+
+static bool single_may_finish(const sbi_brief_t *b, const sbi_history_t *h) {
+    return b->double_is_dear && h->kept.rounding[0] < SINGLE_SHARE * h->tolerance;
+}
+
+static double allowance(const sbi_brief_t *b, const sbi_history_t *h) {
+    const bool single = h->next.type == SBDM_FLOAT32 && single_may_finish(b, h);
+    if (b->only_starts)
+        return 0;
+    return h->kept.measured +
+           (single ? h->kept.rounding[0] : WRITTEN_ROUNDINGS * h->kept.rounding[1]);
+}
+
+static double stage_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
+    if (is_last_stage(b, h))
+        return h->tolerance - allowance(b, h);
+    return h->careful ? fmax(h->tolerance, REACHABLE_ROUNDINGS * h->kept.rounding[1])
+                      : SBI_STAGE_TOLERANCE;
+}
+
+static double negligible(const sbi_history_t *h) {
+    return h->careful ? CAREFUL_NEGLIGIBLE : fmin(MOST_NEGLIGIBLE, TRUNCATION_SHARE * h->tolerance);
+}
+
+static void enter_stage(const sbi_brief_t *b, sbi_history_t *h, double epsilon) {
+    h->next.epsilon = epsilon < LAST_STAGE_SLACK * b->epsilon ? b->epsilon : epsilon;
+    if (b->typical_affinity >= SINGLE_NATS * h->next.epsilon)
+        h->next.type = SBDM_FLOAT64;
+    h->next.negligible = negligible(h);
+    h->least_error = h->window_error = INFINITY;
+    h->window_start = h->least_at = h->iterations;
+    h->confined_run = 0;
+}
+
+static void start_over_carefully(const sbi_brief_t *b, sbi_history_t *h) {
+    h->careful = true;
+    h->next.type = SBDM_FLOAT64;
+    enter_stage(
+        b, h, fmax(h->next.epsilon, fmin(b->range / CAREFUL_NATS, MOST_CAREFUL_SPAN * b->epsilon)));
+}
+
+/* Dearer means may not help, so they wait until stalling has cost as much as they would. A pair of
+ * a sweep takes about one cycle, or four in double. */
+static void treat_stall(const sbi_brief_t *b, sbi_history_t *h) {
+    sbi_settings_t *next = &h->next;
+    const bool finest = next->groups == sbi_most_groups(b);
+    if (finest || h->least_error < FELT_ROUNDINGS * h->kept.rounding[0])
+        next->type = SBDM_FLOAT64;
+    if (!b->newton)
+        return;
+    if (next->groups == b->rows) {
+        if (!h->careful)
+            start_over_carefully(b, h);
+        return;
+    }
+    const int64_t finer = next->groups ? finer_groups(b, next->groups) : first_groups(b);
+    const double cycles = newton_cycles(b, finer),
+                 sweep = h->kept.work * (next->type == SBDM_FLOAT32 ? 1 : 4);
+    const double wait = next->groups == 0        ? SWEEPS_TO_SOLVE * b->halves_a_sweep
+                        : cycles < MOMENT_CYCLES ? 0
+                                                 : cycles / sweep;
+    next->sparse = next->groups > 0 || h->stalled_iterations > 0 || next->sparse;
+    h->stalled_iterations += STALL_ITERATIONS;
+    if ((double)h->stalled_iterations >= wait) {
+        h->stalled_iterations = 0;
+        next->groups = finer;
+    }
+}
+
+static void escalate(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t *r) {
+    h->confined_run = r->confined ? h->confined_run + 1 : 0;
+    if (!h->careful && h->confined_run >= CONFINED_ITERATIONS && h->next.groups > 0) {
+        start_over_carefully(b, h);
+    } else if (h->iterations - h->window_start >= STALL_ITERATIONS) {
+        const bool stalled = h->least_error > STALL_RATIO * h->window_error;
+        h->window_start = h->iterations;
+        h->window_error = h->least_error;
+        if (stalled)
+            treat_stall(b, h);
+    }
+}
+
+static bool is_worse(const sbi_reading_t *reading, const sbi_reading_t *kept) {
+    if (!isfinite(reading->dual) || !isfinite(reading->error))
+        return true;
+    const double gain = reading->dual - kept->dual, noise = kept->dual_noise;
+    return !(gain > noise || (gain >= -noise && reading->error < 2 * kept->error));
+}
+
+/* Rounding moves no mass far, so float32's may come on top of the error that the cost allows. */
+static double cost_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
+    const double widened = fmin(SBI_DEFAULT_TOLERANCE, h->kept.tolerance + h->kept.rounding[0]);
+    const bool single = b->double_is_dear && h->next.type == SBDM_FLOAT32 &&
+                        h->kept.rounding[0] < SINGLE_SHARE * widened;
+    return single ? widened : h->kept.tolerance;
+}
+
+/* Returns the share of the error that the last iteration left, or 0 at the start of a stage. */
+static double record(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t *r) {
+    SBI_NO_SPECULATION
+    const bool comparable = h->least_error < INFINITY && h->kept.error > 0;
+    const double before = h->kept.error;
+    h->iterations++;
+    h->roll_back = r->extrapolated && is_worse(r, &h->kept);
+    if (!h->roll_back)
+        h->kept = *r;
+    if (b->tolerance == 0 && h->next.epsilon == b->epsilon && h->kept.tolerance > 0)
+        h->tolerance = cost_tolerance(b, h);
+    if (h->kept.error < PROGRESS_RATIO * h->least_error) {
+        h->least_error = h->kept.error;
+        h->least_at = h->iterations;
+        h->window_error = h->window_error == INFINITY ? h->least_error : h->window_error;
+    }
+    h->allowance = allowance(b, h);
+    return comparable ? h->kept.error / before : 0;
+}
+
+/* Chooses the next pass's precision, and whether it should be fit to be the last. */
+static void prepare_pass(const sbi_brief_t *b, sbi_history_t *h, double ratio) {
+    sbi_settings_t *next = &h->next;
+    const bool begun = h->least_error < INFINITY;
+    const double expected = h->kept.error * fmin(1, ratio > 0 ? fmax(ratio, BEST_RATIO) : 1);
+    const double goal = is_last_stage(b, h) || h->careful ? h->tolerance : SBI_STAGE_TOLERANCE;
+    next->with_cost =
+        !b->only_starts && is_last_stage(b, h) && begun && expected < stage_tolerance(b, h);
+    if (!single_may_finish(b, h) &&
+        (next->with_cost || (begun && h->kept.error < h->kept.rounding[0])))
+        next->type = SBDM_FLOAT64;
+    if (h->kept.measured > h->tolerance / 2 && !h->roll_back)
+        h->fineness /= 4;
+    next->accuracy = h->fineness * fmax(goal, ERROR_SHARE * (begun ? fmin(expected, 1) : 0));
+    next->sparse = next->sparse && next->groups < b->rows;
+    /* Truncation goes on for as long as it pays, at this ε. */
+    if (next->negligible > 0)
+        next->negligible =
+            begun && h->kept.work > (double)b->rows * (double)b->columns ? 0 : negligible(h);
+}
+
+sbi_history_t sbi_policy_begin(const sbi_brief_t *b, double epsilon) {
+    sbi_history_t h = {.next = {.type = b->single_fits ? SBDM_FLOAT32 : SBDM_FLOAT64,
+                                .groups = b->halves_a_sweep > 0 ? 0 : first_groups(b)},
+                       .tolerance = b->tolerance > 0 ? b->tolerance : SBI_DEFAULT_TOLERANCE,
+                       .fineness = FIRST_FINENESS};
+    enter_stage(b, &h, epsilon);
+    prepare_pass(b, &h, 0);
+    return h;
+}
+
+static bool may_finish(const sbi_brief_t *b, const sbi_history_t *h) {
+    return b->only_starts || (h->kept.with_cost && !h->kept.cost_in_doubt &&
+                              (h->next.type == SBDM_FLOAT64 || single_may_finish(b, h)));
+}
+
+static bool is_hopeless(const sbi_history_t *h) {
+    return h->iterations - h->least_at > HOPELESS_ITERATIONS &&
+           h->least_error < HOPELESS_ROUNDINGS * h->kept.rounding[1];
+}
+
+sbi_history_t sbi_policy_next(const sbi_brief_t *b, sbi_history_t h, const sbi_reading_t *r) {
+    const bool settling = h.verdict == SBI_GIVE_UP;
+    const double ratio = record(b, &h, r);
+    if (!isfinite(h.kept.error))
+        return h;
+    h.next.tolerance = stage_tolerance(b, &h);
+    const bool met = !h.roll_back && h.kept.error <= h.next.tolerance, last = is_last_stage(b, &h);
+    if (met && last && may_finish(b, &h))
+        h.verdict = SBI_FINISH;
+    else if (settling || is_hopeless(&h) || h.iterations + 1 >= b->max_iterations)
+        h.verdict = SBI_GIVE_UP;
+    if (h.verdict != SBI_GO_ON)
+        return h;
+
+    h.next.sparse |= b->newton && !met && ratio > SLOW_RATIO && h.kept.sharpness > SHARP_SHARE;
+    if (met && !last)
+        enter_stage(b, &h, h.next.epsilon / SBI_STAGE_RATIO);
+    else if (b->warm && h.iterations == 1 && h.kept.error > POOR_START)
+        enter_stage(b, &h, sbi_first_epsilon(b));
+    else
+        escalate(b, &h, r);
+    prepare_pass(b, &h, ratio);
+    return h;
+}
+
+sbi_history_t sbi_policy_settle(const sbi_brief_t *b, sbi_history_t h) {
+    h.verdict = SBI_GIVE_UP;
+    h.next.type = SBDM_FLOAT64;
+    h.next.with_cost = true;
+    enter_stage(b, &h, b->epsilon);
+    return h;
+}
+
+double sbi_policy_fraction(const sbi_brief_t *b, const sbi_history_t *h) {
+    if (b->only_starts || !is_last_stage(b, h))
+        return 0;
+    return fmin(1, fmax(0, sbi_log(fmin(1, h->least_error)) / log(fmin(0.5, h->tolerance))));
+}

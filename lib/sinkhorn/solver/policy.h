@@ -1,0 +1,117 @@
+/* All that a solve decides, as a pure function of what its passes have shown.
+ *
+ * A solve starts quick: in float32, with few groups, and with a loose tolerance at each ε on the
+ * way down (ε-scaling; Schmitzer 2019). Then
+ *
+ *     if                                            it
+ *     an extrapolation lowered the dual objective   rolls back
+ *     a stage's tolerance is met                    divides ε, or at the last ε finishes
+ *     the error nears float32's rounding            turns to double
+ *     rows have few partners and progress is slow   adds sparse Newton steps
+ *     progress stalls                               adds those, and then makes the groups finer
+ *     mass is stranded across a gap                 goes down through ε again, solving each in full
+ *     rounding leaves no hope                       gives up */
+#ifndef SBI_SINKHORN_SOLVER_POLICY_H
+#define SBI_SINKHORN_SOLVER_POLICY_H
+
+#include "core/base.h"
+
+#include <sbdm/matrix.h>
+
+static const double SBI_STAGE_RATIO = 4;        /* of one stage's ε to the next one's */
+static const double SBI_STAGE_TOLERANCE = 0.04; /* on the way down */
+static const double SBI_DEFAULT_TOLERANCE = 1e-5;
+
+/* What is known before the first pass. */
+typedef struct {
+    double epsilon;
+    double tolerance; /* 0 for what each reading says that the cost needs */
+    int64_t max_iterations;
+    int64_t rows, columns;
+    int64_t memory_bytes;
+    double range, typical_affinity; /* as in the problem */
+    bool newton;                    /* steps go beyond Sinkhorn's own */
+    bool warm;                      /* the start may be poor */
+    bool only_starts;               /* another solve, so that the cost is not wanted */
+    /* With this, a solve that only starts another ends at the first ε that is as sharp. */
+    double enough_sharpness;
+    bool single_fits;    /* float32 holds its weights and costs */
+    bool double_is_dear; /* so that float32 may have the last word */
+    /* The iterations by halves that cost as much as one sweep; 0 to sweep from the start. */
+    double halves_a_sweep;
+} sbi_brief_t;
+
+/* What one pass showed of the potential. */
+typedef struct {
+    double error;
+    double dual;        /* the objective over ε, less a constant */
+    double dual_noise;  /* a change in it smaller than this means nothing */
+    double rounding[2]; /* the marginal error that it can hide, in float32 and in double */
+    double measured;    /* the error that a probe found the pass to add */
+    double tolerance;   /* that the cost needs, as far as rounding allows */
+    double sharpness;   /* the share of a row that goes to its best partner, on average */
+    double work;        /* in pairs */
+    bool with_cost;
+    bool cost_in_doubt; /* at that tolerance */
+    bool extrapolated;  /* the last step was not sure to raise the dual objective */
+    bool confined;      /* it met the edge of its trust region */
+} sbi_reading_t;
+
+/* How the next step and pass are made. */
+typedef struct {
+    double epsilon;
+    sbdm_type_t type;
+    int64_t groups;    /* of a sweep; 0 for a pass by halves */
+    double negligible; /* the share of the mass that a sweep may truncate */
+    double accuracy;   /* of a pass by halves */
+    double tolerance;  /* that the step need not go far beyond */
+    bool with_cost;    /* so that it can be the last */
+    bool sparse;
+} sbi_settings_t;
+
+typedef enum {
+    SBI_GO_ON,
+    SBI_FINISH,
+    SBI_GIVE_UP
+} sbi_verdict_t;
+
+typedef struct {
+    /* The decision. */
+    sbi_verdict_t verdict;
+    bool roll_back; /* in place of a step */
+    sbi_settings_t next;
+
+    int64_t iterations;
+    double tolerance;
+    double allowance;   /* what the error of `kept` may hide */
+    sbi_reading_t kept; /* of the last potential that was not rolled back */
+    bool careful;       /* each stage is solved in full */
+    double fineness;    /* the accuracy's share of the tolerance */
+    /* At this ε: */
+    double least_error;
+    int64_t least_at;
+    double window_error; /* the least, as of the start of the window */
+    int64_t window_start;
+    int64_t stalled_iterations;
+    int confined_run;
+} sbi_history_t;
+
+/* The ε at which a poor start does no harm. */
+double sbi_first_epsilon(const sbi_brief_t *brief);
+
+/* The most groups that it will ask for, and the memory that their Newton steps take. */
+int64_t sbi_most_groups(const sbi_brief_t *brief);
+double sbi_group_bytes(int64_t groups, int64_t columns);
+
+sbi_history_t sbi_policy_begin(const sbi_brief_t *brief, double epsilon);
+sbi_history_t sbi_policy_next(const sbi_brief_t *brief, sbi_history_t history,
+                              const sbi_reading_t *reading);
+
+/* For a solve that is cut short: one more pass, which measures the potential at the problem's ε.
+ * The verdict on it is final. */
+sbi_history_t sbi_policy_settle(const sbi_brief_t *brief, sbi_history_t history);
+
+/* From 0 to 1. */
+double sbi_policy_fraction(const sbi_brief_t *brief, const sbi_history_t *history);
+
+#endif

@@ -1,0 +1,151 @@
+#include "sinkhorn/solver/reading.h"
+
+#include "sinkhorn/passes/census.h"
+
+#include <float.h>
+
+enum {
+    KERNEL_ROUNDINGS = 16, /* of the exponential and the sums, as nats of exponent */
+    PENALTY_NATS = 40,     /* a penalty lets mass go rather than pay so many times ρ + ε for it */
+};
+
+static const double COST_TOLERANCE = 5e-5; /* half of what is promised */
+static const double LEAST_TOLERANCE = 1e-13, REACHABLE_ROUNDINGS = 8;
+static const double SETTLED_ERROR = 1e-2; /* below it, the cost's size is known */
+
+/* A constrained side adds its offsets, and a penalised one ρ for the weight that it cannot use. */
+static double objective(const sbi_iterate_t *it, double dual) {
+    const sbi_problem_t *problem = it->problem;
+    double sum = it->settings.epsilon * (dual + sbi_weight_scale(problem, SINKHORN_SOURCE) *
+                                                    sbi_weight_scale(problem, SINKHORN_TARGET));
+    for (sinkhorn_side_t side = 0; side < 2; side++) {
+        const sbi_margin_t *m = &problem->margins[side];
+        double prices = 0;
+        for (int64_t i = 0; i < m->count; i++)
+            prices += m->weights[i] * (isinf(m->penalty)      ? m->offsets[i]
+                                       : m->originals[i] >= 0 ? 0
+                                                              : m->penalty);
+        sum += sbi_weight_scale(problem, side) * prices;
+    }
+    return sbi_plan_scale(problem) * sum;
+}
+
+sinkhorn_result_t sbi_summary(const sbi_iterate_t *it, const sbi_reading_t *reading) {
+    const sbi_problem_t *problem = it->problem;
+    const sbi_margin_t *columns = sbi_columns_of(it);
+    const sbi_marginals_t *m = &it->marginals;
+    sinkhorn_result_t result = sbi_result_of(problem);
+    if (m->log_unit > SBI_MOST_LOG_MASS) {
+        result.objective = INFINITY;
+        return result;
+    }
+    double cost = m->totals.cost;
+    for (int64_t j = 0; j < it->count; j++)
+        cost += m->sums[j] * columns->offsets[columns->active.indices[j]];
+    const double unit = sbi_plan_scale(problem) * exp(m->log_unit);
+    result.marginal_error = reading->error;
+    result.transport_cost = unit * (sbi_is_metric(problem) ? fmax(cost, 0) : cost);
+    result.objective = objective(it, reading->dual);
+    result.mass = unit * m->totals.mass;
+    return result;
+}
+
+/* The roundings of the exponents that carry the mass, in nats. A product of depth d rounds about √d
+ * times more, but each pair on its own, so a row's partners average that out. */
+static double magnitude(const sbi_iterate_t *it, double size, double sharpness) {
+    const sbi_problem_t *problem = it->problem;
+    const double depth = sbi_is_metric(problem) ? (double)problem->dimension : 0;
+    const double products = sqrt(depth * (sbi_is_fused(problem) ? 1 : sharpness)) / 4 *
+                            problem->typical_affinity / it->settings.epsilon;
+    return fmax(size, products) + KERNEL_ROUNDINGS;
+}
+
+/* What a unit of the marginal error can change the cost by, on average over where it lies. Chains
+ * of finite costs can make the potential wider than their range. A symmetric plan has its diagonal
+ * to take up any error. */
+static double stake(const sbi_iterate_t *it) {
+    const sbi_problem_t *problem = it->problem;
+    const sbi_margin_t *m = sbi_columns_of(it);
+    const double epsilon = it->settings.epsilon,
+                 penalty = fmin(problem->margins[0].penalty, problem->margins[1].penalty);
+    double least = INFINITY, most = -INFINITY, errors = 0, stakes = 0;
+    if (problem->symmetric)
+        return 0;
+    for (int64_t j = 0; problem->has_infinity && j < it->count; j++) {
+        least = fmin(least, it->potential[j]);
+        most = fmax(most, it->potential[j]);
+    }
+    const double range = fmax(problem->range, epsilon * (most - least));
+    for (int64_t j = 0; j < it->count; j++) {
+        const int64_t point = m->active.indices[j];
+        const double error = fabs(it->marginals.sums[j] - sbi_wanted(it, j));
+        double reach = problem->cost->reach
+                           ? problem->cost->reach(problem, sbi_other(it->side), point)
+                           : range;
+        if (!problem->balanced)
+            reach = fmin(reach, fabs(sbi_level(m, point) + epsilon * it->potential[j]) +
+                                    PENALTY_NATS * (penalty + epsilon));
+        errors += error;
+        stakes += error * reach;
+    }
+    return sbi_damping(m, epsilon) * fmin(range, stakes / fmax(errors, SBI_LEAST_SUM));
+}
+
+/* A small marginal error alone does not bound the cost's, since a light point may lie far away.
+ * Where rounding hides the error that the cost allows, sums of the errors with their signs are
+ * still exact, and they tell whether mass has far to go. */
+static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_reading_t *r) {
+    const sinkhorn_result_t now = sbi_summary(it, r);
+    const double size =
+        r->with_cost ? fmin(fabs(now.transport_cost), fabs(now.objective)) : fabs(now.objective);
+    const double allowed = COST_TOLERANCE * fmax(size, it->settings.epsilon * now.mass),
+                 at_stake = stake(it) * now.mass;
+    const double reachable = fmax(LEAST_TOLERANCE, REACHABLE_ROUNDINGS * r->rounding[1]);
+    r->tolerance = SBI_DEFAULT_TOLERANCE;
+    if (allowed >= SBI_DEFAULT_TOLERANCE * at_stake) /* as when the stake or the mass is 0 */
+        return SBDM_OK;
+    r->tolerance = fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / at_stake, reachable));
+    if (!r->with_cost || r->error > r->tolerance || r->tolerance <= allowed / at_stake)
+        return SBDM_OK;
+    for (int64_t j = 0; j < it->count; j++)
+        it->update[j] = (it->marginals.sums[j] - sbi_wanted(it, j)) / it->marginals.totals.mass;
+    double doubt;
+    SBI_TRY(sbi_cost_of_amounts(it->ranks->context, it->memory, it->problem, it->side, it->update,
+                                &doubt));
+    r->cost_in_doubt = it->problem->balanced && doubt * now.mass > allowed;
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, sbi_reading_t *r) {
+    SBI_TRY(sbi_iterate_pass(it));
+    const sbi_settings_t *s = &it->settings;
+    const sbi_marginals_t *m = &it->marginals;
+    const sbi_margin_t *columns = sbi_columns_of(it);
+    const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
+    const double mass =
+        m->log_unit > SBI_MOST_LOG_MASS ? INFINITY : m->totals.mass * exp(m->log_unit);
+    double size = m->totals.size, error = 0, dual = m->totals.dual - mass;
+    for (int64_t j = 0; j < it->count; j++) {
+        error += fabs(m->sums[j] - sbi_wanted(it, j));
+        dual += scale * columns->masses[j] *
+                sbi_dual_term(columns, s->epsilon, columns->active.indices[j], it->potential[j]);
+        size += m->sums[j] * fabs(it->potential[j]);
+    }
+    *r = (sbi_reading_t){error / m->totals.mass + 2 * it->truncated,
+                         dual,
+                         .sharpness = m->totals.best / fmax(m->totals.sampled, SBI_LEAST_SUM),
+                         .work = m->totals.work,
+                         .with_cost = s->with_cost,
+                         .extrapolated = it->extrapolated,
+                         .confined = it->confined};
+    const double nats = magnitude(it, size / m->totals.mass, r->sharpness);
+    const bool interpolated = s->groups == 0 && !it->halves.rows.separable.axes;
+    r->rounding[0] = FLT_EPSILON / 2 * nats;
+    r->rounding[1] = DBL_EPSILON / 2 * nats;
+    r->dual_noise = (s->type == SBDM_FLOAT32 ? FLT_EPSILON / 4 : 16 * DBL_EPSILON) *
+                        (mass * (size / m->totals.mass + KERNEL_ROUNDINGS) + fabs(dual)) +
+                    (interpolated ? mass * s->accuracy : it->truncated);
+    if (interpolated && s->with_cost)
+        SBI_TRY(sbi_halves_probe(&it->halves, it->log_weights, it->potential, &r->measured));
+    return it->brief.tolerance == 0 && r->error < SETTLED_ERROR ? judge_cost(it, r) : SBDM_OK;
+}

@@ -1,0 +1,326 @@
+/* Sinkhorn's algorithm (Sinkhorn 1964; Cuturi 2013) alternates
+ *
+ *     f_i ← −ε log Σ_j b_j exp((g_j − C_ij)/ε),     g_j ← −ε log Σ_i a_i exp((f_i − C_ij)/ε).
+ *
+ * Here only the columns' potential is kept. A pass makes the first update and measures what the
+ * second would be (reading.h). The policy judges that (policy.h), and a step makes the second
+ * update, improved (step.h). A large problem starts from a smaller one (multiscale.h). */
+#include "sinkhorn/solver/solve.h"
+
+#include "sinkhorn/passes/census.h"
+#include "sinkhorn/passes/interpolation.h"
+#include "sinkhorn/passes/means.h"
+#include "sinkhorn/solver/feasibility.h"
+#include "sinkhorn/solver/multiscale.h"
+#include "sinkhorn/solver/reading.h"
+#include "sinkhorn/solver/step.h"
+
+#include <inttypes.h>
+
+enum {
+    FEASIBILITY_INTERVAL = 4,
+    COARSE_ITERATIONS = 200,
+    CENSUS_ROWS = 32,
+    DEAR_PAIRS = 1 << 22,  /* a last sweep in double then takes milliseconds */
+    KEPT_PER_PARTNER = 40, /* about as many columns survive truncation */
+    /* With fewer, a box has too few rows to be worth interpolating. */
+    LEAST_INTERPOLATED_PARTNERS = 64,
+    LEAST_HALVES_A_SWEEP = 4, /* they take more iterations than sweeps do */
+};
+
+/* By dimension: an iteration by interpolation takes about as long as these many pairs a point. */
+static const double INTERPOLATION_PAIRS[SBI_MAX_NODE_DEPTH] = {200, 500, 750};
+
+/* Merging leaves about this much error, so a coarse problem goes no further unless it is to correct
+ * the fine one's steps. */
+static const double COARSE_TOLERANCE = 1e-3;
+
+/* Float32 adds a lighter point to no sum, and holds the squares of no wider numbers. */
+static const double LEAST_SINGLE_WEIGHT = 0x1p-26, SINGLE_RANGE = 1e15;
+
+/* A column that holds less than this share of an even one's mass is hardly seen by the error. */
+static const double UNSEEN_SHARE = 1e-6, SETTLED_ERROR = 1e-2;
+
+typedef struct {
+    sbi_iterate_t it;
+    sbi_history_t history;
+    bool cancelled;
+} level_t;
+
+/* Being cancelled is no failure, while the last iterate can still be measured. */
+static sbdm_status_t report(level_t *level) {
+    const sbi_iterate_t *it = &level->it;
+    const sbi_history_t *h = &level->history;
+    const sbdm_status_t status =
+        sbi_agree(it->ranks,
+                  sbi_progress(it->ranks->context, SBDM_STAGE_SINKHORN,
+                               it->brief.only_starts ? 0 : h->iterations,
+                               sbi_policy_fraction(&it->brief, h), h->kept.error),
+                  h->kept.error);
+    level->cancelled = status == SBDM_CANCELLED && !it->ranks->parted;
+    return level->cancelled ? SBDM_OK : status;
+}
+
+static sbdm_status_t judge(level_t *level) {
+    sbi_iterate_t *it = &level->it;
+    sbi_reading_t reading;
+    SBI_TRY(sbi_iterate_configure(it, &level->history.next));
+    SBI_TRY(sbi_iterate_read(it, &reading));
+    level->history = sbi_policy_next(&it->brief, level->history, &reading);
+    if (!isfinite(level->history.kept.error))
+        return SBI_FAIL(it->ranks->context, SBDM_NOT_FINITE,
+                        "the plan overflows: the costs are too large beside epsilon");
+    if (level->history.roll_back)
+        sbi_iterate_roll_back(it);
+    return SBDM_OK;
+}
+
+static sbdm_status_t iterate(level_t *level) {
+    sbi_iterate_t *it = &level->it;
+    const sbi_history_t *h = &level->history;
+    while (!level->cancelled) {
+        SBI_TRY(judge(level));
+        if (h->verdict == SBI_FINISH)
+            break;
+        SBI_TRY(report(level));
+        if (it->problem->has_infinity && it->problem->balanced &&
+            h->iterations % FEASIBILITY_INTERVAL == 0)
+            SBI_TRY(sbi_check_feasible(it->ranks->context, it->memory, it->problem, it->side,
+                                       it->marginals.log_sums, h->tolerance));
+        if (h->verdict == SBI_GIVE_UP)
+            break;
+        if (!h->roll_back && !level->cancelled)
+            SBI_TRY(sbi_iterate_step(it, h));
+    }
+    return SBDM_OK;
+}
+
+/* Float32 cannot hold masses that a penalty makes vanish, either. */
+static bool single_fits(const sbi_problem_t *problem) {
+    bool fits = problem->balanced && problem->range < SINGLE_RANGE &&
+                problem->epsilon > 1 / SINGLE_RANGE && problem->epsilon < SINGLE_RANGE;
+    for (int side = 0; side < 2; side++)
+        for (int64_t i = 0; fits && i < problem->margins[side].active.count; i++)
+            fits = problem->margins[side].masses[i] >= LEAST_SINGLE_WEIGHT;
+    return fits;
+}
+
+static void write_brief(sbi_iterate_t *it) {
+    const sbi_problem_t *problem = it->problem;
+    sbi_brief_t *b = &it->brief;
+    b->epsilon = problem->epsilon;
+    b->rows = problem->margins[it->side].active.count;
+    b->columns = sbi_columns_of(it)->active.count;
+    b->range = problem->range;
+    b->typical_affinity = problem->typical_affinity;
+    b->newton = it->accelerated && !problem->symmetric;
+    b->single_fits = single_fits(problem);
+    b->double_is_dear = (sbi_has_points(problem) && !sbi_is_fused(problem)) ||
+                        sbi_pair_count(problem) >= DEAR_PAIRS;
+}
+
+/* The pairs that take as long as an iteration by halves, or ∞ where there is none. */
+static double work_by_halves(const sbi_iterate_t *it) {
+    if (!it->accelerated || it->ragged || it->brief.enough_sharpness > 0 ||
+        !sbi_can_interpolate(it->problem))
+        return INFINITY;
+    if (sbi_is_separable(it->problem))
+        return 2 * sbi_separable_work(it->problem);
+    return INTERPOLATION_PAIRS[it->problem->dimension - 1] *
+           (double)(it->brief.rows + it->brief.columns);
+}
+
+static bool halves_may_pay(const sbi_iterate_t *it) {
+    return sbi_pair_count(it->problem) > LEAST_HALVES_A_SWEEP * work_by_halves(it);
+}
+
+/* Goes by how many partners the start gives a row. */
+static sbdm_status_t choose_passes(sbi_iterate_t *it) {
+    sbi_brief_t *b = &it->brief;
+    if (!halves_may_pay(it))
+        return SBDM_OK;
+    const bool separable = sbi_is_separable(it->problem);
+    double partners;
+    sbi_scan_t scan = sbi_scan_of(it->ranks->context, it->memory, it->problem, it->side);
+    SBI_TRY(sbi_count_partners(&scan, b->epsilon, CENSUS_ROWS, &partners));
+    const double ratio = (double)b->rows * fmin((double)b->columns, KEPT_PER_PARTNER * partners) /
+                         work_by_halves(it);
+    const double fewest = partners * fmin(1, (double)b->rows / (double)b->columns);
+    if (ratio > LEAST_HALVES_A_SWEEP && (separable || fewest >= LEAST_INTERPOLATED_PARTNERS))
+        b->halves_a_sweep = ratio;
+    b->single_fits &= !(separable && b->halves_a_sweep > 0);
+    return SBDM_OK;
+}
+
+static void guess_potential(const sbi_iterate_t *it, double epsilon) {
+    const sbi_margin_t *columns = sbi_columns_of(it);
+    if (it->problem->balanced && it->brief.newton && it->problem->cost->guess)
+        it->problem->cost->guess(it->problem, sbi_other(it->side), epsilon);
+    else
+        for (int64_t j = 0; j < columns->count; j++)
+            columns->potential[j] = -columns->offsets[j];
+}
+
+/* NOLINTBEGIN(misc-no-recursion): each level has a fraction of the points of the last. */
+static sbdm_status_t solve_level(level_t *level);
+
+/* Lowers `epsilon` to where the coarse solution serves. A warm start keeps its own potential. */
+static sbdm_status_t solve_coarser(level_t *level, double *epsilon) {
+    sbi_iterate_t *it = &level->it;
+    sbdm_context_t *context = it->ranks->context;
+    sbi_coarsening_t *coarse = sbi_take(context, it->memory, 1, sizeof *coarse);
+    level_t *below = sbi_take(context, it->memory, 1, sizeof *below);
+    if (!coarse || !below)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_coarsen(context, it->memory, it->problem, halves_may_pay(it), coarse));
+    const double blurred = coarse->problem.epsilon, own = it->problem->epsilon;
+    const double wanted = it->brief.tolerance > 0 ? it->brief.tolerance : SBI_DEFAULT_TOLERANCE;
+    const double tolerance = halves_may_pay(it)
+                                 ? fmin(fmax(wanted, SBI_DEFAULT_TOLERANCE), COARSE_TOLERANCE)
+                             : blurred > own ? SBI_STAGE_TOLERANCE
+                                             : fmax(wanted, COARSE_TOLERANCE);
+    if (blurred > sbi_first_epsilon(&it->brief) && !halves_may_pay(it))
+        return SBDM_OK;
+    below->it = (sbi_iterate_t){it->ranks,
+                                it->memory,
+                                &coarse->problem,
+                                it->side,
+                                true,
+                                .brief = {.tolerance = tolerance,
+                                          .max_iterations = COARSE_ITERATIONS,
+                                          .memory_bytes = it->brief.memory_bytes,
+                                          .only_starts = true},
+                                .ragged = coarse->ragged};
+    SBI_TRY(solve_level(below));
+    level->cancelled = below->cancelled;
+    if (below->cancelled || below->history.roll_back || below->it.settings.epsilon != blurred)
+        return SBDM_OK;
+    it->coarser = &below->it;
+    it->parents = coarse->parents[sbi_other(it->side)];
+    if (it->brief.warm)
+        return SBDM_OK;
+    sbi_iterate_publish(&below->it);
+    *epsilon = fmax(own, blurred / SBI_STAGE_RATIO);
+    return sbi_refine_potential(context, it->memory, &coarse->problem, COARSE_TOLERANCE / 10,
+                                sbi_other(it->side), it->problem);
+}
+
+static sbdm_status_t solve_level(level_t *level) {
+    sbi_iterate_t *it = &level->it;
+    write_brief(it);
+    double epsilon = it->brief.warm ? it->problem->epsilon : sbi_first_epsilon(&it->brief);
+    if (!it->brief.warm)
+        guess_potential(it, epsilon);
+    sbi_mark_t mark = it->memory->top;
+    if (it->brief.newton && sbi_can_coarsen(it->problem) && (!it->brief.warm || halves_may_pay(it)))
+        SBI_TRY(solve_coarser(level, &epsilon));
+    SBI_TRY(choose_passes(it));
+    if (it->brief.halves_a_sweep == 0) {
+        it->coarser = NULL;
+        sbi_arena_rewind(it->memory, mark, SIZE_MAX);
+    }
+    level->history = sbi_policy_begin(&it->brief, epsilon);
+    SBI_TRY(sbi_iterate_begin(it, &level->history.next));
+    return iterate(level);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+/* Points that the iteration left out, or could not see for their lightness, get exact potentials.
+ */
+static sbdm_status_t complete_side(const sbi_iterate_t *it, sinkhorn_side_t side,
+                                   const sbi_outcome_t *outcome) {
+    const sbi_margin_t *m = &it->problem->margins[side];
+    sbi_scan_t scan = sbi_scan_of(it->ranks->context, it->memory, it->problem, side);
+    sbi_list_t left = {0, sbi_take_uncleared(scan.context, it->memory, m->count, sizeof(int64_t))};
+    if (!left.indices)
+        return SBDM_OUT_OF_MEMORY;
+    const bool sees_all =
+        side == it->side || !it->accelerated || outcome->result.marginal_error > SETTLED_ERROR;
+    const double least = UNSEEN_SHARE * it->marginals.totals.mass / (double)it->count;
+    for (int64_t i = 0; i < m->count; i++) {
+        const int64_t place = m->originals[i];
+        if (place < 0 ||
+            (!sees_all && m->active.indices[place] == i && it->marginals.sums[place] <= least))
+            left.indices[left.count++] = i;
+    }
+    scan.softmax.affinity.rows = left;
+    scan.accuracy = outcome->accuracy;
+    scan.negligible = outcome->accuracy > 0 ? outcome->accuracy : it->truncated;
+    SBI_TRY(sbi_project(&scan, it->settings.epsilon, m->potential));
+    sbi_copy_to_duplicates(m);
+    return SBDM_OK;
+}
+
+static sinkhorn_side_t rows_for(const sbi_request_t *r) {
+    const sinkhorn_method_t method = r->options->method;
+    const int64_t n = r->problem->margins[0].active.count, m = r->problem->margins[1].active.count;
+    if (method != SINKHORN_METHOD_ACCELERATED)
+        return method == SINKHORN_METHOD_PLAIN_EXACT_SOURCE ? SINKHORN_SOURCE : SINKHORN_TARGET;
+    if (r->warm && r->known_side == SINKHORN_SOURCE && m <= 2 * n)
+        return SINKHORN_TARGET;
+    /* Newton steps are cheapest over the smaller side. */
+    return n > 2 * m ? SINKHORN_TARGET : SINKHORN_SOURCE;
+}
+
+static sbdm_status_t explain(const level_t *level, const sinkhorn_result_t *r) {
+    sbdm_context_t *context = level->it.ranks->context;
+    const int digits = sbi_digits(r->marginal_error, r->tolerance);
+    if (r->marginal_error <= r->tolerance)
+        return SBI_FAIL(context, SBDM_NOT_CONVERGED,
+                        "the marginal error is %.3g after %" PRId64 " iterations, but rounding at "
+                        "this epsilon leaves the cost in doubt; give a tolerance to accept that",
+                        r->marginal_error, r->iterations);
+    return SBI_FAIL(context, SBDM_NOT_CONVERGED,
+                    "the marginal error is %.*g after %" PRId64
+                    " iterations, above the tolerance %.*g%s",
+                    digits, r->marginal_error, r->iterations, digits, r->tolerance,
+                    r->iterations < level->it.brief.max_iterations
+                        ? ", which rounding puts out of reach at this epsilon"
+                        : "");
+}
+
+static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
+    sbi_iterate_t *it = &level->it;
+    const sbi_history_t *h = &level->history;
+    if (h->verdict != SBI_FINISH) {
+        it->extrapolated = false;
+        level->history = sbi_policy_settle(&it->brief, level->history);
+        SBI_TRY(judge(level));
+    }
+    it->problem->epsilon = it->settings.epsilon;
+    *outcome = (sbi_outcome_t){SBDM_OK, sbi_summary(it, &h->kept), it->settings.type,
+                               it->settings.groups > 0 ? 0 : h->fineness * h->tolerance,
+                               h->kept.rounding[1]};
+    sinkhorn_result_t *r = &outcome->result;
+    r->iterations = h->iterations;
+    r->tolerance = h->tolerance;
+    r->marginal_error += h->allowance;
+    if (!isfinite(r->marginal_error + r->transport_cost + r->objective))
+        return SBI_FAIL(it->ranks->context, SBDM_NOT_FINITE, "the plan's mass or cost overflows");
+    sbi_iterate_publish(it);
+    sbi_arena_rewind(it->memory, it->before_groups, SIZE_MAX);
+    for (sinkhorn_side_t side = 0; side < 2; side++)
+        SBI_TRY(complete_side(it, side, outcome));
+    if (level->cancelled || h->verdict != SBI_FINISH)
+        outcome->status = level->cancelled ? SBDM_CANCELLED : explain(level, r);
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_solve(const sbi_request_t *r, sbi_outcome_t *outcome) {
+    level_t level = {.it = {r->ranks, r->memory, r->problem, rows_for(r),
+                            r->options->method == SINKHORN_METHOD_ACCELERATED,
+                            .brief = {.tolerance = r->options->tolerance,
+                                      .max_iterations = r->options->max_iterations,
+                                      .memory_bytes = r->options->memory_bytes,
+                                      .warm = r->warm,
+                                      .only_starts = r->enough_sharpness > 0,
+                                      .enough_sharpness = r->enough_sharpness}}};
+    if (r->warm && r->known_side == level.it.side) {
+        const sinkhorn_side_t columns = sbi_other(level.it.side);
+        sbi_scan_t scan = sbi_scan_of(r->ranks->context, r->memory, r->problem, columns);
+        scan.negligible = scan.accuracy = SBI_DEFAULT_TOLERANCE;
+        SBI_TRY(sbi_project(&scan, r->problem->epsilon, r->problem->margins[columns].potential));
+    }
+    SBI_TRY(solve_level(&level));
+    return conclude(&level, outcome);
+}
