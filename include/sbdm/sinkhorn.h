@@ -220,7 +220,9 @@ SBDM_API sbdm_status_t sinkhorn_divergence_gradient(sbdm_context_t *context, sin
 typedef struct sinkhorn_barycentre_options {
     size_t size;
     const sbdm_input_t *weights; /* one for each histogram; NULL for equal ones */
-    double tolerance;            /* the weighted mean of the marginal errors; default 1e-5 */
+    /* The weighted mean of the marginal errors. The default is 1e-5, or 1e-3 if debiased, since
+     * going further then mostly adds ripples. */
+    double tolerance;
     int64_t max_iterations;      /* default 10000 */
     /* Non-zero takes out the blur of ε, by minimising divergences. A cost matrix must then be
      * symmetric. */

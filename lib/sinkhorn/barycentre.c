@@ -25,6 +25,9 @@ static const double WORSE_RATIO = 2;
 /* Above this error the map is too bent to extrapolate. */
 static const double MOST_EXTRAPOLATED_ERROR = 0.5;
 
+/* Debiasing is a deconvolution. Past this error it mostly fits ripples that the kernel hardly sees. */
+static const double DEBIASED_TOLERANCE = 1e-3;
+
 /* Of the tolerance, for the scans' own errors. */
 static const double SCAN_SHARE = 0.01;
 
@@ -272,7 +275,8 @@ sbdm_status_t sinkhorn_barycentre(sbdm_context_t *context, const sinkhorn_grid_t
     SBI_TRY(sbi_check_integer(context, "max_iterations", o->max_iterations, 0, INT64_MAX));
     if (!grid == !cost)
         return SBI_REFUSE(context, "a barycentre needs either a grid or a cost, and not both");
-    o->tolerance = o->tolerance > 0 ? o->tolerance : SBI_DEFAULT_TOLERANCE;
+    if (o->tolerance == 0)
+        o->tolerance = o->debias ? DEBIASED_TOLERANCE : SBI_DEFAULT_TOLERANCE;
     o->max_iterations = o->max_iterations ? o->max_iterations : DEFAULT_ITERATIONS;
     const sbi_statement_t statement = {grid ? &sbi_squared_cost : &sbi_matrix_cost, .matrix = cost,
                                        .grid = grid, .penalties = {INFINITY, INFINITY},

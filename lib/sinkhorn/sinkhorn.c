@@ -104,22 +104,30 @@ static sbdm_status_t seed(const sinkhorn_t *solver, sbi_request_t *r) {
     return SBDM_OK;
 }
 
-/* A problem like the last one fits in its blocks, so that copy cannot fail halfway. */
-static sbdm_status_t store(sbdm_context_t *context, sinkhorn_t *solver,
-                           const sbi_problem_t *problem) {
-    if (solver->solved && sbi_problems_alike(problem, &solver->problem)) {
-        sbi_arena_rewind(&solver->storage, NULL, SIZE_MAX);
-        return sbi_problem_copy(context, &solver->storage, problem, &solver->problem);
-    }
+/* Stores the problem, if this rank and all others have succeeded. A problem like the last one fits in
+ * its blocks, so that copy cannot fail halfway. */
+static sbdm_status_t store(sbi_ranks_t *ranks, sinkhorn_t *solver, sbdm_status_t status,
+                           const sbi_problem_t *problem, double objective) {
+    const bool fits =
+        status == SBDM_OK && solver->solved && sbi_problems_alike(problem, &solver->problem);
     sbi_arena_t storage = {.allocator = solver->storage.allocator};
     sbi_problem_t copy;
-    const sbdm_status_t status = sbi_problem_copy(context, &storage, problem, &copy);
-    sbi_arena_free(status == SBDM_OK ? &solver->storage : &storage);
-    if (status == SBDM_OK) {
-        solver->storage = storage;
-        solver->problem = copy;
+    if (status == SBDM_OK && !fits)
+        status = sbi_problem_copy(ranks->context, &storage, problem, &copy);
+    const bool copied = status == SBDM_OK;
+    status = sbi_leave(ranks, status, objective);
+    if (!copied || status != SBDM_OK) {
+        sbi_arena_free(&storage);
+        return status;
     }
-    return status;
+    if (fits) {
+        sbi_arena_rewind(&solver->storage, NULL, SIZE_MAX);
+        return sbi_problem_copy(ranks->context, &solver->storage, problem, &solver->problem);
+    }
+    sbi_arena_free(&solver->storage);
+    solver->storage = storage;
+    solver->problem = copy;
+    return SBDM_OK;
 }
 
 static sbdm_status_t solve_entropic(const sinkhorn_t *solver, sbi_request_t *r,
@@ -165,13 +173,11 @@ sbdm_status_t sbi_solve_statement(sbdm_context_t *context, sinkhorn_t *solver,
     if (status == SBDM_OK)
         status = options->gap > 0 ? solve_exact(&request, &entry_storage, &outcome, &entries)
                                   : solve_entropic(solver, &request, &outcome);
-    status = sbi_leave(&ranks, status, outcome.result.objective);
     const bool huge =
         status == SBDM_OK && problem.margins[0].count + problem.margins[1].count > KEPT_POINTS;
     if (huge)
         sbi_arena_rewind(&solver->workspace, posed, 0);
-    if (status == SBDM_OK)
-        status = store(context, solver, &problem);
+    status = store(&ranks, solver, status, &problem, outcome.result.objective);
     if (huge)
         sbi_arena_free(&solver->workspace);
     sbi_arena_free(status == SBDM_OK ? &solver->entry_storage : &entry_storage);
@@ -194,11 +200,10 @@ sbdm_status_t sbi_refine_solution(sbdm_context_t *context, sinkhorn_t *solver, d
     sbi_outcome_t outcome;
     sbi_arena_rewind(&solver->workspace, NULL, SIZE_MAX);
     SBI_TRY(sbi_problem_copy(context, &solver->workspace, &solver->problem, &problem));
-    SBI_TRY(sbi_solve(&(sbi_request_t){&(sbi_ranks_t){.context = context}, &solver->workspace,
-                                       &problem, &options, true, .known_side = SINKHORN_TARGET},
-                      &outcome));
-    SBI_TRY(outcome.status);
-    SBI_TRY(store(context, solver, &problem));
+    sbi_ranks_t alone = {.context = context};
+    SBI_TRY(sbi_solve(&(sbi_request_t){&alone, &solver->workspace, &problem, &options, true,
+                                       .known_side = SINKHORN_TARGET}, &outcome));
+    SBI_TRY(store(&alone, solver, outcome.status, &problem, 0));
     outcome.result.iterations += solver->outcome.result.iterations;
     solver->outcome = outcome;
     return SBDM_OK;

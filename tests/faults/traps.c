@@ -66,8 +66,13 @@ static double *points_of(int shape, int64_t rows, int64_t columns) {
 }
 
 static void read_solution(sbdm_context_t *context, sinkhorn_t *solver, const problem_t *p) {
-    /* Under a penalty, the gradient in the weight of a point that has none can truly overflow. */
-    const bool weighed = p->a[0] > 0 || isinf(p->options.source_penalty);
+    /* Under a penalty, the gradient in the weight of a point that has none can truly overflow. So
+     * can rounding, beside a penalty that is nothing to ε. */
+    sinkhorn_result_t result = {.size = sizeof result};
+    assert_ok(sinkhorn_result(context, solver, &result));
+    const bool weighed =
+        (p->a[0] > 0 || isinf(p->options.source_penalty)) &&
+        fmin(p->options.source_penalty, p->options.target_penalty) > 1e-20 * result.epsilon;
     int64_t *indices = memory(2 * (p->n + p->m), sizeof *indices);
     assert_ok(sinkhorn_plan(context, solver, 0, out32(floats(p->m), 1, p->m)));
     assert_ok(sinkhorn_draw_pairs(context, solver, 0, p->n, indices, indices + p->n));
@@ -119,8 +124,11 @@ static problem_t random_problem(void) {
     p.options.max_iterations = 300;
     if (pick(3) == 0)
         p.options.metric = pick(2) ? SINKHORN_METRIC_EUCLIDEAN : SINKHORN_METRIC_MANHATTAN;
-    if (p.options.metric && !relative)
-        p.epsilon /= unit;
+    if (p.options.metric) {
+        p.epsilon /= relative ? 1 : unit;
+        p.options.source_penalty /= unit;
+        p.options.target_penalty /= unit;
+    }
     if (isinf(p.options.source_penalty) && isinf(p.options.target_penalty) && pick(4) == 0) {
         p.epsilon = 0;
         p.options.gap = 1e-3;
