@@ -223,7 +223,7 @@ typedef struct sinkhorn_barycentre_options {
     /* The weighted mean of the marginal errors. The default is 1e-5, or 1e-3 if debiased, since
      * going further then mostly adds ripples. */
     double tolerance;
-    int64_t max_iterations;      /* default 10000 */
+    int64_t max_iterations; /* default 10000 */
     /* Non-zero takes out the blur of ε, by minimising divergences. A cost matrix must then be
      * symmetric. */
     int32_t debias;

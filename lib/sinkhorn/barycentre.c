@@ -25,7 +25,8 @@ static const double WORSE_RATIO = 2;
 /* Above this error the map is too bent to extrapolate. */
 static const double MOST_EXTRAPOLATED_ERROR = 0.5;
 
-/* Debiasing is a deconvolution. Past this error it mostly fits ripples that the kernel hardly sees. */
+/* Debiasing is a deconvolution. Past this error it mostly fits ripples that the kernel hardly sees.
+ */
 static const double DEBIASED_TOLERANCE = 1e-3;
 
 /* Of the tolerance, for the scans' own errors. */

@@ -104,8 +104,8 @@ static sbdm_status_t seed(const sinkhorn_t *solver, sbi_request_t *r) {
     return SBDM_OK;
 }
 
-/* Stores the problem, if this rank and all others have succeeded. A problem like the last one fits in
- * its blocks, so that copy cannot fail halfway. */
+/* Stores the problem, if this rank and all others have succeeded. A problem like the last one fits
+ * in its blocks, so that copy cannot fail halfway. */
 static sbdm_status_t store(sbi_ranks_t *ranks, sinkhorn_t *solver, sbdm_status_t status,
                            const sbi_problem_t *problem, double objective) {
     const bool fits =
@@ -202,7 +202,8 @@ sbdm_status_t sbi_refine_solution(sbdm_context_t *context, sinkhorn_t *solver, d
     SBI_TRY(sbi_problem_copy(context, &solver->workspace, &solver->problem, &problem));
     sbi_ranks_t alone = {.context = context};
     SBI_TRY(sbi_solve(&(sbi_request_t){&alone, &solver->workspace, &problem, &options, true,
-                                       .known_side = SINKHORN_TARGET}, &outcome));
+                                       .known_side = SINKHORN_TARGET},
+                      &outcome));
     SBI_TRY(store(&alone, solver, outcome.status, &problem, 0));
     outcome.result.iterations += solver->outcome.result.iterations;
     solver->outcome = outcome;

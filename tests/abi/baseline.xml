@@ -31,6 +31,7 @@
     <elf-symbol name='sbdm_context_message' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_progress' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_context_set_ranks' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_threads' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_drift_steps' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_energy_distance' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -109,12 +110,16 @@
     <elf-symbol name='sbdm_training_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_version' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_apply' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_barycentre' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_barycentre_options_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_best_partners' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_create' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_divergence' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_divergence_gradient' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_draw_pairs' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_draw_partners' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_entries' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_extend' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_gradient' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -122,6 +127,7 @@
     <elf-symbol name='sinkhorn_potential' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_result' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_solve_cost' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_solve_grid' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_solve_points' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='instance.c' language='LANG_C11'>
@@ -627,6 +633,18 @@
       <enumerator name='SINKHORN_METHOD_PLAIN_EXACT_SOURCE' value='1'/>
       <enumerator name='SINKHORN_METHOD_PLAIN_EXACT_TARGET' value='2'/>
     </enum-decl>
+    <enum-decl name='sinkhorn_metric' id='f8d1a43b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SINKHORN_METRIC_SQUARED' value='0'/>
+      <enumerator name='SINKHORN_METRIC_EUCLIDEAN' value='1'/>
+      <enumerator name='SINKHORN_METRIC_MANHATTAN' value='2'/>
+      <enumerator name='SINKHORN_METRIC_COSINE' value='3'/>
+    </enum-decl>
+    <enum-decl name='sinkhorn_side' id='d3fb888c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SINKHORN_SOURCE' value='0'/>
+      <enumerator name='SINKHORN_TARGET' value='1'/>
+    </enum-decl>
     <class-decl name='dfm_plan_options' size-in-bits='448' is-struct='yes' visibility='default' id='506df0e1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -723,7 +741,27 @@
         <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sinkhorn_options' size-in-bits='640' is-struct='yes' visibility='default' id='c776aece'>
+    <class-decl name='sinkhorn_cost' size-in-bits='320' is-struct='yes' visibility='default' id='34299f25'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tile' type-id='58424114' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='gradient' type-id='c2db56dd' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='concurrent' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sinkhorn_options' size-in-bits='768' is-struct='yes' visibility='default' id='c776aece'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -752,13 +790,19 @@
         <var-decl name='warm_start' type-id='3ff5601b' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='480'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+        <var-decl name='metric' type-id='42e93b24' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='initial_target_potential' type-id='245d433c' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='cost' type-id='fcd40f59' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='gap' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='dfm_coupling_t' type-id='f2827849' id='26b50ec6'/>
@@ -768,17 +812,26 @@
     <typedef-decl name='dfm_report_t' type-id='690c7d3d' id='3f3a9aa7'/>
     <typedef-decl name='sbdm_stop_t' type-id='bb3b9d93' id='58bf1c1c'/>
     <typedef-decl name='sbdm_training_report_t' type-id='12cff571' id='b7ea7113'/>
+    <typedef-decl name='sinkhorn_cost_t' type-id='34299f25' id='524ab7f9'/>
     <typedef-decl name='sinkhorn_method_t' type-id='1d92771e' id='44c74381'/>
+    <typedef-decl name='sinkhorn_metric_t' type-id='f8d1a43b' id='42e93b24'/>
     <typedef-decl name='sinkhorn_options_t' type-id='c776aece' id='57446b8c'/>
+    <typedef-decl name='sinkhorn_side_t' type-id='d3fb888c' id='ceedaceb'/>
+    <typedef-decl name='sinkhorn_tile_fn' type-id='2a80f8ba' id='58424114'/>
+    <typedef-decl name='sinkhorn_tile_gradient_fn' type-id='f4a2a1cc' id='c2db56dd'/>
     <qualified-type-def type-id='3e06a79b' const='yes' id='7d94be6b'/>
     <pointer-type-def type-id='7d94be6b' size-in-bits='64' id='f2278053'/>
     <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
     <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+    <qualified-type-def type-id='524ab7f9' const='yes' id='2fb4eec9'/>
+    <pointer-type-def type-id='2fb4eec9' size-in-bits='64' id='fcd40f59'/>
     <qualified-type-def type-id='57446b8c' const='yes' id='451901dc'/>
     <pointer-type-def type-id='451901dc' size-in-bits='64' id='bc5e1642'/>
     <pointer-type-def type-id='3e06a79b' size-in-bits='64' id='6147ba78'/>
     <pointer-type-def type-id='3f3a9aa7' size-in-bits='64' id='719e95cc'/>
     <pointer-type-def type-id='b7ea7113' size-in-bits='64' id='3e65ea38'/>
+    <pointer-type-def type-id='15af58d0' size-in-bits='64' id='2a80f8ba'/>
+    <pointer-type-def type-id='b041e89a' size-in-bits='64' id='f4a2a1cc'/>
     <function-decl name='dfm_plan_options_init' mangled-name='dfm_plan_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_options_init@@SBDM_0.1'>
       <parameter type-id='6147ba78' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>
@@ -820,6 +873,22 @@
       <parameter type-id='5db10381' name='curve'/>
       <return type-id='d091987a'/>
     </function-decl>
+    <function-type size-in-bits='64' id='15af58d0'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='245d433c'/>
+      <parameter type-id='245d433c'/>
+      <parameter type-id='5db10381'/>
+      <return type-id='d091987a'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b041e89a'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='ceedaceb'/>
+      <parameter type-id='245d433c'/>
+      <parameter type-id='245d433c'/>
+      <parameter type-id='245d433c'/>
+      <parameter type-id='5db10381'/>
+      <return type-id='d091987a'/>
+    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='refine.c' language='LANG_C11'>
     <enum-decl name='dfm_round' id='2fe597a2'>
@@ -988,6 +1057,7 @@
     <typedef-decl name='sbdm_isa_t' type-id='15406b7a' id='cfb85755'/>
     <typedef-decl name='sbdm_progress_fn' type-id='0612a8af' id='ba859cf5'/>
     <typedef-decl name='sbdm_progress_t' type-id='bb7b0e97' id='d8e33243'/>
+    <typedef-decl name='sbdm_reduce_fn' type-id='c51cbf96' id='9dbf6696'/>
     <typedef-decl name='sbdm_stage_t' type-id='1386fdd7' id='13c2e9e0'/>
     <qualified-type-def type-id='d064d344' const='yes' id='1f0ad5f4'/>
     <pointer-type-def type-id='1f0ad5f4' size-in-bits='64' id='bc0eac7a'/>
@@ -998,6 +1068,7 @@
     <pointer-type-def type-id='d064d344' size-in-bits='64' id='97dd4165'/>
     <pointer-type-def type-id='9cd6a6ba' size-in-bits='64' id='75e834b0'/>
     <pointer-type-def type-id='43e04e93' size-in-bits='64' id='0612a8af'/>
+    <pointer-type-def type-id='d2a4c20c' size-in-bits='64' id='c51cbf96'/>
     <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
     <pointer-type-def type-id='372c10fc' size-in-bits='64' id='71b26e6e'/>
     <function-decl name='sbdm_context_options_init' mangled-name='sbdm_context_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_options_init@@SBDM_0.1'>
@@ -1026,6 +1097,14 @@
       <parameter type-id='2ebcd57d' name='context'/>
       <return type-id='cfb85755'/>
     </function-decl>
+    <function-decl name='sbdm_context_set_ranks' mangled-name='sbdm_context_set_ranks' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_set_ranks@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='3ff5601b' name='rank'/>
+      <parameter type-id='3ff5601b' name='ranks'/>
+      <parameter type-id='9dbf6696' name='reduce'/>
+      <parameter type-id='eaa32e2f' name='user'/>
+      <return type-id='d091987a'/>
+    </function-decl>
     <function-decl name='sbdm_context_set_progress' mangled-name='sbdm_context_set_progress' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_set_progress@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='ba859cf5' name='callback'/>
@@ -1038,6 +1117,12 @@
       <parameter type-id='80f4b756' name='message'/>
       <return type-id='d091987a'/>
     </function-decl>
+    <function-type size-in-bits='64' id='d2a4c20c'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='7408d286'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='d091987a'/>
+    </function-type>
     <function-type size-in-bits='64' id='43e04e93'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='ea62557b'/>
@@ -2246,14 +2331,90 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='draw.c' language='LANG_C11'>
-    <enum-decl name='sinkhorn_side' id='d3fb888c'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SINKHORN_SOURCE' value='0'/>
-      <enumerator name='SINKHORN_TARGET' value='1'/>
-    </enum-decl>
-    <typedef-decl name='sinkhorn_side_t' type-id='d3fb888c' id='ceedaceb'/>
+  <abi-instr address-size='64' path='barycentre.c' language='LANG_C11'>
+    <array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='192' id='ea00fd49'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='192' id='e9ef7fc0'>
+      <subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+    </array-type-def>
+    <class-decl name='sinkhorn_barycentre_options' size-in-bits='320' is-struct='yes' visibility='default' id='c13ed3e6'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='weights' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='max_iterations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='debias' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sinkhorn_grid' size-in-bits='512' is-struct='yes' visibility='default' id='cd23e3e0'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='axes' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='cells' type-id='e9ef7fc0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='spacings' type-id='ea00fd49' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sinkhorn_barycentre_options_t' type-id='c13ed3e6' id='ff0b37a2'/>
+    <typedef-decl name='sinkhorn_grid_t' type-id='cd23e3e0' id='34b9236c'/>
+    <qualified-type-def type-id='ff0b37a2' const='yes' id='08c1f032'/>
+    <pointer-type-def type-id='08c1f032' size-in-bits='64' id='e14cf5c8'/>
+    <qualified-type-def type-id='34b9236c' const='yes' id='a6413c9c'/>
+    <pointer-type-def type-id='a6413c9c' size-in-bits='64' id='6eb29282'/>
+    <pointer-type-def type-id='ff0b37a2' size-in-bits='64' id='cb56484d'/>
+    <function-decl name='sinkhorn_barycentre_options_init' mangled-name='sinkhorn_barycentre_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_barycentre_options_init@@SBDM_0.2'>
+      <parameter type-id='cb56484d' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sinkhorn_barycentre' mangled-name='sinkhorn_barycentre' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_barycentre@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='6eb29282' name='grid'/>
+      <parameter type-id='245d433c' name='cost'/>
+      <parameter type-id='245d433c' name='histograms'/>
+      <parameter type-id='a0eb0f08' name='epsilon'/>
+      <parameter type-id='e14cf5c8' name='options'/>
+      <parameter type-id='5db10381' name='barycentre'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='divergence.c' language='LANG_C11'>
     <typedef-decl name='sinkhorn_t' type-id='415d5c8f' id='049d4d8d'/>
+    <pointer-type-def type-id='049d4d8d' size-in-bits='64' id='9a7d987a'/>
+    <function-decl name='sinkhorn_divergence' mangled-name='sinkhorn_divergence' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_divergence@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='9a7d987a' name='solver'/>
+      <parameter type-id='7408d286' name='divergence'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sinkhorn_divergence_gradient' mangled-name='sinkhorn_divergence_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_divergence_gradient@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='9a7d987a' name='solver'/>
+      <parameter type-id='ceedaceb' name='side'/>
+      <parameter type-id='5db10381' name='in_points'/>
+      <parameter type-id='5db10381' name='in_weights'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sinkhorn' is-struct='yes' visibility='default' is-declaration-only='yes' id='415d5c8f'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='draw.c' language='LANG_C11'>
     <qualified-type-def type-id='049d4d8d' const='yes' id='c6c0185d'/>
     <pointer-type-def type-id='c6c0185d' size-in-bits='64' id='57668355'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
@@ -2275,10 +2436,37 @@
       <parameter type-id='cb785ebf' name='target_indices'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <class-decl name='sinkhorn' is-struct='yes' visibility='default' is-declaration-only='yes' id='415d5c8f'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='entries.c' language='LANG_C11'>
+    <function-decl name='sinkhorn_plan' mangled-name='sinkhorn_plan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_plan@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='57668355' name='solver'/>
+      <parameter type-id='9da381c4' name='first_row'/>
+      <parameter type-id='5db10381' name='rows'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sinkhorn_entries' mangled-name='sinkhorn_entries' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_entries@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='57668355' name='solver'/>
+      <parameter type-id='a0eb0f08' name='share'/>
+      <parameter type-id='9da381c4' name='capacity'/>
+      <parameter type-id='cb785ebf' name='source_indices'/>
+      <parameter type-id='cb785ebf' name='target_indices'/>
+      <parameter type-id='7408d286' name='masses'/>
+      <parameter type-id='cb785ebf' name='count'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sinkhorn_best_partners' mangled-name='sinkhorn_best_partners' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_best_partners@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='57668355' name='solver'/>
+      <parameter type-id='ceedaceb' name='side'/>
+      <parameter type-id='9da381c4' name='per_point'/>
+      <parameter type-id='cb785ebf' name='partners'/>
+      <parameter type-id='5db10381' name='shares'/>
+      <return type-id='d091987a'/>
+    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='gradient.c' language='LANG_C11'>
-    <pointer-type-def type-id='049d4d8d' size-in-bits='64' id='9a7d987a'/>
     <function-decl name='sinkhorn_gradient' mangled-name='sinkhorn_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_gradient@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='57668355' name='solver'/>
@@ -2287,29 +2475,8 @@
       <parameter type-id='5db10381' name='in_weights'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <function-decl name='sinkhorn_divergence' mangled-name='sinkhorn_divergence' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_divergence@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='9a7d987a' name='solver'/>
-      <parameter type-id='7408d286' name='divergence'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sinkhorn_divergence_gradient' mangled-name='sinkhorn_divergence_gradient' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_divergence_gradient@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='9a7d987a' name='solver'/>
-      <parameter type-id='ceedaceb' name='side'/>
-      <parameter type-id='5db10381' name='in_points'/>
-      <parameter type-id='5db10381' name='in_weights'/>
-      <return type-id='d091987a'/>
-    </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='plan.c' language='LANG_C11'>
-    <function-decl name='sinkhorn_plan' mangled-name='sinkhorn_plan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_plan@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='57668355' name='solver'/>
-      <parameter type-id='9da381c4' name='first_row'/>
-      <parameter type-id='5db10381' name='rows'/>
-      <return type-id='d091987a'/>
-    </function-decl>
+  <abi-instr address-size='64' path='products.c' language='LANG_C11'>
     <function-decl name='sinkhorn_apply' mangled-name='sinkhorn_apply' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_apply@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='57668355' name='solver'/>
@@ -2329,7 +2496,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='sinkhorn.c' language='LANG_C11'>
-    <class-decl name='sinkhorn_figures' size-in-bits='704' is-struct='yes' visibility='default' id='5a4d0a49'>
+    <class-decl name='sinkhorn_figures' size-in-bits='832' is-struct='yes' visibility='default' id='5a4d0a49'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -2362,6 +2529,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='640'>
         <var-decl name='mass' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='lower_bound' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='upper_bound' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='sinkhorn_result_t' type-id='5a4d0a49' id='d74b2929'/>
@@ -2397,6 +2570,16 @@
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='9a7d987a' name='solver'/>
       <parameter type-id='245d433c' name='cost'/>
+      <parameter type-id='245d433c' name='source_weights'/>
+      <parameter type-id='245d433c' name='target_weights'/>
+      <parameter type-id='a0eb0f08' name='epsilon'/>
+      <parameter type-id='bc5e1642' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sinkhorn_solve_grid' mangled-name='sinkhorn_solve_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_solve_grid@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='9a7d987a' name='solver'/>
+      <parameter type-id='6eb29282' name='grid'/>
       <parameter type-id='245d433c' name='source_weights'/>
       <parameter type-id='245d433c' name='target_weights'/>
       <parameter type-id='a0eb0f08' name='epsilon'/>

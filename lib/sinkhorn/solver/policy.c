@@ -131,7 +131,8 @@ static void start_over_carefully(const sbi_brief_t *b, sbi_history_t *h) {
 static void treat_stall(const sbi_brief_t *b, sbi_history_t *h) {
     sbi_settings_t *next = &h->next;
     const bool finest = next->groups == sbi_most_groups(b);
-    if (finest || h->least_error < FELT_ROUNDINGS * h->kept.rounding[0])
+    const bool has_cheaper_means = b->newton && !next->sparse && single_may_finish(b, h);
+    if (finest || (h->least_error < FELT_ROUNDINGS * h->kept.rounding[0] && !has_cheaper_means))
         next->type = SBDM_FLOAT64;
     if (!b->newton)
         return;

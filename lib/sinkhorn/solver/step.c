@@ -15,7 +15,8 @@ enum {
     HUNGER_NATS = 10, /* by which a column there must want more, to be worth a pass */
 };
 
-/* A Newton step over groups ends at these shares of the tolerance, or of the error. */
+/* A Newton step over groups ends at these shares of the tolerance, or of the error. It does not
+ * chase rounding, which it would magnify. */
 static const double TOLERANCE_SHARE = 0.02, ERROR_SHARE = 1e-3;
 
 /* Above this error the map is too bent to extrapolate. */
@@ -151,9 +152,10 @@ sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
         SBI_TRY(feed_starved(it, &starved));
     keep_fallback(it);
     const bool accelerates = it->accelerated && !starved;
+    const double enough = fmax(TOLERANCE_SHARE * h->next.tolerance, ERROR_SHARE * h->kept.error),
+                 noise = h->kept.rounding[it->settings.type == SBDM_FLOAT64];
     if (accelerates)
-        SBI_TRY(
-            correct(it, fmax(TOLERANCE_SHARE * h->next.tolerance, ERROR_SHARE * h->kept.error)));
+        SBI_TRY(correct(it, fmax(enough, noise)));
     if (accelerates && grouped)
         keep_fallback(it);
     if (accelerates && h->next.sparse)
