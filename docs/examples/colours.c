@@ -13,8 +13,7 @@ static const double EPSILON = 0.01; /* colours run from 0 to 1, so the plan blur
 /* A point for each pixel. The caller frees them. */
 static float *colours_of(picture_t picture) {
     const size_t count = 3 * (size_t)picture.width * (size_t)picture.height;
-    float *colours = malloc(count * sizeof *colours);
-    check(NULL, colours ? SBDM_OK : SBDM_OUT_OF_MEMORY);
+    float *colours = allocate(count, sizeof *colours);
     for (size_t i = 0; i < count; i++)
         colours[i] = (float)picture.pixels[i] / 255;
     return colours;

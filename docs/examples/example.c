@@ -44,15 +44,19 @@ void check(const sbdm_context_t *context, sbdm_status_t status) {
     if (isatty(STDERR_FILENO))
         (void)fputs("\033[K", stderr); /* clears the bar */
     if (status != SBDM_OK)
-        fail(context ? sbdm_context_message(context) : sbdm_status_string(status));
+        fail(sbdm_context_message(context));
+}
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        fail("out of memory");
+    return memory;
 }
 
 picture_t picture_new(int width, int height) {
     const size_t bytes = 3 * (size_t)width * (size_t)height;
-    uint8_t *pixels = malloc(bytes);
-    if (!pixels)
-        fail("out of memory");
-    return (picture_t){width, height, memset(pixels, 255, bytes)};
+    return (picture_t){width, height, memset(allocate(bytes, 1), 255, bytes)};
 }
 
 picture_t picture_read(const char *path) {

@@ -10,6 +10,9 @@ sbdm_context_t *start_context(void);
 /* Ends the program with the context's message, unless the status is SBDM_OK. */
 void check(const sbdm_context_t *context, sbdm_status_t status);
 
+/* Zeroed memory, or else the program ends. */
+void *allocate(size_t count, size_t size);
+
 /* Starts white. A colour is 0xRRGGBB. */
 typedef struct {
     int width;

@@ -28,8 +28,8 @@ static void unequal_totals_take_no_longer_under_a_stiff_penalty(void **state) {
             p.b[j] *= 1.3;
         p.options.source_penalty = p.options.target_penalty = 10;
         const double soft = sweeps(*state, &p);
-        for (double penalty = 1e3; penalty < 1e7; penalty *= 1e3) {
-            p.options.source_penalty = p.options.target_penalty = penalty;
+        for (int digits = 3; digits <= 6; digits += 3) {
+            p.options.source_penalty = p.options.target_penalty = pow(10, digits);
             assert_between(sweeps(*state, &p), 1, soft + 10);
         }
     }

@@ -56,7 +56,7 @@ static void a_large_grid_matches_the_gaussian_closed_form(void **state) {
         CELLS = SIDE * SIDE
     };
     const double variance = 0.05 * 0.05, epsilon = 5e-4;
-    double *weights = doubles(2 * CELLS);
+    double *weights = doubles((int64_t)2 * CELLS);
     for (int i = 0; i < 2 * CELLS; i++) {
         const int row = i % CELLS / SIDE;
         const double centre = i < CELLS ? 0.3 : 0.7;

@@ -28,7 +28,7 @@ enum {
 
 typedef struct {
     const char *name;
-    int flags;
+    int64_t flags;
     double epsilon; /* to begin at */
     int readings;
     double error, ratio; /* of the first reading, and of each to the last */

@@ -188,7 +188,8 @@ static void an_undefined_divergence_is_refused(void **state) {
 }
 
 static void the_divergence_of_nearly_equal_clouds_keeps_its_digits(void **state) {
-    for (double shift = 1e-2; shift > 5e-5; shift /= 10) {
+    for (int digits = 2; digits <= 4; digits++) {
+        const double shift = pow(10, -digits);
         problem_t p = clouds(300, 300, 2, 0.05);
         p.b = p.a;
         for (int i = 0; i < 600; i++)

@@ -36,8 +36,11 @@ problem_t on_grid(int64_t first, int64_t second, int64_t third, double epsilon) 
     const int64_t n = first * (second ? second : 1) * (third ? third : 1);
     problem_t p = clouds(n, n, grid.axes, epsilon);
     for (int64_t i = 0; i < n; i++)
-        for (int64_t k = p.d - 1, rest = i; k >= 0; rest /= grid.cells[k--])
-            p.x[i * p.d + k] = (double)(rest % grid.cells[k]) / fmax(1, (double)grid.cells[k] - 1);
+        for (int64_t k = p.d - 1, rest = i; k >= 0; k--) {
+            const int64_t cells = grid.cells[k] > 1 ? grid.cells[k] : 1;
+            p.x[i * p.d + k] = (double)(rest % cells) / fmax(1, (double)cells - 1);
+            rest /= cells;
+        }
     p.y = p.x;
     p.grid = grid;
     return p;

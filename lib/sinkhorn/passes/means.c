@@ -140,7 +140,7 @@ static sbdm_status_t pack_values(pass_t *p, const values_t *v, int64_t first) {
     p->all.values = packed;
     p->all.value_stride = a->stride;
     p->strides = sbi_packed_strides(a->kernels, a->columns.count, padded);
-    for (int64_t j = 0; j < a->columns.count; j++)
+    for (int64_t j = 0; v->table && j < a->columns.count; j++)
         for (int64_t k = 0; k < p->channels; k++)
             sbi_typed_set(type, packed,
                           p->by_product ? sbi_offset(p->strides, j, k) : k * a->stride + j,

@@ -13,7 +13,7 @@ typedef struct {
     const sbdm_input_t *values;
 } sbi_means_t;
 
-sbdm_status_t sbi_scan_means(sbi_scan_t *scan, const sbi_means_t *means);
+sbdm_status_t sbi_scan_means(sbi_scan_t *scan, const sbi_means_t *out);
 
 /* Opens a scan, and writes the reduced potentials that make its rows' marginal exact, by their
  * indices. Gives back what it took. */

@@ -133,7 +133,8 @@ static sbdm_status_t sum_lines(void *argument, int64_t task, int worker) {
                   padded = sbi_round_up(axis->band_cells, SBI_PANEL),
                   step = p->lines / p->next->cells * p->next->stride;
     double *weights = sbi_worker_block(&p->separable->work, worker),
-           *sums = weights + TASK_LINES * axis->stride, scales[TASK_LINES], *places[TASK_LINES];
+           *sums = weights + TASK_LINES * axis->stride, scales[TASK_LINES] = {0},
+           *places[TASK_LINES];
     for (int64_t k = 0; k < count; k++)
         places[k] =
             p->to + (first + k) / p->next->cells * p->next->stride + (first + k) % p->next->cells;

@@ -52,6 +52,6 @@ typedef struct {
 
 /* Sets the two arrays. */
 sbdm_status_t sbi_plan_means(sbdm_context_t *context, const sinkhorn_t *solver,
-                             sinkhorn_side_t side, sbi_plan_means_t *means);
+                             sinkhorn_side_t side, sbi_plan_means_t *out);
 
 #endif

@@ -149,14 +149,14 @@ static sbdm_status_t sweep_once(const sbi_sweep_t *s, bool with_cost) {
     return SBDM_OK;
 }
 
-int64_t sbi_combine_groups(const sbi_merged_plan_t *q, const double *factors, int64_t chunk) {
+int64_t sbi_combine_groups(const sbi_merged_plan_t *plan, const double *factors, int64_t chunk) {
     const int64_t first = chunk * SBI_COLUMN_CHUNK,
-                  length = sbi_min(SBI_COLUMN_CHUNK, q->shape.columns - first);
-    void *sum =
-        memset(sbi_typed_at(q->type, q->row, first), 0, (size_t)length * sbi_type_size(q->type));
-    q->typed->add_rows((sbi_rows_t){q->shape.rows, length, q->shape.stride},
-                       sbi_typed_at(q->type, q->values, first), factors, sum);
-    return sbi_min(first + length, q->columns);
+                  length = sbi_min(SBI_COLUMN_CHUNK, plan->shape.columns - first);
+    void *sum = memset(sbi_typed_at(plan->type, plan->row, first), 0,
+                       (size_t)length * sbi_type_size(plan->type));
+    plan->typed->add_rows((sbi_rows_t){plan->shape.rows, length, plan->shape.stride},
+                          sbi_typed_at(plan->type, plan->values, first), factors, sum);
+    return sbi_min(first + length, plan->columns);
 }
 
 static sbdm_status_t sum_chunk(void *argument, int64_t chunk, int worker) {

@@ -157,7 +157,7 @@ static double try_moves(const model_t *q, double share) {
     for (int64_t v = 0; v < q->graph.nodes; v++) {
         const bool column = q->owners[v] >= 0;
         const double move = column ? -share * q->moves[v] : share * q->moves[v];
-        if (fmax(move, -q->softness[column] * move) > MOST_EXPONENT / 2)
+        if (fmax(move, -q->softness[column] * move) > MOST_EXPONENT / 2.0)
             return -INFINITY;
         q->listed[v] = q->rest[v] * expm1(move);
         gain += q->wanted[v] * sbi_bent(-q->softness[column], move) - q->listed[v];
@@ -174,9 +174,11 @@ static double try_moves(const model_t *q, double share) {
 /* Ends with Sinkhorn's update on the model, which makes the columns exact again. */
 static void take_step(const model_t *q, double *update) {
     double share = 1;
-    for (int halvings = 0; !(try_moves(q, share) > 0); halvings++, share /= 2)
+    for (int halvings = 0; !(try_moves(q, share) > 0); halvings++) {
         if (halvings == MOST_HALVINGS)
             return;
+        share /= 2;
+    }
     for (int64_t v = 0; v < q->graph.nodes; v++)
         if (q->owners[v] >= 0 && q->listed[v] > -q->wanted[v])
             update[q->owners[v]] +=
