@@ -8,7 +8,7 @@
 enum {
     EXIT_REFUSED = 2,
     EXIT_NOT_CONVERGED = 3,
-    MAX_OPTIONS = 24,
+    MAX_OPTIONS = 32,
 };
 
 typedef struct {

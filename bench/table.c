@@ -82,23 +82,27 @@ static void describe_columns(const run_t *run, const sbdm_model_t *model) {
     }
 }
 
+void table_describe_quality(const run_t *run, const sbdm_quality_t *q) {
+    cJSON_AddBoolToObject(run->figures, "learned_nothing", q->learned_nothing);
+    cJSON_AddBoolToObject(run->figures, "still_improving", q->still_improving);
+    run_count(run, "judged_rows", q->rows);
+    run_count(run, "worst_column", q->worst_column);
+    run_figure(run, "worst_distance", q->worst_distance);
+    run_figure(run, "real_worst_distance", q->real_worst_distance);
+    run_figure(run, "dependence_error", q->dependence_error);
+    run_figure(run, "real_dependence_error", q->real_dependence_error);
+    run_figure(run, "independent_dependence_error", q->independent_dependence_error);
+    run_figure(run, "near_copies", q->near_copies);
+    run_figure(run, "real_near_copies", q->real_near_copies);
+}
+
 void table_describe(const run_t *run, const sbdm_model_t *model) {
     sbdm_training_report_t report = {.size = sizeof report};
-    sbdm_quality_t q = {.size = sizeof q};
+    sbdm_quality_t quality = {.size = sizeof quality};
     run_check(run, sbdm_model_training_report(run->context, model, &report));
-    run_check(run, sbdm_model_quality(run->context, model, &q));
+    run_check(run, sbdm_model_quality(run->context, model, &quality));
     run_describe_training(run, &report);
-    cJSON_AddBoolToObject(run->figures, "learned_nothing", q.learned_nothing);
-    cJSON_AddBoolToObject(run->figures, "still_improving", q.still_improving);
     run_count(run, "sampler_steps", sbdm_model_default_steps(model));
-    run_count(run, "judged_rows", q.rows);
-    run_count(run, "worst_column", q.worst_column);
-    run_figure(run, "worst_distance", q.worst_distance);
-    run_figure(run, "real_worst_distance", q.real_worst_distance);
-    run_figure(run, "dependence_error", q.dependence_error);
-    run_figure(run, "real_dependence_error", q.real_dependence_error);
-    run_figure(run, "independent_dependence_error", q.independent_dependence_error);
-    run_figure(run, "near_copies", q.near_copies);
-    run_figure(run, "real_near_copies", q.real_near_copies);
+    table_describe_quality(run, &quality);
     describe_columns(run, model);
 }

@@ -7,6 +7,7 @@ example_dep = declare_dependency(
 examples = {
   'bridge': ['bridge-test.png', '100'],
   'colours': [files('pagoda.png', 'flower.png'), 'colours-test.png'],
+  'course': ['course-test.png', '100'],
   'digits': [files('digits.txt'), 'digits-test.png', '100'],
   'posterior': ['posterior-test.png', '100'],
   'shapes': ['shapes-test.png'],

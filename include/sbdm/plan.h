@@ -4,7 +4,9 @@
  *
  * A coupling pairs the two, Brownian bridges join each pair, and the drift b is the Markovian
  * projection of those paths. With the entropic coupling that is the Schrödinger bridge. It is
- * defined in the data's own geometry, so give the columns comparable units. */
+ * defined in the data's own geometry, so give the columns comparable units.
+ *
+ * A course has populations at any number of times, and such a segment between each and the next. */
 #ifndef SBDM_PLAN_H
 #define SBDM_PLAN_H
 
@@ -25,9 +27,9 @@ typedef enum dfm_method {
 } dfm_method_t;
 
 typedef enum dfm_coupling {
-    DFM_COUPLING_ENTROPIC = 0, /* of all the data, at ε = 2σ² */
+    DFM_COUPLING_ENTROPIC = 0, /* at ε = 2σ² times the segment's duration */
     DFM_COUPLING_INDEPENDENT = 1,
-    DFM_COUPLING_PAIRED = 2 /* row i of the source goes with row i of the target */
+    DFM_COUPLING_PAIRED = 2 /* the i-th row at one time goes with the i-th at the next */
 } dfm_coupling_t;
 
 typedef enum dfm_direction {
@@ -38,7 +40,8 @@ typedef enum dfm_direction {
 /* The plan copies what these point to. */
 typedef struct dfm_plan_options {
     size_t size;
-    /* σ in the data's units. With NULL, σ² is a tenth of the mean variance of a column. */
+    /* σ in the data's units, over the root of its time. With NULL, the longest segment's noise has a
+     * tenth of the mean variance of a column. */
     const double *sigma;
     const sbdm_network_options_t *network; /* for the built-in network */
     /* In place of the built-in network. It needs `train_step`, and `create` for both directions or
@@ -48,8 +51,20 @@ typedef struct dfm_plan_options {
     const sinkhorn_options_t *sinkhorn;
     dfm_method_t method;
     dfm_coupling_t coupling;
-    int32_t both_directions; /* non-zero also learns the backward drift, in twice the time */
-    int32_t reserved;
+    /* The built-in network always learns both drifts at once. Non-zero has your own approximator
+     * learn the backward one too, in a second instance. */
+    int32_t both_directions;
+    /* Non-zero puts the points in the plan's file, so that it can be refined after loading. */
+    int32_t save_points;
+    /* Non-zero lets mass grow and die on the way, so that moved points have weights. It needs
+     * matching, and the entropic coupling. */
+    int32_t growth;
+    /* Non-zero conditions the drift on the point at the first time, so that a point goes where its
+     * own partner did. It needs matching, and paired data without other conditions. */
+    int32_t keep_pairs;
+    /* The penalty ρ on growth, as a share of the mean squared distance between two populations. With
+     * 0, it is the one that best predicts each inner time from its neighbours, or else 0.3. */
+    double growth_penalty;
 } dfm_plan_options_t;
 
 SBDM_API void dfm_plan_options_init(dfm_plan_options_t *options, size_t size);
@@ -66,10 +81,10 @@ SBDM_API void dfm_plan_destroy(dfm_plan_t *plan);
 SBDM_API sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_plan_t *plan,
                                             dfm_plan_options_t *options);
 
-/* Fits the plan, in place of any earlier fit, and keeps a copy of the points. Weights are vectors
- * at any scale, or NULL; pairs take theirs from `source_weights`. Each direction gets the training
- * budget. If training is cancelled, the plan holds the best checkpoint so far, and may lack the
- * backward drift.
+/* Fits the plan, in place of any earlier fit, and keeps a copy of the points in memory. Weights are
+ * vectors at any scale, or NULL; pairs take theirs from `source_weights`. A budget in seconds covers
+ * the whole fit, and one in steps each training. If training is cancelled, the plan holds the best
+ * checkpoint so far, and the Gaussian bridge for any segment after it.
  * Fails with SBDM_NOT_CONVERGED if the entropic solve does, which leaves the plan as it was,
  * SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
 SBDM_API sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan,
@@ -77,6 +92,27 @@ SBDM_API sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan,
                                     const sbdm_input_t *source_weights,
                                     const sbdm_input_t *target_weights,
                                     const sbdm_training_options_t *options);
+
+/* Points that were seen at several times. */
+typedef struct dfm_course {
+    size_t size;
+    const sbdm_input_t *points;
+    const sbdm_input_t *times; /* one for each point, with 2 to 64 distinct values */
+    /* The rest may be NULL. Labels and conditions need matching. */
+    /* A number for each point, such as its treatment's. Points are coupled only within a label, so
+     * each must be there at every time. There are at most 1,024. */
+    const sbdm_input_t *labels;
+    /* A row of smooth quantities for each point. It is coupled with points whose rows are alike. */
+    const sbdm_input_t *conditions;
+    /* With growth, the whole population's size at each distinct time, in rising order of time. With
+     * NULL they are equal, since the count of a sample says nothing of it. */
+    const sbdm_input_t *totals;
+} dfm_course_t;
+
+/* As dfm_plan_fit. The options' `rows` may give weights, groups and held-out rows. */
+SBDM_API sbdm_status_t dfm_plan_fit_course(sbdm_context_t *context, dfm_plan_t *plan,
+                                           const dfm_course_t *course,
+                                           const sbdm_training_options_t *options);
 
 /* Fills two float64 arrays of one shape with pairs number `first` and on. It runs on the calling
  * thread. Any status but SBDM_OK ends the fit with that status. */
@@ -89,8 +125,9 @@ SBDM_API sbdm_status_t dfm_plan_fit_drawn(sbdm_context_t *context, dfm_plan_t *p
                                           int64_t columns, dfm_draw_fn draw, void *user,
                                           const sbdm_training_options_t *options);
 
-/* Distances are energy distances, between up to 2048 source points, moved to time 1, and the target
- * points that training held out. They are NaN if fewer than two were. */
+/* From `coupling_error` to `gaussian_distance`, and in the training's report and loss curve, the
+ * figures are those of the worst segment. Distances are energy distances, between the held-out points
+ * at its start, moved to its end, and those held out there. They are NaN if fewer than two were. */
 typedef struct dfm_report {
     size_t size;
     int64_t columns;
@@ -103,12 +140,25 @@ typedef struct dfm_report {
     double partners;
     double target_distance;
     double gaussian_distance; /* the same for the Gaussian bridge */
+    int64_t times;            /* of the populations, so one more than the segments */
+    int64_t worst_segment;    /* by its quality's worst distance, beyond that of real rows */
+    int64_t labels;           /* distinct ones */
+    int64_t condition_columns;
+    int64_t wild_rows; /* that lay so far out that they were left out */
+    double growth_penalty; /* 0 without growth */
 } dfm_report_t;
 
-/* These and the calls below fail with SBDM_NOT_READY before a fit. The last two are as for a model,
- * and fail with SBDM_UNSUPPORTED if no drift was learned in that direction. */
+/* These and the calls below fail with SBDM_NOT_READY before a fit. */
 SBDM_API sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t *plan,
                                        dfm_report_t *report);
+SBDM_API sbdm_status_t dfm_plan_times(sbdm_context_t *context, const dfm_plan_t *plan,
+                                      const sbdm_output_t *times);
+
+/* The model's report on quality, for those moved and held-out points of one segment. */
+SBDM_API sbdm_status_t dfm_plan_quality(sbdm_context_t *context, const dfm_plan_t *plan,
+                                        int64_t segment, sbdm_quality_t *quality);
+
+/* As for a model. They fail with SBDM_UNSUPPORTED if no drift was learned in that direction. */
 SBDM_API sbdm_status_t dfm_plan_training_report(sbdm_context_t *context, const dfm_plan_t *plan,
                                                 dfm_direction_t direction,
                                                 sbdm_training_report_t *report);
@@ -117,23 +167,24 @@ SBDM_API sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_pl
 
 typedef enum dfm_round {
     DFM_ROUND_ALTERNATING = 0, /* backward and then forward, each from real data; gives both */
-    DFM_ROUND_FORWARD_ONLY = 1 /* errors pile up at the target, and a backward drift is dropped */
+    DFM_ROUND_FORWARD_ONLY = 1 /* errors pile up at the target; your own approximator's backward drift is dropped */
 } dfm_round_t;
 
+/* Each figure is the largest over the segments. */
 typedef struct dfm_round_report {
     size_t size;
     /* The root mean square move of the same paths' end points, over the target's spread. */
     double coupling_change;
     double marginal_change; /* the energy distance between the end points before and after */
     double target_distance; /* as in dfm_report_t */
-    double source_distance; /* its backward twin; NaN after a forward-only round */
+    double source_distance; /* its backward twin; NaN without a backward drift */
 } dfm_round_report_t;
 
 /* One round of diffusion Schrödinger bridge matching: takes the plan's own end points as the
  * coupling, and learns the drift again. Rounds approach the Schrödinger bridge from any coupling.
  * It holds out the points that the fit did. `report` may be NULL. After any failure, SBDM_CANCELLED
  * too, the plan is as it was. Fails as a fit does, and with SBDM_UNSUPPORTED for a method without
- * training. */
+ * training, with growth, or if the plan was loaded without its points. */
 SBDM_API sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_round_t round,
                                        const sbdm_training_options_t *options,
                                        dfm_round_report_t *report);
@@ -143,8 +194,9 @@ typedef struct dfm_transport_options {
     uint64_t seed; /* default SBDM_SEED_NEXT; legs from different times get independent noise */
     int64_t first_sample; /* the index of the first draw, in a job that is split */
     int64_t draws;        /* for each point; default 1 */
-    int64_t steps;        /* over all of [0, 1], shortest near the ends; default 64 */
-    /* Increasing to go forward, or decreasing to go backward, within [0, 1]. NULL is {0, 1}. */
+    int64_t steps;        /* over a whole segment, shortest near the ends; default 64 */
+    /* Increasing to go forward, or decreasing to go backward, within the plan's times. NULL is its
+     * first and its last. */
     const double *times;
     int64_t time_count;
     sbdm_keep_t keep;      /* a path has a row for each of those times */
@@ -153,12 +205,20 @@ typedef struct dfm_transport_options {
      */
     const sbdm_output_t *energy;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+    /* One for each point, if the plan was fitted with them. With `keep_pairs` the conditions are the
+     * points at the first time, and may be NULL for a transport from there. */
+    const sbdm_input_t *labels;
+    const sbdm_input_t *conditions;
+    /* If given, each gets a value for every row of the result: the mass that a point of mass 1 has
+     * grown to, and the rate of its logarithm in time. Without growth they are 1 and 0. */
+    const sbdm_output_t *weights;
+    const sbdm_output_t *growth_rates;
 } dfm_transport_options_t;
 
 SBDM_API void dfm_transport_options_init(dfm_transport_options_t *options, size_t size);
 
 /* Moves `points` from the first time to the last. Rows of `result` go by point, draw and time.
- * Going backward, and the flow, need both directions, and fail with SBDM_UNSUPPORTED without.
+ * Going backward, and the flow, fail with SBDM_UNSUPPORTED if the plan has no backward drift.
  * Also fails with SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
 SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan,
                                           const sbdm_input_t *points,
@@ -166,10 +226,16 @@ SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_pla
                                           const sbdm_output_t *result);
 
 /* The drift at each point, at a time short of that direction's end. The backward drift acts as time
- * falls. Fails as a transport does. */
+ * falls. Fails as a transport does. The second is for a plan with labels, conditions or growth: those
+ * arguments are as in a transport, and may be NULL. */
 SBDM_API sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan,
                                       dfm_direction_t direction, double time,
                                       const sbdm_input_t *points, const sbdm_output_t *drift);
+SBDM_API sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan,
+                                      dfm_direction_t direction, double time,
+                                      const sbdm_input_t *points, const sbdm_input_t *labels,
+                                      const sbdm_input_t *conditions, const sbdm_output_t *drift,
+                                      const sbdm_output_t *growth_rates);
 
 SBDM_END_DECLS
 

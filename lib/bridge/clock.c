@@ -18,6 +18,11 @@ sbi_clock_t sbi_clock(double start_scale, double end_scale) {
     return clock;
 }
 
+sbi_clock_t sbi_clock_with_steps(double first_step, double last_step) {
+    const double steps_squared = SBI_BRIDGE_STEPS * SBI_BRIDGE_STEPS;
+    return sbi_clock(steps_squared * first_step, steps_squared * last_step);
+}
+
 int sbi_clock_step(const sbi_clock_t *clock, double time) {
     int step = 0;
     while (step + 1 < SBI_BRIDGE_STEPS && clock->times[step + 1] <= time + ROUNDING)

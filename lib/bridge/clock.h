@@ -18,6 +18,8 @@ typedef struct {
 /* Each end must be resolved on that time scale, where it is below 1. */
 sbi_clock_t sbi_clock(double start_scale, double end_scale);
 
+sbi_clock_t sbi_clock_with_steps(double first_step, double last_step);
+
 double sbi_clock_time(const sbi_clock_t *clock, double theta);
 
 /* The step of the default grid that a time falls in. */

@@ -1,7 +1,8 @@
 /* Plans in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
-#include "bridge/coupling.h"
+#include "bridge/fit/coupling.h"
 #include "linalg/symmetric.h"
+#include "metrics/quality.h"
 
 #include <sbdm/files.h>
 
@@ -37,25 +38,74 @@ static void describe_options(sbi_archive_t *a, dfm_plan_t *plan) {
     s->method =
         (sinkhorn_method_t)sbi_archive_integer(a, "sinkhorn_method", s->method, 0, UINT32_MAX);
     o->sinkhorn = s;
+    if (a->version == 1)
+        return;
+    o->save_points = (int32_t)sbi_archive_integer(a, "save_points", o->save_points != 0, 0, 1);
+    o->growth = (int32_t)sbi_archive_integer(a, "growth", o->growth != 0, 0, 1);
+    o->keep_pairs = (int32_t)sbi_archive_integer(a, "keep_pairs", o->keep_pairs != 0, 0, 1);
+    o->growth_penalty = sbi_archive_real(a, "growth_penalty", SBI_F64, o->growth_penalty);
 }
 
-static void describe_population(sbi_archive_t *a, sbi_arena_t *memory, int64_t d,
-                                sbi_population_t *p) {
-    p->columns = d;
-    p->count = sbi_archive_integer(a, "count", p->count, 1, INT64_MAX);
-    p->variance = sbi_archive_real(a, "variance", SBI_F64, p->variance);
-    p->mean = sbi_archive_array(a, memory, "mean", SBI_F64, d, SBI_VECTOR, p->mean);
+/* One segment, on its way in or out. */
+typedef struct {
+    sbi_archive_t *archive;
+    const dfm_plan_t *plan;
+    sbi_course_t *course;
+    sbi_segment_t *segment;
+    int64_t index;
+    char section[16];
+} part_t;
+
+/* The first segment's names have no number. */
+static const char *enter(part_t *part, const char *name) {
+    if (part->index == 0)
+        (void)snprintf(part->section, sizeof part->section, "%s", name);
+    else
+        (void)snprintf(part->section, sizeof part->section, "%d.%s", (int)part->index, name);
+    sbi_archive_enter(part->archive, part->section, NULL);
+    return part->section;
+}
+
+static void describe_points(sbi_archive_t *a, sbi_arena_t *memory, sbi_population_t *p) {
+    const sbi_conditioning_t *c = p->conditioning;
     p->weights = sbi_archive_array(a, memory, "weights", SBI_F64, p->count, SBI_VECTOR, p->weights);
-    p->rows = sbi_archive_array(a, memory, "points", SBI_F32, p->count, d, p->rows);
+    p->rows = sbi_archive_array(a, memory, "points", SBI_F32, p->count, p->columns, p->rows);
     p->held_out =
         sbi_archive_array(a, memory, "held_out", SBI_U8, p->count, SBI_VECTOR, p->held_out);
+    if (c->label_count > 0)
+        p->conditions.labels = sbi_archive_array(a, memory, "labels", SBI_U8, p->count,
+                                                 sizeof(int32_t), p->conditions.labels);
+    if (c->columns > 0)
+        p->conditions.numbers = sbi_archive_array(a, memory, "conditions", SBI_F32, p->count,
+                                                  c->columns, p->conditions.numbers);
     double total = 0;
-    for (int64_t i = 0; p->weights && p->held_out && i < p->count; i++) {
+    for (int64_t i = 0; a->status == SBDM_OK && i < p->count; i++) {
+        const int32_t label = sbi_label_of(p->conditions, i);
         total += p->weights[i];
         sbi_archive_expect(a, p->weights[i] >= 0 && ((const uint8_t *)p->held_out)[i] <= 1,
                            "weights");
+        sbi_archive_expect(a, label >= 0 && label < sbi_stratum_count(c), "labels");
     }
-    sbi_archive_expect(a, fabs(total - 1) < 1e-6 && p->variance >= 0, "weights");
+    sbi_archive_expect(a, fabs(total - 1) < 1e-6, "weights");
+}
+
+static void describe_population(const part_t *part, sbi_population_t *p) {
+    sbi_archive_t *a = part->archive;
+    sbi_arena_t *memory = &part->course->memory;
+    const sbi_conditioning_t *c = p->conditioning = &part->course->conditioning;
+    const int64_t d = p->columns = part->segment->dimension;
+    const bool needs_points = part->segment->method == DFM_METHOD_POTENTIALS;
+    p->count = sbi_archive_integer(a, "count",
+                                   needs_points || part->plan->options.save_points ? p->count : 0,
+                                   needs_points, INT32_MAX);
+    p->variance = sbi_archive_real(a, "variance", SBI_F64, p->variance);
+    sbi_archive_expect(a, p->variance >= 0, "variance");
+    p->means = sbi_archive_array(a, memory, "mean", SBI_F64, sbi_stratum_count(c) * d,
+                                 SBI_VECTOR, p->means);
+    if (c->columns > 0)
+        p->slopes = sbi_archive_array(a, memory, "slopes", SBI_F64, c->columns, d, p->slopes);
+    if (p->count > 0)
+        describe_points(a, memory, p);
 }
 
 static void describe_frame(sbi_archive_t *a, sbi_arena_t *memory, int64_t d, sbi_frame_t *f) {
@@ -67,72 +117,158 @@ static void describe_frame(sbi_archive_t *a, sbi_arena_t *memory, int64_t d, sbi
         sbi_archive_array(a, memory, "start_variances", SBI_F64, d, SBI_VECTOR, f->start_variances);
     f->end_variances =
         sbi_archive_array(a, memory, "end_variances", SBI_F64, d, SBI_VECTOR, f->end_variances);
-    const double steps_squared = SBI_BRIDGE_STEPS * SBI_BRIDGE_STEPS;
     const double first = sbi_archive_real(a, "first_step", SBI_F64, f->clock.first_step);
-    f->clock =
-        sbi_clock(steps_squared * first,
-                  steps_squared * sbi_archive_real(a, "last_step", SBI_F64, f->clock.last_step));
+    f->clock = sbi_clock_with_steps(first, sbi_archive_real(a, "last_step", SBI_F64, f->clock.last_step));
 }
 
-static void describe_correction(sbi_archive_t *a, const dfm_plan_t *plan, sbi_bridge_t *bridge,
-                                dfm_direction_t direction) {
-    const bool trains = bridge->method == DFM_METHOD_MATCHING;
-    if (!sbi_archive_integer(a, "has_correction", bridge->corrections[direction] != NULL,
-                             trains && direction == DFM_FORWARD, trains) ||
-        a->status != SBDM_OK)
+static void describe_departures(sbi_archive_t *a, const sbi_segment_t *segment,
+                                const sbi_correction_t *c) {
+    static const char *const names[2][2] = {{"forward_widths", "forward_deficits"},
+                                            {"backward_widths", "backward_deficits"}};
+    for (int way = 0; way < 2; way++) {
+        const sbi_departure_t *own = &c->departures[way];
+        sbi_archive_field(a, names[way][0], SBI_F64, segment->dimension, SBI_VECTOR, own->widths);
+        sbi_archive_field(a, names[way][1], SBI_F64, segment->dimension, SBI_VECTOR, own->deficits);
+        for (int64_t k = 0; k < segment->dimension; k++)
+            sbi_archive_expect(a, own->widths[k] >= 0, names[way][0]);
+    }
+}
+
+enum {
+    NO_CORRECTION,
+    OWN_CORRECTION,
+    SHARED_CORRECTION /* the forward one's second head */
+};
+
+static void describe_correction(part_t *part, dfm_direction_t direction) {
+    sbi_archive_t *a = part->archive;
+    sbi_segment_t *segment = part->segment;
+    sbi_correction_t *c = segment->corrections[direction], *forward = segment->corrections[DFM_FORWARD];
+    const bool backward = direction == DFM_BACKWARD, old = a->version == 1;
+    const int64_t most = segment->method != DFM_METHOD_MATCHING || (backward && !forward) ? NO_CORRECTION
+                         : backward && forward->heads == 2 ? SHARED_CORRECTION : OWN_CORRECTION;
+    const int64_t kind = sbi_archive_integer(
+        a, "has_correction",
+        !c ? NO_CORRECTION : backward && c == forward ? SHARED_CORRECTION : OWN_CORRECTION, 0, most);
+    if (kind == SHARED_CORRECTION)
+        segment->corrections[direction] = forward;
+    if (kind != OWN_CORRECTION || a->status != SBDM_OK)
         return;
-    sbi_correction_t *correction = a->reading ? sbi_new_handle(a->context, sizeof *correction)
-                                              : sbi_scratch(a->context, 1, sizeof *correction);
-    if (!correction) {
+    const int heads = old ? 1 : (int)sbi_archive_integer(a, "heads", c ? c->heads : 0, 1, 2);
+    const int64_t views = old ? 0 : sbi_archive_integer(a, "view_count", c ? c->view_count : 0, 0, SBI_MOST_VIEWS);
+    const double growth_scale = old ? 0 : sbi_archive_real(a, "growth_scale", SBI_F64, c ? c->growth_scale : 0);
+    sbi_correction_t *copy = a->reading ? sbi_correction_create(a->context, segment,
+                                                                heads == 2 ? DFM_FORWARD : direction, heads, views, growth_scale)
+                                        : sbi_scratch(a->context, 1, sizeof *copy);
+    if (!copy) {
         a->status = SBDM_OUT_OF_MEMORY;
         return;
     }
-    if (bridge->corrections[direction])
-        *correction = *bridge->corrections[direction];
-    bridge->corrections[direction] = correction;
-    sbi_archive_field(a, "dilations", SBI_F32, SBI_BRIDGE_STEPS, SBI_VECTOR, correction->dilations);
-    sbi_describe_record(a, DIRECTIONS[direction], &correction->record);
-    correction->instance.shape.inputs = correction->instance.shape.outputs = bridge->dimension;
-    sbi_describe_instance(a, DIRECTIONS[direction], plan->options.approximator, true,
-                          &correction->instance);
+    if (c)
+        *copy = *c;
+    else
+        segment->corrections[direction] = copy;
+    sbi_archive_field(a, "views", SBI_F32, views, segment->dimension, copy->views);
+    if (!old)
+        describe_departures(a, segment, copy);
+    if (old || sbi_archive_integer(a, "has_dilations", copy->dilations != NULL, 0, 1))
+        copy->dilations = sbi_archive_array(a, &copy->memory, "dilations", SBI_F32, SBI_BRIDGE_STEPS,
+                                            SBI_VECTOR, copy->dilations);
+    sbi_describe_record(a, part->section, &copy->record);
+    sbi_describe_instance(a, part->section, part->plan->options.approximator, true, &copy->instance);
 }
 
-static void describe_bridge(sbi_archive_t *a, const dfm_plan_t *plan, sbi_bridge_t *bridge) {
-    dfm_report_t *r = &bridge->report;
-    sbi_archive_enter(a, "bridge", NULL);
-    bridge->method = plan->options.method;
-    bridge->dimension = sbi_archive_integer(a, "columns", bridge->dimension, 1, SBI_MAX_ORDER);
-    bridge->sigma = sbi_archive_real(a, "sigma", SBI_F64, bridge->sigma);
-    sbi_archive_expect(a, bridge->sigma > 0, "sigma");
-    r->rounds = sbi_archive_integer(a, "rounds", r->rounds, 0, INT64_MAX / 4);
-    r->coupling_error = sbi_archive_real(a, "coupling_error", SBI_F64, r->coupling_error);
-    r->partners = sbi_archive_real(a, "partners", SBI_ANY_F64, r->partners);
-    r->target_distance = sbi_archive_real(a, "target_distance", SBI_ANY_F64, r->target_distance);
-    r->gaussian_distance =
-        sbi_archive_real(a, "gaussian_distance", SBI_ANY_F64, r->gaussian_distance);
-    for (dfm_direction_t side = 0; side < 2; side++) {
-        sbi_archive_enter(a, SIDES[side], NULL);
-        describe_population(a, &bridge->memory, bridge->dimension, &bridge->populations[side]);
-        sbi_archive_enter(a, DIRECTIONS[side], NULL);
-        describe_frame(a, &bridge->memory, bridge->dimension, &bridge->frames[side]);
-        describe_correction(a, plan, bridge, side);
+static void describe_figures(part_t *part) {
+    sbi_archive_t *a = part->archive;
+    sbi_segment_t *s = part->segment;
+    enter(part, "bridge");
+    s->coupling_error = sbi_archive_real(a, "coupling_error", SBI_F64, s->coupling_error);
+    s->partners = sbi_archive_real(a, "partners", SBI_ANY_F64, s->partners);
+    s->target_distance = sbi_archive_real(a, "target_distance", SBI_ANY_F64, s->target_distance);
+    s->gaussian_distance = sbi_archive_real(a, "gaussian_distance", SBI_ANY_F64, s->gaussian_distance);
+    if (a->reading) {
+        s->quality = sbi_no_quality();
+        s->times[1] = 1;
     }
-    if (bridge->method != DFM_METHOD_POTENTIALS || a->status != SBDM_OK ||
-        (a->reading && !sbi_archive_check(a, sbi_keep_potentials(a->context, NULL, bridge))))
+    if (a->version > 1) {
+        sbi_archive_field(a, "times", SBI_F64, 2, SBI_VECTOR, s->times);
+        s->log_growth = sbi_archive_real(a, "log_growth", SBI_F64, s->log_growth);
+        sbi_describe_quality(a, enter(part, "quality"), s->dimension, &s->quality);
+    }
+    const bool follows = !a->reading || part->index == 0 || s[-1].times[1] == s->times[0];
+    if (sbi_archive_expect(a, follows && isfinite(sbi_duration(s)) && sbi_duration(s) > 0, "times"))
+        s->unit = part->course->sigma * sqrt(sbi_duration(s));
+}
+
+static void describe_segment(part_t *part) {
+    sbi_archive_t *a = part->archive;
+    sbi_segment_t *s = part->segment;
+    sbi_arena_t *memory = &part->course->memory;
+    describe_figures(part);
+    for (dfm_direction_t side = 0; side < 2; side++) {
+        enter(part, SIDES[side]);
+        describe_population(part, &s->populations[side]);
+        enter(part, DIRECTIONS[side]);
+        describe_frame(a, memory, s->dimension, &s->frames[side]);
+        describe_correction(part, side);
+    }
+    if (a->status != SBDM_OK ||
+        (a->reading && !sbi_archive_check(a, sbi_frames_link(a->context, memory, s->frames))) ||
+        s->method != DFM_METHOD_POTENTIALS ||
+        (a->reading && !sbi_archive_check(a, sbi_keep_potentials(a->context, memory, NULL, s))))
         return;
     for (int side = 0; side < 2; side++) {
-        sbi_archive_enter(a, SIDES[side], NULL);
-        sbi_archive_field(a, "potential", SBI_F64, bridge->populations[side].count, SBI_VECTOR,
-                          sbi_potentials_values(bridge->potentials, (sinkhorn_side_t)side));
+        enter(part, SIDES[side]);
+        sbi_archive_field(a, "potential", SBI_F64, s->populations[side].count, SBI_VECTOR,
+                          sbi_potentials_values(s->potentials, (sinkhorn_side_t)side));
+    }
+}
+
+static void describe_conditioning(sbi_archive_t *a, sbi_arena_t *memory, sbi_conditioning_t *c) {
+    sbi_archive_enter(a, "conditions", NULL);
+    c->label_count = sbi_archive_integer(a, "label_count", c->label_count, 0, SBI_MOST_LABELS);
+    c->columns = sbi_archive_integer(a, "columns", c->columns, 0, SBI_MAX_ORDER);
+    if (c->label_count > 0)
+        c->labels = sbi_archive_array(a, memory, "labels", SBI_F64, c->label_count, SBI_VECTOR, c->labels);
+    if (c->columns == 0)
+        return;
+    c->means = sbi_archive_array(a, memory, "means", SBI_F64, c->columns, SBI_VECTOR, c->means);
+    c->scales = sbi_archive_array(a, memory, "scales", SBI_F64, c->columns, SBI_VECTOR, c->scales);
+}
+
+static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course_t *course) {
+    int64_t count = 1;
+    sbi_archive_enter(a, "bridge", NULL);
+    const int64_t d = sbi_archive_integer(a, "columns", a->reading ? 0 : course->segments->dimension,
+                                          1, SBI_MAX_ORDER);
+    course->sigma = sbi_archive_real(a, "sigma", SBI_F64, course->sigma);
+    sbi_archive_expect(a, course->sigma > 0, "sigma");
+    course->rounds = sbi_archive_integer(a, "rounds", course->rounds, 0, INT64_MAX / 4);
+    if (a->version > 1) {
+        count = sbi_archive_integer(a, "segments", course->segment_count, 1, SBI_MOST_TIMES - 1);
+        course->wild_rows = sbi_archive_integer(a, "wild_rows", course->wild_rows, 0, INT64_MAX);
+        course->growth_penalty = sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth_penalty);
+        describe_conditioning(a, &course->memory, &course->conditioning);
+    }
+    if (a->reading) {
+        course->segments = sbi_take(a->context, &course->memory, count, sizeof(sbi_segment_t));
+        course->segment_count = course->segments ? count : 0;
+        sbi_archive_check(a, course->segments ? SBDM_OK : SBDM_OUT_OF_MEMORY);
+    }
+    for (int64_t k = 0; a->status == SBDM_OK && k < course->segment_count; k++) {
+        sbi_segment_t copy = course->segments[k], *segment = a->reading ? course->segments + k : &copy;
+        segment->method = plan->options.method;
+        segment->dimension = d;
+        describe_segment(&(part_t){a, plan, course, segment, .index = k});
     }
 }
 
 static void write_plan(sbi_archive_t *a, void *object) {
     dfm_plan_t plan = *(const dfm_plan_t *)object;
-    sbi_bridge_t bridge = *plan.bridge;
+    sbi_course_t course = *plan.course;
     describe_options(a, &plan);
     sbi_describe_ownership(a, plan.options.approximator != NULL, NULL);
-    describe_bridge(a, &plan, &bridge);
+    describe_course(a, &plan, &course);
 }
 
 static void read_plan(sbi_archive_t *a, void *object) {
@@ -147,9 +283,9 @@ static void read_plan(sbi_archive_t *a, void *object) {
     if (a->status != SBDM_OK ||
         !sbi_archive_check(a, dfm_plan_create(a->context, &stored.options, &loading->plan)))
         return;
-    loading->plan->bridge = sbi_new_handle(a->context, sizeof(sbi_bridge_t));
-    if (loading->plan->bridge)
-        describe_bridge(a, loading->plan, loading->plan->bridge);
+    loading->plan->course = sbi_new_handle(a->context, sizeof(sbi_course_t));
+    if (loading->plan->course)
+        describe_course(a, loading->plan, loading->plan->course);
     else
         a->status = SBDM_OUT_OF_MEMORY;
 }

@@ -1,8 +1,10 @@
 #include "bridge/frame.h"
 
 #include "linalg/product.h"
+#include "linalg/shrinkage.h"
 #include "linalg/symmetric.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
@@ -16,15 +18,30 @@ static const double LEAST_GAIN = 1e-14;
  */
 static const double CORRECTION_SHARE = 0.1;
 
-static void find_covariance(const sbi_population_t *p, double *block, double *covariance) {
+/* The rows are float32, so a direction with less of the correlations has only their rounding. */
+static const double LEAST_EIGENVALUE = 1e-13;
+
+/* At any scale of the weights, which it gives with the number of rows that they are worth. */
+static sbdm_status_t add_squares(sbdm_context_t *context, const sbi_population_t *p, bool all_rows,
+                                 double *gram, double *total, double *worth) {
     const int64_t d = p->columns;
+    double *block = sbi_scratch(context, BLOCK_ROWS * d, sizeof *block), squares = 0;
+    if (!block)
+        return SBDM_OUT_OF_MEMORY;
     for (int64_t first = 0; first < p->count; first += BLOCK_ROWS) {
         const int64_t rows = sbi_min(BLOCK_ROWS, p->count - first);
-        for (int64_t i = 0; i < rows; i++)
+        for (int64_t i = 0; i < rows; i++) {
+            const double weight = all_rows || !p->held_out[first + i] ? p->weights[first + i] : 0;
+            *total += weight;
+            squares += weight * weight;
             for (int64_t k = 0; k < d; k++)
-                block[i * d + k] = sqrt(p->weights[first + i]) * p->rows[(first + i) * d + k];
-        sbi_add_gram(rows, d, block, covariance);
+                block[i * d + k] = sqrt(weight) * p->rows[(first + i) * d + k];
+        }
+        sbi_add_gram(rows, d, block, gram);
+        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, first, (double)first / (double)p->count, 0));
     }
+    *worth = *total * *total / fmax(squares, DBL_MIN);
+    return SBDM_OK;
 }
 
 static void scale_rows(int64_t d, const double *factors, double *matrix) {
@@ -33,32 +50,63 @@ static void scale_rows(int64_t d, const double *factors, double *matrix) {
             matrix[i * d + k] *= factors[i];
 }
 
-static void variances_along(int64_t d, const double *axes, const double *covariance, double *work,
-                            double *variances) {
-    sbi_dgemm(SBI_PLAIN, SBI_PLAIN, d, d, d, axes, covariance, work);
+sbdm_status_t sbi_covariance_root(sbdm_context_t *context, const sbi_population_t *p, bool all_rows,
+                                  double copies, double *root) {
+    SBI_NO_SPECULATION
+    const int64_t d = p->columns;
+    double *deviations = sbi_scratch(context, 3 * d, sizeof *deviations), total = 0, worth;
+    if (!deviations)
+        return SBDM_OUT_OF_MEMORY;
+    double *values = deviations + d, *work = values + d;
+    memset(root, 0, (size_t)(d * d) * sizeof *root);
+    SBI_TRY(add_squares(context, p, all_rows, root, &total, &worth));
     for (int64_t k = 0; k < d; k++)
-        variances[k] = fmax(0, sbi_dot(d, work + k * d, axes + k * d));
+        deviations[k] = sqrt(root[k * d + k]);
+    for (int64_t at = 0; at < d * d; at++) {
+        const double product = deviations[at / d] * deviations[at % d];
+        root[at] = at / d == at % d ? 1 : product > 0 ? root[at] / product : 0;
+    }
+    SBI_TRY(sbi_eigen(context, d, root, values));
+    for (int64_t k = 0; k < d; k++)
+        values[k] = fmax(values[k], LEAST_EIGENVALUE * values[d - 1]);
+    sbi_shrink_eigenvalues(d, worth / copies - (double)sbi_max(1, sbi_feature_count(p->conditioning)),
+                           values, work);
+    for (int64_t k = 0; k < d; k++)
+        values[k] = sqrt(values[k]);
+    scale_rows(d, values, root);
+    /* Shrinking moves the diagonal a little, and each column must keep its own spread. */
+    memset(work, 0, (size_t)d * sizeof *work);
+    for (int64_t at = 0; at < d * d; at++)
+        work[at % d] += total * root[at] * root[at];
+    for (int64_t at = 0; at < d * d; at++)
+        root[at] *= deviations[at % d] > 0 ? deviations[at % d] / sqrt(work[at % d]) : 0;
+    return SBDM_OK;
 }
 
-/* With RᵀR = B and R A Rᵀ = VᵀΛV, M is (VR)ᵀ φ(Λ) VR. `work` holds three matrices. */
+static void variances_along(int64_t d, const double *axes, const double *root, double *work,
+                            double *variances) {
+    sbi_dgemm(SBI_PLAIN, SBI_TRANSPOSED, d, d, d, axes, root, work);
+    for (int64_t k = 0; k < d; k++)
+        variances[k] = sbi_dot(d, work + k * d, work + k * d);
+}
+
+/* With RᵀR = B and R A Rᵀ = VᵀΛV, M is (VR)ᵀ φ(Λ) VR. `work` holds two matrices. */
 static sbdm_status_t find_axes(sbdm_context_t *context, const double *start, const double *end,
                                double *work, sbi_frame_t *f) {
     const int64_t d = f->dimension;
-    double *root = work, *inner = work + d * d, *product = work + 2 * d * d, *values = f->gains;
-    memcpy(root, end, (size_t)(d * d) * sizeof *root);
-    SBI_TRY(sbi_eigen(context, d, root, values));
-    for (int64_t k = 0; k < d; k++)
-        values[k] = sqrt(fmax(0, values[k]));
-    scale_rows(d, values, root);
-    sbi_dgemm(SBI_PLAIN, SBI_PLAIN, d, d, d, root, start, product);
-    sbi_dgemm(SBI_PLAIN, SBI_TRANSPOSED, d, d, d, product, root, inner);
+    double *inner = memset(work, 0, (size_t)(d * d) * sizeof *work), *product = work + d * d,
+           *values = f->gains;
+    sbi_dgemm(SBI_PLAIN, SBI_TRANSPOSED, d, d, d, start, end, product);
+    sbi_add_gram(d, d, product, inner);
     SBI_TRY(sbi_eigen(context, d, inner, values));
+    SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, d, 1, 0));
     for (int64_t k = 0; k < d; k++)
         values[k] = 1 / sqrt(sqrt(fmax(0, values[k]) + 0.25) + 0.5);
-    sbi_dgemm(SBI_PLAIN, SBI_PLAIN, d, d, d, inner, root, product);
+    sbi_dgemm(SBI_PLAIN, SBI_PLAIN, d, d, d, inner, end, product);
     scale_rows(d, values, product);
     sbi_add_gram(d, d, product, f->axes);
-    return sbi_eigen(context, d, f->axes, f->gains);
+    SBI_TRY(sbi_eigen(context, d, f->axes, f->gains));
+    return sbi_progress(context, SBDM_STAGE_TABLE, d, 1, 0);
 }
 
 static sbdm_status_t fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d,
@@ -66,8 +114,8 @@ static sbdm_status_t fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d
     double *arrays = sbi_take(context, memory, (2 * d + 3) * d, sizeof *arrays);
     if (!arrays)
         return SBDM_OUT_OF_MEMORY;
-    *f = (sbi_frame_t){d,      arrays + 3 * d, arrays + (3 + d) * d,
-                       arrays, arrays + d,     .end_variances = arrays + 2 * d};
+    *f = (sbi_frame_t){d, arrays + 3 * d, arrays + (3 + d) * d, .gains = arrays,
+                       .start_variances = arrays + d, .end_variances = arrays + 2 * d};
     SBI_TRY(find_axes(context, start, end, work, f));
     variances_along(d, f->axes, start, work, f->start_variances);
     variances_along(d, f->axes, end, work, f->end_variances);
@@ -86,19 +134,34 @@ static sbdm_status_t fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_frames_fit(sbdm_context_t *context, sbi_arena_t *memory,
-                             const sbi_population_t populations[2], sbi_frame_t frames[2]) {
-    const int64_t d = populations[0].columns;
-    double *covariances = sbi_scratch(context, 2 * d * d, sizeof *covariances);
-    double *work = sbi_scratch(context, sbi_max(3 * d, BLOCK_ROWS) * d, sizeof *work);
-    if (!covariances || !work)
+sbdm_status_t sbi_frames_fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d,
+                             double *const roots[2], sbi_frame_t frames[2]) {
+    double *work = sbi_scratch(context, 2 * d * d, sizeof *work);
+    if (!work)
         return SBDM_OUT_OF_MEMORY;
-    for (int64_t side = 0; side < 2; side++)
-        find_covariance(&populations[side], work, covariances + side * d * d);
-    for (int64_t side = 0; side < 2; side++)
-        SBI_TRY(fit(context, memory, d, covariances + side * d * d,
-                    covariances + (1 - side) * d * d, work, &frames[side]));
+    for (int side = 0; side < 2; side++)
+        SBI_TRY(fit(context, memory, d, roots[side], roots[1 - side], work, &frames[side]));
+    return sbi_frames_link(context, memory, frames);
+}
+
+/* Not by BLAS, whose rounding can depend on its threads: a file does not hold the turns. */
+static sbdm_status_t link_axis(void *argument, int64_t k, int worker) {
+    (void)worker;
+    const sbi_frame_t *frames = argument;
+    const int64_t d = frames->dimension;
+    sbi_add_row_product(d, d, frames[0].axes + k * d, frames[1].transposed, frames[0].turn + k * d);
+    for (int64_t j = 0; j < d; j++)
+        frames[1].turn[j * d + k] = frames[0].turn[k * d + j];
     return SBDM_OK;
+}
+
+sbdm_status_t sbi_frames_link(sbdm_context_t *context, sbi_arena_t *memory, sbi_frame_t frames[2]) {
+    const int64_t d = frames->dimension;
+    frames[0].turn = sbi_take(context, memory, 2 * d * d, sizeof(double));
+    if (!frames[0].turn)
+        return SBDM_OUT_OF_MEMORY;
+    frames[1].turn = frames[0].turn + d * d;
+    return sbi_parallel(context, d > BLOCK_ROWS, d, link_axis, frames);
 }
 
 void sbi_frame_enter(const sbi_frame_t *f, const double *plain, float *rotated, double *work) {
@@ -143,18 +206,84 @@ sbdm_status_t sbi_frame_enter_all(sbdm_context_t *context, const sbi_frame_t *fr
         sbi_parallel(context, true, sbi_divide_up(rows->rows, BLOCK_ROWS), rotate_block, &job));
 }
 
-/* The input scale undoes the path's variance. The output scale is the spread of the regression's
- * target, which is M/(g (1 − s)) under the Gaussian bridge, and so 0 along a constant axis. */
-void sbi_frame_terms(const sbi_frame_t *f, double s, sbi_frame_terms_t terms) {
-    SBI_NO_SPECULATION
-    const double left = 1 - s, floor = fmin(f->clock.first_step, f->clock.last_step);
+sbdm_status_t sbi_turn_init(sbdm_context_t *context, const sbi_frame_t *from, int workers,
+                            int64_t most_rows, sbi_turn_t *turn) {
+    const int64_t d = from->dimension, padded = sbi_round_up(d, SBI_PANEL);
+    *turn = (sbi_turn_t){from, sbi_kernels(context->isa),
+                         .packed = sbi_scratch(context, d * padded, sizeof(float))};
+    if (!turn->packed)
+        return SBDM_OUT_OF_MEMORY;
+    const sbi_strides_t strides = sbi_packed_strides(turn->kernels, d, d);
+    for (int64_t k = 0; k < d; k++)
+        for (int64_t j = 0; j < d; j++)
+            turn->packed[sbi_offset(strides, k, j)] = (float)from->turn[k * d + j];
+    return sbi_per_worker(context, workers, (most_rows + 4) * padded, sizeof(float), &turn->work);
+}
+
+void sbi_turn(const sbi_turn_t *turn, int worker, int64_t rows, const float *given, float *turned) {
+    const int64_t d = turn->from->dimension, padded = sbi_round_up(d, SBI_PANEL);
+    void *work = sbi_worker_block(&turn->work, worker);
+    if (!sbi_product_is_tuned(turn->kernels)) {
+        for (int64_t i = 0; i < rows; i++) {
+            double *sums = memset(work, 0, (size_t)d * sizeof *sums);
+            sbi_widen(d, given + i * d, sums + d);
+            sbi_add_row_product(d, d, sums + d, turn->from->turn, sums);
+            sbi_narrow(d, sums, turned + i * d);
+        }
+        return;
+    }
+    sbi_product(turn->kernels, &(sbi_product_t){.rows = rows, .depth = d, .panels = padded / SBI_PANEL,
+                                                .a = given, .a_row = d, .a_depth = 1, .b = turn->packed,
+                                                .b_strides = sbi_packed_strides(turn->kernels, d, d),
+                                                .c = work, .c_strides = {padded, SBI_PANEL}});
+    for (int64_t i = 0; i < rows; i++)
+        memcpy(turned + i * d, (float *)work + i * padded, (size_t)d * sizeof *turned);
+}
+
+/* The Gaussian bridge's, kept from 0 by the shortest step. */
+static double variance_at(const sbi_frame_t *f, int64_t k, double s) {
+    const double left = 1 - s, start = f->start_variances[k];
+    return left * left * start + s * s * f->end_variances[k] +
+           s * left * (2 * f->gains[k] * start + 1) + fmin(f->clock.first_step, f->clock.last_step);
+}
+
+/* A linear drift that takes the variance along V has the slope (V′ − 1)/2V. What a deficit changes
+ * in that is taken at the middle of the step. */
+void sbi_frame_slopes(const sbi_frame_t *f, const sbi_departure_t *departure, double s, double step,
+                      float *slopes) {
+    const double middle = s + step / 2, left = 1 - middle;
     for (int64_t k = 0; k < f->dimension; k++) {
-        const double gain = f->gains[k], start = f->start_variances[k], end = f->end_variances[k];
-        const double per_growth = 1 / sbi_frame_growth(f, k, s);
-        const double variance =
-            left * left * start + s * s * end + s * left * (2 * gain * start + 1);
-        terms.slopes[k] = (float)((gain - 1) * per_growth);
-        terms.input_scales[k] = 1 / sqrtf((float)(variance + floor));
-        terms.output_scales[k] = sqrtf((float)(gain * per_growth / left + CORRECTION_SHARE * end));
+        double slope = (f->gains[k] - 1) / sbi_frame_growth(f, k, s);
+        if (departure) {
+            const double start = f->start_variances[k], deficit = departure->deficits[k],
+                         variance = variance_at(f, k, middle);
+            const double rise = 2 * (middle * f->end_variances[k] - left * start) +
+                                (left - middle) * (2 * f->gains[k] * start + 1) - 1;
+            const double extra = (rise - 2 * (left - middle) * deficit) /
+                                     (2 * (variance - 2 * middle * left * deficit)) -
+                                 rise / (2 * variance);
+            slope += extra * (1 + step * (slope + extra / 2));
+        }
+        slopes[k] = (float)slope;
+    }
+}
+
+/* They undo the paths' variance. */
+void sbi_frame_input_scales(const sbi_frame_t *f, const sbi_departure_t *departure, double s,
+                            float *scales) {
+    for (int64_t k = 0; k < f->dimension; k++)
+        scales[k] = 1 / sqrtf((float)(variance_at(f, k, s) - 2 * s * (1 - s) * departure->deficits[k]));
+}
+
+/* They are the spread of the regression's target. That is M/(g (1 − s)) under the Gaussian bridge,
+ * and so 0 along a constant axis. Wider paths add to it at both ends. */
+void sbi_frame_output_scales(const sbi_frame_t *f, const sbi_departure_t *departure, double s,
+                             float *scales) {
+    const double left = 1 - s, ends = 1 / (4 * (s + f->clock.first_step) * left);
+    for (int64_t k = 0; k < f->dimension; k++) {
+        const double width = departure->widths[k];
+        scales[k] = sqrtf((float)(f->gains[k] / (sbi_frame_growth(f, k, s) * left) +
+                                  CORRECTION_SHARE * f->end_variances[k] +
+                                  ends * width * width / (1 + width)));
     }
 }

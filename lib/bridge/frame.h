@@ -8,6 +8,7 @@
 
 #include "bridge/clock.h"
 #include "bridge/population.h"
+#include "kernels/kernels.h"
 
 #include <math.h>
 
@@ -15,15 +16,25 @@ typedef struct {
     int64_t dimension;
     double *axes;       /* one a row */
     double *transposed; /* one a column */
+    double *turn;       /* row k is axis k in the other direction's frame */
     double *gains;      /* M's eigenvalues */
     double *start_variances;
     double *end_variances;
     sbi_clock_t clock;
 } sbi_frame_t;
 
-/* Fits the frame from each population to the other. Takes scratch, which the caller gives back. */
-sbdm_status_t sbi_frames_fit(sbdm_context_t *context, sbi_arena_t *memory,
-                             const sbi_population_t populations[2], sbi_frame_t frames[2]);
+/* Writes R, with RᵀR the covariance of those rows of a population that are not held out, or of all.
+ * Its correlations are shrunk, as far as so few independent rows call for. `copies` is rows for each
+ * of those. Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_covariance_root(sbdm_context_t *context, const sbi_population_t *population,
+                                  bool all_rows, double copies, double *root);
+
+/* Fits the frame from each population to the other, given those roots. Takes scratch likewise. */
+sbdm_status_t sbi_frames_fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t dimension,
+                             double *const roots[2], sbi_frame_t frames[2]);
+
+/* Sets the turns of two frames that have the rest. */
+sbdm_status_t sbi_frames_link(sbdm_context_t *context, sbi_arena_t *memory, sbi_frame_t frames[2]);
 
 /* Rotations into the frame and out of it. Tasks may call them. `work` holds one row. */
 void sbi_frame_enter(const sbi_frame_t *frame, const double *plain, float *rotated, double *work);
@@ -33,17 +44,39 @@ void sbi_frame_leave(const sbi_frame_t *frame, const float *rotated, double *pla
 sbdm_status_t sbi_frame_enter_all(sbdm_context_t *context, const sbi_frame_t *frame,
                                   const sbdm_input_t *rows, float *rotated);
 
+/* Takes tiles of rows from one frame to the other. */
+typedef struct {
+    const sbi_frame_t *from;
+    const sbi_kernels_t *kernels;
+    float *packed;
+    sbi_per_worker_t work;
+} sbi_turn_t;
+
+/* Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_turn_init(sbdm_context_t *context, const sbi_frame_t *from, int workers,
+                            int64_t most_rows, sbi_turn_t *turn);
+
+/* For tasks. `turned` may be `given`. */
+void sbi_turn(const sbi_turn_t *turn, int worker, int64_t rows, const float *given, float *turned);
+
 static inline double sbi_frame_growth(const sbi_frame_t *frame, int64_t axis, double s) {
     return 1 - s + s * frame->gains[axis];
 }
 
-/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). */
+/* How the paths that a drift was learned from differ from the Gaussian bridge's, by axis. Their noise
+ * has the variance (1 + width) s(1 − s), and their own variance is less by 2 deficit · s(1 − s). */
 typedef struct {
-    float *slopes;
-    float *input_scales;
-    float *output_scales;
-} sbi_frame_terms_t;
+    double *widths;
+    double *deficits;
+} sbi_departure_t;
 
-void sbi_frame_terms(const sbi_frame_t *frame, double s, sbi_frame_terms_t terms);
+/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). A departure
+ * may be NULL. The slopes serve for one Euler step of length `step`, which may be 0. */
+void sbi_frame_slopes(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,
+                      double step, float *slopes);
+void sbi_frame_input_scales(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,
+                            float *scales);
+void sbi_frame_output_scales(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,
+                             float *scales);
 
 #endif

@@ -5,7 +5,15 @@
 #include "core/sized.h"
 #include "process/times.h"
 
+enum {
+    WAVES = 4 /* inputs for each view */
+};
+
+/* With twice this, it tells apart modes that lie about a deviation from one another. */
+static const float LOWER_FREQUENCY = 1.5f;
+
 static const double COUPLING_TOLERANCE = 3e-3;
+static const double MOST_PENALTY = 1e9; /* which leaves no growth */
 
 void dfm_plan_options_init(dfm_plan_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
@@ -24,16 +32,28 @@ static sbdm_status_t read_sinkhorn_options(sbdm_context_t *context, const sinkho
     return SBDM_OK;
 }
 
+static sbdm_status_t check_extras(sbdm_context_t *context, const dfm_plan_options_t *o) {
+    const bool matches = o->method == DFM_METHOD_MATCHING;
+    SBI_TRY(sbi_check_real(context, "growth_penalty", o->growth_penalty, 0, MOST_PENALTY));
+    if (o->growth_penalty > 0 && !o->growth)
+        return SBI_REFUSE(context, "growth_penalty is set, but growth is not");
+    if (o->growth && !(matches && o->coupling == DFM_COUPLING_ENTROPIC))
+        return SBI_REFUSE(context, "growth needs matching, with the entropic coupling");
+    if (o->keep_pairs && !(matches && o->coupling == DFM_COUPLING_PAIRED))
+        return SBI_REFUSE(context, "keep_pairs needs matching, with the paired coupling");
+    return SBDM_OK;
+}
+
 static sbdm_status_t configure(sbdm_context_t *context, dfm_plan_t *plan,
                                const dfm_plan_options_t *given) {
     dfm_plan_options_t *o = &plan->options;
     o->size = sizeof *o;
     SBI_TRY(sbi_sized_read(context, "options", given, o));
-    SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(sbi_check_integer(context, "method", o->method, DFM_METHOD_MATCHING,
                               DFM_METHOD_POTENTIALS));
     SBI_TRY(sbi_check_integer(context, "coupling", o->coupling, DFM_COUPLING_ENTROPIC,
                               DFM_COUPLING_PAIRED));
+    SBI_TRY(check_extras(context, o));
     if (o->sigma) {
         plan->sigma = *o->sigma;
         o->sigma = &plan->sigma;
@@ -75,6 +95,55 @@ sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_plan_t *pl
     return sbi_sized_write(context, "options", &plan->options, options);
 }
 
+sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segment_t *segment,
+                                        dfm_direction_t home, int heads, int64_t view_count, double growth_scale) {
+    const int64_t d = segment->dimension;
+    sbi_correction_t *c = sbi_new_handle(context, sizeof *c);
+    double *arrays = c ? sbi_take(context, &c->memory, 4 * d, sizeof *arrays) : NULL;
+    float *views = arrays ? sbi_take(context, &c->memory, view_count * d, sizeof *views) : NULL;
+    if (!views) {
+        sbi_correction_destroy(c);
+        return NULL;
+    }
+    c->home = home;
+    c->heads = heads;
+    c->view_count = view_count;
+    c->views = views;
+    c->growth_scale = growth_scale;
+    for (int64_t direction = 0; direction < 2; direction++)
+        c->departures[direction] = (sbi_departure_t){arrays + direction * d, arrays + (2 + direction) * d};
+    c->instance.shape =
+        (sbdm_shape_t){sizeof(sbdm_shape_t), d + WAVES * view_count, sbi_feature_count(segment->populations->conditioning),
+                       .outputs = heads * d + (growth_scale > 0)};
+    return c;
+}
+
+/* A view gives the cosine and sine of two waves. All views together have half the point's variance. */
+void sbi_write_inputs(const sbi_correction_t *c, int64_t d, const float *point, const float *scales,
+                      float *inputs) {
+    for (int64_t k = 0; k < d; k++)
+        inputs[k] = point[k] * scales[k];
+    const float height = sqrtf((float)d / (float)(WAVES * sbi_max(1, c->view_count)));
+    for (int64_t v = 0; v < c->view_count; v++) {
+        float along = 0, *waves = inputs + d + WAVES * v;
+        for (int64_t k = 0; k < d; k++)
+            along += c->views[v * d + k] * inputs[k];
+        const float cosine = cosf(LOWER_FREQUENCY * along), sine = sinf(LOWER_FREQUENCY * along);
+        waves[0] = height * cosine;
+        waves[1] = height * sine;
+        waves[2] = height * (cosine * cosine - sine * sine);
+        waves[3] = height * 2 * cosine * sine;
+    }
+}
+
+sbi_clock_t sbi_correction_clock(const sbi_correction_t *c, const sbi_segment_t *segment) {
+    const sbi_clock_t *own = &segment->frames[c->home].clock,
+                      *other = &segment->frames[sbi_reverse(c->home)].clock;
+    return c->heads == 1 ? *own
+                         : sbi_clock_with_steps(fmin(own->first_step, other->last_step),
+                                                fmin(own->last_step, other->first_step));
+}
+
 void sbi_correction_destroy(sbi_correction_t *correction) {
     if (!correction)
         return;
@@ -82,65 +151,122 @@ void sbi_correction_destroy(sbi_correction_t *correction) {
     sbi_arena_free(&correction->memory);
 }
 
-void sbi_bridge_destroy(sbi_bridge_t *bridge) {
-    if (!bridge)
+void sbi_drop_corrections(const sbi_segment_t *segment, const sbi_segment_t *kept) {
+    for (int direction = 0; direction < 2; direction++) {
+        sbi_correction_t *c = segment->corrections[direction];
+        if (!(direction == DFM_BACKWARD && c == segment->corrections[DFM_FORWARD]) &&
+            !(kept && (c == kept->corrections[0] || c == kept->corrections[1])))
+            sbi_correction_destroy(c);
+    }
+}
+
+void sbi_course_destroy(sbi_course_t *course) {
+    if (!course)
         return;
-    sbi_correction_destroy(bridge->corrections[DFM_FORWARD]);
-    sbi_correction_destroy(bridge->corrections[DFM_BACKWARD]);
-    sbi_arena_free(&bridge->memory);
+    for (int64_t k = 0; k < course->segment_count; k++)
+        sbi_drop_corrections(&course->segments[k], NULL);
+    sbi_arena_free(&course->memory);
 }
 
 void dfm_plan_destroy(dfm_plan_t *plan) {
     if (!plan)
         return;
-    sbi_bridge_destroy(plan->bridge);
+    sbi_course_destroy(plan->course);
     sbi_arena_free(&plan->memory);
 }
 
-static bool has_drift(const sbi_bridge_t *bridge, dfm_direction_t direction) {
-    return bridge->method != DFM_METHOD_MATCHING || bridge->corrections[direction];
+/* A segment with no correction at all has both Gaussian drifts. */
+static bool has_backward(const sbi_course_t *course) {
+    for (const sbi_segment_t *s = course->segments; s < course->segments + course->segment_count; s++)
+        if (s->corrections[DFM_FORWARD] && !s->corrections[DFM_BACKWARD])
+            return false;
+    return true;
 }
 
 sbdm_status_t sbi_require_drift(sbdm_context_t *context, const dfm_plan_t *plan,
                                 dfm_direction_t direction) {
     SBI_TRY(sbi_require(context, "plan", plan));
     SBI_TRY(sbi_check_integer(context, "direction", direction, DFM_FORWARD, DFM_BACKWARD));
-    if (!plan->bridge)
+    if (!plan->course)
         return SBI_FAIL(context, SBDM_NOT_READY, "the plan has not been fitted");
-    if (!has_drift(plan->bridge, direction))
+    if (direction == DFM_BACKWARD && !has_backward(plan->course))
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
-                        "the plan has no backward drift; fit it with the option both_directions");
+                        "the plan has no backward drift; an alternating round gives it one, and so "
+                        "does a fit with the option both_directions");
     return SBDM_OK;
+}
+
+static const sbi_segment_t *worst_segment(const sbi_course_t *course) {
+    const sbi_segment_t *worst = course->segments;
+    for (const sbi_segment_t *s = worst; s < course->segments + course->segment_count; s++)
+        if (s->quality.rows > 0 &&
+            (worst->quality.rows == 0 ||
+             s->quality.worst_distance - s->quality.real_worst_distance >
+                 worst->quality.worst_distance - worst->quality.real_worst_distance))
+            worst = s;
+    return worst;
 }
 
 sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t *plan,
                               dfm_report_t *report) {
     SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
-    dfm_report_t own = plan->bridge->report;
-    own.size = sizeof own;
-    own.columns = plan->bridge->dimension;
-    own.sigma = plan->bridge->sigma;
-    own.has_backward = has_drift(plan->bridge, DFM_BACKWARD);
+    const sbi_course_t *course = plan->course;
+    const sbi_segment_t *worst = worst_segment(course);
+    const dfm_report_t own = {.size = sizeof own,
+                              .columns = worst->dimension,
+                              .rounds = course->rounds,
+                              .has_backward = has_backward(course),
+                              .sigma = course->sigma,
+                              .coupling_error = worst->coupling_error,
+                              .partners = worst->partners,
+                              .target_distance = worst->target_distance,
+                              .gaussian_distance = worst->gaussian_distance,
+                              .times = course->segment_count + 1,
+                              .worst_segment = worst - course->segments,
+                              .labels = course->conditioning.label_count,
+                              .condition_columns = course->conditioning.columns,
+                              .wild_rows = course->wild_rows,
+                              .growth_penalty = course->growth_penalty};
     return sbi_sized_write(context, "report", &own, report);
 }
 
-static sbdm_status_t require_record(sbdm_context_t *context, const dfm_plan_t *plan,
-                                    dfm_direction_t direction) {
+sbdm_status_t dfm_plan_times(sbdm_context_t *context, const dfm_plan_t *plan,
+                             const sbdm_output_t *times) {
+    SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
+    const sbi_course_t *course = plan->course;
+    double values[SBI_MOST_TIMES] = {course->segments->times[0]};
+    for (int64_t k = 0; k < course->segment_count; k++)
+        values[k + 1] = course->segments[k].times[1];
+    return sbi_write_table(context, "times", times, course->segment_count + 1, 1, values);
+}
+
+sbdm_status_t dfm_plan_quality(sbdm_context_t *context, const dfm_plan_t *plan, int64_t segment,
+                               sbdm_quality_t *quality) {
+    SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
+    SBI_TRY(sbi_check_integer(context, "segment", segment, 0, plan->course->segment_count - 1));
+    return sbi_sized_write(context, "quality", &plan->course->segments[segment].quality, quality);
+}
+
+static sbdm_status_t find_record(sbdm_context_t *context, const dfm_plan_t *plan,
+                                 dfm_direction_t direction, const sbi_record_t **record) {
     SBI_TRY(sbi_require_drift(context, plan, direction));
-    return plan->bridge->corrections[direction]
-               ? SBDM_OK
-               : SBI_FAIL(context, SBDM_UNSUPPORTED, "this method trains nothing");
+    const sbi_correction_t *correction = worst_segment(plan->course)->corrections[direction];
+    if (!correction)
+        return SBI_FAIL(context, SBDM_UNSUPPORTED, "this method trains nothing");
+    *record = &correction->record;
+    return SBDM_OK;
 }
 
 sbdm_status_t dfm_plan_training_report(sbdm_context_t *context, const dfm_plan_t *plan,
                                        dfm_direction_t direction, sbdm_training_report_t *report) {
-    SBI_TRY(require_record(context, plan, direction));
-    return sbi_sized_write(context, "report", &plan->bridge->corrections[direction]->record.report,
-                           report);
+    const sbi_record_t *record;
+    SBI_TRY(find_record(context, plan, direction, &record));
+    return sbi_sized_write(context, "report", &record->report, report);
 }
 
 sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_plan_t *plan,
                                   dfm_direction_t direction, const sbdm_output_t *curve) {
-    SBI_TRY(require_record(context, plan, direction));
-    return sbi_write_loss_curve(context, &plan->bridge->corrections[direction]->record, curve);
+    const sbi_record_t *record;
+    SBI_TRY(find_record(context, plan, direction, &record));
+    return sbi_write_loss_curve(context, record, curve);
 }

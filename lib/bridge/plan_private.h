@@ -1,4 +1,5 @@
-/* dfm_plan_t from inside. A direction is also the index of the population that it starts from. */
+/* dfm_plan_t from inside. In a segment, a direction is also the index of the population that it
+ * starts from. */
 #ifndef SBI_BRIDGE_PLAN_PRIVATE_H
 #define SBI_BRIDGE_PLAN_PRIVATE_H
 
@@ -9,27 +10,58 @@
 
 #include <sbdm/plan.h>
 
-/* A learned correction to a frame's drift. */
+enum {
+    SBI_MOST_VIEWS = 64,
+    SBI_MOST_TIMES = 64 /* a file's header has room for that many segments */
+};
+
+/* A learned correction to a segment's Gaussian drifts. It reads points in the frame and the time of its
+ * home direction. Its outputs are a head for that direction, perhaps one for the other, each in its own
+ * frame, and then perhaps the rate of growth. */
 typedef struct {
     sbi_arena_t memory;
     sbi_instance_t instance;
-    float dilations[SBI_BRIDGE_STEPS]; /* κ, for a further drift κ·x over each default step */
+    dfm_direction_t home; /* forward, if there are two heads */
+    int heads;
+    sbi_departure_t departures[2]; /* by direction */
+    int64_t view_count;
+    float *views; /* rows that give further inputs from the first */
+    double growth_scale;           /* of its last output; 0 if it has none */
+    float *dilations; /* in files of version 1: κ, for a further drift κ·x over each default step */
     sbi_record_t record;
 } sbi_correction_t;
 
-/* All that a fit makes. A shallow copy with other corrections is another bridge on the same data.
- */
+/* The bridge between two populations. A shallow copy with other corrections is another bridge on the
+ * same data. */
 typedef struct {
-    sbi_arena_t memory;
     dfm_method_t method;
     int64_t dimension;
-    double sigma;
+    double times[2];
+    double unit; /* the deviation of the noise over the whole segment */
+    double log_growth; /* of the total mass */
     sbi_population_t populations[2];
     sbi_frame_t frames[2];
-    sbi_correction_t *corrections[2]; /* for matching; NULL where there is none */
+    sbi_correction_t *corrections[2]; /* NULL where there is none; both may be the same */
     sbi_potentials_t *potentials;     /* for that method */
-    dfm_report_t report;
-} sbi_bridge_t;
+
+    double coupling_error;
+    double partners;
+    double target_distance;
+    double gaussian_distance;
+    sbdm_quality_t quality;
+} sbi_segment_t;
+
+/* All that a fit makes. */
+typedef struct {
+    sbi_arena_t memory;
+    double sigma;
+    double growth_penalty;
+    int64_t rounds;
+    int64_t wild_rows;
+    sbi_conditioning_t conditioning;
+    int64_t segment_count;
+    sbi_segment_t *segments;
+} sbi_course_t;
 
 struct dfm_plan {
     sbi_arena_t memory;
@@ -38,22 +70,39 @@ struct dfm_plan {
     sbdm_network_options_t network;
     sbdm_approximator_t approximator;
     sinkhorn_options_t sinkhorn;
-    sbi_bridge_t *bridge; /* NULL before the first fit */
+    sbi_course_t *course; /* NULL before the first fit */
 };
 
 static inline dfm_direction_t sbi_reverse(dfm_direction_t direction) {
     return direction == DFM_FORWARD ? DFM_BACKWARD : DFM_FORWARD;
 }
 
-/* E|x|² of a population, in its own units. */
-static inline double sbi_total_variance(const sbi_bridge_t *bridge, dfm_direction_t side) {
-    return (double)bridge->dimension * bridge->populations[side].variance / bridge->sigma /
-           bridge->sigma;
+/* Between a segment's forward time and a direction's own, either way. */
+static inline double sbi_own_time(dfm_direction_t direction, double time) {
+    return direction == DFM_FORWARD ? time : 1 - time;
 }
 
-/* Both accept NULL. */
+static inline double sbi_duration(const sbi_segment_t *segment) {
+    return segment->times[1] - segment->times[0];
+}
+
+/* With its departures and views at 0, and the widths of its shape set. The caller owns it. NULL without
+ * memory. */
+sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segment_t *segment,
+                                        dfm_direction_t home, int heads, int64_t view_count,
+                                        double growth_scale);
+
+/* Writes a row of inputs, from a point in its home frame and the scales for its time. */
+void sbi_write_inputs(const sbi_correction_t *correction, int64_t dimension, const float *point,
+                      const float *scales, float *inputs);
+
+/* In its home direction's time. It resolves the end of each head's way. */
+sbi_clock_t sbi_correction_clock(const sbi_correction_t *correction, const sbi_segment_t *segment);
+
+/* All accept NULL. The second destroys those of a segment that `kept`, which may be NULL, lacks. */
 void sbi_correction_destroy(sbi_correction_t *correction);
-void sbi_bridge_destroy(sbi_bridge_t *bridge);
+void sbi_drop_corrections(const sbi_segment_t *segment, const sbi_segment_t *kept);
+void sbi_course_destroy(sbi_course_t *course);
 
 /* Refuses a NULL plan or an unknown direction, and fails if the plan has no drift that way. */
 sbdm_status_t sbi_require_drift(sbdm_context_t *context, const dfm_plan_t *plan,

@@ -7,75 +7,85 @@
 /* Squares of anything larger would overflow float32. */
 static const double MOST_SIGMAS = 1e12;
 
-sbdm_status_t sbi_population_measure(sbdm_context_t *context, sbi_arena_t *memory,
-                                     const char *weights_name, const sbdm_input_t *points,
-                                     const sbdm_input_t *weights, sbi_population_t *p) {
-    const int64_t n = points->rows, d = points->columns;
-    *p = (sbi_population_t){n, d, .weighted = weights != NULL};
-    p->mean = sbi_take(context, memory, d, sizeof *p->mean);
-    p->weights = sbi_take(context, memory, n, sizeof *p->weights);
-    p->rows = sbi_take_uncleared(context, memory, n * d, sizeof *p->rows);
-    p->held_out = sbi_take(context, memory, n, sizeof *p->held_out);
-    if (!p->mean || !p->weights || !p->rows || !p->held_out)
-        return SBDM_OUT_OF_MEMORY;
-    double total;
-    SBI_TRY(sbi_read_weights(context, weights_name, weights, n, p->weights, &total));
-    int64_t heaviest = 0;
-    for (int64_t i = 0; i < n; i++)
-        heaviest = p->weights[i] > p->weights[heaviest] ? i : heaviest;
-    for (int64_t i = 0; i < n; i++)
+void sbi_population_centre(const sbi_population_t *p, sbi_conditions_t conditions, int64_t point,
+                           double *centre) {
+    const int64_t d = p->columns, terms = p->conditioning->columns;
+    memcpy(centre, p->means + sbi_label_of(conditions, point) * d, (size_t)d * sizeof *centre);
+    for (int64_t term = 0; term < terms; term++)
         for (int64_t k = 0; k < d; k++)
-            p->mean[k] +=
-                p->weights[i] * (sbi_element(points, i, k) - sbi_element(points, heaviest, k));
-    for (int64_t k = 0; k < d; k++)
-        p->mean[k] += sbi_element(points, heaviest, k);
-    for (int64_t i = 0; i < n; i++)
-        for (int64_t k = 0; k < d; k++)
-            p->variance +=
-                p->weights[i] * sbi_square(sbi_element(points, i, k) - p->mean[k]) / (double)d;
-    return isfinite(p->variance)
-               ? SBDM_OK
-               : SBI_REFUSE(context, "the points are too far apart: their variance overflows");
+            centre[k] += conditions.numbers[point * terms + term] * p->slopes[term * d + k];
 }
 
 sbdm_status_t sbi_population_convert(sbdm_context_t *context, const sbi_population_t *p,
-                                     double sigma, const sbdm_input_t *points, float *rows) {
+                                     double unit, const sbdm_input_t *points,
+                                     sbi_conditions_t conditions, const double *weights, float *rows) {
+    double *centre = sbi_scratch(context, p->columns, sizeof *centre);
+    if (!centre)
+        return SBDM_OUT_OF_MEMORY;
     for (int64_t i = 0; i < points->rows; i++) {
+        sbi_population_centre(p, conditions, i, centre);
         for (int64_t k = 0; k < p->columns; k++) {
-            const double value = (sbi_element(points, i, k) - p->mean[k]) / sigma;
-            if (!(fabs(value) <= MOST_SIGMAS))
-                return SBI_REFUSE(
-                    context,
-                    "sigma is %g, too small for a point that lies %g from the mean, at row %" PRId64
-                    ", column %" PRId64,
-                    sigma, value * sigma, i, k);
-            rows[i * p->columns + k] = (float)value;
+            const double offset = weights && weights[i] == 0 ? 0 : sbi_element(points, i, k) - centre[k];
+            if (!(fabs(offset) <= MOST_SIGMAS * unit))
+                return SBI_REFUSE(context,
+                                  "sigma gives a noise of %g, too small for a point that lies %g "
+                                  "from the mean in column %" PRId64 " (counting from 0)",
+                                  unit, offset, k);
+            rows[i * p->columns + k] = (float)(offset / unit);
         }
     }
     return SBDM_OK;
 }
 
-void sbi_population_spread(const sbi_population_t *p, bool held_out_only, int64_t count,
-                           int64_t *indices) {
-    double total = 0, passed = 0;
+void sbi_population_restore(const sbi_population_t *p, double unit, int64_t point, double *row) {
+    sbi_population_centre(p, p->conditions, point, row);
+    for (int64_t k = 0; k < p->columns; k++)
+        row[k] += unit * p->rows[point * p->columns + k];
+}
+
+void sbi_add_label_shares(const sbi_population_t *p, const double *weights, double *shares) {
     for (int64_t i = 0; i < p->count; i++)
-        total += !held_out_only || p->held_out[i] ? p->weights[i] : 0;
-    for (int64_t i = 0, next = 0; i < p->count; i++) {
-        passed += !held_out_only || p->held_out[i] ? p->weights[i] : 0;
-        while (next < count && ((double)next + 0.5) / (double)count * total < passed)
-            indices[next++] = i;
+        shares[sbi_label_of(p->conditions, i)] += weights[i];
+}
+
+sbdm_status_t sbi_population_reserve(sbdm_context_t *context, sbi_arena_t *memory, int64_t count,
+                                     sbi_population_t *p) {
+    p->count = count;
+    p->rows = sbi_take_uncleared(context, memory, count * p->columns, sizeof *p->rows);
+    p->weights = sbi_take_uncleared(context, memory, count, sizeof *p->weights);
+    p->held_out = sbi_take(context, memory, count, sizeof *p->held_out);
+    if (!p->rows || !p->weights || !p->held_out)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < count; i++)
+        p->weights[i] = 1 / (double)count;
+    return sbi_conditions_init(context, memory, p->conditioning, count, &p->conditions);
+}
+
+void sbi_spread_evenly(int64_t length, const double *weights, int64_t count, int64_t *places) {
+    double total = 0, passed = 0;
+    for (int64_t i = 0; i < length; i++)
+        total += weights[i];
+    for (int64_t i = 0, next = 0; i < length; i++) {
+        passed += weights[i];
+        while (next < count && ((double)next + 0.5) / (double)count < passed / total)
+            places[next++] = i;
     }
 }
 
-float *sbi_population_sample(sbdm_context_t *context, const sbi_population_t *p, bool held_out_only,
-                             int64_t count) {
-    float *rows = sbi_scratch(context, count * p->columns, sizeof *rows);
-    int64_t *indices = sbi_scratch(context, count, sizeof *indices);
-    if (!rows || !indices)
-        return NULL;
-    sbi_population_spread(p, held_out_only, count, indices);
-    for (int64_t i = 0; i < count; i++)
-        memcpy(rows + i * p->columns, p->rows + indices[i] * p->columns,
-               (size_t)p->columns * sizeof *rows);
-    return rows;
+sbdm_status_t sbi_population_sample(sbdm_context_t *context, const sbi_population_t *from,
+                                    const double *weights, int64_t count,
+                                    sbi_population_t *sample) {
+    const int64_t d = from->columns;
+    *sample = *from;
+    SBI_TRY(sbi_population_reserve(context, &context->scratch, count, sample));
+    int64_t *places = sbi_scratch(context, count, sizeof *places);
+    if (!places)
+        return SBDM_OUT_OF_MEMORY;
+    sbi_spread_evenly(from->count, weights, count, places);
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(sample->rows + i * d, from->rows + places[i] * d, (size_t)d * sizeof(float));
+        sample->held_out[i] = from->held_out[places[i]];
+        sbi_copy_condition(from->conditioning, from->conditions, places[i], sample->conditions, i);
+    }
+    return SBDM_OK;
 }

@@ -1,41 +1,57 @@
-/* The two sets of points, each centred on its own mean and measured in units of σ. Shifting a set
- * changes its bridge only by that shift, so the mean's straight path is added back at the end. */
+/* The points at one end of a segment, each less the mean for its condition, and in units of the
+ * segment's noise. Shifting a set changes its bridge only by that shift, so the mean's straight path
+ * is added back at the end. */
 #ifndef SBI_BRIDGE_POPULATION_H
 #define SBI_BRIDGE_POPULATION_H
 
-#include "core/matrix.h"
+#include "bridge/conditions.h"
 
 typedef struct {
-    int64_t count;
+    const sbi_conditioning_t *conditioning;
     int64_t columns;
-    double *mean;    /* in the user's units */
-    double variance; /* of a column, on average, likewise */
-    bool weighted;
-    double *weights; /* they sum to 1 */
+    /* In the user's units. */
+    double *means;   /* a row for each label, or just one */
+    double *slopes;  /* a row for each number of the condition */
+    double variance; /* of a column about those, on average */
+
+    int64_t count; /* 0 in a plan that was loaded without its points */
     float *rows;
-    bool *held_out; /* from the training of the drift that ends here */
+    double *weights; /* they sum to 1 */
+    bool *held_out;  /* from training, and from the covariance */
+    sbi_conditions_t conditions;
 } sbi_population_t;
 
-/* Reads the weights, and finds the mean and variance. */
-sbdm_status_t sbi_population_measure(sbdm_context_t *context, sbi_arena_t *memory,
-                                     const char *weights_name, const sbdm_input_t *points,
-                                     const sbdm_input_t *weights, sbi_population_t *population);
+/* The mean for one point's condition. */
+void sbi_population_centre(const sbi_population_t *population, sbi_conditions_t conditions,
+                           int64_t point, double *centre);
 
-/* Converts any points to the population's units. */
+/* Converts any points to the population's units. `unit` is the noise over the whole segment. A point
+ * with a weight of 0, if they are given, is put at the mean. Takes scratch. */
 sbdm_status_t sbi_population_convert(sbdm_context_t *context, const sbi_population_t *population,
-                                     double sigma, const sbdm_input_t *points, float *rows);
+                                     double unit, const sbdm_input_t *points,
+                                     sbi_conditions_t conditions, const double *weights, float *rows);
 
 static inline sbdm_input_t sbi_population_view(const sbi_population_t *population) {
     return sbdm_input_f32(population->rows, population->count, population->columns);
 }
 
-/* Writes `count` indices that follow the weights as evenly as so few can, in rising order. With
- * `held_out_only`, they come from those points, which must have some weight. */
-void sbi_population_spread(const sbi_population_t *population, bool held_out_only, int64_t count,
-                           int64_t *indices);
+/* Takes one of its points back to the user's units. */
+void sbi_population_restore(const sbi_population_t *population, double unit, int64_t point,
+                            double *row);
 
-/* Those rows themselves, in scratch. Gives NULL without memory. */
-float *sbi_population_sample(sbdm_context_t *context, const sbi_population_t *population,
-                             bool held_out_only, int64_t count);
+/* Adds each point's weight to its label's share. */
+void sbi_add_label_shares(const sbi_population_t *population, const double *weights, double *shares);
+
+/* Takes room for `count` points, which have equal weights. */
+sbdm_status_t sbi_population_reserve(sbdm_context_t *context, sbi_arena_t *memory, int64_t count,
+                                     sbi_population_t *population);
+
+/* Writes `count` places that follow `length` weights as evenly as so few can, in rising order. The
+ * weights are at any scale, and not all 0. */
+void sbi_spread_evenly(int64_t length, const double *weights, int64_t count, int64_t *places);
+
+/* A population in scratch, of `count` points that follow those weights, one for each of `from`. */
+sbdm_status_t sbi_population_sample(sbdm_context_t *context, const sbi_population_t *from,
+                                    const double *weights, int64_t count, sbi_population_t *sample);
 
 #endif

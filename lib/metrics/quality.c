@@ -208,7 +208,7 @@ sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_
     return SBDM_OK;
 }
 
-void sbi_describe_quality(sbi_archive_t *a, int64_t columns, sbdm_quality_t *q) {
+void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns, sbdm_quality_t *q) {
     const struct {
         const char *name;
         double *value;
@@ -219,7 +219,7 @@ void sbi_describe_quality(sbi_archive_t *a, int64_t columns, sbdm_quality_t *q) 
                    {"independent_dependence_error", &q->independent_dependence_error},
                    {"near_copies", &q->near_copies},
                    {"real_near_copies", &q->real_near_copies}};
-    sbi_archive_enter(a, "quality", NULL);
+    sbi_archive_enter(a, section, NULL);
     q->rows = sbi_archive_integer(a, "rows", q->rows, 0, INT32_MAX);
     q->worst_column = sbi_archive_integer(a, "worst_column", q->worst_column, 0, columns - 1);
     q->learned_nothing =

@@ -119,7 +119,7 @@ static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_us
     if (!model->pretrained)
         sbi_describe_record(a, "score", &fit->record);
     if (!model->pretrained && a->version > 1) {
-        sbi_describe_quality(a, fit->data.columns, &fit->quality);
+        sbi_describe_quality(a, "quality", fit->data.columns, &fit->quality);
         fit->distances = sbi_archive_array(a, &fit->memory, "distances", SBI_F64,
                                            fit->quality.rows ? fit->data.columns : 0, SBI_VECTOR,
                                            fit->distances);

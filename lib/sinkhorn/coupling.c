@@ -15,10 +15,11 @@ struct sbi_potentials {
 };
 
 static sbi_statement_t statement_of(const sbi_clouds_t *c) {
+    const double penalty = c->penalty > 0 ? c->penalty : INFINITY;
     return (sbi_statement_t){&sbi_squared_cost,
                              {&c->points[0], &c->points[1]},
                              .weights = {c->weights[0], c->weights[1]},
-                             .penalties = {INFINITY, INFINITY},
+                             .penalties = {penalty, penalty},
                              .epsilon = c->epsilon};
 }
 
@@ -26,6 +27,19 @@ sbdm_status_t sbi_couple(sbdm_context_t *context, sinkhorn_t *solver, const sbi_
                          const sinkhorn_options_t *options) {
     const sbi_statement_t statement = statement_of(clouds);
     return sbi_solve_statement(context, solver, &statement, options, false);
+}
+
+sbdm_status_t sbi_wasserstein(sbdm_context_t *context, sinkhorn_t *solver,
+                              const sbi_clouds_t *clouds, double gap, double *distance) {
+    sbi_statement_t statement = statement_of(&(sbi_clouds_t){
+        {clouds->points[0], clouds->points[1]}, .weights = {clouds->weights[0], clouds->weights[1]}});
+    statement.cost = &sbi_euclidean_cost;
+    sinkhorn_options_t options;
+    sinkhorn_options_init(&options, sizeof options);
+    options.gap = gap;
+    SBI_TRY(sbi_solve_statement(context, solver, &statement, &options, false));
+    *distance = solver->outcome.result.transport_cost;
+    return SBDM_OK;
 }
 
 sbdm_status_t sbi_coupling_partners(sbdm_context_t *context, const sinkhorn_t *solver,

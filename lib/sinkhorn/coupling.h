@@ -16,11 +16,17 @@ typedef struct {
     sbdm_input_t points[2];
     const sbdm_input_t *weights[2]; /* NULL for equal ones */
     double epsilon;
+    double penalty; /* on both marginals, or 0 for a balanced problem */
 } sbi_clouds_t;
 
 /* As sinkhorn_solve_points with checked options, but the context's ranks have no part in it. */
 sbdm_status_t sbi_couple(sbdm_context_t *context, sinkhorn_t *solver, const sbi_clouds_t *clouds,
                          const sinkhorn_options_t *options);
+
+/* The cost of the best balanced plan at the Euclidean distance, to within that share. It ignores ε and
+ * the penalty. */
+sbdm_status_t sbi_wasserstein(sbdm_context_t *context, sinkhorn_t *solver,
+                              const sbi_clouds_t *clouds, double gap, double *distance);
 
 /* How many partners a typical source point has. */
 sbdm_status_t sbi_coupling_partners(sbdm_context_t *context, const sinkhorn_t *solver,

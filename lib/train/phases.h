@@ -16,6 +16,10 @@ typedef struct {
 
 /* The context's reports go through `phases` until the end, which passes `status` on. */
 void sbi_phases_begin(sbdm_context_t *context, sbi_phases_t *phases, double start, double share);
+
+/* Moves on to a phase with that share. */
+void sbi_phases_next(sbi_phases_t *phases, double share);
+
 sbdm_status_t sbi_phases_end(sbdm_context_t *context, const sbi_phases_t *phases,
                              sbdm_status_t status);
 

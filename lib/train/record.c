@@ -5,6 +5,10 @@
 static const sbdm_training_options_t DEFAULTS = {
     .size = sizeof DEFAULTS, .validation_share = 0.1, .patience = 0.25, .explicit_zeros = 1};
 
+/* Shares of the first validation loss: a smaller gain is nothing, and a larger one in the second
+ * half of the budget would have gone on. */
+static const double LEAST_GAIN = 0.002, LATE_GAIN = 0.01;
+
 void sbdm_training_options_init(sbdm_training_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
@@ -15,7 +19,7 @@ sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
     SBI_TRY(sbi_read_options(context, "training options", given, &DEFAULTS, options,
                              &options->explicit_zeros));
     if (options->rows && !takes_rows)
-        return SBI_REFUSE(context, "training options have `rows`, which only a model takes");
+        return SBI_REFUSE(context, "training options have `rows`, which only a model or a course takes");
     SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
     if (options->batch_rows != 0)
@@ -46,6 +50,18 @@ sbdm_status_t sbi_write_loss_curve(sbdm_context_t *context, const sbi_record_t *
                                    const sbdm_output_t *curve) {
     return sbi_write_table(context, "curve", curve, record->report.checkpoints, 3,
                            (const double *)record->curve);
+}
+
+void sbi_note_outcome(const sbi_record_t *record, sbdm_quality_t *quality) {
+    const sbdm_training_report_t *r = &record->report;
+    if (r->validation_rows == 0 || r->first_loss - r->best_loss > LEAST_GAIN * r->first_loss)
+        quality->learned_nothing = 0;
+    const double *halfway = record->curve[0];
+    for (int64_t k = 1; k < r->checkpoints && 2 * record->curve[k][0] <= (double)r->steps; k++)
+        halfway = record->curve[k];
+    if (r->validation_rows > 0 && r->stop != SBDM_STOP_NO_IMPROVEMENT && r->best_step == r->steps &&
+        halfway[2] - r->best_loss > LATE_GAIN * r->first_loss)
+        quality->still_improving = 1;
 }
 
 void sbi_describe_record(sbi_archive_t *a, const char *section, sbi_record_t *record) {

@@ -21,6 +21,10 @@ enum {
 /* A validation loss this many times that of a zero output is no longer just a bad fit. */
 static const double DIVERGED = 100;
 
+/* The standard errors that prove a gain are the first, plus the second over the degrees of freedom:
+ * about Student's 97.5% point. */
+static const double PROOF_ERRORS = 2, FEW_ROWS_ERRORS = 5;
+
 /* A loss can stand still only because the learning rate is high. So when patience runs out, the
  * schedule is first run to its end, within this share of the budget. */
 static const double COOL_DOWN = 0.15;
@@ -48,6 +52,7 @@ typedef struct {
     size_t state_bytes;
     double least_loss;
     double *least_row_losses;
+    double *first_row_losses;
     double spent_at_best;
     double cooling_from; /* the budget spent when patience ran out, or 0 */
 
@@ -121,15 +126,28 @@ static double validation_loss(loop_t *loop) {
     return total;
 }
 
+/* Of the difference between the loss and an earlier one. */
+static double standard_error(const loop_t *loop, const double *earlier, double difference) {
+    double variance = 0;
+    for (int64_t i = 0; i < loop->loss_rows; i++)
+        variance +=
+            sbi_square(loop->row_losses[i] - earlier[i] - difference / (double)loop->loss_rows);
+    return sqrt(variance);
+}
+
 /* A few held-out rows favour some early checkpoint by chance. A later one is better trained, so it
  * is kept unless it is worse than the least by more than a standard error and the leeway. */
 static bool holds_up(const loop_t *loop, double loss) {
-    const double excess = loss - loop->least_loss, rows = (double)loop->loss_rows;
-    double variance = 0;
-    for (int64_t i = 0; i < loop->loss_rows; i++)
-        variance += sbi_square(loop->row_losses[i] - loop->least_row_losses[i] - excess / rows);
-    const double gain = loop->record->report.first_loss - loop->least_loss;
-    return excess < fmax(sqrt(variance), loop->regression->leeway * gain);
+    const double excess = loss - loop->least_loss,
+                 gain = loop->record->report.first_loss - loop->least_loss;
+    return excess < fmax(standard_error(loop, loop->least_row_losses, excess),
+                         loop->regression->leeway * gain);
+}
+
+static bool proves_gain(const loop_t *loop, double loss) {
+    const double change = loss - loop->record->report.first_loss, rows = (double)loop->loss_rows;
+    return rows > 1 && -change > (PROOF_ERRORS + FEW_ROWS_ERRORS / (rows - 1)) *
+                                     standard_error(loop, loop->first_row_losses, change);
 }
 
 static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss) {
@@ -140,12 +158,16 @@ static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss
 
 static sbdm_status_t keep_if_best(loop_t *loop, double loss, double spent) {
     sbdm_training_report_t *report = &loop->record->report;
-    const bool best = loss < loop->least_loss || holds_up(loop, loss);
+    if (report->steps == 0)
+        memcpy(loop->first_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
+    const bool best = (loss < loop->least_loss || holds_up(loop, loss)) &&
+                      (report->steps == 0 || !loop->regression->must_prove_gain ||
+                       !loop->can_go_back || proves_gain(loop, loss));
     if (loss < loop->least_loss) {
         loop->least_loss = loss;
         memcpy(loop->least_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
     }
-    if (best)
+    if (best || loss == loop->least_loss)
         loop->spent_at_best = spent;
     if (best || !loop->can_go_back) {
         report->best_loss = loss;
@@ -271,10 +293,11 @@ static sbdm_status_t prepare(loop_t *loop) {
         sbi_scratch(context, VALIDATION_EXAMPLES * instance->shape.outputs, sizeof(float));
     loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
     loop->row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
-    loop->least_row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
+    loop->least_row_losses = sbi_scratch(context, 2 * loop->loss_rows, sizeof(double));
     loop->example_losses = sbi_scratch(context, VALIDATION_EXAMPLES, sizeof(double));
     if (!loop->outputs || !loop->row_losses || !loop->least_row_losses || !loop->example_losses)
         return SBDM_OUT_OF_MEMORY;
+    loop->first_row_losses = loop->least_row_losses + loop->loss_rows;
     loop->regression->draw_validation(loop->regression->owner, &loop->validation);
     loop->loss_limit = DIVERGED * validation_loss(loop);
 

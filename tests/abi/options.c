@@ -87,9 +87,6 @@ static void reserved_fields_must_be_zero(void **state) {
         "reserved");
     const sinkhorn_barycentre_options_t averaging = {sizeof averaging, .reserved = 1};
     assert_refused(sinkhorn_barycentre(context, NULL, in, in, 1, &averaging, out), "reserved");
-    dfm_plan_t *plan;
-    dfm_plan_options_t options = {sizeof options, .reserved = 1};
-    assert_refused(dfm_plan_create(context, &options, &plan), "reserved");
 }
 
 static void a_message_has_the_digits_to_tell_a_value_from_its_limit(void **state) {

@@ -25,13 +25,6 @@ static void bad_input_is_refused_with_the_cause(void **state) {
     dfm_transport_options_t options = along((double[]){0, 1.5}, 2);
     assert_refused(dfm_plan_transport(context, plan, point, &options, out64(out, 1, 2)),
                    "times[1] is 1.5");
-    options.times = (double[]){1, 0};
-    assert_fails(dfm_plan_transport(context, plan, point, &options, out64(out, 1, 2)),
-                 SBDM_UNSUPPORTED, "both_directions");
-    options.times = WHOLE_WAY;
-    options.deterministic = 1;
-    assert_fails(dfm_plan_transport(context, plan, point, &options, out64(out, 1, 2)),
-                 SBDM_UNSUPPORTED, "both_directions");
     assert_refused(dfm_plan_drift(context, plan, DFM_FORWARD, 1, point, out64(out, 1, 2)),
                    "singular");
     x[1] = NAN;
@@ -71,8 +64,7 @@ static void a_cancelled_round_leaves_the_last_good_plan(void **state) {
                      SBDM_CANCELLED, "cancelled");
         sbdm_context_set_progress(context, NULL, NULL);
         assert_memory_equal(paths_of(context, plan, source, same), before, 600 * sizeof *before);
-        assert_true(plan_report(context, plan).rounds == 0 &&
-                    !plan_report(context, plan).has_backward);
+        assert_true(plan_report(context, plan).rounds == 0);
     }
 }
 
@@ -126,6 +118,9 @@ static void a_users_approximator_is_trained_and_steers_the_paths(void **state) {
                    2.2);
     assert_fails(dfm_plan_refine(context, plan, DFM_ROUND_ALTERNATING, NULL, NULL),
                  SBDM_UNSUPPORTED, "no create");
+    const dfm_transport_options_t backward = along((double[]){1, 0}, 2);
+    assert_fails(dfm_plan_transport(context, plan, source, &backward, out64(doubles(1000), 1000, 1)),
+                 SBDM_UNSUPPORTED, "both_directions");
 }
 
 static void a_loaded_plan_tells_its_options(void **state) {
@@ -162,6 +157,26 @@ static void a_loaded_plan_tells_its_options(void **state) {
                 plan_report(context, plan).target_distance);
 }
 
+static void a_file_holds_points_only_if_asked(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_training_options_t training = steps_of_training(2);
+    const sbdm_input_t *x = in64(normal_doubles(40000), 4000, 10);
+    for (int kind = 0; kind < 3; kind++) {
+        const dfm_plan_options_t options = {.method = kind ? DFM_METHOD_MATCHING : DFM_METHOD_GAUSSIAN,
+                                            .coupling = DFM_COUPLING_INDEPENDENT, .save_points = kind == 2};
+        size_t bytes = 1 << 20;
+        void *file = memory((int64_t)bytes, 1);
+        dfm_plan_t *loaded;
+        assert_ok(dfm_plan_serialize(context, fitted_plan(context, options, x, x, 2), file, bytes, &bytes));
+        assert_true((bytes > 40000 * sizeof(float)) == options.save_points);
+        assert_ok(dfm_plan_deserialize(context, file, bytes, NULL, &loaded));
+        until_the_end(loaded, destroy_plan);
+        if (kind > 0)
+            assert_fails(dfm_plan_refine(context, loaded, DFM_ROUND_FORWARD_ONLY, &training, NULL),
+                         kind == 2 ? SBDM_OK : SBDM_UNSUPPORTED, kind == 2 ? "" : "save_points");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(bad_input_is_refused_with_the_cause),
@@ -169,6 +184,6 @@ int main(void) {
         TEST(a_cancelled_round_leaves_the_last_good_plan),
         TEST(few_points_and_constant_columns_work_with_the_default_sigma),
         TEST(a_users_approximator_is_trained_and_steers_the_paths),
-        TEST(a_loaded_plan_tells_its_options)};
+        TEST(a_loaded_plan_tells_its_options), TEST(a_file_holds_points_only_if_asked)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,7 @@ static void the_projection_keeps_the_interpolants_marginals(void **state) {
     for (int i = 0; i < N; i++)
         source[i] = -target[i] + 0.3 * normal();
     const dfm_plan_t *plan = fitted_plan(
-        context, (dfm_plan_options_t){.coupling = DFM_COUPLING_PAIRED, .both_directions = 1},
+        context, (dfm_plan_options_t){.coupling = DFM_COUPLING_PAIRED},
         in64(source, N, 1), in64(target, N, 1), STEPS);
     const double times[2][5] = {{0, 0.25, 0.5, 0.75, 1}, {1, 0.75, 0.5, 0.25, 0}};
     for (int kind = 0; kind < 3; kind++) {
@@ -66,7 +66,7 @@ static void rounds_from_independence_approach_the_closed_form(void **state) {
         assert_near(cross_covariance(*state, plan, source), exp(-M_PI / sqrt(27)), 0.03);
         const dfm_round_report_t first = refine(*state, plan, round);
         assert_between(first.coupling_change, 0.04, 0.2);
-        assert_int_equal(isnan(first.source_distance) != 0, round == DFM_ROUND_FORWARD_ONLY);
+        assert_near(first.source_distance, 0, 0.02);
         refine(*state, plan, round);
         assert_near(cross_covariance(*state, plan, source), gaussian_cross(1, 1, 1), 0.03);
         assert_int_equal(plan_report(*state, plan).rounds, 2);

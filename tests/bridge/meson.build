@@ -1,1 +1,1 @@
-suites += {'bridge': ['closed_form', 'handle', 'matching']}
+suites += {'bridge': ['awkward', 'closed_form', 'course', 'handle', 'matching']}

@@ -170,6 +170,8 @@ static sbdm_status_t call_plan(world_t *w, sbdm_context_t *c, int call) {
     dfm_report_t report = {.size = sizeof report};
     sbdm_training_report_t training = {.size = sizeof training};
     dfm_plan_options_t options = {.size = sizeof options};
+    sbdm_quality_t quality = {.size = sizeof quality};
+    dfm_course_t course = {.size = sizeof course};
     sbdm_file_kind_t kind;
     switch (call) {
     case 0: return dfm_plan_create(c, NULL, P(&w->new_plan));
@@ -187,6 +189,11 @@ static sbdm_status_t call_plan(world_t *w, sbdm_context_t *c, int call) {
     case 12: return dfm_plan_get_options(c, P(w->plan), P(&options));
     case 13: return sbdm_file_kind(c, P("plan"), P(&kind));
     case 14: return sbdm_serialized_kind(c, P(w->files[1]), w->bytes[1], P(&kind));
+    case 15: return dfm_plan_times(c, P(w->plan), out(2, 1));
+    case 16: return dfm_plan_quality(c, P(w->plan), 0, P(&quality));
+    case 17: return dfm_plan_field(c, P(w->plan), 0, 0.5, in(2, 2), NULL, NULL, out(2, 2), NULL);
+    case 18: course.points = in(3, 2); course.times = in(3, 1);
+             return dfm_plan_fit_course(c, P(w->plan), P(&course), &BRIEF);
     default: return dfm_plan_deserialize(c, P(w->files[1]), w->bytes[1], NULL, P(&w->new_plan));
     }
 }
@@ -226,7 +233,7 @@ static void every_spoiled_argument_is_refused(void **state) {
     until_the_end(w->model, destroy_model);
     until_the_end(w->plan, destroy_plan);
     const caller_fn callers[] = {call_parts, call_model, call_solver, call_plan};
-    static const int counts[] = {18, 23, 18, 16};
+    static const int counts[] = {18, 23, 18, 20};
     for (int group = 0; group < COUNT(callers); group++) {
         for (int call = 0; call < counts[group]; call++) {
             assert_ok(attempt(w, callers[group], call, 0, 0));

@@ -173,10 +173,11 @@ static void bridges(sbdm_context_t *context) {
         const int64_t n = pick(4) ? 21 : 1, d = 1 + pick(3);
         const sbdm_input_t *x = in64(points_of(trial / 3, n, d), n, d),
                            *y = in64(points_of(pick(2) ? trial / 3 : pick(SHAPES), n, d), n, d);
-        const dfm_plan_options_t options = {.sigma = &unit,
+        dfm_plan_options_t options = {.sigma = &unit,
                                             .method = (dfm_method_t)(trial % 3),
                                             .coupling = (dfm_coupling_t)pick(3),
-                                            .both_directions = 1};
+                                            .growth = trial % 6 == 0};
+        options.coupling = options.growth ? DFM_COUPLING_ENTROPIC : options.coupling;
         dfm_plan_t *plan = fitted_plan(context, options, x, y, 2);
         dfm_transport_options_t moving =
             along(pick(2) ? (double[]){0, 0.5, 1} : (double[]){1, 0.5, 0}, 3);

@@ -28,7 +28,7 @@ static void a_loaded_copy_behaves_and_trains_as_the_original(void **state) {
         for (int i = 0; i < 2; i++)
             assert_ok(subject_train_further(context, kind, pair[i]));
         assert_same_results(context, use, pair, after);
-        if (kind != POTENTIALS_PLAN)
+        if (kind < POTENTIALS_PLAN)
             assert_memory_not_equal(before[0], after[0], sizeof before[0]);
         subject_destroy(pair[0]);
         subject_destroy(pair[1]);
@@ -52,7 +52,7 @@ static void resuming_goes_on_from_what_was_learned(void **state) {
 
 /* Each fixture has a text file of the values that it gave when it was written. */
 static void check_fixtures(sbdm_context_t *context, int version) {
-    for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < SUBJECTS; kind++) {
+    for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < (version == 1 ? COURSE_PLAN : SUBJECTS); kind++) {
         char path[4096];
         (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), version,
                        SUBJECT_NAMES[kind]);

@@ -47,6 +47,12 @@ static inline double *paths_of(sbdm_context_t *context, const dfm_plan_t *plan,
     return paths;
 }
 
+static inline sbdm_quality_t plan_quality(sbdm_context_t *context, const dfm_plan_t *plan, int64_t segment) {
+    sbdm_quality_t quality = {.size = sizeof quality};
+    assert_ok(dfm_plan_quality(context, plan, segment, &quality));
+    return quality;
+}
+
 static inline dfm_report_t plan_report(sbdm_context_t *context, const dfm_plan_t *plan) {
     dfm_report_t report = {.size = sizeof report};
     assert_ok(dfm_plan_report(context, plan, &report));

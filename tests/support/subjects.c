@@ -6,7 +6,7 @@ enum {
     COLUMNS = 4
 };
 
-const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model", "imputer", "plan", "potentials"};
+const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model", "imputer", "plan", "potentials", "course"};
 
 static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1, 0, 0};
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 6, .batch_rows = 32,
@@ -57,12 +57,25 @@ sbdm_status_t subject_create(sbdm_context_t *context, int kind, subject_t *subje
                                         .column_count = kind == RAW_TABLE ? 2 : 0,
                                         .domains = kind == IMPUTER ? domains : NULL,
                                         .domain_count = kind == IMPUTER ? COLUMNS : 0};
-    const dfm_plan_options_t plan = {sizeof plan, .network = &NETWORK, .both_directions = 1,
-                                     .method = kind == MATCHING_PLAN ? DFM_METHOD_MATCHING
-                                                                     : DFM_METHOD_POTENTIALS};
+    const dfm_plan_options_t plan = {sizeof plan, .network = &NETWORK,
+                                     .method = kind == POTENTIALS_PLAN ? DFM_METHOD_POTENTIALS : DFM_METHOD_MATCHING,
+                                     .save_points = kind == MATCHING_PLAN, .growth = kind == COURSE_PLAN,
+                                     .growth_penalty = kind == COURSE_PLAN ? 1 : 0};
     *subject = (subject_t){0};
     return kind <= IMPUTER ? sbdm_model_create(context, &model, &subject->model)
                            : dfm_plan_create(context, &plan, &subject->plan);
+}
+
+static sbdm_status_t fit_course(sbdm_context_t *context, dfm_plan_t *plan, const table_t *t) {
+    double times[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        times[i] = i < 20 ? 0 : i < 40 ? 0.25 : 2;
+    const sbdm_input_t views[] = {sbdm_input_f64(t->rows[0], ROWS, COLUMNS), sbdm_input_f64(times, ROWS, 1),
+                                  sbdm_input_f64(t->condition, ROWS, 1),
+                                  {t->rows[0], ROWS, 1, COLUMNS, SBDM_FLOAT64, SBDM_ROW_MAJOR},
+                                  sbdm_input_f64((const double[]){1, 2, 5}, 3, 1)};
+    const dfm_course_t course = {sizeof course, views, views + 1, views + 2, views + 3, views + 4};
+    return dfm_plan_fit_course(context, plan, &course, &TRAINING);
 }
 
 sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject) {
@@ -77,6 +90,8 @@ sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject) 
         return sbdm_model_fit(context, subject.model, &rows, &condition, &TRAINING);
     if (kind == IMPUTER)
         return sbdm_model_fit_imputer(context, subject.model, &rows, t.missing[0], NULL, &TRAINING);
+    if (kind == COURSE_PLAN)
+        return fit_course(context, subject.plan, &t);
     return dfm_plan_fit(context, subject.plan, &source, &target, NULL, NULL, &TRAINING);
 }
 
@@ -90,12 +105,15 @@ sbdm_status_t subject_use(sbdm_context_t *context, int kind, subject_t subject,
                                             .steps = 5,
                                             .scheme = SBDM_SCHEME_EXPONENTIAL,
                                             .explicit_zeros = 1};
+    const sbdm_input_t first_column = {t.rows[0], 4, 1, COLUMNS, SBDM_FLOAT64, SBDM_ROW_MAJOR};
     const dfm_transport_options_t flow = {.size = sizeof flow,
                                           .draws = 1,
                                           .steps = 8,
                                           .times = (const double[]){0.1, 0.9},
                                           .time_count = 2,
-                                          .deterministic = 1};
+                                          .deterministic = 1,
+ .labels = kind == COURSE_PLAN ? &condition : NULL,
+ .conditions = kind == COURSE_PLAN ? &first_column : NULL};
     if (kind < IMPUTER)
         return sbdm_model_sample(context, subject.model, kind == RAW_TABLE ? NULL : &condition,
                                  &sampling, &result);

@@ -8,8 +8,9 @@ enum {
     RAW_TABLE,      /* with a large category, its family, gaps, a point mass and an order */
     WHITENED_MODEL, /* conditional, with a trend, a warp, a total and a constant */
     IMPUTER,        /* with domains */
-    MATCHING_PLAN,  /* in both directions */
+    MATCHING_PLAN,  /* saved with its points */
     POTENTIALS_PLAN,
+    COURSE_PLAN, /* of three times, with labels, a condition and growth */
     SUBJECTS,
     SUBJECT_VALUES = 4 * 4, /* that subject_use writes */
 };

@@ -19,10 +19,6 @@ static const double LEEWAY = 0.15, ROWS_FOR_LEEWAY = 8000;
 /* Of a budget in seconds, when there are numbers to learn too. */
 static const double STATES_SHARE = 0.5;
 
-/* Shares of the first validation loss: a smaller gain is nothing, and a larger one in the second
- * half of the budget would have gone on. */
-static const double LEAST_GAIN = 0.002, LATE_GAIN = 0.01;
-
 sbi_row_t sbi_lesson_row(const sbi_lessons_t *l, int worker, int64_t row) {
     const sbi_fit_t *fit = l->model->fit;
     const int64_t count = fit->data.states.count, d = fit->data.dimension;
@@ -45,18 +41,6 @@ typedef struct {
     double start; /* its part of the whole training */
     double share;
 } course_t;
-
-static void note_outcome(const sbi_record_t *record, sbdm_quality_t *quality) {
-    const sbdm_training_report_t *r = &record->report;
-    if (r->validation_rows == 0 || r->first_loss - r->best_loss > LEAST_GAIN * r->first_loss)
-        quality->learned_nothing = 0;
-    const double *halfway = record->curve[0];
-    for (int64_t k = 1; k < r->checkpoints && 2 * record->curve[k][0] <= (double)r->steps; k++)
-        halfway = record->curve[k];
-    if (r->validation_rows > 0 && r->stop != SBDM_STOP_NO_IMPROVEMENT && r->best_step == r->steps &&
-        halfway[2] - r->best_loss > LATE_GAIN * r->first_loss)
-        quality->still_improving = 1;
-}
 
 static sbdm_status_t take_course(sbi_lessons_t *l, course_t *c, sbdm_training_options_t options) {
     sbdm_context_t *context = l->context;
@@ -83,7 +67,7 @@ static sbdm_status_t take_course(sbi_lessons_t *l, course_t *c, sbdm_training_op
     l->training_share = fit->record.report.stop == SBDM_STOP_NO_IMPROVEMENT
                             ? 1
                             : (double)examples / sbi_default_examples(&c->shape);
-    note_outcome(&fit->record, &fit->quality);
+    sbi_note_outcome(&fit->record, &fit->quality);
     return SBDM_OK;
 }
 

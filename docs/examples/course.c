@@ -1,0 +1,82 @@
+/* Learns a course in which one kind of cell branches into two, from four snapshots, and draws it.
+ *
+ *     course picture.png [training steps]
+ */
+#include "example.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SNAPSHOTS = 4,
+    POINTS = 1200 * SNAPSHOTS,
+    PATHS = 150,
+    TIMES = 71,
+    WIDTH = 460,
+    HEIGHT = 320
+};
+
+static const double DAYS[SNAPSHOTS] = {0, 2, 3, 7};
+static const uint32_t COLOURS[SNAPSHOTS] = {0x0b3d91, 0x2b8a3e, 0xe8a500, 0xd9480f};
+
+static double cells[POINTS][2], days[POINTS], starts[PATHS][2], paths[PATHS][TIMES][2];
+
+static void make_cells(sbdm_context_t *context) {
+    const sbdm_output_t noise = sbdm_output_f64(cells[0], POINTS, 2),
+                        fresh = sbdm_output_f64(starts[0], PATHS, 2);
+    check(context, sbdm_noise_normal(context, NULL, &noise));
+    check(context, sbdm_noise_normal(context, NULL, &fresh));
+    for (int i = 0; i < POINTS; i++) {
+        const double day = days[i] = DAYS[i % SNAPSHOTS], fate = i / SNAPSHOTS % 3 ? 1 : -1;
+        cells[i][0] = 0.2 * cells[i][0] + day;
+        cells[i][1] = 0.2 * cells[i][1] + fate * sqrt(fmax(0, day - 2));
+    }
+    for (int i = 0; i < PATHS; i++)
+        for (int k = 0; k < 2; k++)
+            starts[i][k] *= 0.2;
+}
+
+/* The snapshots, and beside them the paths of new cells. */
+static void write_picture(const char *path) {
+    const picture_t picture = picture_new(2 * WIDTH, HEIGHT);
+    const plot_t data = {picture, 55, 0.5 * HEIGHT, 50}, learned = {picture, WIDTH + 55, 0.5 * HEIGHT, 50};
+    for (int i = 0; i < POINTS; i++)
+        plot_dot(data, cells[i], COLOURS[i % SNAPSHOTS]);
+    for (int i = 0; i < PATHS; i++)
+        for (int k = 1; k < TIMES; k++)
+            plot_line(learned, paths[i][k - 1], paths[i][k], 0x404040, 0.25);
+    for (int i = 0; i < PATHS; i++)
+        for (int k = 0; k < SNAPSHOTS; k++)
+            plot_dot(learned, paths[i][lround(DAYS[k] * 10)], COLOURS[k]);
+    picture_finish(picture, path);
+}
+
+int main(int count, char **words) {
+    if (count < 2) {
+        (void)fputs("usage: course picture.png [training steps]\n", stderr);
+        return EXIT_FAILURE;
+    }
+    sbdm_context_t *context = start_context();
+    make_cells(context);
+    const sbdm_input_t points = sbdm_input_f64(cells[0], POINTS, 2), when = sbdm_input_f64(days, POINTS, 1);
+    const dfm_course_t course = {.size = sizeof course, .points = &points, .times = &when};
+    const sbdm_training_options_t training = {.size = sizeof training,
+                                              .steps = count > 2 ? strtoll(words[2], NULL, 10) : 0};
+    dfm_plan_t *plan;
+    check(context, dfm_plan_create(context, NULL, &plan));
+    check(context, dfm_plan_fit_course(context, plan, &course, &training));
+
+    double times[TIMES];
+    for (int k = 0; k < TIMES; k++)
+        times[k] = k / 10.0;
+    const dfm_transport_options_t options = {
+        .size = sizeof options, .times = times, .time_count = TIMES, .keep = SBDM_KEEP_PATH};
+    const sbdm_input_t fresh = sbdm_input_f64(starts[0], PATHS, 2);
+    const sbdm_output_t moved = sbdm_output_f64(paths[0][0], (int64_t)PATHS * TIMES, 2);
+    check(context, dfm_plan_transport(context, plan, &fresh, &options, &moved));
+    write_picture(words[1]);
+    dfm_plan_destroy(plan);
+    sbdm_context_destroy(context);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,136 @@
+#include "bridge/conditions.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* In deviations. A condition further out than this is in other units, or of another kind. */
+static const double FARTHEST_CONDITION = 1e6;
+
+int64_t sbi_place_among(const double *values, int64_t count, double value) {
+    int64_t low = 0;
+    for (int64_t high = count; high - low > 1;) {
+        const int64_t middle = (low + high) / 2;
+        *(values[middle] <= value ? &low : &high) = middle;
+    }
+    return low;
+}
+
+sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
+                                  const sbdm_input_t *vector, int64_t most, double **values,
+                                  int64_t *count) {
+    double *list = *values = sbi_take(context, memory, most, sizeof *list);
+    if (!list)
+        return SBDM_OUT_OF_MEMORY;
+    *count = 0;
+    for (int64_t i = 0; i < vector->rows; i++) {
+        const double value = sbi_element(vector, i, 0);
+        int64_t place = sbi_place_among(list, *count, value);
+        if (*count > 0 && list[place] == value)
+            continue;
+        if (*count == most)
+            return SBI_REFUSE(context, "%s has more than %" PRId64 " distinct values; group them",
+                              name, most);
+        place += *count > 0 && list[place] < value;
+        memmove(list + place + 1, list + place, (size_t)((*count)++ - place) * sizeof *list);
+        list[place] = value;
+    }
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
+                                   const sbdm_input_t *labels, const sbdm_input_t *numbers,
+                                   sbi_conditioning_t *c) {
+    *c = (sbi_conditioning_t){.columns = numbers ? numbers->columns : 0};
+    if (labels)
+        SBI_TRY(sbi_distinct_values(context, memory, "labels", labels, SBI_MOST_LABELS, &c->labels,
+                                    &c->label_count));
+    if (!numbers)
+        return SBDM_OK;
+    c->means = sbi_take(context, memory, 2 * c->columns, sizeof *c->means);
+    if (!c->means)
+        return SBDM_OUT_OF_MEMORY;
+    c->scales = c->means + c->columns;
+    for (int64_t k = 0; k < c->columns; k++) {
+        const double first = sbi_element(numbers, 0, k), rows = (double)numbers->rows,
+                     reach = sbi_largest_offset(numbers, k, first);
+        double mean = 0, squares = 0;
+        for (int64_t i = 0; reach > 0 && i < numbers->rows; i++) {
+            const double value = (sbi_element(numbers, i, k) - first) / reach;
+            mean += value / rows;
+            squares += value * value / rows;
+        }
+        c->means[k] = first + mean * reach;
+        if (squares > mean * mean)
+            c->scales[k] = 1 / (sqrt(squares - mean * mean) * reach);
+    }
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_conditions_init(sbdm_context_t *context, sbi_arena_t *memory,
+                                  const sbi_conditioning_t *c, int64_t count,
+                                  sbi_conditions_t *conditions) {
+    *conditions = (sbi_conditions_t){0};
+    if (c->label_count > 0)
+        conditions->labels = sbi_take(context, memory, count, sizeof(int32_t));
+    if (c->columns > 0)
+        conditions->numbers = sbi_take(context, memory, count * c->columns, sizeof(float));
+    return (c->label_count > 0 && !conditions->labels) || (c->columns > 0 && !conditions->numbers)
+               ? SBDM_OUT_OF_MEMORY
+               : SBDM_OK;
+}
+
+static sbdm_status_t check_presence(sbdm_context_t *context, const char *name,
+                                    const sbdm_input_t *view, int64_t count, int64_t columns) {
+    if (!view != (columns == 0))
+        return SBI_REFUSE(context,
+                          view ? "%s are given, but the plan was fitted without"
+                               : "the plan was fitted with %s, so each point needs its own",
+                          name);
+    return view ? sbi_check_input(context, name, view, count, columns) : SBDM_OK;
+}
+
+sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
+                                  const sbi_conditioning_t *c, int64_t count,
+                                  const sbdm_input_t *labels, const sbdm_input_t *numbers,
+                                  sbi_conditions_t *conditions) {
+    SBI_TRY(check_presence(context, "labels", labels, count, c->label_count > 0));
+    SBI_TRY(check_presence(context, "conditions", numbers, count, c->columns));
+    SBI_TRY(sbi_conditions_init(context, memory, c, count, conditions));
+    for (int64_t i = 0; conditions->labels && i < count; i++) {
+        const double label = sbi_element(labels, i, 0);
+        conditions->labels[i] = (int32_t)sbi_place_among(c->labels, c->label_count, label);
+        if (c->labels[conditions->labels[i]] != label)
+            return SBI_REFUSE(context,
+                              "labels is %.17g at row %" PRId64
+                              " (counting from 0), which the plan has not seen",
+                              label, i);
+    }
+    for (int64_t at = 0; conditions->numbers && at < count * c->columns; at++) {
+        const int64_t i = at / c->columns, k = at % c->columns;
+        const double value = (sbi_element(numbers, i, k) - c->means[k]) * c->scales[k];
+        if (!(fabs(value) <= FARTHEST_CONDITION))
+            return SBI_REFUSE(context,
+                              "conditions is %g at row %" PRId64 ", column %" PRId64
+                              " (counting from 0), far from all that the plan has seen",
+                              sbi_element(numbers, i, k), i, k);
+        conditions->numbers[at] = (float)value;
+    }
+    return SBDM_OK;
+}
+
+void sbi_copy_condition(const sbi_conditioning_t *c, sbi_conditions_t from, int64_t point,
+                        sbi_conditions_t to, int64_t place) {
+    if (from.labels)
+        to.labels[place] = from.labels[point];
+    for (int64_t k = 0; k < c->columns; k++)
+        to.numbers[place * c->columns + k] = from.numbers[point * c->columns + k];
+}
+
+void sbi_write_features(const sbi_conditioning_t *c, sbi_conditions_t conditions, int64_t point,
+                        float *features) {
+    for (int64_t k = 0; k < c->label_count; k++)
+        features[k] = k == conditions.labels[point] ? 1 : 0;
+    for (int64_t k = 0; k < c->columns; k++)
+        features[c->label_count + k] = conditions.numbers[point * c->columns + k];
+}

@@ -1,0 +1,349 @@
+/* An example is the point x = (1 − s) x₀ + s x₁ + γz of a pair's path, where γ² = (1 + width) s(1 − s).
+ * Noise of unit strength keeps those marginals with the drifts
+ *
+ *     forward  E[ x₁ − x₀ + (γ′ − 1/2γ) z | x ],     backward  E[ x₀ − x₁ − (γ′ + 1/2γ) z | x ]
+ *
+ * (Albergo, Boffi and Vanden-Eijnden 2023). A head's target is that, less the linear drift. Examples come
+ * in pairs with z and −z, which cancels the part of the gradient that diverges at the ends.
+ *
+ * Training sees no held-out point, and is judged on pairs of two. With one known end, learning it by
+ * heart would pass, and that is what draws paths away from the true law. */
+#include "bridge/fit/matching.h"
+
+#include "approx/network.h"
+#include "bridge/fit/paths.h"
+#include "bridge/fit/pursuit.h"
+#include "core/cpu.h"
+#include "random/noise.h"
+#include "train/regression.h"
+#include "train/sizing.h"
+
+#include <string.h>
+
+enum {
+    FRESH_PAIRS = 1 << 13,
+    VALIDATION_PAIRS = 4096,
+    MOST_WITNESSES = 2048,
+    MOST_SIZING_ROWS = 40000, /* time grows as these do; past them, a larger budget is the user's to give */
+};
+
+/* Of the default training. A correction is smoother than a score, and a warm start has most of it. */
+static const double COLD_SHARE = 0.5, WARM_SHARE = 0.25;
+
+static const double LEAST_GROWTH_SCALE = 0.01;
+
+/* A held-out point. Its pairs count as one row of the validation, since their losses go together. */
+typedef struct {
+    int64_t count; /* of its pairs that are kept */
+    double weight;
+} witness_t;
+
+typedef struct {
+    sbdm_context_t *context;
+    const sbi_segment_t *segment;
+    const sbi_pairs_t *source;
+    sbi_correction_t *made;
+    sbi_clock_t clock;
+    uint64_t seed;
+    double start; /* by the clock */
+    float *rows[2]; /* of the pairs' ends, in the forward frame */
+    sbi_pair_t *training;
+    int64_t training_count;
+    witness_t *witnesses;
+    int64_t witness_count;
+    int64_t pairs_each;
+    sbi_pair_t *validation; /* by witness */
+    sbi_turn_t turn;
+    sbi_per_worker_t work;
+    int64_t drawn;
+} matching_t;
+
+/* A pair of examples. */
+typedef struct {
+    sbi_pair_t pair;
+    double s; /* forward */
+} site_t;
+
+/* A half step short of either end, where the targets are singular. */
+static double time_at(const matching_t *task, double quantile) {
+    const double theta = (0.5 + quantile * (SBI_BRIDGE_STEPS - 1)) / SBI_BRIDGE_STEPS;
+    return sbi_own_time(task->made->home, sbi_clock_time(&task->clock, theta));
+}
+
+/* Writes x, and a direction's raw target `count` rows later, in the forward frame. */
+static void place_examples(const matching_t *task, dfm_direction_t direction, const site_t *sites,
+                           int64_t count, const float *noise, float *points) {
+    const int64_t d = task->segment->dimension;
+    const double *widths = task->made->departures[DFM_FORWARD].widths;
+    const float sign = direction == DFM_FORWARD ? 1 : -1;
+    for (int64_t i = 0; i < count; i++) {
+        const site_t *site = &sites[i / 2];
+        const float *x0 = task->rows[0] + site->pair.rows[0] * d,
+                    *x1 = task->rows[1] + site->pair.rows[1] * d, *z = noise + i * d;
+        const float ahead = (float)site->s, behind = (float)(1 - site->s);
+        float *restrict x = points + i * d, *restrict target = x + count * d;
+        for (int64_t k = 0; k < d; k++) {
+            const float wide = 1 + (float)widths[k], spread = sqrtf(wide * ahead * behind);
+            x[k] = behind * x0[k] + ahead * x1[k] + spread * z[k];
+            target[k] = sign * (x1[k] - x0[k]) + (sign * wide * (behind - ahead) - 1) / (2 * spread) * z[k];
+        }
+    }
+}
+
+static void write_head(const matching_t *task, int worker, dfm_direction_t direction,
+                       const site_t *sites, const float *noise, const sbi_examples_t *e) {
+    const sbi_correction_t *c = task->made;
+    const sbi_frame_t *frame = &task->segment->frames[direction];
+    const int64_t d = frame->dimension, width = c->instance.shape.outputs;
+    float *slopes = sbi_worker_block(&task->work, worker), *output_scales = slopes + d,
+          *input_scales = output_scales + d, *points = input_scales + d;
+    place_examples(task, direction, sites, e->rows, noise, points);
+    if (direction == DFM_BACKWARD)
+        sbi_turn(&task->turn, worker, 2 * e->rows, points, points);
+    for (int64_t i = 0; i < e->rows; i++) {
+        const double s = sbi_own_time(direction, sites[i / 2].s);
+        if (i % 2 == 0) {
+            sbi_frame_slopes(frame, &c->departures[direction], s, 0, slopes);
+            sbi_frame_output_scales(frame, &c->departures[direction], s, output_scales);
+        }
+        const float *x = points + i * d, *raw = x + e->rows * d;
+        float *target = e->targets + i * width + (direction == c->home ? 0 : d);
+        for (int64_t k = 0; k < d; k++)
+            target[k] = (raw[k] - slopes[k] * x[k]) * output_scales[k] /
+                        (output_scales[k] * output_scales[k] + 1e-12f);
+        if (direction != c->home)
+            continue;
+        if (i % 2 == 0)
+            sbi_frame_input_scales(frame, &c->departures[direction], s, input_scales);
+        sbi_write_inputs(c, d, x, input_scales, e->inputs + i * c->instance.shape.inputs);
+        e->times[i] = sbi_clock_coordinate(&task->clock, s);
+    }
+}
+
+/* At most SBI_DRAW_ROWS of them, whose inputs start with their noise on entry. */
+static void make_examples(const matching_t *task, int worker, const site_t *sites,
+                          const sbi_examples_t *e) {
+    const sbi_correction_t *c = task->made;
+    const sbdm_shape_t *shape = &c->instance.shape;
+    if (c->heads == 2)
+        write_head(task, worker, sbi_reverse(c->home), sites, e->inputs, e);
+    write_head(task, worker, c->home, sites, e->inputs, e);
+    for (int64_t i = 0; i < e->rows; i++) {
+        const site_t *site = &sites[i / 2];
+        /* The two ends' conditions are only alike, so the nearer one's is taken. */
+        const int end = site->s > 0.5;
+        const sbi_population_t *p = &task->source->ends[end];
+        sbi_write_features(p->conditioning, p->conditions, site->pair.rows[end],
+                           e->conditions + i * shape->conditions);
+        e->weights[i] = (float)sbi_pair_weight(site->pair, site->s);
+        if (c->growth_scale > 0)
+            e->targets[(i + 1) * shape->outputs - 1] = (float)(site->pair.growth / c->growth_scale);
+    }
+}
+
+static void draw(const void *owner, int worker, int64_t first, const sbi_examples_t *examples) {
+    const matching_t *task = owner;
+    const sbi_kernels_t *kernels = sbi_kernels(task->context->isa);
+    sbi_choice_t choices[SBI_DRAW_ROWS / 2];
+    site_t sites[SBI_DRAW_ROWS / 2];
+    sbi_choose_pairs(kernels, task->seed, first / 2, task->training_count, choices);
+    sbi_draw_antithetic(kernels, task->seed, SBI_STREAM_TRAINING, first / 2, task->segment->dimension,
+                        examples);
+    for (int k = 0; k < SBI_DRAW_ROWS / 2; k++)
+        sites[k] = (site_t){task->training[choices[k].index], time_at(task, choices[k].quantile)};
+    make_examples(task, worker, sites, examples);
+}
+
+/* Pair k of the examples is witness k's, modulo their number. With none, training pairs serve. */
+static void draw_validation(const void *owner, const sbi_examples_t *all) {
+    const matching_t *task = owner;
+    const sbdm_shape_t *shape = &task->made->instance.shape;
+    const int64_t pairs = all->rows / 2, count = task->witness_count, d = task->segment->dimension;
+    for (int64_t k = 0; k < pairs; k++) {
+        const witness_t *w = count ? &task->witnesses[k % count] : NULL;
+        const site_t site = {w ? task->validation[k % count * task->pairs_each + k / count % w->count]
+                               : task->training[sbi_scattered_row(k, 0, task->training_count)],
+                             time_at(task, ((double)sbi_scattered_row(k, 0, pairs) + 0.5) / (double)pairs)};
+        const sbi_examples_t e = {2, all->times + 2 * k, all->inputs + 2 * k * shape->inputs,
+                                  all->conditions + 2 * k * shape->conditions,
+                                  all->targets + 2 * k * shape->outputs, all->weights + 2 * k};
+        sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, k, d, &e);
+        make_examples(task, 0, &site, &e);
+        for (int i = 0; w && i < 2; i++)
+            e.weights[i] *= (float)w->weight;
+    }
+}
+
+static sbdm_status_t refill(matching_t *task) {
+    sbdm_context_t *context = task->context;
+    const sbi_segment_t *segment = task->segment;
+    sbdm_input_t drawn[2];
+    SBI_TRY(sbi_draw_pairs(context, task->source->draw, task->source->user,
+                           task->source->ends->count + task->drawn, FRESH_PAIRS, segment->dimension, drawn));
+    task->drawn += FRESH_PAIRS;
+    for (int side = 0; side < 2; side++) {
+        float *rows = task->rows[side];
+        const sbdm_input_t converted = sbdm_input_f32(rows, FRESH_PAIRS, segment->dimension);
+        SBI_TRY(sbi_population_convert(context, &segment->populations[side], segment->unit,
+                                       &drawn[side], (sbi_conditions_t){0}, NULL, rows));
+        SBI_TRY(sbi_frame_enter_all(context, &segment->frames[DFM_FORWARD], &converted, rows));
+    }
+    task->training_count = FRESH_PAIRS;
+    for (int32_t k = 0; k < FRESH_PAIRS; k++)
+        task->training[k] = (sbi_pair_t){{k, k}, 0};
+    return SBDM_OK;
+}
+
+/* Fresh pairs overwrite the first ones, from which the validation examples have been made by then. */
+static sbdm_status_t keep_fresh(void *owner, int64_t examples_so_far) {
+    matching_t *task = owner;
+    if (examples_so_far / 2 < task->drawn)
+        return SBDM_OK;
+    sbi_mark_t mark = sbi_scratch_begin(task->context);
+    return sbi_scratch_end(task->context, mark, refill(task));
+}
+
+static int held_ends(const sbi_pairs_t *pairs, sbi_pair_t pair) {
+    return pairs->ends[0].held_out[pair.rows[0]] + pairs->ends[1].held_out[pair.rows[1]];
+}
+
+/* Groups the pairs with that many held-out ends by their point in the smaller population. */
+static sbdm_status_t choose_witnesses(matching_t *task, int held) {
+    const sbi_pairs_t *source = task->source;
+    const sbi_pair_t *end = source->list + source->count;
+    const int side = task->segment->populations[1].count < task->segment->populations[0].count;
+    int32_t *places = sbi_scratch(task->context, source->ends[side].count, sizeof *places); /* from 1 */
+    task->witnesses = sbi_scratch(task->context, MOST_WITNESSES, sizeof *task->witnesses);
+    task->validation = sbi_scratch(task->context, VALIDATION_PAIRS + MOST_WITNESSES, sizeof(sbi_pair_t));
+    if (!places || !task->witnesses || !task->validation)
+        return SBDM_OUT_OF_MEMORY;
+    double total = 0;
+    for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
+        int32_t *place = &places[pair->rows[side]];
+        if (held_ends(source, *pair) != held || (*place == 0 && task->witness_count == MOST_WITNESSES))
+            continue;
+        if (*place == 0)
+            *place = (int32_t)++task->witness_count;
+        task->witnesses[*place - 1].weight++;
+        total++;
+    }
+    task->pairs_each = sbi_divide_up(VALIDATION_PAIRS, sbi_max(1, task->witness_count));
+    for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
+        const int64_t w = places[pair->rows[side]] - 1;
+        if (w >= 0 && held_ends(source, *pair) == held && task->witnesses[w].count < task->pairs_each)
+            task->validation[w * task->pairs_each + task->witnesses[w].count++] = *pair;
+    }
+    for (int64_t w = 0; w < task->witness_count; w++)
+        task->witnesses[w].weight *= (double)task->witness_count / total;
+    return SBDM_OK;
+}
+
+/* A handful of points may have no pair of each kind. */
+static sbdm_status_t deal_pairs(matching_t *task) {
+    const sbi_pairs_t *source = task->source;
+    int64_t counts[3] = {0};
+    for (int64_t k = 0; k < source->count; k++)
+        counts[held_ends(source, source->list[k])]++;
+    task->training = sbi_take_uncleared(task->context, &task->context->scratch,
+                                        sbi_max(source->count, FRESH_PAIRS), sizeof(sbi_pair_t));
+    if (!task->training)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t k = 0; k < source->count; k++)
+        if (counts[0] == 0 || held_ends(source, source->list[k]) == 0)
+            task->training[task->training_count++] = source->list[k];
+    return counts[0] > 0 ? choose_witnesses(task, counts[2] > 0 ? 2 : 1) : SBDM_OK;
+}
+
+static sbdm_status_t prepare(matching_t *task) {
+    sbdm_context_t *context = task->context;
+    const sbi_frame_t *frame = &task->segment->frames[DFM_FORWARD];
+    const int64_t d = frame->dimension;
+    task->clock = sbi_correction_clock(task->made, task->segment);
+    SBI_TRY(sbi_find_departures(context, task->segment, task->source, task->made->departures));
+    for (int side = 0; side < 2; side++) {
+        const sbdm_input_t points = sbi_population_view(&task->source->ends[side]);
+        task->rows[side] = sbi_take_uncleared(context, &context->scratch, points.rows * d, sizeof(float));
+        if (!task->rows[side])
+            return SBDM_OUT_OF_MEMORY;
+        SBI_TRY(sbi_frame_enter_all(context, frame, &points, task->rows[side]));
+    }
+    SBI_TRY(deal_pairs(task));
+    SBI_TRY(sbi_turn_init(context, frame, context->threads, (int64_t)2 * SBI_DRAW_ROWS, &task->turn));
+    return sbi_per_worker(context, context->threads, (3 + 2 * SBI_DRAW_ROWS) * d, sizeof(float),
+                          &task->work);
+}
+
+static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task, const sbi_correction_t *earlier,
+                           sbdm_training_options_t options) {
+    sbdm_context_t *context = task->context;
+    sbi_correction_t *made = task->made;
+    const sbi_population_t *p = task->segment->populations;
+    SBI_TRY(prepare(task));
+    options.seconds = fmax(options.seconds - (sbi_seconds() - task->start), options.seconds / 2);
+    sbdm_shape_t shape = made->instance.shape;
+    shape.seed = task->seed;
+    shape.training_rows = task->source->draw ? 0 : sbi_min((p[0].count + p[1].count) / 2, MOST_SIZING_ROWS);
+    const bool warm = earlier && earlier->instance.slots.save;
+    shape = sbi_size_training(context, &options, plan->options.approximator ? NULL : &plan->network,
+                              warm ? WARM_SHARE : COLD_SHARE, shape);
+    /* A second head is much the same function as the first, and needs no wider a network. */
+    sbdm_network_options_t network = plan->network;
+    sbdm_shape_t one_head = shape;
+    one_head.outputs = task->segment->dimension;
+    network.width = sbi_choose_network(network, &one_head).width;
+    SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance, &shape,
+                                      &made->instance)
+                 : sbi_instance_for(context, plan->options.approximator, &network, &shape,
+                                    &made->instance));
+    const sbi_regression_t regression = {.owner = task,
+                                         .training_rows = task->training_count,
+                                         .validation_rows = task->witness_count,
+                                         .must_prove_gain = !warm && made->heads == 2 && made->view_count == 0,
+                                         .prepare = task->source->draw ? keep_fresh : NULL,
+                                         .draw = draw,
+                                         .draw_validation = draw_validation};
+    return sbi_train(context, &made->instance, &regression, &options, &made->record);
+}
+
+static double growth_scale_of(const sbi_pairs_t *pairs) {
+    double squares = 0;
+    for (int64_t k = 0; k < pairs->count; k++)
+        squares += sbi_square(pairs->list[k].growth);
+    return fmax(sqrt(squares / (double)pairs->count), LEAST_GROWTH_SCALE);
+}
+
+/* It has the earlier one's form, to start from what that has learned. */
+static sbdm_status_t create(sbdm_context_t *context, const dfm_plan_t *plan, const sbi_segment_t *segment,
+                            dfm_direction_t direction, const sbi_pairs_t *pairs, sbi_correction_t **made) {
+    const sbi_correction_t *earlier = segment->corrections[direction];
+    const int heads = earlier ? earlier->heads : plan->options.approximator ? 1 : 2;
+    int64_t count = earlier ? earlier->view_count : 0;
+    float *views = earlier ? earlier->views : sbi_scratch(context, SBI_MOST_VIEWS * segment->dimension, sizeof *views);
+    if (!views)
+        return SBDM_OUT_OF_MEMORY;
+    if (!earlier && heads == 2)
+        SBI_TRY(sbi_find_views(context, segment, views, &count));
+    *made = sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads, count,
+                                  plan->options.growth ? growth_scale_of(pairs) : 0);
+    if (!*made)
+        return SBDM_OUT_OF_MEMORY;
+    memcpy((*made)->views, views, (size_t)(count * segment->dimension) * sizeof *views);
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan, const sbi_segment_t *segment,
+                        dfm_direction_t direction, const sbi_pairs_t *pairs,
+                        const sbdm_training_options_t *options, sbi_correction_t **correction) {
+    matching_t task = {context, segment, pairs, .seed = sbi_derive_seed(options->seed, direction),
+                       .start = sbi_seconds()};
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    sbdm_status_t status =
+        sbi_scratch_end(context, mark, create(context, plan, segment, direction, pairs, &task.made));
+    if (status == SBDM_OK)
+        status = sbi_scratch_end(context, mark, learn(plan, &task, segment->corrections[direction], *options));
+    if (status == SBDM_OK)
+        *correction = task.made;
+    else
+        sbi_correction_destroy(task.made);
+    return status;
+}

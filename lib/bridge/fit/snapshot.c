@@ -1,0 +1,161 @@
+#include "bridge/fit/snapshot.h"
+
+#include "table/whitening.h"
+#include "train/split.h"
+
+enum {
+    SAMPLE_ROWS = 4096, /* for quantiles */
+    LEAST_WILD_ROWS = 16, /* fewer have no bulk to lie outside */
+};
+
+/* A row is wild if it lies FENCE times as far from a column's median as all but this share do. Student's
+ * t with 2.5 degrees of freedom loses 3e-5 of its mass so. */
+static const double TAIL_SHARE = 0.005, FENCE = 8;
+
+sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
+                                 const sbdm_input_t *weights, sbi_snapshot_t *s) {
+    sbi_population_t *p = &s->population;
+    SBI_TRY(sbi_check_integer(context, "the number of points", s->points.rows, 1, INT32_MAX));
+    p->count = s->points.rows;
+    p->columns = s->points.columns;
+    p->weights = sbi_take(context, memory, p->count, sizeof *p->weights);
+    p->held_out = sbi_take(context, memory, p->count, sizeof *p->held_out);
+    if (!p->weights || !p->held_out)
+        return SBDM_OUT_OF_MEMORY;
+    return sbi_read_weights(context, name, weights, p->count, p->weights, &(double){0});
+}
+
+/* A column whose bulk is constant has no fence, since any other value is then its signal. */
+static void mark_wild(const sbi_snapshot_t *s, int64_t column, int64_t count, const int64_t *sample,
+                      double *values, bool *wild) {
+    for (int64_t i = 0; i < count; i++)
+        values[i] = sbi_element(&s->points, sample[i], column);
+    sbi_sort(count, values);
+    const double median = values[count / 2];
+    int64_t low = 0, high = count - 1;
+    for (int64_t k = 0; k < (int64_t)ceil(TAIL_SHARE * (double)count); k++) {
+        if (median - values[low] > values[high] - median)
+            low++;
+        else
+            high--;
+    }
+    const double fence = FENCE * fmax(median - values[low], values[high] - median);
+    for (int64_t i = 0; fence > 0 && i < s->points.rows; i++)
+        wild[i] |= fabs(sbi_element(&s->points, i, column) - median) > fence;
+}
+
+sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int64_t *count) {
+    sbi_population_t *p = &s->population;
+    const int64_t size = sbi_min(p->count, SAMPLE_ROWS), strata = sbi_stratum_count(p->conditioning);
+    if (size < LEAST_WILD_ROWS)
+        return SBDM_OK;
+    int64_t *sample = sbi_scratch(context, size, sizeof *sample);
+    double *values = sbi_scratch(context, size + strata, sizeof *values);
+    bool *wild = sbi_scratch(context, p->count, sizeof *wild);
+    if (!sample || !values || !wild)
+        return SBDM_OUT_OF_MEMORY;
+    sbi_spread_evenly(p->count, p->weights, size, sample);
+    for (int64_t k = 0; k < p->columns; k++) {
+        mark_wild(s, k, size, sample, values, wild);
+        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, k, (double)k / (double)p->columns, 0));
+    }
+    /* A label that is mostly wild is a population of its own. */
+    double *tame_excess = values + size, total = 0;
+    for (int64_t i = 0; i < p->count; i++)
+        tame_excess[sbi_label_of(p->conditions, i)] += wild[i] ? -p->weights[i] : p->weights[i];
+    for (int64_t i = 0; i < p->count; i++) {
+        if (wild[i] && p->weights[i] > 0 && tame_excess[sbi_label_of(p->conditions, i)] > 0) {
+            p->weights[i] = 0;
+            ++*count;
+        }
+        total += p->weights[i];
+    }
+    for (int64_t i = 0; i < p->count; i++)
+        p->weights[i] /= total;
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t *s) {
+    sbi_population_t *p = &s->population;
+    sbi_split_t split;
+    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = &s->points}}}, &s->about, share, &split));
+    double trained = 0;
+    for (int64_t i = 0; i < split.training.count; i++)
+        trained += p->weights[split.training.rows[i]];
+    for (int64_t i = 0; trained > 0 && i < split.validation.count; i++)
+        p->held_out[split.validation.rows[i]] = true;
+    s->copies = split.copies;
+    return SBDM_OK;
+}
+
+/* Adds up each label's mean of some rows, from one of them, so that a constant comes out exactly. */
+static void find_means(const sbi_population_t *p, const sbdm_input_t *rows, const double *shares,
+                       double *means) {
+    const int64_t d = rows->columns;
+    int64_t heaviest = 0;
+    for (int64_t i = 0; i < p->count; i++)
+        heaviest = p->weights[i] > p->weights[heaviest] ? i : heaviest;
+    for (int64_t i = 0; i < p->count; i++) {
+        const int64_t label = sbi_label_of(p->conditions, i);
+        for (int64_t k = 0; p->weights[i] > 0 && k < d; k++)
+            means[label * d + k] += p->weights[i] / shares[label] *
+                                    (sbi_element(rows, i, k) - sbi_element(rows, heaviest, k));
+    }
+    for (int64_t at = 0; at < sbi_stratum_count(p->conditioning) * d; at++)
+        means[at] += sbi_element(rows, heaviest, at % d);
+}
+
+/* Least squares within the labels. */
+static sbdm_status_t find_slopes(sbdm_context_t *context, const double *shares, sbi_snapshot_t *s) {
+    sbi_population_t *p = &s->population;
+    const int64_t n = p->count, d = p->columns, terms = p->conditioning->columns,
+                  strata = sbi_stratum_count(p->conditioning);
+    const sbdm_input_t numbers = sbdm_input_f32(p->conditions.numbers, n, terms);
+    double *centres = sbi_scratch(context, strata * terms + n * (terms + d), sizeof *centres);
+    if (!centres)
+        return SBDM_OUT_OF_MEMORY;
+    double *features = centres + strata * terms, *values = features + n * terms;
+    find_means(p, &numbers, shares, centres);
+    for (int64_t i = 0; i < n; i++) {
+        const int64_t label = sbi_label_of(p->conditions, i);
+        const double root = sqrt(p->weights[i]);
+        for (int64_t k = 0; k < terms; k++)
+            features[i * terms + k] = root * (sbi_element(&numbers, i, k) - centres[label * terms + k]);
+        for (int64_t k = 0; k < d; k++)
+            values[i * d + k] = root * (sbi_element(&s->points, i, k) - p->means[label * d + k]);
+    }
+    SBI_TRY(sbi_fit_trend(context, n, terms, features, d, values, 0, p->slopes));
+    for (int64_t at = 0; at < strata * terms; at++)
+        for (int64_t k = 0; k < d; k++)
+            p->means[at / terms * d + k] -= centres[at] * p->slopes[at % terms * d + k];
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory, sbi_snapshot_t *s) {
+    sbi_population_t *p = &s->population;
+    const sbi_conditioning_t *c = p->conditioning;
+    const int64_t d = p->columns, strata = sbi_stratum_count(c);
+    double *shares = sbi_scratch(context, strata + d, sizeof *shares);
+    p->means = sbi_take(context, memory, (strata + c->columns) * d, sizeof *p->means);
+    if (!shares || !p->means)
+        return SBDM_OUT_OF_MEMORY;
+    p->slopes = p->means + strata * d;
+    sbi_add_label_shares(p, p->weights, shares);
+    for (int64_t label = 0; label < c->label_count; label++)
+        if (shares[label] == 0)
+            return SBI_REFUSE(context, "label %.17g has no point with weight at time %.17g",
+                              c->labels[label], s->time);
+    find_means(p, &s->points, shares, p->means);
+    if (sbi_trend_is_affordable(p->count, c->columns))
+        SBI_TRY(find_slopes(context, shares, s));
+    double *centre = shares + strata;
+    for (int64_t i = 0; i < p->count; i++) {
+        sbi_population_centre(p, p->conditions, i, centre);
+        for (int64_t k = 0; p->weights[i] > 0 && k < d; k++)
+            p->variance +=
+                p->weights[i] * sbi_square(sbi_element(&s->points, i, k) - centre[k]) / (double)d;
+    }
+    return isfinite(p->variance)
+               ? SBDM_OK
+               : SBI_REFUSE(context, "the points are too far apart: their variance overflows");
+}
