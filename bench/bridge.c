@@ -6,17 +6,18 @@
 #include <math.h>
 #include <string.h>
 
-#define PLAN_OPTIONS \
-    {"load", "FILE", "a saved plan, in place of the points", false}, \
-    {"save", "FILE", "where to save the plan", false}, \
-    {"save-points", "yes|no", "put the points in that file, for rounds after loading", false}, \
-    {"from", "FILE", "the points to move", true}, \
-    {"sigma", "S", "the noise; by default, from the data's scale", false}, \
-    {"method", "NAME", "matching, gaussian or potentials", false}, \
-    {"coupling", "NAME", "entropic, independent or paired", false}, \
-    {"rounds", "K", "alternating rounds after the first fit", false}, \
-    {"train-steps", "N", "a budget of steps for each training", false}, \
-    {"train-seconds", "S", "a budget of time for the fit, and for each round", false}
+#define PLAN_OPTIONS                                                                               \
+    {"load", "FILE", "a saved plan, in place of the points", false},                               \
+        {"save", "FILE", "where to save the plan", false},                                         \
+        {"save-points", "yes|no", "put the points in that file, for rounds after loading", false}, \
+        {"from", "FILE", "the points to move", true},                                              \
+        {"sigma", "S", "the noise; by default, from the data's scale", false},                     \
+        {"method", "NAME", "matching, gaussian or potentials", false},                             \
+        {"coupling", "NAME", "entropic, independent or paired", false},                            \
+        {"rounds", "K", "alternating rounds after the first fit", false},                          \
+        {"train-steps", "N", "a budget of steps for each training", false}, {                      \
+        "train-seconds", "S", "a budget of time for the fit, and for each round", false            \
+    }
 
 static const option_t BRIDGE_OPTIONS[] = {
     {"x", "FILE", "source points", false},
@@ -68,16 +69,19 @@ static sbdm_status_t fit(run_t *run, const data_t *data, dfm_plan_t **plan) {
         .coupling = (dfm_coupling_t)argument_choice(arguments, "coupling", couplings, 0),
         .save_points = argument_choice(arguments, "save-points", answers, 0),
         .growth = data->growth != NULL,
-        .growth_penalty = data->growth && strcmp(data->growth, "auto") != 0 ? argument_real(arguments, "growth", 0) : 0};
+        .growth_penalty = data->growth && strcmp(data->growth, "auto") != 0
+                              ? argument_real(arguments, "growth", 0)
+                              : 0};
     sbdm_training_options_t with_rows = training;
     with_rows.rows = &data->rows;
     const char *path = argument_text(arguments, "load");
     sbdm_status_t status = path ? dfm_plan_load(run->context, path, NULL, plan)
                                 : dfm_plan_create(run->context, &options, plan);
     if (!path && status == SBDM_OK)
-        status = data->course.points ? dfm_plan_fit_course(run->context, *plan, &data->course, &with_rows)
-                                     : dfm_plan_fit(run->context, *plan, data->sets[0], data->sets[1],
-                                                    data->sets[2], data->sets[3], &training);
+        status = data->course.points
+                     ? dfm_plan_fit_course(run->context, *plan, &data->course, &with_rows)
+                     : dfm_plan_fit(run->context, *plan, data->sets[0], data->sets[1],
+                                    data->sets[2], data->sets[3], &training);
     for (int64_t round = 0; status == SBDM_OK && round < rounds; round++)
         status = dfm_plan_refine(run->context, *plan, DFM_ROUND_ALTERNATING, &training, NULL);
     return status;
@@ -137,7 +141,8 @@ static const sbdm_output_t *move(run_t *run, const dfm_plan_t *plan, const sbdm_
 }
 
 static void bridge(run_t *run) {
-    const data_t data = {.sets = {run_load(run, "x"), run_load(run, "y"), run_load(run, "a"), run_load(run, "b")}};
+    const data_t data = {
+        .sets = {run_load(run, "x"), run_load(run, "y"), run_load(run, "a"), run_load(run, "b")}};
     const sbdm_input_t *from = run_load(run, "from");
     const double time = argument_real(&run->arguments, "time", 0);
     if (!(time >= 0 && time <= 1))
@@ -158,10 +163,12 @@ static void bridge(run_t *run) {
 }
 
 /* Refuses before the fit what the transport would refuse after it. */
-static void check_way(const run_t *run, const dfm_course_t *course, const dfm_transport_options_t *o) {
+static void check_way(const run_t *run, const dfm_course_t *course,
+                      const dfm_transport_options_t *o) {
     static const char *const names[] = {"start", "time"};
     if (!course->labels != !o->labels || !course->conditions != !o->conditions)
-        quit(EXIT_REFUSED, "--labels goes with --from-labels, and --conditions with --from-conditions");
+        quit(EXIT_REFUSED,
+             "--labels goes with --from-labels, and --conditions with --from-conditions");
     double least = INFINITY, most = -INFINITY;
     for (int64_t i = 0; i < course->times->rows; i++) {
         least = fmin(least, table_element(course->times, i, 0));
@@ -170,13 +177,15 @@ static void check_way(const run_t *run, const dfm_course_t *course, const dfm_tr
     for (int k = 0; least < most && k < 2; k++) {
         const double time = argument_real(&run->arguments, names[k], 0);
         if (!(time >= least && time <= most))
-            quit(EXIT_REFUSED, "--%s is %g, but the times run from %g to %g", names[k], time, least, most);
+            quit(EXIT_REFUSED, "--%s is %g, but the times run from %g to %g", names[k], time, least,
+                 most);
     }
 }
 
 static void course(run_t *run) {
     data_t data = {.course = {sizeof data.course, run_load(run, "points"), run_load(run, "times"),
-                              run_load(run, "labels"), run_load(run, "conditions"), run_load(run, "totals")},
+                              run_load(run, "labels"), run_load(run, "conditions"),
+                              run_load(run, "totals")},
                    .growth = argument_text(&run->arguments, "growth")};
     const sbdm_input_t *from = run_load(run, "from"), *points = data.course.points;
     const sbdm_output_t *weights = run_allocate(run, from->rows, 1, SBDM_FLOAT64);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE,  &BUDGET, &SINKHORN, &BARYCENTRE,
-                                            &BRIDGE, &COURSE,   &NETWORK, &SUITE,  NULL};
+static const command_t *const COMMANDS[] = {&GENERATE, &IMPUTE, &BUDGET,  &SINKHORN, &BARYCENTRE,
+                                            &BRIDGE,   &COURSE, &NETWORK, &SUITE,    NULL};
 
 int main(int count, char **words) {
     if (count == 1 || (words[1][0] == '-' && strcmp(words[1], "--help") != 0)) {

@@ -34,7 +34,8 @@ typedef struct {
     bool prints_table; /* in place of the JSON figures */
 } command_t;
 
-extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BARYCENTRE, BRIDGE, COURSE, NETWORK, SUITE;
+extern const command_t GENERATE, IMPUTE, BUDGET, SINKHORN, BARYCENTRE, BRIDGE, COURSE, NETWORK,
+    SUITE;
 
 void run_command(const command_t *command, int count, char **words);
 

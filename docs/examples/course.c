@@ -40,7 +40,8 @@ static void make_cells(sbdm_context_t *context) {
 /* The snapshots, and beside them the paths of new cells. */
 static void write_picture(const char *path) {
     const picture_t picture = picture_new(2 * WIDTH, HEIGHT);
-    const plot_t data = {picture, 55, 0.5 * HEIGHT, 50}, learned = {picture, WIDTH + 55, 0.5 * HEIGHT, 50};
+    const plot_t data = {picture, 55, 0.5 * HEIGHT, 50},
+                 learned = {picture, WIDTH + 55, 0.5 * HEIGHT, 50};
     for (int i = 0; i < POINTS; i++)
         plot_dot(data, cells[i], COLOURS[i % SNAPSHOTS]);
     for (int i = 0; i < PATHS; i++)
@@ -59,7 +60,8 @@ int main(int count, char **words) {
     }
     sbdm_context_t *context = start_context();
     make_cells(context);
-    const sbdm_input_t points = sbdm_input_f64(cells[0], POINTS, 2), when = sbdm_input_f64(days, POINTS, 1);
+    const sbdm_input_t points = sbdm_input_f64(cells[0], POINTS, 2),
+                       when = sbdm_input_f64(days, POINTS, 1);
     const dfm_course_t course = {.size = sizeof course, .points = &points, .times = &when};
     const sbdm_training_options_t training = {.size = sizeof training,
                                               .steps = count > 2 ? strtoll(words[2], NULL, 10) : 0};

@@ -16,7 +16,8 @@
 SBDM_BEGIN_DECLS
 
 /* Saving is atomic: whatever happens, the path has either the old file or all of the new one. A
- * plan's file holds no point, unless it has the option `save_points` or its drift is from potentials. */
+ * plan's file holds no point, unless it has the option `save_points` or its drift is from
+ * potentials. */
 SBDM_API sbdm_status_t sbdm_model_save(sbdm_context_t *context, const sbdm_model_t *model,
                                        const char *path);
 SBDM_API sbdm_status_t dfm_plan_save(sbdm_context_t *context, const dfm_plan_t *plan,

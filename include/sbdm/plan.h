@@ -40,8 +40,8 @@ typedef enum dfm_direction {
 /* The plan copies what these point to. */
 typedef struct dfm_plan_options {
     size_t size;
-    /* σ in the data's units, over the root of its time. With NULL, the longest segment's noise has a
-     * tenth of the mean variance of a column. */
+    /* σ in the data's units, over the root of its time. With NULL, the longest segment's noise has
+     * a tenth of the mean variance of a column. */
     const double *sigma;
     const sbdm_network_options_t *network; /* for the built-in network */
     /* In place of the built-in network. It needs `train_step`, and `create` for both directions or
@@ -62,8 +62,8 @@ typedef struct dfm_plan_options {
     /* Non-zero conditions the drift on the point at the first time, so that a point goes where its
      * own partner did. It needs matching, and paired data without other conditions. */
     int32_t keep_pairs;
-    /* The penalty ρ on growth, as a share of the mean squared distance between two populations. With
-     * 0, it is the one that best predicts each inner time from its neighbours, or else 0.3. */
+    /* The penalty ρ on growth, as a share of the mean squared distance between two populations.
+     * With 0, it is the one that best predicts each inner time from its neighbours, or else 0.3. */
     double growth_penalty;
 } dfm_plan_options_t;
 
@@ -82,11 +82,11 @@ SBDM_API sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_p
                                             dfm_plan_options_t *options);
 
 /* Fits the plan, in place of any earlier fit, and keeps a copy of the points in memory. Weights are
- * vectors at any scale, or NULL; pairs take theirs from `source_weights`. A budget in seconds covers
- * the whole fit, and one in steps each training. If training is cancelled, the plan holds the best
- * checkpoint so far, and the Gaussian bridge for any segment after it.
- * Fails with SBDM_NOT_CONVERGED if the entropic solve does, which leaves the plan as it was,
- * SBDM_NOT_FINITE, SBDM_CANCELLED, or the approximator's status. */
+ * vectors at any scale, or NULL; pairs take theirs from `source_weights`. A budget in seconds
+ * covers the whole fit, and one in steps each training. If training is cancelled, the plan holds
+ * the best checkpoint so far, and the Gaussian bridge for any segment after it. Fails with
+ * SBDM_NOT_CONVERGED if the entropic solve does, which leaves the plan as it was, SBDM_NOT_FINITE,
+ * SBDM_CANCELLED, or the approximator's status. */
 SBDM_API sbdm_status_t dfm_plan_fit(sbdm_context_t *context, dfm_plan_t *plan,
                                     const sbdm_input_t *source, const sbdm_input_t *target,
                                     const sbdm_input_t *source_weights,
@@ -126,8 +126,9 @@ SBDM_API sbdm_status_t dfm_plan_fit_drawn(sbdm_context_t *context, dfm_plan_t *p
                                           const sbdm_training_options_t *options);
 
 /* From `coupling_error` to `gaussian_distance`, and in the training's report and loss curve, the
- * figures are those of the worst segment. Distances are energy distances, between the held-out points
- * at its start, moved to its end, and those held out there. They are NaN if fewer than two were. */
+ * figures are those of the worst segment. Distances are energy distances, between the held-out
+ * points at its start, moved to its end, and those held out there. They are NaN if fewer than two
+ * were. */
 typedef struct dfm_report {
     size_t size;
     int64_t columns;
@@ -144,7 +145,7 @@ typedef struct dfm_report {
     int64_t worst_segment;    /* by its quality's worst distance, beyond that of real rows */
     int64_t labels;           /* distinct ones */
     int64_t condition_columns;
-    int64_t wild_rows; /* that lay so far out that they were left out */
+    int64_t wild_rows;     /* that lay so far out that they were left out */
     double growth_penalty; /* 0 without growth */
 } dfm_report_t;
 
@@ -167,7 +168,8 @@ SBDM_API sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_pl
 
 typedef enum dfm_round {
     DFM_ROUND_ALTERNATING = 0, /* backward and then forward, each from real data; gives both */
-    DFM_ROUND_FORWARD_ONLY = 1 /* errors pile up at the target; your own approximator's backward drift is dropped */
+    DFM_ROUND_FORWARD_ONLY =
+        1 /* errors pile up at the target; your own approximator's backward drift is dropped */
 } dfm_round_t;
 
 /* Each figure is the largest over the segments. */
@@ -205,8 +207,8 @@ typedef struct dfm_transport_options {
      */
     const sbdm_output_t *energy;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
-    /* One for each point, if the plan was fitted with them. With `keep_pairs` the conditions are the
-     * points at the first time, and may be NULL for a transport from there. */
+    /* One for each point, if the plan was fitted with them. With `keep_pairs` the conditions are
+     * the points at the first time, and may be NULL for a transport from there. */
     const sbdm_input_t *labels;
     const sbdm_input_t *conditions;
     /* If given, each gets a value for every row of the result: the mass that a point of mass 1 has
@@ -226,8 +228,8 @@ SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_pla
                                           const sbdm_output_t *result);
 
 /* The drift at each point, at a time short of that direction's end. The backward drift acts as time
- * falls. Fails as a transport does. The second is for a plan with labels, conditions or growth: those
- * arguments are as in a transport, and may be NULL. */
+ * falls. Fails as a transport does. The second is for a plan with labels, conditions or growth:
+ * those arguments are as in a transport, and may be NULL. */
 SBDM_API sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan,
                                       dfm_direction_t direction, double time,
                                       const sbdm_input_t *points, const sbdm_output_t *drift);

@@ -21,8 +21,9 @@ typedef struct sbdm_training_options {
      * 500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
      * last one that is within a standard error of the least loss. */
     double patience;
-    int64_t explicit_zeros;  /* set by _init; without it, every 0 above is the default */
-    const sbdm_rows_t *rows; /* for a model or a course: weights, groups and held-out rows; or NULL */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+    const sbdm_rows_t
+        *rows; /* for a model or a course: weights, groups and held-out rows; or NULL */
 } sbdm_training_options_t;
 
 SBDM_API void sbdm_training_options_init(sbdm_training_options_t *options, size_t size);

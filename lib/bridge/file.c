@@ -100,8 +100,8 @@ static void describe_population(const part_t *part, sbi_population_t *p) {
                                    needs_points, INT32_MAX);
     p->variance = sbi_archive_real(a, "variance", SBI_F64, p->variance);
     sbi_archive_expect(a, p->variance >= 0, "variance");
-    p->means = sbi_archive_array(a, memory, "mean", SBI_F64, sbi_stratum_count(c) * d,
-                                 SBI_VECTOR, p->means);
+    p->means = sbi_archive_array(a, memory, "mean", SBI_F64, sbi_stratum_count(c) * d, SBI_VECTOR,
+                                 p->means);
     if (c->columns > 0)
         p->slopes = sbi_archive_array(a, memory, "slopes", SBI_F64, c->columns, d, p->slopes);
     if (p->count > 0)
@@ -118,7 +118,8 @@ static void describe_frame(sbi_archive_t *a, sbi_arena_t *memory, int64_t d, sbi
     f->end_variances =
         sbi_archive_array(a, memory, "end_variances", SBI_F64, d, SBI_VECTOR, f->end_variances);
     const double first = sbi_archive_real(a, "first_step", SBI_F64, f->clock.first_step);
-    f->clock = sbi_clock_with_steps(first, sbi_archive_real(a, "last_step", SBI_F64, f->clock.last_step));
+    f->clock =
+        sbi_clock_with_steps(first, sbi_archive_real(a, "last_step", SBI_F64, f->clock.last_step));
 }
 
 static void describe_departures(sbi_archive_t *a, const sbi_segment_t *segment,
@@ -143,23 +144,32 @@ enum {
 static void describe_correction(part_t *part, dfm_direction_t direction) {
     sbi_archive_t *a = part->archive;
     sbi_segment_t *segment = part->segment;
-    sbi_correction_t *c = segment->corrections[direction], *forward = segment->corrections[DFM_FORWARD];
+    sbi_correction_t *c = segment->corrections[direction],
+                     *forward = segment->corrections[DFM_FORWARD];
     const bool backward = direction == DFM_BACKWARD, old = a->version == 1;
-    const int64_t most = segment->method != DFM_METHOD_MATCHING || (backward && !forward) ? NO_CORRECTION
-                         : backward && forward->heads == 2 ? SHARED_CORRECTION : OWN_CORRECTION;
-    const int64_t kind = sbi_archive_integer(
-        a, "has_correction",
-        !c ? NO_CORRECTION : backward && c == forward ? SHARED_CORRECTION : OWN_CORRECTION, 0, most);
+    const int64_t most = segment->method != DFM_METHOD_MATCHING || (backward && !forward)
+                             ? NO_CORRECTION
+                         : backward && forward->heads == 2 ? SHARED_CORRECTION
+                                                           : OWN_CORRECTION;
+    const int64_t kind = sbi_archive_integer(a, "has_correction",
+                                             !c                         ? NO_CORRECTION
+                                             : backward && c == forward ? SHARED_CORRECTION
+                                                                        : OWN_CORRECTION,
+                                             0, most);
     if (kind == SHARED_CORRECTION)
         segment->corrections[direction] = forward;
     if (kind != OWN_CORRECTION || a->status != SBDM_OK)
         return;
     const int heads = old ? 1 : (int)sbi_archive_integer(a, "heads", c ? c->heads : 0, 1, 2);
-    const int64_t views = old ? 0 : sbi_archive_integer(a, "view_count", c ? c->view_count : 0, 0, SBI_MOST_VIEWS);
-    const double growth_scale = old ? 0 : sbi_archive_real(a, "growth_scale", SBI_F64, c ? c->growth_scale : 0);
-    sbi_correction_t *copy = a->reading ? sbi_correction_create(a->context, segment,
-                                                                heads == 2 ? DFM_FORWARD : direction, heads, views, growth_scale)
-                                        : sbi_scratch(a->context, 1, sizeof *copy);
+    const int64_t views =
+        old ? 0 : sbi_archive_integer(a, "view_count", c ? c->view_count : 0, 0, SBI_MOST_VIEWS);
+    const double growth_scale =
+        old ? 0 : sbi_archive_real(a, "growth_scale", SBI_F64, c ? c->growth_scale : 0);
+    sbi_correction_t *copy =
+        a->reading
+            ? sbi_correction_create(a->context, segment, heads == 2 ? DFM_FORWARD : direction,
+                                    heads, views, growth_scale)
+            : sbi_scratch(a->context, 1, sizeof *copy);
     if (!copy) {
         a->status = SBDM_OUT_OF_MEMORY;
         return;
@@ -172,10 +182,11 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
     if (!old)
         describe_departures(a, segment, copy);
     if (old || sbi_archive_integer(a, "has_dilations", copy->dilations != NULL, 0, 1))
-        copy->dilations = sbi_archive_array(a, &copy->memory, "dilations", SBI_F32, SBI_BRIDGE_STEPS,
-                                            SBI_VECTOR, copy->dilations);
+        copy->dilations = sbi_archive_array(a, &copy->memory, "dilations", SBI_F32,
+                                            SBI_BRIDGE_STEPS, SBI_VECTOR, copy->dilations);
     sbi_describe_record(a, part->section, &copy->record);
-    sbi_describe_instance(a, part->section, part->plan->options.approximator, true, &copy->instance);
+    sbi_describe_instance(a, part->section, part->plan->options.approximator, true,
+                          &copy->instance);
 }
 
 static void describe_figures(part_t *part) {
@@ -185,7 +196,8 @@ static void describe_figures(part_t *part) {
     s->coupling_error = sbi_archive_real(a, "coupling_error", SBI_F64, s->coupling_error);
     s->partners = sbi_archive_real(a, "partners", SBI_ANY_F64, s->partners);
     s->target_distance = sbi_archive_real(a, "target_distance", SBI_ANY_F64, s->target_distance);
-    s->gaussian_distance = sbi_archive_real(a, "gaussian_distance", SBI_ANY_F64, s->gaussian_distance);
+    s->gaussian_distance =
+        sbi_archive_real(a, "gaussian_distance", SBI_ANY_F64, s->gaussian_distance);
     if (a->reading) {
         s->quality = sbi_no_quality();
         s->times[1] = 1;
@@ -229,7 +241,8 @@ static void describe_conditioning(sbi_archive_t *a, sbi_arena_t *memory, sbi_con
     c->label_count = sbi_archive_integer(a, "label_count", c->label_count, 0, SBI_MOST_LABELS);
     c->columns = sbi_archive_integer(a, "columns", c->columns, 0, SBI_MAX_ORDER);
     if (c->label_count > 0)
-        c->labels = sbi_archive_array(a, memory, "labels", SBI_F64, c->label_count, SBI_VECTOR, c->labels);
+        c->labels =
+            sbi_archive_array(a, memory, "labels", SBI_F64, c->label_count, SBI_VECTOR, c->labels);
     if (c->columns == 0)
         return;
     c->means = sbi_archive_array(a, memory, "means", SBI_F64, c->columns, SBI_VECTOR, c->means);
@@ -239,15 +252,16 @@ static void describe_conditioning(sbi_archive_t *a, sbi_arena_t *memory, sbi_con
 static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course_t *course) {
     int64_t count = 1;
     sbi_archive_enter(a, "bridge", NULL);
-    const int64_t d = sbi_archive_integer(a, "columns", a->reading ? 0 : course->segments->dimension,
-                                          1, SBI_MAX_ORDER);
+    const int64_t d = sbi_archive_integer(
+        a, "columns", a->reading ? 0 : course->segments->dimension, 1, SBI_MAX_ORDER);
     course->sigma = sbi_archive_real(a, "sigma", SBI_F64, course->sigma);
     sbi_archive_expect(a, course->sigma > 0, "sigma");
     course->rounds = sbi_archive_integer(a, "rounds", course->rounds, 0, INT64_MAX / 4);
     if (a->version > 1) {
         count = sbi_archive_integer(a, "segments", course->segment_count, 1, SBI_MOST_TIMES - 1);
         course->wild_rows = sbi_archive_integer(a, "wild_rows", course->wild_rows, 0, INT64_MAX);
-        course->growth_penalty = sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth_penalty);
+        course->growth_penalty =
+            sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth_penalty);
         describe_conditioning(a, &course->memory, &course->conditioning);
     }
     if (a->reading) {
@@ -256,7 +270,8 @@ static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course
         sbi_archive_check(a, course->segments ? SBDM_OK : SBDM_OUT_OF_MEMORY);
     }
     for (int64_t k = 0; a->status == SBDM_OK && k < course->segment_count; k++) {
-        sbi_segment_t copy = course->segments[k], *segment = a->reading ? course->segments + k : &copy;
+        sbi_segment_t copy = course->segments[k],
+                      *segment = a->reading ? course->segments + k : &copy;
         segment->method = plan->options.method;
         segment->dimension = d;
         describe_segment(&(part_t){a, plan, course, segment, .index = k});

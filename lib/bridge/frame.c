@@ -38,7 +38,8 @@ static sbdm_status_t add_squares(sbdm_context_t *context, const sbi_population_t
                 block[i * d + k] = sqrt(weight) * p->rows[(first + i) * d + k];
         }
         sbi_add_gram(rows, d, block, gram);
-        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, first, (double)first / (double)p->count, 0));
+        SBI_TRY(
+            sbi_progress(context, SBDM_STAGE_TABLE, first, (double)first / (double)p->count, 0));
     }
     *worth = *total * *total / fmax(squares, DBL_MIN);
     return SBDM_OK;
@@ -69,8 +70,8 @@ sbdm_status_t sbi_covariance_root(sbdm_context_t *context, const sbi_population_
     SBI_TRY(sbi_eigen(context, d, root, values));
     for (int64_t k = 0; k < d; k++)
         values[k] = fmax(values[k], LEAST_EIGENVALUE * values[d - 1]);
-    sbi_shrink_eigenvalues(d, worth / copies - (double)sbi_max(1, sbi_feature_count(p->conditioning)),
-                           values, work);
+    sbi_shrink_eigenvalues(
+        d, worth / copies - (double)sbi_max(1, sbi_feature_count(p->conditioning)), values, work);
     for (int64_t k = 0; k < d; k++)
         values[k] = sqrt(values[k]);
     scale_rows(d, values, root);
@@ -114,8 +115,12 @@ static sbdm_status_t fit(sbdm_context_t *context, sbi_arena_t *memory, int64_t d
     double *arrays = sbi_take(context, memory, (2 * d + 3) * d, sizeof *arrays);
     if (!arrays)
         return SBDM_OUT_OF_MEMORY;
-    *f = (sbi_frame_t){d, arrays + 3 * d, arrays + (3 + d) * d, .gains = arrays,
-                       .start_variances = arrays + d, .end_variances = arrays + 2 * d};
+    *f = (sbi_frame_t){d,
+                       arrays + 3 * d,
+                       arrays + (3 + d) * d,
+                       .gains = arrays,
+                       .start_variances = arrays + d,
+                       .end_variances = arrays + 2 * d};
     SBI_TRY(find_axes(context, start, end, work, f));
     variances_along(d, f->axes, start, work, f->start_variances);
     variances_along(d, f->axes, end, work, f->end_variances);
@@ -232,10 +237,17 @@ void sbi_turn(const sbi_turn_t *turn, int worker, int64_t rows, const float *giv
         }
         return;
     }
-    sbi_product(turn->kernels, &(sbi_product_t){.rows = rows, .depth = d, .panels = padded / SBI_PANEL,
-                                                .a = given, .a_row = d, .a_depth = 1, .b = turn->packed,
-                                                .b_strides = sbi_packed_strides(turn->kernels, d, d),
-                                                .c = work, .c_strides = {padded, SBI_PANEL}});
+    sbi_product(turn->kernels,
+                &(sbi_product_t){.rows = rows,
+                                 .depth = d,
+                                 .panels = padded / SBI_PANEL,
+                                 .a = given,
+                                 .a_row = d,
+                                 .a_depth = 1,
+                                 .b = turn->packed,
+                                 .b_strides = sbi_packed_strides(turn->kernels, d, d),
+                                 .c = work,
+                                 .c_strides = {padded, SBI_PANEL}});
     for (int64_t i = 0; i < rows; i++)
         memcpy(turned + i * d, (float *)work + i * padded, (size_t)d * sizeof *turned);
 }
@@ -272,7 +284,8 @@ void sbi_frame_slopes(const sbi_frame_t *f, const sbi_departure_t *departure, do
 void sbi_frame_input_scales(const sbi_frame_t *f, const sbi_departure_t *departure, double s,
                             float *scales) {
     for (int64_t k = 0; k < f->dimension; k++)
-        scales[k] = 1 / sqrtf((float)(variance_at(f, k, s) - 2 * s * (1 - s) * departure->deficits[k]));
+        scales[k] =
+            1 / sqrtf((float)(variance_at(f, k, s) - 2 * s * (1 - s) * departure->deficits[k]));
 }
 
 /* They are the spread of the regression's target. That is M/(g (1 − s)) under the Gaussian bridge,

@@ -24,8 +24,8 @@ typedef struct {
 } sbi_frame_t;
 
 /* Writes R, with RᵀR the covariance of those rows of a population that are not held out, or of all.
- * Its correlations are shrunk, as far as so few independent rows call for. `copies` is rows for each
- * of those. Takes scratch, which the caller gives back. */
+ * Its correlations are shrunk, as far as so few independent rows call for. `copies` is rows for
+ * each of those. Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_covariance_root(sbdm_context_t *context, const sbi_population_t *population,
                                   bool all_rows, double copies, double *root);
 
@@ -63,15 +63,16 @@ static inline double sbi_frame_growth(const sbi_frame_t *frame, int64_t axis, do
     return 1 - s + s * frame->gains[axis];
 }
 
-/* How the paths that a drift was learned from differ from the Gaussian bridge's, by axis. Their noise
- * has the variance (1 + width) s(1 − s), and their own variance is less by 2 deficit · s(1 − s). */
+/* How the paths that a drift was learned from differ from the Gaussian bridge's, by axis. Their
+ * noise has the variance (1 + width) s(1 − s), and their own variance is less by 2 deficit · s(1 −
+ * s). */
 typedef struct {
     double *widths;
     double *deficits;
 } sbi_departure_t;
 
-/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). A departure
- * may be NULL. The slopes serve for one Euler step of length `step`, which may be 0. */
+/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). A
+ * departure may be NULL. The slopes serve for one Euler step of length `step`, which may be 0. */
 void sbi_frame_slopes(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,
                       double step, float *slopes);
 void sbi_frame_input_scales(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,

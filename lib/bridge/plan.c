@@ -96,7 +96,8 @@ sbdm_status_t dfm_plan_get_options(sbdm_context_t *context, const dfm_plan_t *pl
 }
 
 sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segment_t *segment,
-                                        dfm_direction_t home, int heads, int64_t view_count, double growth_scale) {
+                                        dfm_direction_t home, int heads, int64_t view_count,
+                                        double growth_scale) {
     const int64_t d = segment->dimension;
     sbi_correction_t *c = sbi_new_handle(context, sizeof *c);
     double *arrays = c ? sbi_take(context, &c->memory, 4 * d, sizeof *arrays) : NULL;
@@ -111,14 +112,16 @@ sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segme
     c->views = views;
     c->growth_scale = growth_scale;
     for (int64_t direction = 0; direction < 2; direction++)
-        c->departures[direction] = (sbi_departure_t){arrays + direction * d, arrays + (2 + direction) * d};
-    c->instance.shape =
-        (sbdm_shape_t){sizeof(sbdm_shape_t), d + WAVES * view_count, sbi_feature_count(segment->populations->conditioning),
-                       .outputs = heads * d + (growth_scale > 0)};
+        c->departures[direction] =
+            (sbi_departure_t){arrays + direction * d, arrays + (2 + direction) * d};
+    c->instance.shape = (sbdm_shape_t){sizeof(sbdm_shape_t), d + WAVES * view_count,
+                                       sbi_feature_count(segment->populations->conditioning),
+                                       .outputs = heads * d + (growth_scale > 0)};
     return c;
 }
 
-/* A view gives the cosine and sine of two waves. All views together have half the point's variance. */
+/* A view gives the cosine and sine of two waves. All views together have half the point's variance.
+ */
 void sbi_write_inputs(const sbi_correction_t *c, int64_t d, const float *point, const float *scales,
                       float *inputs) {
     for (int64_t k = 0; k < d; k++)
@@ -177,7 +180,8 @@ void dfm_plan_destroy(dfm_plan_t *plan) {
 
 /* A segment with no correction at all has both Gaussian drifts. */
 static bool has_backward(const sbi_course_t *course) {
-    for (const sbi_segment_t *s = course->segments; s < course->segments + course->segment_count; s++)
+    for (const sbi_segment_t *s = course->segments; s < course->segments + course->segment_count;
+         s++)
         if (s->corrections[DFM_FORWARD] && !s->corrections[DFM_BACKWARD])
             return false;
     return true;
@@ -252,7 +256,7 @@ static sbdm_status_t find_record(sbdm_context_t *context, const dfm_plan_t *plan
     SBI_TRY(sbi_require_drift(context, plan, direction));
     const sbi_correction_t *correction = worst_segment(plan->course)->corrections[direction];
     if (!correction)
-        return SBI_FAIL(context, SBDM_UNSUPPORTED, "this method trains nothing");
+        return SBI_FAIL(context, SBDM_UNSUPPORTED, "the plan has trained nothing");
     *record = &correction->record;
     return SBDM_OK;
 }

@@ -15,9 +15,9 @@ enum {
     SBI_MOST_TIMES = 64 /* a file's header has room for that many segments */
 };
 
-/* A learned correction to a segment's Gaussian drifts. It reads points in the frame and the time of its
- * home direction. Its outputs are a head for that direction, perhaps one for the other, each in its own
- * frame, and then perhaps the rate of growth. */
+/* A learned correction to a segment's Gaussian drifts. It reads points in the frame and the time of
+ * its home direction. Its outputs are a head for that direction, perhaps one for the other, each in
+ * its own frame, and then perhaps the rate of growth. */
 typedef struct {
     sbi_arena_t memory;
     sbi_instance_t instance;
@@ -25,19 +25,19 @@ typedef struct {
     int heads;
     sbi_departure_t departures[2]; /* by direction */
     int64_t view_count;
-    float *views; /* rows that give further inputs from the first */
-    double growth_scale;           /* of its last output; 0 if it has none */
+    float *views;        /* rows that give further inputs from the first */
+    double growth_scale; /* of its last output; 0 if it has none */
     float *dilations; /* in files of version 1: κ, for a further drift κ·x over each default step */
     sbi_record_t record;
 } sbi_correction_t;
 
-/* The bridge between two populations. A shallow copy with other corrections is another bridge on the
- * same data. */
+/* The bridge between two populations. A shallow copy with other corrections is another bridge on
+ * the same data. */
 typedef struct {
     dfm_method_t method;
     int64_t dimension;
     double times[2];
-    double unit; /* the deviation of the noise over the whole segment */
+    double unit;       /* the deviation of the noise over the whole segment */
     double log_growth; /* of the total mass */
     sbi_population_t populations[2];
     sbi_frame_t frames[2];
@@ -86,8 +86,8 @@ static inline double sbi_duration(const sbi_segment_t *segment) {
     return segment->times[1] - segment->times[0];
 }
 
-/* With its departures and views at 0, and the widths of its shape set. The caller owns it. NULL without
- * memory. */
+/* With its departures and views at 0, and the widths of its shape set. The caller owns it. NULL
+ * without memory. */
 sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segment_t *segment,
                                         dfm_direction_t home, int heads, int64_t view_count,
                                         double growth_scale);

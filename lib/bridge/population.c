@@ -18,14 +18,16 @@ void sbi_population_centre(const sbi_population_t *p, sbi_conditions_t condition
 
 sbdm_status_t sbi_population_convert(sbdm_context_t *context, const sbi_population_t *p,
                                      double unit, const sbdm_input_t *points,
-                                     sbi_conditions_t conditions, const double *weights, float *rows) {
+                                     sbi_conditions_t conditions, const double *weights,
+                                     float *rows) {
     double *centre = sbi_scratch(context, p->columns, sizeof *centre);
     if (!centre)
         return SBDM_OUT_OF_MEMORY;
     for (int64_t i = 0; i < points->rows; i++) {
         sbi_population_centre(p, conditions, i, centre);
         for (int64_t k = 0; k < p->columns; k++) {
-            const double offset = weights && weights[i] == 0 ? 0 : sbi_element(points, i, k) - centre[k];
+            const double offset =
+                weights && weights[i] == 0 ? 0 : sbi_element(points, i, k) - centre[k];
             if (!(fabs(offset) <= MOST_SIGMAS * unit))
                 return SBI_REFUSE(context,
                                   "sigma gives a noise of %g, too small for a point that lies %g "

@@ -1,6 +1,6 @@
 /* The points at one end of a segment, each less the mean for its condition, and in units of the
- * segment's noise. Shifting a set changes its bridge only by that shift, so the mean's straight path
- * is added back at the end. */
+ * segment's noise. Shifting a set changes its bridge only by that shift, so the mean's straight
+ * path is added back at the end. */
 #ifndef SBI_BRIDGE_POPULATION_H
 #define SBI_BRIDGE_POPULATION_H
 
@@ -25,11 +25,12 @@ typedef struct {
 void sbi_population_centre(const sbi_population_t *population, sbi_conditions_t conditions,
                            int64_t point, double *centre);
 
-/* Converts any points to the population's units. `unit` is the noise over the whole segment. A point
- * with a weight of 0, if they are given, is put at the mean. Takes scratch. */
+/* Converts any points to the population's units. `unit` is the noise over the whole segment. A
+ * point with a weight of 0, if they are given, is put at the mean. Takes scratch. */
 sbdm_status_t sbi_population_convert(sbdm_context_t *context, const sbi_population_t *population,
                                      double unit, const sbdm_input_t *points,
-                                     sbi_conditions_t conditions, const double *weights, float *rows);
+                                     sbi_conditions_t conditions, const double *weights,
+                                     float *rows);
 
 static inline sbdm_input_t sbi_population_view(const sbi_population_t *population) {
     return sbdm_input_f32(population->rows, population->count, population->columns);
@@ -40,7 +41,8 @@ void sbi_population_restore(const sbi_population_t *population, double unit, int
                             double *row);
 
 /* Adds each point's weight to its label's share. */
-void sbi_add_label_shares(const sbi_population_t *population, const double *weights, double *shares);
+void sbi_add_label_shares(const sbi_population_t *population, const double *weights,
+                          double *shares);
 
 /* Takes room for `count` points, which have equal weights. */
 sbdm_status_t sbi_population_reserve(sbdm_context_t *context, sbi_arena_t *memory, int64_t count,

@@ -208,7 +208,8 @@ sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_
     return SBDM_OK;
 }
 
-void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns, sbdm_quality_t *q) {
+void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns,
+                          sbdm_quality_t *q) {
     const struct {
         const char *name;
         double *value;

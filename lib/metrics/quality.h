@@ -20,6 +20,7 @@ sbdm_quality_t sbi_no_quality(void);
 sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_t *comparison,
                                   sbdm_quality_t *quality, double *distances);
 
-void sbi_describe_quality(sbi_archive_t *archive, const char *section, int64_t columns, sbdm_quality_t *quality);
+void sbi_describe_quality(sbi_archive_t *archive, const char *section, int64_t columns,
+                          sbdm_quality_t *quality);
 
 #endif

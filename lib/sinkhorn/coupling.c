@@ -31,8 +31,9 @@ sbdm_status_t sbi_couple(sbdm_context_t *context, sinkhorn_t *solver, const sbi_
 
 sbdm_status_t sbi_wasserstein(sbdm_context_t *context, sinkhorn_t *solver,
                               const sbi_clouds_t *clouds, double gap, double *distance) {
-    sbi_statement_t statement = statement_of(&(sbi_clouds_t){
-        {clouds->points[0], clouds->points[1]}, .weights = {clouds->weights[0], clouds->weights[1]}});
+    sbi_statement_t statement =
+        statement_of(&(sbi_clouds_t){{clouds->points[0], clouds->points[1]},
+                                     .weights = {clouds->weights[0], clouds->weights[1]}});
     statement.cost = &sbi_euclidean_cost;
     sinkhorn_options_t options;
     sinkhorn_options_init(&options, sizeof options);

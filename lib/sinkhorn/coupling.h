@@ -23,8 +23,8 @@ typedef struct {
 sbdm_status_t sbi_couple(sbdm_context_t *context, sinkhorn_t *solver, const sbi_clouds_t *clouds,
                          const sinkhorn_options_t *options);
 
-/* The cost of the best balanced plan at the Euclidean distance, to within that share. It ignores ε and
- * the penalty. */
+/* The cost of the best balanced plan at the Euclidean distance, to within that share. It ignores ε
+ * and the penalty. */
 sbdm_status_t sbi_wasserstein(sbdm_context_t *context, sinkhorn_t *solver,
                               const sbi_clouds_t *clouds, double gap, double *distance);
 

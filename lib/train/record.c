@@ -19,7 +19,8 @@ sbdm_status_t sbi_read_training_options(sbdm_context_t *context,
     SBI_TRY(sbi_read_options(context, "training options", given, &DEFAULTS, options,
                              &options->explicit_zeros));
     if (options->rows && !takes_rows)
-        return SBI_REFUSE(context, "training options have `rows`, which only a model or a course takes");
+        return SBI_REFUSE(context,
+                          "training options have `rows`, which only a model or a course takes");
     SBI_TRY(sbi_check_integer(context, "steps", options->steps, 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_real(context, "seconds", options->seconds, 0, 1e9));
     if (options->batch_rows != 0)

@@ -18,7 +18,8 @@ enum {
     VALIDATION_EXAMPLES = 8192,
 };
 
-/* A validation loss this many times that of a zero output is no longer just a bad fit. */
+/* A validation loss this many times that of a zero output is no longer just a bad fit, unless it
+ * is still below the targets' usual size of 1. */
 static const double DIVERGED = 100;
 
 /* The standard errors that prove a gain are the first, plus the second over the degrees of freedom:
@@ -299,7 +300,7 @@ static sbdm_status_t prepare(loop_t *loop) {
         return SBDM_OUT_OF_MEMORY;
     loop->first_row_losses = loop->least_row_losses + loop->loss_rows;
     loop->regression->draw_validation(loop->regression->owner, &loop->validation);
-    loop->loss_limit = DIVERGED * validation_loss(loop);
+    loop->loss_limit = fmax(1, DIVERGED * validation_loss(loop));
 
     loop->can_go_back = instance->slots.save && loop->regression->validation_rows > 0;
     loop->before_state = sbi_scratch_begin(context);

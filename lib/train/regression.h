@@ -13,7 +13,8 @@ typedef struct {
     int64_t validation_rows; /* with none, the last step is kept */
     double
         leeway; /* the share of its gain in validation loss that a later checkpoint may give back */
-    /* The untrained approximator is good already, and stays unless a gain on it is beyond chance. */
+    /* The untrained approximator is good already, and stays unless a gain on it is beyond chance.
+     */
     bool must_prove_gain;
     /* As in sbdm_batch_t, with the owner as its user. NULL is the squared error. */
     float (*row_loss)(const void *owner, const float *targets, const float *weights,

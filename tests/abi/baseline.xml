@@ -4,16 +4,20 @@
     <elf-symbol name='dfm_plan_deserialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_drift' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_field' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_fit_course' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit_drawn' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_get_options' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_load' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_loss_curve' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_quality' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_refine' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_report' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_save' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_serialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_times' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_training_report' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_transport' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_transport_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -466,6 +470,26 @@
       <enumerator name='SBDM_FLOAT32' value='1'/>
       <enumerator name='SBDM_FLOAT64' value='2'/>
     </enum-decl>
+    <class-decl name='dfm_course' size-in-bits='384' is-struct='yes' visibility='default' id='0f399d56'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='points' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='times' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='labels' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='conditions' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='totals' type-id='245d433c' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sbdm_input' size-in-bits='320' is-struct='yes' visibility='default' id='21e93d10'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
@@ -553,6 +577,7 @@
       </data-member>
     </class-decl>
     <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
+    <typedef-decl name='dfm_course_t' type-id='0f399d56' id='6b206a90'/>
     <typedef-decl name='dfm_draw_fn' type-id='3710661f' id='f667ace5'/>
     <typedef-decl name='sbdm_input_t' type-id='21e93d10' id='a702b4ce'/>
     <typedef-decl name='sbdm_output_t' type-id='12442091' id='3ecfdbe1'/>
@@ -561,6 +586,8 @@
     <typedef-decl name='sbdm_type_t' type-id='5bf5fde3' id='3b52f49c'/>
     <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
     <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
+    <qualified-type-def type-id='6b206a90' const='yes' id='61f19120'/>
+    <pointer-type-def type-id='61f19120' size-in-bits='64' id='394752be'/>
     <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
     <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
     <qualified-type-def type-id='a702b4ce' const='yes' id='2ee3a57e'/>
@@ -593,6 +620,13 @@
       <parameter type-id='b5d51937' name='options'/>
       <return type-id='d091987a'/>
     </function-decl>
+    <function-decl name='dfm_plan_fit_course' mangled-name='dfm_plan_fit_course' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_fit_course@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='beb8f7cf' name='plan'/>
+      <parameter type-id='394752be' name='course'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
     <function-type size-in-bits='64' id='b8503e0b'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9da381c4'/>
@@ -601,17 +635,148 @@
       <return type-id='d091987a'/>
     </function-type>
   </abi-instr>
+  <abi-instr address-size='64' path='refine.c' language='LANG_C11'>
+    <enum-decl name='dfm_round' id='2fe597a2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='DFM_ROUND_ALTERNATING' value='0'/>
+      <enumerator name='DFM_ROUND_FORWARD_ONLY' value='1'/>
+    </enum-decl>
+    <class-decl name='dfm_round_report' size-in-bits='320' is-struct='yes' visibility='default' id='6b7b3e18'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='coupling_change' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='marginal_change' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='target_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='source_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='dfm_round_report_t' type-id='6b7b3e18' id='95ff612e'/>
+    <typedef-decl name='dfm_round_t' type-id='2fe597a2' id='94ec1b7d'/>
+    <pointer-type-def type-id='95ff612e' size-in-bits='64' id='7bd85073'/>
+    <function-decl name='dfm_plan_refine' mangled-name='dfm_plan_refine' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_refine@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='beb8f7cf' name='plan'/>
+      <parameter type-id='94ec1b7d' name='round'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <parameter type-id='7bd85073' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='transport.c' language='LANG_C11'>
+    <enum-decl name='dfm_direction' id='15e23ab7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='DFM_FORWARD' value='0'/>
+      <enumerator name='DFM_BACKWARD' value='1'/>
+    </enum-decl>
+    <enum-decl name='sbdm_keep' id='a6e8e82a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_KEEP_END' value='0'/>
+      <enumerator name='SBDM_KEEP_PATH' value='1'/>
+    </enum-decl>
+    <class-decl name='dfm_transport_options' size-in-bits='896' is-struct='yes' visibility='default' id='5640ac05'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='times' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='time_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='deterministic' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='energy' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='labels' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='conditions' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='weights' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='growth_rates' type-id='5db10381' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='dfm_direction_t' type-id='15e23ab7' id='39502320'/>
+    <typedef-decl name='dfm_transport_options_t' type-id='5640ac05' id='bc914849'/>
+    <typedef-decl name='sbdm_keep_t' type-id='a6e8e82a' id='b0debc8d'/>
+    <qualified-type-def type-id='bc914849' const='yes' id='1cc1ba99'/>
+    <pointer-type-def type-id='1cc1ba99' size-in-bits='64' id='f7f8e7c9'/>
+    <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
+    <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+    <pointer-type-def type-id='bc914849' size-in-bits='64' id='105deb94'/>
+    <function-decl name='dfm_transport_options_init' mangled-name='dfm_transport_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_transport_options_init@@SBDM_0.1'>
+      <parameter type-id='105deb94' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='dfm_plan_transport' mangled-name='dfm_plan_transport' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_transport@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='f7f8e7c9' name='options'/>
+      <parameter type-id='5db10381' name='result'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='dfm_plan_field' mangled-name='dfm_plan_field' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_field@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='39502320' name='direction'/>
+      <parameter type-id='a0eb0f08' name='time'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='245d433c' name='labels'/>
+      <parameter type-id='245d433c' name='conditions'/>
+      <parameter type-id='5db10381' name='drift'/>
+      <parameter type-id='5db10381' name='growth_rates'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='dfm_plan_drift' mangled-name='dfm_plan_drift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_drift@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='39502320' name='direction'/>
+      <parameter type-id='a0eb0f08' name='time'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='5db10381' name='drift'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='plan.c' language='LANG_C11'>
     <enum-decl name='dfm_coupling' id='f2827849'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='DFM_COUPLING_ENTROPIC' value='0'/>
       <enumerator name='DFM_COUPLING_INDEPENDENT' value='1'/>
       <enumerator name='DFM_COUPLING_PAIRED' value='2'/>
-    </enum-decl>
-    <enum-decl name='dfm_direction' id='15e23ab7'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='DFM_FORWARD' value='0'/>
-      <enumerator name='DFM_BACKWARD' value='1'/>
     </enum-decl>
     <enum-decl name='dfm_method' id='da84ed3f'>
       <underlying-type type-id='9cac1fee'/>
@@ -645,7 +810,7 @@
       <enumerator name='SINKHORN_SOURCE' value='0'/>
       <enumerator name='SINKHORN_TARGET' value='1'/>
     </enum-decl>
-    <class-decl name='dfm_plan_options' size-in-bits='448' is-struct='yes' visibility='default' id='506df0e1'>
+    <class-decl name='dfm_plan_options' size-in-bits='576' is-struct='yes' visibility='default' id='506df0e1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -671,10 +836,19 @@
         <var-decl name='both_directions' type-id='3ff5601b' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+        <var-decl name='save_points' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='growth' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='keep_pairs' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dfm_report' size-in-bits='576' is-struct='yes' visibility='default' id='690c7d3d'>
+    <class-decl name='dfm_report' size-in-bits='960' is-struct='yes' visibility='default' id='690c7d3d'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -704,6 +878,62 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='gaussian_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='times' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='worst_segment' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='labels' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='condition_columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='wild_rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_quality' size-in-bits='704' is-struct='yes' visibility='default' id='844cc0bd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='real_worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='real_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='independent_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='real_near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='learned_nothing' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_training_report' size-in-bits='640' is-struct='yes' visibility='default' id='12cff571'>
@@ -806,10 +1036,10 @@
       </data-member>
     </class-decl>
     <typedef-decl name='dfm_coupling_t' type-id='f2827849' id='26b50ec6'/>
-    <typedef-decl name='dfm_direction_t' type-id='15e23ab7' id='39502320'/>
     <typedef-decl name='dfm_method_t' type-id='da84ed3f' id='8af3e790'/>
     <typedef-decl name='dfm_plan_options_t' type-id='506df0e1' id='3e06a79b'/>
     <typedef-decl name='dfm_report_t' type-id='690c7d3d' id='3f3a9aa7'/>
+    <typedef-decl name='sbdm_quality_t' type-id='844cc0bd' id='43375dc7'/>
     <typedef-decl name='sbdm_stop_t' type-id='bb3b9d93' id='58bf1c1c'/>
     <typedef-decl name='sbdm_training_report_t' type-id='12cff571' id='b7ea7113'/>
     <typedef-decl name='sinkhorn_cost_t' type-id='34299f25' id='524ab7f9'/>
@@ -821,14 +1051,13 @@
     <typedef-decl name='sinkhorn_tile_gradient_fn' type-id='f4a2a1cc' id='c2db56dd'/>
     <qualified-type-def type-id='3e06a79b' const='yes' id='7d94be6b'/>
     <pointer-type-def type-id='7d94be6b' size-in-bits='64' id='f2278053'/>
-    <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
-    <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
     <qualified-type-def type-id='524ab7f9' const='yes' id='2fb4eec9'/>
     <pointer-type-def type-id='2fb4eec9' size-in-bits='64' id='fcd40f59'/>
     <qualified-type-def type-id='57446b8c' const='yes' id='451901dc'/>
     <pointer-type-def type-id='451901dc' size-in-bits='64' id='bc5e1642'/>
     <pointer-type-def type-id='3e06a79b' size-in-bits='64' id='6147ba78'/>
     <pointer-type-def type-id='3f3a9aa7' size-in-bits='64' id='719e95cc'/>
+    <pointer-type-def type-id='43375dc7' size-in-bits='64' id='07b6f68c'/>
     <pointer-type-def type-id='b7ea7113' size-in-bits='64' id='3e65ea38'/>
     <pointer-type-def type-id='15af58d0' size-in-bits='64' id='2a80f8ba'/>
     <pointer-type-def type-id='b041e89a' size-in-bits='64' id='f4a2a1cc'/>
@@ -857,6 +1086,19 @@
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='7a997f7c' name='plan'/>
       <parameter type-id='719e95cc' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='dfm_plan_times' mangled-name='dfm_plan_times' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_times@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='5db10381' name='times'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='dfm_plan_quality' mangled-name='dfm_plan_quality' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_quality@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='9da381c4' name='segment'/>
+      <parameter type-id='07b6f68c' name='quality'/>
       <return type-id='d091987a'/>
     </function-decl>
     <function-decl name='dfm_plan_training_report' mangled-name='dfm_plan_training_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_training_report@@SBDM_0.1'>
@@ -889,110 +1131,6 @@
       <parameter type-id='5db10381'/>
       <return type-id='d091987a'/>
     </function-type>
-  </abi-instr>
-  <abi-instr address-size='64' path='refine.c' language='LANG_C11'>
-    <enum-decl name='dfm_round' id='2fe597a2'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='DFM_ROUND_ALTERNATING' value='0'/>
-      <enumerator name='DFM_ROUND_FORWARD_ONLY' value='1'/>
-    </enum-decl>
-    <class-decl name='dfm_round_report' size-in-bits='320' is-struct='yes' visibility='default' id='6b7b3e18'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='coupling_change' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='marginal_change' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='target_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='source_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='dfm_round_report_t' type-id='6b7b3e18' id='95ff612e'/>
-    <typedef-decl name='dfm_round_t' type-id='2fe597a2' id='94ec1b7d'/>
-    <pointer-type-def type-id='95ff612e' size-in-bits='64' id='7bd85073'/>
-    <function-decl name='dfm_plan_refine' mangled-name='dfm_plan_refine' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_refine@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='beb8f7cf' name='plan'/>
-      <parameter type-id='94ec1b7d' name='round'/>
-      <parameter type-id='b5d51937' name='given'/>
-      <parameter type-id='7bd85073' name='report'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='transport.c' language='LANG_C11'>
-    <enum-decl name='sbdm_keep' id='a6e8e82a'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_KEEP_END' value='0'/>
-      <enumerator name='SBDM_KEEP_PATH' value='1'/>
-    </enum-decl>
-    <class-decl name='dfm_transport_options' size-in-bits='640' is-struct='yes' visibility='default' id='5640ac05'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='times' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='time_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='480'>
-        <var-decl name='deterministic' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='energy' type-id='5db10381' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='dfm_transport_options_t' type-id='5640ac05' id='bc914849'/>
-    <typedef-decl name='sbdm_keep_t' type-id='a6e8e82a' id='b0debc8d'/>
-    <qualified-type-def type-id='bc914849' const='yes' id='1cc1ba99'/>
-    <pointer-type-def type-id='1cc1ba99' size-in-bits='64' id='f7f8e7c9'/>
-    <pointer-type-def type-id='bc914849' size-in-bits='64' id='105deb94'/>
-    <function-decl name='dfm_transport_options_init' mangled-name='dfm_transport_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_transport_options_init@@SBDM_0.1'>
-      <parameter type-id='105deb94' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='dfm_plan_transport' mangled-name='dfm_plan_transport' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_transport@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='7a997f7c' name='plan'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='f7f8e7c9' name='options'/>
-      <parameter type-id='5db10381' name='result'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='dfm_plan_drift' mangled-name='dfm_plan_drift' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_drift@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='7a997f7c' name='plan'/>
-      <parameter type-id='39502320' name='direction'/>
-      <parameter type-id='a0eb0f08' name='time'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='5db10381' name='drift'/>
-      <return type-id='d091987a'/>
-    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='context.c' language='LANG_C11'>
     <enum-decl name='sbdm_isa' id='15406b7a'>
@@ -2184,49 +2322,10 @@
         <var-decl name='condition_column_count' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_quality' size-in-bits='704' is-struct='yes' visibility='default' id='844cc0bd'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='real_worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='real_dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='independent_dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='near_copies' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='real_near_copies' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='learned_nothing' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='672'>
-        <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
     <typedef-decl name='sbdm_column_report_t' type-id='4779ccdd' id='924bab87'/>
     <typedef-decl name='sbdm_domain_t' type-id='e935da88' id='d0d7ff98'/>
     <typedef-decl name='sbdm_form_t' type-id='6c770909' id='23940d26'/>
     <typedef-decl name='sbdm_model_options_t' type-id='0131124c' id='defd7dd2'/>
-    <typedef-decl name='sbdm_quality_t' type-id='844cc0bd' id='43375dc7'/>
     <typedef-decl name='sbdm_scaling_t' type-id='7596b5d4' id='36b11e6b'/>
     <typedef-decl name='sbdm_time_draw_t' type-id='7fa76355' id='e7ad1eb2'/>
     <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
@@ -2237,7 +2336,6 @@
     <pointer-type-def type-id='ce187d22' size-in-bits='64' id='788cd398'/>
     <pointer-type-def type-id='924bab87' size-in-bits='64' id='a33e7f1c'/>
     <pointer-type-def type-id='defd7dd2' size-in-bits='64' id='7b41de1f'/>
-    <pointer-type-def type-id='43375dc7' size-in-bits='64' id='07b6f68c'/>
     <function-decl name='sbdm_model_options_init' mangled-name='sbdm_model_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_options_init@@SBDM_0.1'>
       <parameter type-id='7b41de1f' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>

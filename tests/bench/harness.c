@@ -130,10 +130,12 @@ static void course_moves_between_any_times_and_writes_weights(void **state) {
     save("times.npy", times, 300, 1);
     save("from.npy", (double[]){15}, 1, 1);
     assert_int_equal(bench("course --points points.npy --times times.npy --from from.npy --start 3 "
-                           "--time 1 --sigma 0.1 --train-steps 5 --out moved"), 0);
+                           "--time 1 --sigma 0.1 --train-steps 5 --out moved"),
+                     0);
     assert_near(load("moved/moved.npy", 1, 1)[0], 5, 1);
     assert_true(load("moved/weights.npy", 1, 1)[0] == 1);
-    refused("course --points points.npy --times times.npy --from from.npy --start 0 --time 5", "from 0 to 4");
+    refused("course --points points.npy --times times.npy --from from.npy --start 0 --time 5",
+            "from 0 to 4");
 }
 
 /* At this noise, rounding puts the coupling's tolerance out of reach. */
@@ -207,7 +209,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(generate_writes_samples_and_figures),
                                        TEST(sinkhorn_writes_potentials_or_exits_with_3),
                                        TEST(bridge_writes_both_times_of_the_same_paths),
-                                       TEST(course_moves_between_any_times_and_writes_weights), TEST(a_bridge_that_does_not_converge_still_reports),
+                                       TEST(course_moves_between_any_times_and_writes_weights),
+                                       TEST(a_bridge_that_does_not_converge_still_reports),
                                        TEST(scores_imputations_and_the_budget_plot_are_written),
                                        TEST(what_is_saved_loads_and_gives_the_same_output),
                                        TEST(network_gives_its_three_times),

@@ -11,7 +11,8 @@ static dfm_plan_t *default_plan(sbdm_context_t *context, dfm_plan_options_t opti
     options.size = sizeof options;
     const sbdm_training_options_t training = steps_of_training(steps);
     assert_ok(dfm_plan_create(context, &options, &plan));
-    assert_ok(dfm_plan_fit(context, until_the_end(plan, destroy_plan), x, y, NULL, NULL, &training));
+    assert_ok(
+        dfm_plan_fit(context, until_the_end(plan, destroy_plan), x, y, NULL, NULL, &training));
     return plan;
 }
 
@@ -28,7 +29,8 @@ static const sbdm_input_t *with_two_modes(int64_t rows, int64_t d) {
 }
 
 /* Each row has a new point at the times 0, ½ and 1, or the reverse. */
-static double *fresh_paths(sbdm_context_t *context, const dfm_plan_t *plan, int64_t d, bool backward) {
+static double *fresh_paths(sbdm_context_t *context, const dfm_plan_t *plan, int64_t d,
+                           bool backward) {
     return paths_of(context, plan, noise(FRESH, d), along((double[]){backward, 0.5, !backward}, 3));
 }
 
@@ -50,7 +52,8 @@ static double share_between_modes(const double *paths, int64_t d) {
 static void two_modes_among_many_columns_are_kept_both_ways(void **state) {
     for (int backward = 0; backward < 2; backward++) {
         const sbdm_input_t *ends[] = {noise(2000, 30), with_two_modes(2000, 30)};
-        const dfm_plan_t *plan = default_plan(*state, (dfm_plan_options_t){0}, ends[backward], ends[!backward], 400);
+        const dfm_plan_t *plan =
+            default_plan(*state, (dfm_plan_options_t){0}, ends[backward], ends[!backward], 400);
         const double *paths = fresh_paths(*state, plan, 30, backward);
         assert_between(share_between_modes(paths, 30), 0, 0.06);
         /* The sample's own pairs would draw the middle in to 0.8. */
@@ -64,16 +67,19 @@ static void two_modes_among_many_columns_are_kept_both_ways(void **state) {
 static void the_report_names_the_column_that_a_gaussian_bridge_misses(void **state) {
     const sbdm_input_t *x = noise(5000, 6), *y = with_two_modes(5000, 6);
     const sbdm_quality_t missed = plan_quality(
-        *state, default_plan(*state, (dfm_plan_options_t){.method = DFM_METHOD_GAUSSIAN}, x, y, 0), 0);
+        *state, default_plan(*state, (dfm_plan_options_t){.method = DFM_METHOD_GAUSSIAN}, x, y, 0),
+        0);
     assert_int_equal(missed.worst_column, 3);
     assert_between(missed.worst_distance, 1.7 * missed.real_worst_distance, 1);
-    const sbdm_quality_t kept = plan_quality(*state, default_plan(*state, (dfm_plan_options_t){0}, x, y, 800), 0);
+    const sbdm_quality_t kept =
+        plan_quality(*state, default_plan(*state, (dfm_plan_options_t){0}, x, y, 800), 0);
     assert_between(kept.worst_distance, 0, 0.7 * missed.worst_distance);
     assert_false(kept.learned_nothing);
 }
 
 static void flow_matching_has_its_linear_part_untrained(void **state) {
-    const dfm_plan_options_t options = {.sigma = &(double){1}, .coupling = DFM_COUPLING_INDEPENDENT};
+    const dfm_plan_options_t options = {.sigma = &(double){1},
+                                        .coupling = DFM_COUPLING_INDEPENDENT};
     const dfm_plan_t *plan = default_plan(*state, options, noise(3000, 30), noise(3000, 30), 1);
     for (int backward = 0; backward < 2; backward++) {
         const double *paths = fresh_paths(*state, plan, 30, backward);
@@ -86,8 +92,8 @@ static void flow_matching_has_its_linear_part_untrained(void **state) {
 static void few_rows_in_many_columns_leave_the_spread(void **state) {
     static const int64_t counts[][2] = {{30, 30}, {25, 600}, {600, 25}};
     for (int k = 0; k < COUNT(counts); k++) {
-        const dfm_plan_t *plan = default_plan(*state, (dfm_plan_options_t){0}, noise(counts[k][0], 40),
-                                              noise(counts[k][1], 40), 200);
+        const dfm_plan_t *plan = default_plan(
+            *state, (dfm_plan_options_t){0}, noise(counts[k][0], 40), noise(counts[k][1], 40), 200);
         assert_near(sqrt(mean_covariance(fresh_paths(*state, plan, 40, false), 40, 2, 2)), 1, 0.15);
     }
 }
@@ -96,7 +102,8 @@ static void a_wild_row_is_left_out_but_a_rare_cluster_is_not(void **state) {
     sbdm_context_t *context = *state;
     double *y = two_modes(FRESH), *moved = doubles(FRESH);
     y[17] = 1e15;
-    const dfm_plan_t *plan = default_plan(context, (dfm_plan_options_t){0}, noise(FRESH, 1), in64(y, FRESH, 1), 600);
+    const dfm_plan_t *plan =
+        default_plan(context, (dfm_plan_options_t){0}, noise(FRESH, 1), in64(y, FRESH, 1), 600);
     assert_ok(dfm_plan_transport(context, plan, noise(FRESH, 1), NULL, out64(moved, FRESH, 1)));
     assert_between(distance_from_two_modes(moved, FRESH), 0, 0.06);
     assert_int_equal(plan_report(context, plan).wild_rows, 1);
@@ -117,12 +124,14 @@ static void repeated_targets_are_not_copied(void **state) {
     double *y = doubles((int64_t)ROWS * D), copies = 0;
     for (int i = 0; i < ROWS * D; i++)
         y[i] = people[i % CELLS] + 1e-3 * normal();
-    const dfm_plan_t *plan = default_plan(*state, (dfm_plan_options_t){0}, noise(ROWS, D), in64(y, ROWS, D), 1500);
+    const dfm_plan_t *plan =
+        default_plan(*state, (dfm_plan_options_t){0}, noise(ROWS, D), in64(y, ROWS, D), 1500);
     const double *paths = fresh_paths(*state, plan, D, false);
     for (int64_t pair = 0; pair < (int64_t)FRESH * PEOPLE; pair++) {
         double square = 0;
         for (int64_t k = 0; k < D; k++)
-            square += pow(paths[(pair / PEOPLE * 3 + 2) * D + k] - people[pair % PEOPLE * D + k], 2);
+            square +=
+                pow(paths[(pair / PEOPLE * 3 + 2) * D + k] - people[pair % PEOPLE * D + k], 2);
         copies += (square < 0.5) / (double)FRESH;
     }
     assert_between(copies, 0, 0.02);
@@ -139,7 +148,8 @@ static void blocks_keep_the_coupling_and_a_heavy_point(void **state) {
     y[0] = 6;
     dfm_plan_t *plan = small_plan(context, (dfm_plan_options_t){0});
     const sbdm_training_options_t training = steps_of_training(1000);
-    assert_ok(dfm_plan_fit(context, plan, noise(ROWS, 1), in64(y, ROWS, 1), NULL, in64(weights, ROWS, 1), &training));
+    assert_ok(dfm_plan_fit(context, plan, noise(ROWS, 1), in64(y, ROWS, 1), NULL,
+                           in64(weights, ROWS, 1), &training));
     const double *paths = fresh_paths(context, plan, 1, false);
     double start = 0;
     for (int64_t i = 0; i < FRESH; i++) {

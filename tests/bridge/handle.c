@@ -119,8 +119,9 @@ static void a_users_approximator_is_trained_and_steers_the_paths(void **state) {
     assert_fails(dfm_plan_refine(context, plan, DFM_ROUND_ALTERNATING, NULL, NULL),
                  SBDM_UNSUPPORTED, "no create");
     const dfm_transport_options_t backward = along((double[]){1, 0}, 2);
-    assert_fails(dfm_plan_transport(context, plan, source, &backward, out64(doubles(1000), 1000, 1)),
-                 SBDM_UNSUPPORTED, "both_directions");
+    assert_fails(
+        dfm_plan_transport(context, plan, source, &backward, out64(doubles(1000), 1000, 1)),
+        SBDM_UNSUPPORTED, "both_directions");
 }
 
 static void a_loaded_plan_tells_its_options(void **state) {
@@ -162,12 +163,15 @@ static void a_file_holds_points_only_if_asked(void **state) {
     const sbdm_training_options_t training = steps_of_training(2);
     const sbdm_input_t *x = in64(normal_doubles(40000), 4000, 10);
     for (int kind = 0; kind < 3; kind++) {
-        const dfm_plan_options_t options = {.method = kind ? DFM_METHOD_MATCHING : DFM_METHOD_GAUSSIAN,
-                                            .coupling = DFM_COUPLING_INDEPENDENT, .save_points = kind == 2};
+        const dfm_plan_options_t options = {.method =
+                                                kind ? DFM_METHOD_MATCHING : DFM_METHOD_GAUSSIAN,
+                                            .coupling = DFM_COUPLING_INDEPENDENT,
+                                            .save_points = kind == 2};
         size_t bytes = 1 << 20;
         void *file = memory((int64_t)bytes, 1);
         dfm_plan_t *loaded;
-        assert_ok(dfm_plan_serialize(context, fitted_plan(context, options, x, x, 2), file, bytes, &bytes));
+        assert_ok(dfm_plan_serialize(context, fitted_plan(context, options, x, x, 2), file, bytes,
+                                     &bytes));
         assert_true((bytes > 40000 * sizeof(float)) == options.save_points);
         assert_ok(dfm_plan_deserialize(context, file, bytes, NULL, &loaded));
         until_the_end(loaded, destroy_plan);
@@ -184,6 +188,7 @@ int main(void) {
         TEST(a_cancelled_round_leaves_the_last_good_plan),
         TEST(few_points_and_constant_columns_work_with_the_default_sigma),
         TEST(a_users_approximator_is_trained_and_steers_the_paths),
-        TEST(a_loaded_plan_tells_its_options), TEST(a_file_holds_points_only_if_asked)};
+        TEST(a_loaded_plan_tells_its_options),
+        TEST(a_file_holds_points_only_if_asked)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

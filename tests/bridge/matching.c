@@ -34,9 +34,9 @@ static void the_projection_keeps_the_interpolants_marginals(void **state) {
     double *target = two_modes(N), *source = doubles(N), *truth = doubles(N);
     for (int i = 0; i < N; i++)
         source[i] = -target[i] + 0.3 * normal();
-    const dfm_plan_t *plan = fitted_plan(
-        context, (dfm_plan_options_t){.coupling = DFM_COUPLING_PAIRED},
-        in64(source, N, 1), in64(target, N, 1), STEPS);
+    const dfm_plan_t *plan =
+        fitted_plan(context, (dfm_plan_options_t){.coupling = DFM_COUPLING_PAIRED},
+                    in64(source, N, 1), in64(target, N, 1), STEPS);
     const double times[2][5] = {{0, 0.25, 0.5, 0.75, 1}, {1, 0.75, 0.5, 0.25, 0}};
     for (int kind = 0; kind < 3; kind++) {
         dfm_transport_options_t options = along(times[kind % 2], 5);

@@ -97,8 +97,10 @@ static sbdm_status_t live_as_model(sbdm_context_t *context, double validation_sh
 
 static sbdm_status_t live_as_plan(sbdm_context_t *context, double validation_share,
                                   double results[2]) {
-    const dfm_plan_options_t options = {
-        .size = sizeof options, .approximator = &SLOTS, .coupling = DFM_COUPLING_PAIRED, .save_points = 1};
+    const dfm_plan_options_t options = {.size = sizeof options,
+                                        .approximator = &SLOTS,
+                                        .coupling = DFM_COUPLING_PAIRED,
+                                        .save_points = 1};
     const sbdm_training_options_t training = {sizeof training, .steps = 3, .batch_rows = 8,
                                               .validation_share = validation_share,
                                               .explicit_zeros = 1};

@@ -174,9 +174,9 @@ static void bridges(sbdm_context_t *context) {
         const sbdm_input_t *x = in64(points_of(trial / 3, n, d), n, d),
                            *y = in64(points_of(pick(2) ? trial / 3 : pick(SHAPES), n, d), n, d);
         dfm_plan_options_t options = {.sigma = &unit,
-                                            .method = (dfm_method_t)(trial % 3),
-                                            .coupling = (dfm_coupling_t)pick(3),
-                                            .growth = trial % 6 == 0};
+                                      .method = (dfm_method_t)(trial % 3),
+                                      .coupling = (dfm_coupling_t)pick(3),
+                                      .growth = trial % 6 == 0};
         options.coupling = options.growth ? DFM_COUPLING_ENTROPIC : options.coupling;
         dfm_plan_t *plan = fitted_plan(context, options, x, y, 2);
         dfm_transport_options_t moving =

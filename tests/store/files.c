@@ -52,7 +52,8 @@ static void resuming_goes_on_from_what_was_learned(void **state) {
 
 /* Each fixture has a text file of the values that it gave when it was written. */
 static void check_fixtures(sbdm_context_t *context, int version) {
-    for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < (version == 1 ? COURSE_PLAN : SUBJECTS); kind++) {
+    for (int kind = version == 1 ? WHITENED_MODEL : 0;
+         kind < (version == 1 ? COURSE_PLAN : SUBJECTS); kind++) {
         char path[4096];
         (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), version,
                        SUBJECT_NAMES[kind]);
@@ -216,7 +217,7 @@ static void the_checksum_covers_names_types_shapes_and_places(void **state) {
 static void a_file_tells_its_kind(void **state) {
     sbdm_context_t *context = *state;
     sbdm_file_kind_t kind;
-    for (int i = WHITENED_MODEL; i < SUBJECTS; i++) {
+    for (int i = WHITENED_MODEL; i < COURSE_PLAN; i++) {
         char path[4096];
         (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), 1,
                        SUBJECT_NAMES[i]);

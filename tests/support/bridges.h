@@ -47,7 +47,8 @@ static inline double *paths_of(sbdm_context_t *context, const dfm_plan_t *plan,
     return paths;
 }
 
-static inline sbdm_quality_t plan_quality(sbdm_context_t *context, const dfm_plan_t *plan, int64_t segment) {
+static inline sbdm_quality_t plan_quality(sbdm_context_t *context, const dfm_plan_t *plan,
+                                          int64_t segment) {
     sbdm_quality_t quality = {.size = sizeof quality};
     assert_ok(dfm_plan_quality(context, plan, segment, &quality));
     return quality;

@@ -6,7 +6,8 @@ enum {
     COLUMNS = 4
 };
 
-const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model", "imputer", "plan", "potentials", "course"};
+const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model",      "imputer",
+                                             "plan",  "potentials", "course"};
 
 static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1, 0, 0};
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 6, .batch_rows = 32,
@@ -57,9 +58,12 @@ sbdm_status_t subject_create(sbdm_context_t *context, int kind, subject_t *subje
                                         .column_count = kind == RAW_TABLE ? 2 : 0,
                                         .domains = kind == IMPUTER ? domains : NULL,
                                         .domain_count = kind == IMPUTER ? COLUMNS : 0};
-    const dfm_plan_options_t plan = {sizeof plan, .network = &NETWORK,
-                                     .method = kind == POTENTIALS_PLAN ? DFM_METHOD_POTENTIALS : DFM_METHOD_MATCHING,
-                                     .save_points = kind == MATCHING_PLAN, .growth = kind == COURSE_PLAN,
+    const dfm_plan_options_t plan = {sizeof plan,
+                                     .network = &NETWORK,
+                                     .method = kind == POTENTIALS_PLAN ? DFM_METHOD_POTENTIALS
+                                                                       : DFM_METHOD_MATCHING,
+                                     .save_points = kind == MATCHING_PLAN,
+                                     .growth = kind == COURSE_PLAN,
                                      .growth_penalty = kind == COURSE_PLAN ? 1 : 0};
     *subject = (subject_t){0};
     return kind <= IMPUTER ? sbdm_model_create(context, &model, &subject->model)
@@ -70,7 +74,8 @@ static sbdm_status_t fit_course(sbdm_context_t *context, dfm_plan_t *plan, const
     double times[ROWS];
     for (int i = 0; i < ROWS; i++)
         times[i] = i < 20 ? 0 : i < 40 ? 0.25 : 2;
-    const sbdm_input_t views[] = {sbdm_input_f64(t->rows[0], ROWS, COLUMNS), sbdm_input_f64(times, ROWS, 1),
+    const sbdm_input_t views[] = {sbdm_input_f64(t->rows[0], ROWS, COLUMNS),
+                                  sbdm_input_f64(times, ROWS, 1),
                                   sbdm_input_f64(t->condition, ROWS, 1),
                                   {t->rows[0], ROWS, 1, COLUMNS, SBDM_FLOAT64, SBDM_ROW_MAJOR},
                                   sbdm_input_f64((const double[]){1, 2, 5}, 3, 1)};
@@ -112,8 +117,8 @@ sbdm_status_t subject_use(sbdm_context_t *context, int kind, subject_t subject,
                                           .times = (const double[]){0.1, 0.9},
                                           .time_count = 2,
                                           .deterministic = 1,
- .labels = kind == COURSE_PLAN ? &condition : NULL,
- .conditions = kind == COURSE_PLAN ? &first_column : NULL};
+                                          .labels = kind == COURSE_PLAN ? &condition : NULL,
+                                          .conditions = kind == COURSE_PLAN ? &first_column : NULL};
     if (kind < IMPUTER)
         return sbdm_model_sample(context, subject.model, kind == RAW_TABLE ? NULL : &condition,
                                  &sampling, &result);

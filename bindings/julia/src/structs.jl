@@ -285,7 +285,10 @@ mutable struct PlanOptions <: Sized
     method::PlanMethod
     coupling::Coupling
     both_directions::Int32
-    reserved::Int32
+    save_points::Int32
+    growth::Int32
+    keep_pairs::Int32
+    growth_penalty::Float64
     PlanOptions() = new(sizeof(PlanOptions))
 end
 
@@ -300,6 +303,12 @@ mutable struct PlanReport <: Sized
     partners::Float64
     target_distance::Float64
     gaussian_distance::Float64
+    times::Int64
+    worst_segment::Int64
+    labels::Int64
+    condition_columns::Int64
+    wild_rows::Int64
+    growth_penalty::Float64
     PlanReport() = new(sizeof(PlanReport))
 end
 
@@ -324,6 +333,10 @@ mutable struct TransportOptions <: Sized
     deterministic::Int32
     energy::Ptr{Cvoid}
     explicit_zeros::Int64
+    labels::Ptr{Cvoid}
+    conditions::Ptr{Cvoid}
+    weights::Ptr{Cvoid}
+    growth_rates::Ptr{Cvoid}
     TransportOptions() = new(sizeof(TransportOptions))
 end
 

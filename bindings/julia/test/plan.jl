@@ -31,7 +31,7 @@ end
     @test status_of(() -> report(plan)) == :not_ready
     fit!(plan, normal(3, 2, 500), cloud(4, 500); steps = 30)
     @test report(plan).coupling_error <= 1e-4
-    @test (report(plan).rounds, report(plan).has_backward) == (0, false)
+    @test (report(plan).rounds, report(plan).has_backward) == (0, true)
     @test loss_curve(plan)[1, end] == training_report(plan).steps == 30
 
     @test abs(refine!(plan; steps = 20).target_distance) < 0.1

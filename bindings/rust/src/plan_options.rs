@@ -42,7 +42,7 @@ c_enum! {
     Round {
         /// Backward and then forward, each from real data. It gives both directions.
         Alternating = 0,
-        /// Errors pile up at the target, and a backward drift is dropped.
+        /// Errors pile up at the target.
         ForwardOnly = 1,
     }
 }
@@ -54,7 +54,7 @@ c_options! {
         method: PlanMethod,
         /// For matching.
         coupling: Coupling,
-        /// Also learns the backward drift, in twice the time.
+        /// Has your own approximator learn the backward drift too. The built-in network always does.
         both_directions: bool,
     }
     by_pointer {
@@ -146,7 +146,7 @@ c_report! {
         marginal_change: f64,
         /// As in [`PlanReport`].
         target_distance: f64,
-        /// Its backward twin, or NaN after a forward-only round.
+        /// Its backward twin, or NaN without a backward drift.
         source_distance: f64,
     }
 }

@@ -83,7 +83,7 @@ fn the_energy_is_the_squared_shift() {
 }
 
 #[test]
-fn a_round_adds_the_backward_direction() {
+fn a_round_refines_both_directions() {
     let context = &mut context();
     let mut plan = fitted(context, PlanMethod::Matching);
     let (source, target) = (bell(1000, 0.0, 1.0), bell(1000, 3.0, 1.0));
@@ -91,8 +91,7 @@ fn a_round_adds_the_backward_direction() {
         times: vec![1.0, 0.0],
         ..Default::default()
     };
-    let refused = transport(context, &plan, &backward, &target);
-    assert_eq!(refused.unwrap_err().status(), Status::Unsupported);
+    assert!(transport(context, &plan, &backward, &target).is_ok());
 
     let round = plan
         .refine(context, Round::Alternating, &steps(10))

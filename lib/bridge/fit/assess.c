@@ -11,7 +11,8 @@ enum {
     LEAST_QUALITY_ROWS = 8,
     ENOUGH_ROWS = 128,
     MOST_ROWS = 1024,
-    EXAMPLES_PER_ROW = 400, /* a path costs as much as 20 examples, so this is a twentieth of the fit */
+    EXAMPLES_PER_ROW =
+        400, /* a path costs as much as 20 examples, so this is a twentieth of the fit */
     PATHS_PER_WEIGHTED_ROW = 4,
     MOST_TRAINING_ROWS = 1 << 16, /* to look for copies among */
 };
@@ -40,7 +41,8 @@ static sbdm_status_t restore(sbdm_context_t *context, const sbi_population_t *fr
 static sbdm_status_t weigh_held_out(sbdm_context_t *context, const sbi_population_t *const ends[2],
                                     bool grows, double *weights[2], int64_t counts[2]) {
     const int64_t strata = sbi_stratum_count(ends[0]->conditioning);
-    double *shares = sbi_scratch(context, 2 * strata + ends[0]->count + ends[1]->count, sizeof *shares);
+    double *shares =
+        sbi_scratch(context, 2 * strata + ends[0]->count + ends[1]->count, sizeof *shares);
     if (!shares)
         return SBDM_OUT_OF_MEMORY;
     weights[0] = shares + 2 * strata;
@@ -108,8 +110,10 @@ static sbdm_status_t measure_quality(sbdm_context_t *context, const trial_t *tri
     if (trial->made.rows < LEAST_QUALITY_ROWS || count == 0)
         return SBDM_OK;
     sbdm_input_t views[4] = {trial->made, trial->held_out};
-    SBI_TRY(restore(context, target, segment->unit, weights, sbi_min(count, views->rows), &views[2]));
-    SBI_TRY(restore(context, target, segment->unit, weights, sbi_min(count, MOST_TRAINING_ROWS), &views[3]));
+    SBI_TRY(
+        restore(context, target, segment->unit, weights, sbi_min(count, views->rows), &views[2]));
+    SBI_TRY(restore(context, target, segment->unit, weights, sbi_min(count, MOST_TRAINING_ROWS),
+                    &views[3]));
     sbi_joined_t tables[4];
     sbi_row_set_t sets[4];
     for (int k = 0; k < 4; k++) {
@@ -144,7 +148,8 @@ sbdm_status_t sbi_assess(sbdm_context_t *context, sbi_segment_t *segment) {
     sbi_phases_t phases;
     sbi_phases_begin(context, &phases, 0, 0);
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_phases_end(context, &phases, sbi_scratch_end(context, mark, assess(context, segment)));
+    return sbi_phases_end(context, &phases,
+                          sbi_scratch_end(context, mark, assess(context, segment)));
 }
 
 sbdm_status_t sbi_held_out_distance(sbdm_context_t *context, const sbi_segment_t *segment,
@@ -153,5 +158,6 @@ sbdm_status_t sbi_held_out_distance(sbdm_context_t *context, const sbi_segment_t
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark,
                            run_trial(context, segment, direction,
-                                     affordable_rows(segment->corrections[direction]), &trial, distance));
+                                     affordable_rows(segment->corrections[direction]), &trial,
+                                     distance));
 }

@@ -1,4 +1,5 @@
-/* Judges a segment by where it takes its held-out points, beside those held out at the other end. */
+/* Judges a segment by where it takes its held-out points, beside those held out at the other end.
+ */
 #ifndef SBI_BRIDGE_FIT_ASSESS_H
 #define SBI_BRIDGE_FIT_ASSESS_H
 

@@ -1,6 +1,6 @@
-/* A sample can follow the true plan only where each point has many partners. With few, as at a small σ
- * in many dimensions, the pairs are chance neighbours, which a network learns by heart. So ε is raised
- * until a point has enough. paths.h makes up for what that takes from the paths. */
+/* A sample can follow the true plan only where each point has many partners. With few, as at a
+ * small σ in many dimensions, the pairs are chance neighbours, which a network learns by heart. So
+ * ε is raised until a point has enough. paths.h makes up for what that takes from the paths. */
 #include "bridge/fit/blocks.h"
 
 #include "linalg/product.h"
@@ -21,8 +21,8 @@ static const double ENOUGH_PARTNERS = 32, PARTNER_SLACK = 2;
 static const double CONDITION_COST = 4;
 
 double sbi_gaussian_cross(const sbi_frame_t *frame, int64_t axis, double epsilon) {
-    const double own = frame->gains[axis] * frame->start_variances[axis],
-                 product = own * (own + 1), quarter = epsilon / 4;
+    const double own = frame->gains[axis] * frame->start_variances[axis], product = own * (own + 1),
+                 quarter = epsilon / 4;
     return product / (sqrt(product + quarter * quarter) + quarter);
 }
 
@@ -73,13 +73,15 @@ static sbdm_status_t gather(sbdm_context_t *context, const sbi_coupling_t *coupl
         return SBDM_OUT_OF_MEMORY;
     *cloud = sbdm_input_f32(points, members->count, d + terms);
     const double variance = (double)d * (ends[0].variance + ends[1].variance) / 2,
-                 scale = sqrt(CONDITION_COST * variance / (double)sbi_max(1, terms)) / segment->unit;
+                 scale =
+                     sqrt(CONDITION_COST * variance / (double)sbi_max(1, terms)) / segment->unit;
     for (int64_t i = 0; i < members->count; i++, points += d + terms) {
         const int64_t row = members->rows[i];
         for (int64_t end = 0; coupling->growth_penalty > 0 && side == 1 && end < 2; end++)
             sbi_population_centre(&ends[end], p->conditions, row, centres + end * d);
         for (int64_t k = 0; k < d; k++)
-            points[k] = (float)(p->rows[row * d + k] + (centres[d + k] - centres[k]) / segment->unit);
+            points[k] =
+                (float)(p->rows[row * d + k] + (centres[d + k] - centres[k]) / segment->unit);
         for (int64_t k = 0; k < terms; k++)
             points[d + k] = (float)(scale * p->conditions.numbers[row * terms + k]);
     }
@@ -121,8 +123,9 @@ sbdm_status_t sbi_solve_block(sbdm_context_t *context, const sbi_coupling_t *cou
     if (plan->epsilon > 0)
         return sbi_solve_clouds(context, solver, &clouds, &options, plan);
 
-    /* A point has about e^(−information) of the other side as partners. The Gaussian plan's is the first
-     * guess, and is then scaled by what was found. A few points need not share more than their root. */
+    /* A point has about e^(−information) of the other side as partners. The Gaussian plan's is the
+     * first guess, and is then scaled by what was found. A few points need not share more than
+     * their root. */
     const double points = sqrt(worth[0] * worth[1]),
                  wanted = fmax(log(points / ENOUGH_PARTNERS), fmax(log(points) / 2, 1));
     double guess = wanted;
@@ -135,7 +138,8 @@ sbdm_status_t sbi_solve_block(sbdm_context_t *context, const sbi_coupling_t *cou
         const double found = log(worth[1] / plan->partners);
         if (fabs(found - wanted) < log(PARTNER_SLACK))
             break;
-        guess = gaussian_information(frame, clouds.epsilon) * wanted / fmax(found, wanted / 4) + DBL_MIN;
+        guess = gaussian_information(frame, clouds.epsilon) * wanted / fmax(found, wanted / 4) +
+                DBL_MIN;
         options.warm_start = 1;
     }
     return SBDM_OK;

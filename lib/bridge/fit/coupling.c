@@ -1,5 +1,5 @@
-/* Each label is coupled alone. A large one is dealt at random into blocks, so that time grows only as
- * the number of points does. */
+/* Each label is coupled alone. A large one is dealt at random into blocks, so that time grows only
+ * as the number of points does. */
 #include "bridge/fit/coupling.h"
 
 #include "bridge/fit/blocks.h"
@@ -7,7 +7,6 @@
 #include "linalg/product.h"
 #include "random/noise.h"
 #include "train/phases.h"
-
 
 enum {
     PAIRS_PER_POINT = 32, /* of either side: about one for each partner */
@@ -88,19 +87,20 @@ static void shuffle(job_t *job, int64_t count, int64_t *indices) {
 }
 
 /* Writes `each` partners for every member of a side. */
-static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, int side, int64_t each,
-                                   int64_t *partners) {
+static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, int side,
+                                   int64_t each, int64_t *partners) {
     const sbi_members_t *other = &block->sides[1 - side];
     if (job->coupling->kind == DFM_COUPLING_ENTROPIC)
         return sinkhorn_draw_partners(job->context, job->solver, (sinkhorn_side_t)side,
-                                      sbi_derive_seed(job->coupling->seed, job->draws++), each, partners);
+                                      sbi_derive_seed(job->coupling->seed, job->draws++), each,
+                                      partners);
     sbi_spread_evenly(other->count, other->weights, each * block->sides[side].count, partners);
     shuffle(job, each * block->sides[side].count, partners);
     return SBDM_OK;
 }
 
-/* Adds pairs that follow one side's weights. Under a penalty the plan's marginals are a·e^(−f/ρ) and
- * b·e^(−g/ρ), so a pair that takes a to b grows by (g − f)/ρ. */
+/* Adds pairs that follow one side's weights. Under a penalty the plan's marginals are a·e^(−f/ρ)
+ * and b·e^(−g/ρ), so a pair that takes a to b grows by (g − f)/ρ. */
 static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int side, int64_t count,
                                double label_growth) {
     sbdm_context_t *context = job->context;
@@ -121,7 +121,8 @@ static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int si
         ends[side] = places[k];
         ends[1 - side] = places[count + places[k] * each + k % each];
         const double growth =
-            block->penalty > 0 ? label_growth + (f[sources + ends[1]] - f[ends[0]]) / block->penalty : 0;
+            block->penalty > 0 ? label_growth + (f[sources + ends[1]] - f[ends[0]]) / block->penalty
+                               : 0;
         job->pairs->list[job->pairs->count++] = (sbi_pair_t){
             {(int32_t)block->sides[0].rows[ends[0]], (int32_t)block->sides[1].rows[ends[1]]},
             (float)fmax(-MOST_GROWTH, fmin(growth, MOST_GROWTH))};
@@ -130,14 +131,16 @@ static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int si
 }
 
 /* One side of a label. If it has several parts, its members are a shuffled sample of equal weights,
- * so that a heavy point is in all of them. The held-out ones come first, to be paired with each other. */
+ * so that a heavy point is in all of them. The held-out ones come first, to be paired with each
+ * other. */
 typedef struct {
     sbi_members_t members;
     double share;
     int64_t parts;
 } stratum_t;
 
-static sbdm_status_t find_stratum(job_t *job, const sbi_population_t *p, int32_t label, stratum_t *s) {
+static sbdm_status_t find_stratum(job_t *job, const sbi_population_t *p, int32_t label,
+                                  stratum_t *s) {
     sbi_members_t *m = &s->members;
     *s = (stratum_t){0};
     for (int64_t i = 0; i < p->count; i++)
@@ -192,8 +195,8 @@ static sbdm_status_t couple_block(job_t *job, const stratum_t strata[2], int64_t
     return SBDM_OK;
 }
 
-/* Past the deadline, the blocks so far stand for the rest. They are taken from both ends of the order,
- * so that some are held out and some are not. */
+/* Past the deadline, the blocks so far stand for the rest. They are taken from both ends of the
+ * order, so that some are held out and some are not. */
 static sbdm_status_t couple_label(job_t *job, int32_t label) {
     stratum_t strata[2];
     for (int side = 0; side < 2; side++)
@@ -209,7 +212,8 @@ static sbdm_status_t couple_label(job_t *job, int32_t label) {
         if (b > 1 && job->coupling->seconds > 0 && sbi_seconds() > deadline)
             continue;
         for (int side = 0; side < 2; side++)
-            block.sides[side] = part_of(&strata[side], (b % 2 ? blocks - 1 - b / 2 : b / 2) * strata[side].parts / blocks);
+            block.sides[side] = part_of(&strata[side], (b % 2 ? blocks - 1 - b / 2 : b / 2) *
+                                                           strata[side].parts / blocks);
         sbi_mark_t mark = sbi_scratch_begin(job->context);
         SBI_TRY(sbi_scratch_end(job->context, mark, couple_block(job, strata, blocks, &block)));
     }
@@ -233,7 +237,8 @@ static int64_t block_rows_for(const sbi_coupling_t *c, int64_t points) {
     if (c->kind != DFM_COUPLING_ENTROPIC)
         return MOST_BLOCK;
     const int64_t rows = sbi_clamp(ROWS_TIMES_BLOCK / points, USUAL_BLOCK, MOST_BLOCK);
-    const double pairs = c->seconds / (PAIR_SECONDS + COLUMN_SECONDS * (double)c->segment->dimension);
+    const double pairs =
+        c->seconds / (PAIR_SECONDS + COLUMN_SECONDS * (double)c->segment->dimension);
     return c->seconds > 0 ? sbi_clamp((int64_t)(pairs / (double)points), LEAST_BLOCK, rows) : rows;
 }
 
@@ -244,7 +249,8 @@ static sbdm_status_t list_given_pairs(sbdm_context_t *context, int64_t count, sb
         return SBDM_OUT_OF_MEMORY;
     sbi_spread_evenly(p->count, p->weights, count, rows);
     for (; pairs->count < count; pairs->count++)
-        pairs->list[pairs->count] = (sbi_pair_t){{(int32_t)rows[pairs->count], (int32_t)rows[pairs->count]}, 0};
+        pairs->list[pairs->count] =
+            (sbi_pair_t){{(int32_t)rows[pairs->count], (int32_t)rows[pairs->count]}, 0};
     pairs->partners = 1;
     return SBDM_OK;
 }
@@ -253,13 +259,15 @@ sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sbi_coupling_t *c, s
     const sbi_population_t *p = c->segment->populations;
     const int64_t points = sbi_max(p[0].count, p[1].count),
                   count = c->pairs ? c->pairs
-                                   : sbi_clamp(PAIRS_PER_POINT * (p[0].count + p[1].count), LEAST_PAIRS,
-                                               sbi_max(MOST_PAIRS, 2 * points));
-    job_t job = {context, c, .half = count / 2, .block_rows = block_rows_for(c, points), .pairs = pairs};
+                                   : sbi_clamp(PAIRS_PER_POINT * (p[0].count + p[1].count),
+                                               LEAST_PAIRS, sbi_max(MOST_PAIRS, 2 * points));
+    job_t job = {context, c, .half = count / 2, .block_rows = block_rows_for(c, points),
+                 .pairs = pairs};
     /* Each block rounds both its halves up. */
     const int64_t most_blocks = 2 * (points / job.block_rows + sbi_stratum_count(p->conditioning));
-    *pairs = (sbi_pairs_t){p, .list = sbi_take_uncleared(context, &context->scratch,
-                                                          count + 2 * most_blocks, sizeof(sbi_pair_t))};
+    *pairs =
+        (sbi_pairs_t){p, .list = sbi_take_uncleared(context, &context->scratch,
+                                                    count + 2 * most_blocks, sizeof(sbi_pair_t))};
     if (!pairs->list)
         return SBDM_OUT_OF_MEMORY;
     if (c->kind == DFM_COUPLING_PAIRED)

@@ -41,8 +41,8 @@ static bool is_paired(const job_t *job) {
            job->request->coupling == DFM_COUPLING_PAIRED;
 }
 
-/* Paired snapshots share their weights and their held-out rows. The drift from potentials is made of all
- * the points, wild or not. */
+/* Paired snapshots share their weights and their held-out rows. The drift from potentials is made
+ * of all the points, wild or not. */
 static sbdm_status_t read_snapshots(job_t *job) {
     sbdm_context_t *context = job->context;
     const sbi_course_request_t *r = job->request;
@@ -56,14 +56,17 @@ static sbdm_status_t read_snapshots(job_t *job) {
             s->population.held_out = last->population.held_out;
         }
         if (job->plan->options.method != DFM_METHOD_POTENTIALS)
-            SBI_TRY(sbi_scratch_end(context, mark, sbi_drop_wild_rows(context, s, &job->course->wild_rows)));
+            SBI_TRY(sbi_scratch_end(context, mark,
+                                    sbi_drop_wild_rows(context, s, &job->course->wild_rows)));
     }
     for (sbi_snapshot_t *s = last; s >= first; s--) {
         sbi_phases_next(&job->phases, share);
-        SBI_TRY(sbi_scratch_end(context, mark, sbi_snapshot_centre(context, &job->course->memory, s)));
+        SBI_TRY(
+            sbi_scratch_end(context, mark, sbi_snapshot_centre(context, &job->course->memory, s)));
         s->copies = last->copies;
         if (s == last || !is_paired(job))
-            SBI_TRY(sbi_scratch_end(context, mark, sbi_hold_out(context, r->options.validation_share, s)));
+            SBI_TRY(sbi_scratch_end(context, mark,
+                                    sbi_hold_out(context, r->options.validation_share, s)));
     }
     return SBDM_OK;
 }
@@ -94,10 +97,11 @@ static sbdm_status_t fit_frames(const job_t *job, int64_t index, bool all_rows) 
 static sbdm_status_t set_up_segment(const job_t *job, int64_t index) {
     const sbi_snapshot_t *ends = job->request->snapshots + index;
     sbi_segment_t *s = &job->course->segments[index];
-    *s = (sbi_segment_t){job->plan->options.method, ends->points.columns, {ends[0].time, ends[1].time},
-                         .log_growth = log(ends[1].total) - log(ends[0].total),
-                         .partners = INFINITY, .target_distance = NAN, .gaussian_distance = NAN,
-                         .quality = sbi_no_quality()};
+    *s = (sbi_segment_t){
+        job->plan->options.method,    ends->points.columns,
+        {ends[0].time, ends[1].time}, .log_growth = log(ends[1].total) - log(ends[0].total),
+        .partners = INFINITY,         .target_distance = NAN,
+        .gaussian_distance = NAN,     .quality = sbi_no_quality()};
     s->unit = job->course->sigma * sqrt(sbi_duration(s));
     if (!(s->unit > 0 && isfinite(s->unit)))
         return SBI_REFUSE(job->context, "sigma gives a noise of %g from time %g to %g", s->unit,
@@ -105,7 +109,8 @@ static sbdm_status_t set_up_segment(const job_t *job, int64_t index) {
     for (int side = 0; side < 2; side++) {
         sbi_population_t *p = &s->populations[side];
         *p = ends[side].population;
-        p->rows = sbi_take_uncleared(job->context, &job->course->memory, p->count * p->columns, sizeof(float));
+        p->rows = sbi_take_uncleared(job->context, &job->course->memory, p->count * p->columns,
+                                     sizeof(float));
         if (!p->rows)
             return SBDM_OUT_OF_MEMORY;
         SBI_TRY(sbi_population_convert(job->context, p, s->unit, &ends[side].points, p->conditions,
@@ -123,10 +128,11 @@ static sbdm_status_t learn_segment(job_t *job, int64_t index, double share) {
         sbi_share_budget(&r->options, r->start, job->course->segment_count, index, (uint64_t)index);
     sbi_pairs_t pairs;
     sbi_phases_next(&job->phases, share * COUPLING_SHARE);
-    SBI_TRY(sbi_list_pairs(job->context,
-                           &(sbi_coupling_t){&plan->sinkhorn, s, r->coupling, job->course->growth_penalty,
-                                             .seconds = COUPLING_SHARE * options.seconds, .seed = options.seed},
-                           &pairs));
+    SBI_TRY(sbi_list_pairs(
+        job->context,
+        &(sbi_coupling_t){&plan->sinkhorn, s, r->coupling, job->course->growth_penalty,
+                          .seconds = COUPLING_SHARE * options.seconds, .seed = options.seed},
+        &pairs));
     pairs.draw = r->draw;
     pairs.user = r->user;
     s->coupling_error = pairs.error;
@@ -136,7 +142,8 @@ static sbdm_status_t learn_segment(job_t *job, int64_t index, double share) {
     for (int k = 0; k < trainings; k++) {
         const sbdm_training_options_t own = sbi_share_budget(&options, start, trainings, k, 0);
         sbi_phases_next(&job->phases, share * (1 - COUPLING_SHARE - REPORT_SHARE) / trainings);
-        SBI_TRY(sbi_match(job->context, plan, s, (dfm_direction_t)k, &pairs, &own, &s->corrections[k]));
+        SBI_TRY(
+            sbi_match(job->context, plan, s, (dfm_direction_t)k, &pairs, &own, &s->corrections[k]));
         if (s->corrections[k]->heads == 2)
             s->corrections[DFM_BACKWARD] = s->corrections[k];
         if (s->corrections[k]->record.report.stop == SBDM_STOP_CANCELLED)
@@ -178,8 +185,8 @@ static sbdm_status_t run(job_t *job) {
     sbi_phases_next(&job->phases, PENALTY_SHARE);
     course->growth_penalty = plan->options.growth_penalty;
     if (plan->options.growth && course->growth_penalty == 0)
-        SBI_TRY(sbi_choose_growth_penalty(context, &plan->sinkhorn, course, job->request->options.seed,
-                                          &course->growth_penalty));
+        SBI_TRY(sbi_choose_growth_penalty(context, &plan->sinkhorn, course,
+                                          job->request->options.seed, &course->growth_penalty));
     const double share = (1 - READING_SHARE - FRAME_SHARE - PENALTY_SHARE) / (double)count;
     for (int64_t k = 0; k < count; k++)
         SBI_TRY(sbi_scratch_end(context, mark, fit_segment(job, k, share)));

@@ -1,4 +1,5 @@
-/* Fits a course to its snapshots: populations and frames, and then each segment's coupling and drift. */
+/* Fits a course to its snapshots: populations and frames, and then each segment's coupling and
+ * drift. */
 #ifndef SBI_BRIDGE_FIT_COURSE_H
 #define SBI_BRIDGE_FIT_COURSE_H
 
@@ -19,8 +20,8 @@ typedef struct {
 sbdm_status_t sbi_fit_course(sbdm_context_t *context, const dfm_plan_t *plan,
                              const sbi_course_request_t *request, sbi_course_t *course);
 
-/* The options for the next of some jobs that began at `start`: a seed for that use, and an even share of
- * the seconds that are left, or a little if none are. */
+/* The options for the next of some jobs that began at `start`: a seed for that use, and an even
+ * share of the seconds that are left, or a little if none are. */
 sbdm_training_options_t sbi_share_budget(const sbdm_training_options_t *options, double start,
                                          int64_t jobs, int64_t done, uint64_t use);
 

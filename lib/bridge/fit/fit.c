@@ -25,7 +25,8 @@ static sbdm_status_t take_snapshots(job_t *job, int64_t count) {
     sbi_snapshot_t *s = job->request.snapshots = sbi_scratch(job->context, count, sizeof *s);
     job->request.count = count;
     for (int64_t k = 0; s && k < count; k++)
-        s[k] = (sbi_snapshot_t){(double)k, 1, .population.conditioning = &job->course->conditioning};
+        s[k] =
+            (sbi_snapshot_t){(double)k, 1, .population.conditioning = &job->course->conditioning};
     return s ? SBDM_OK : SBDM_OUT_OF_MEMORY;
 }
 
@@ -36,12 +37,15 @@ static sbdm_status_t check_pairs(job_t *job) {
     sbi_snapshot_t *first = job->request.snapshots, *end = first + job->request.count;
     for (const sbi_snapshot_t *s = first + 1; s < end; s++) {
         if (s->points.rows != first->points.rows)
-            return SBI_REFUSE(context, "paired data needs equal counts, but time %g has %" PRId64
+            return SBI_REFUSE(context,
+                              "paired data needs equal counts, but time %g has %" PRId64
                               " rows and time %g has %" PRId64,
                               first->time, first->points.rows, s->time, s->points.rows);
         for (int64_t i = 0; i < s->points.rows; i++)
-            if (sbi_label_of(s->population.conditions, i) != sbi_label_of(first->population.conditions, i))
-                return SBI_REFUSE(context, "pair %" PRId64 " (counting from 0) has another label at time %g",
+            if (sbi_label_of(s->population.conditions, i) !=
+                sbi_label_of(first->population.conditions, i))
+                return SBI_REFUSE(context,
+                                  "pair %" PRId64 " (counting from 0) has another label at time %g",
                                   i, s->time);
     }
     if (!job->plan->options.keep_pairs)
@@ -49,7 +53,8 @@ static sbdm_status_t check_pairs(job_t *job) {
     if (sbi_feature_count(&course->conditioning) > 0 || job->request.draw)
         return SBI_REFUSE(context, "keep_pairs takes no labels, no conditions and no drawn pairs");
     sbi_conditions_t starts;
-    SBI_TRY(sbi_conditioning_fit(context, &course->memory, NULL, &first->points, &course->conditioning));
+    SBI_TRY(sbi_conditioning_fit(context, &course->memory, NULL, &first->points,
+                                 &course->conditioning));
     SBI_TRY(sbi_read_conditions(context, &course->memory, &course->conditioning, first->points.rows,
                                 NULL, &first->points, &starts));
     for (sbi_snapshot_t *s = first; s < end; s++)
@@ -61,7 +66,8 @@ static sbdm_status_t build(job_t *job, read_fn read, const void *data) {
     SBI_TRY(read(job, data));
     SBI_TRY(sbi_check_integer(job->context, "the number of columns",
                               job->request.snapshots->points.columns, 1, SBI_MAX_ORDER));
-    if (job->plan->options.method == DFM_METHOD_MATCHING && job->request.coupling == DFM_COUPLING_PAIRED)
+    if (job->plan->options.method == DFM_METHOD_MATCHING &&
+        job->request.coupling == DFM_COUPLING_PAIRED)
         SBI_TRY(check_pairs(job));
     return sbi_fit_course(job->context, job->plan, &job->request, job->course);
 }
@@ -69,7 +75,8 @@ static sbdm_status_t build(job_t *job, read_fn read, const void *data) {
 static sbdm_status_t fit(sbdm_context_t *context, dfm_plan_t *plan, read_fn read, const void *data,
                          const sbdm_training_options_t *options, bool takes_rows) {
     SBI_TRY(sbi_require(context, "plan", plan));
-    job_t job = {context, plan, .request = {.coupling = plan->options.coupling, .start = sbi_seconds()}};
+    job_t job = {context, plan,
+                 .request = {.coupling = plan->options.coupling, .start = sbi_seconds()}};
     SBI_TRY(sbi_read_training_options(context, options, takes_rows, &job.request.options));
     job.course = sbi_new_handle(context, sizeof *job.course);
     if (!job.course)
@@ -97,12 +104,15 @@ static sbdm_status_t read_two_sets(job_t *job, const void *data) {
     SBI_TRY(sbi_check_input(context, "target", sets->points[1], SBI_ANY, sets->points[0]->columns));
     if (job->plan->options.method == DFM_METHOD_MATCHING &&
         job->request.coupling == DFM_COUPLING_PAIRED && sets->weights[1])
-        return SBI_REFUSE(context, "pairs take their weights from source_weights, so target_weights must be NULL");
+        return SBI_REFUSE(
+            context,
+            "pairs take their weights from source_weights, so target_weights must be NULL");
     SBI_TRY(take_snapshots(job, 2));
     for (int side = 0; side < 2; side++) {
         sbi_snapshot_t *s = &job->request.snapshots[side];
         s->points = *sets->points[side];
-        SBI_TRY(sbi_snapshot_weigh(context, &job->course->memory, names[side], sets->weights[side], s));
+        SBI_TRY(
+            sbi_snapshot_weigh(context, &job->course->memory, names[side], sets->weights[side], s));
     }
     return SBDM_OK;
 }
@@ -197,7 +207,8 @@ static sbdm_status_t check_course(job_t *job, const dfm_course_t *given, table_t
         SBI_TRY(sbi_check_input(context, "labels", c->labels, count, 1));
     if (c->conditions) {
         SBI_TRY(sbi_check_input(context, "conditions", c->conditions, count, SBI_ANY));
-        SBI_TRY(sbi_check_integer(context, "the columns of conditions", c->conditions->columns, 1, SBI_MAX_ORDER));
+        SBI_TRY(sbi_check_integer(context, "the columns of conditions", c->conditions->columns, 1,
+                                  SBI_MAX_ORDER));
     }
     if ((c->labels || c->conditions) && job->plan->options.method != DFM_METHOD_MATCHING)
         return SBI_REFUSE(context, "labels and conditions need the method DFM_METHOD_MATCHING");
@@ -207,7 +218,8 @@ static sbdm_status_t check_course(job_t *job, const dfm_course_t *given, table_t
     t->weights = sbi_scratch(context, count, sizeof *t->weights);
     if (!t->weights)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_read_weights(context, "weights", t->about.weights, count, t->weights, &(double){0}));
+    SBI_TRY(
+        sbi_read_weights(context, "weights", t->about.weights, count, t->weights, &(double){0}));
     SBI_TRY(sbi_conditioning_fit(context, &job->course->memory, c->labels, c->conditions,
                                  &job->course->conditioning));
     return sbi_read_conditions(context, &context->scratch, &job->course->conditioning, count,
@@ -223,7 +235,8 @@ static sbdm_status_t read_course(job_t *job, const void *data) {
     SBI_TRY(sbi_distinct_values(context, &context->scratch, "times", t.given.times, SBI_MOST_TIMES,
                                 &times, &count));
     if (count < 2)
-        return SBI_REFUSE(context, "every point has the time %g, but a course needs two times or more", *times);
+        return SBI_REFUSE(
+            context, "every point has the time %g, but a course needs two times or more", *times);
     if (t.given.totals)
         SBI_TRY(sbi_check_input(context, "totals", t.given.totals, count, 1));
     SBI_TRY(take_snapshots(job, count));
@@ -232,7 +245,8 @@ static sbdm_status_t read_course(job_t *job, const void *data) {
         s->time = times[k];
         s->total = t.given.totals ? sbi_element(t.given.totals, k, 0) : 1;
         if (s->total <= 0)
-            return SBI_REFUSE(context, "totals is %g for time %g, but must be positive", s->total, s->time);
+            return SBI_REFUSE(context, "totals is %g for time %g, but must be positive", s->total,
+                              s->time);
         SBI_TRY(gather_snapshot(job, &t, s));
     }
     return SBDM_OK;

@@ -26,7 +26,7 @@ typedef struct {
     sinkhorn_t *solver;
     sbi_coupling_t coupling;
     sbi_phases_t phases;
-    double share; /* of the work, for each prediction */
+    double share;              /* of the work, for each prediction */
     double scores[CANDIDATES]; /* sums of log-distances */
 } job_t;
 
@@ -50,8 +50,8 @@ static sbdm_status_t predict(job_t *job, double s, const sbdm_input_t *real, dou
     if (!points || !noise)
         return SBDM_OUT_OF_MEMORY;
     double *weights = points + pairs.count * d, *end = weights + pairs.count;
-    sbi_kernels(context->isa)->normals(sbi_counter(job->coupling.seed, SBI_STREAM_PROCESS, 0, 0),
-                                       pairs.count, d, noise);
+    sbi_kernels(context->isa)
+        ->normals(sbi_counter(job->coupling.seed, SBI_STREAM_PROCESS, 0, 0), pairs.count, d, noise);
     for (int64_t i = 0; i < pairs.count; i++) {
         sbi_population_restore(&pairs.ends[0], wide->unit, pairs.list[i].rows[0], points + i * d);
         sbi_population_restore(&pairs.ends[1], wide->unit, pairs.list[i].rows[1], end);
@@ -66,9 +66,10 @@ static sbdm_status_t predict(job_t *job, double s, const sbdm_input_t *real, dou
     if (pairs.count == 0) /* the two samples share no label */
         return SBDM_OK;
     const sbdm_input_t masses = sbdm_input_f64(weights, pairs.count, 1);
-    return sbi_wasserstein(context, job->solver,
-                           &(sbi_clouds_t){{sbdm_input_f64(points, pairs.count, d), *real}, .weights = {&masses}},
-                           DISTANCE_GAP, distance);
+    return sbi_wasserstein(
+        context, job->solver,
+        &(sbi_clouds_t){{sbdm_input_f64(points, pairs.count, d), *real}, .weights = {&masses}},
+        DISTANCE_GAP, distance);
 }
 
 /* Of the time at which `after` starts. */
@@ -79,7 +80,8 @@ static sbdm_status_t score_time(job_t *job, const sbi_segment_t *after) {
     sbi_segment_t wide = sbi_duration(before) > sbi_duration(after) ? *before : *after;
     sbi_population_t middle;
     wide.unit = hypot(before->unit, after->unit);
-    SBI_TRY(sample(context, &before->populations[0], before->unit / wide.unit, &wide.populations[0]));
+    SBI_TRY(
+        sample(context, &before->populations[0], before->unit / wide.unit, &wide.populations[0]));
     SBI_TRY(sample(context, &after->populations[1], after->unit / wide.unit, &wide.populations[1]));
     SBI_TRY(sample(context, &after->populations[0], 1, &middle));
     double *points = sbi_scratch(context, SAMPLE_POINTS * d, sizeof *points);
@@ -103,17 +105,20 @@ static sbdm_status_t score_time(job_t *job, const sbi_segment_t *after) {
 }
 
 sbdm_status_t sbi_choose_growth_penalty(sbdm_context_t *context, const sinkhorn_options_t *options,
-                                        const sbi_course_t *course, uint64_t seed, double *penalty) {
+                                        const sbi_course_t *course, uint64_t seed,
+                                        double *penalty) {
     const int64_t inner = course->segment_count - 1, times = sbi_min(inner, MOST_TIMES);
-    job_t job = {context,
-                 .coupling = {options, .kind = DFM_COUPLING_ENTROPIC, .pairs = SAMPLE_PAIRS, .seed = seed},
-                 .share = 1 / (double)(CANDIDATES * sbi_max(times, 1))};
+    job_t job = {
+        context,
+        .coupling = {options, .kind = DFM_COUPLING_ENTROPIC, .pairs = SAMPLE_PAIRS, .seed = seed},
+        .share = 1 / (double)(CANDIDATES * sbi_max(times, 1))};
     sbdm_status_t status = sinkhorn_create(context, &job.solver);
     sbi_phases_begin(context, &job.phases, 0, 0);
     for (int64_t k = 0; status == SBDM_OK && k < times; k++) {
         sbi_mark_t mark = sbi_scratch_begin(context);
-        status = sbi_scratch_end(context, mark,
-                                 score_time(&job, course->segments + 1 + (2 * k + 1) * inner / (2 * times)));
+        status = sbi_scratch_end(
+            context, mark,
+            score_time(&job, course->segments + 1 + (2 * k + 1) * inner / (2 * times)));
     }
     sinkhorn_destroy(job.solver);
     int best = 0;

@@ -1,4 +1,5 @@
-/* Chooses the penalty on growth, by how well the pairs between two times predict the one between. */
+/* Chooses the penalty on growth, by how well the pairs between two times predict the one between.
+ */
 #ifndef SBI_BRIDGE_FIT_GROWTH_H
 #define SBI_BRIDGE_FIT_GROWTH_H
 

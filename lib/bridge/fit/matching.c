@@ -1,13 +1,14 @@
-/* An example is the point x = (1 − s) x₀ + s x₁ + γz of a pair's path, where γ² = (1 + width) s(1 − s).
- * Noise of unit strength keeps those marginals with the drifts
+/* An example is the point x = (1 − s) x₀ + s x₁ + γz of a pair's path, where γ² = (1 + width) s(1 −
+ * s). Noise of unit strength keeps those marginals with the drifts
  *
  *     forward  E[ x₁ − x₀ + (γ′ − 1/2γ) z | x ],     backward  E[ x₀ − x₁ − (γ′ + 1/2γ) z | x ]
  *
- * (Albergo, Boffi and Vanden-Eijnden 2023). A head's target is that, less the linear drift. Examples come
- * in pairs with z and −z, which cancels the part of the gradient that diverges at the ends.
+ * (Albergo, Boffi and Vanden-Eijnden 2023). A head's target is that, less the linear drift.
+ * Examples come in pairs with z and −z, which cancels the part of the gradient that diverges at the
+ * ends.
  *
- * Training sees no held-out point, and is judged on pairs of two. With one known end, learning it by
- * heart would pass, and that is what draws paths away from the true law. */
+ * Training sees no held-out point, and is judged on pairs of two. With one known end, learning it
+ * by heart would pass, and that is what draws paths away from the true law. */
 #include "bridge/fit/matching.h"
 
 #include "approx/network.h"
@@ -24,15 +25,19 @@ enum {
     FRESH_PAIRS = 1 << 13,
     VALIDATION_PAIRS = 4096,
     MOST_WITNESSES = 2048,
-    MOST_SIZING_ROWS = 40000, /* time grows as these do; past them, a larger budget is the user's to give */
+    MOST_SIZING_ROWS =
+        30000, /* time grows as these do; past them, a larger budget is the user's to give */
 };
 
-/* Of the default training. A correction is smoother than a score, and a warm start has most of it. */
-static const double COLD_SHARE = 0.5, WARM_SHARE = 0.25;
+/* A correction is smoother than a score, and its targets are far noisier. So it has this many times
+ * the examples for each weight, and these shares of a model's examples. A warm start needs fewer.
+ */
+static const double NOISE_RATIO = 12, COLD_SHARE = 1.5, WARM_SHARE = 0.5;
 
 static const double LEAST_GROWTH_SCALE = 0.01;
 
-/* A held-out point. Its pairs count as one row of the validation, since their losses go together. */
+/* A held-out point. Its pairs count as one row of the validation, since their losses go together.
+ */
 typedef struct {
     int64_t count; /* of its pairs that are kept */
     double weight;
@@ -45,7 +50,7 @@ typedef struct {
     sbi_correction_t *made;
     sbi_clock_t clock;
     uint64_t seed;
-    double start; /* by the clock */
+    double start;   /* by the clock */
     float *rows[2]; /* of the pairs' ends, in the forward frame */
     sbi_pair_t *training;
     int64_t training_count;
@@ -85,7 +90,8 @@ static void place_examples(const matching_t *task, dfm_direction_t direction, co
         for (int64_t k = 0; k < d; k++) {
             const float wide = 1 + (float)widths[k], spread = sqrtf(wide * ahead * behind);
             x[k] = behind * x0[k] + ahead * x1[k] + spread * z[k];
-            target[k] = sign * (x1[k] - x0[k]) + (sign * wide * (behind - ahead) - 1) / (2 * spread) * z[k];
+            target[k] =
+                sign * (x1[k] - x0[k]) + (sign * wide * (behind - ahead) - 1) / (2 * spread) * z[k];
         }
     }
 }
@@ -147,8 +153,8 @@ static void draw(const void *owner, int worker, int64_t first, const sbi_example
     sbi_choice_t choices[SBI_DRAW_ROWS / 2];
     site_t sites[SBI_DRAW_ROWS / 2];
     sbi_choose_pairs(kernels, task->seed, first / 2, task->training_count, choices);
-    sbi_draw_antithetic(kernels, task->seed, SBI_STREAM_TRAINING, first / 2, task->segment->dimension,
-                        examples);
+    sbi_draw_antithetic(kernels, task->seed, SBI_STREAM_TRAINING, first / 2,
+                        task->segment->dimension, examples);
     for (int k = 0; k < SBI_DRAW_ROWS / 2; k++)
         sites[k] = (site_t){task->training[choices[k].index], time_at(task, choices[k].quantile)};
     make_examples(task, worker, sites, examples);
@@ -161,13 +167,18 @@ static void draw_validation(const void *owner, const sbi_examples_t *all) {
     const int64_t pairs = all->rows / 2, count = task->witness_count, d = task->segment->dimension;
     for (int64_t k = 0; k < pairs; k++) {
         const witness_t *w = count ? &task->witnesses[k % count] : NULL;
-        const site_t site = {w ? task->validation[k % count * task->pairs_each + k / count % w->count]
-                               : task->training[sbi_scattered_row(k, 0, task->training_count)],
-                             time_at(task, ((double)sbi_scattered_row(k, 0, pairs) + 0.5) / (double)pairs)};
-        const sbi_examples_t e = {2, all->times + 2 * k, all->inputs + 2 * k * shape->inputs,
+        const site_t site = {
+            w ? task->validation[k % count * task->pairs_each + k / count % w->count]
+              : task->training[sbi_scattered_row(k, 0, task->training_count)],
+            time_at(task, ((double)sbi_scattered_row(k, 0, pairs) + 0.5) / (double)pairs)};
+        const sbi_examples_t e = {2,
+                                  all->times + 2 * k,
+                                  all->inputs + 2 * k * shape->inputs,
                                   all->conditions + 2 * k * shape->conditions,
-                                  all->targets + 2 * k * shape->outputs, all->weights + 2 * k};
-        sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, k, d, &e);
+                                  all->targets + 2 * k * shape->outputs,
+                                  all->weights + 2 * k};
+        sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, k,
+                            d, &e);
         make_examples(task, 0, &site, &e);
         for (int i = 0; w && i < 2; i++)
             e.weights[i] *= (float)w->weight;
@@ -179,7 +190,8 @@ static sbdm_status_t refill(matching_t *task) {
     const sbi_segment_t *segment = task->segment;
     sbdm_input_t drawn[2];
     SBI_TRY(sbi_draw_pairs(context, task->source->draw, task->source->user,
-                           task->source->ends->count + task->drawn, FRESH_PAIRS, segment->dimension, drawn));
+                           task->source->ends->count + task->drawn, FRESH_PAIRS, segment->dimension,
+                           drawn));
     task->drawn += FRESH_PAIRS;
     for (int side = 0; side < 2; side++) {
         float *rows = task->rows[side];
@@ -194,7 +206,8 @@ static sbdm_status_t refill(matching_t *task) {
     return SBDM_OK;
 }
 
-/* Fresh pairs overwrite the first ones, from which the validation examples have been made by then. */
+/* Fresh pairs overwrite the first ones, from which the validation examples have been made by then.
+ */
 static sbdm_status_t keep_fresh(void *owner, int64_t examples_so_far) {
     matching_t *task = owner;
     if (examples_so_far / 2 < task->drawn)
@@ -212,15 +225,18 @@ static sbdm_status_t choose_witnesses(matching_t *task, int held) {
     const sbi_pairs_t *source = task->source;
     const sbi_pair_t *end = source->list + source->count;
     const int side = task->segment->populations[1].count < task->segment->populations[0].count;
-    int32_t *places = sbi_scratch(task->context, source->ends[side].count, sizeof *places); /* from 1 */
+    int32_t *places =
+        sbi_scratch(task->context, source->ends[side].count, sizeof *places); /* from 1 */
     task->witnesses = sbi_scratch(task->context, MOST_WITNESSES, sizeof *task->witnesses);
-    task->validation = sbi_scratch(task->context, VALIDATION_PAIRS + MOST_WITNESSES, sizeof(sbi_pair_t));
+    task->validation =
+        sbi_scratch(task->context, VALIDATION_PAIRS + MOST_WITNESSES, sizeof(sbi_pair_t));
     if (!places || !task->witnesses || !task->validation)
         return SBDM_OUT_OF_MEMORY;
     double total = 0;
     for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
         int32_t *place = &places[pair->rows[side]];
-        if (held_ends(source, *pair) != held || (*place == 0 && task->witness_count == MOST_WITNESSES))
+        if (held_ends(source, *pair) != held ||
+            (*place == 0 && task->witness_count == MOST_WITNESSES))
             continue;
         if (*place == 0)
             *place = (int32_t)++task->witness_count;
@@ -230,7 +246,8 @@ static sbdm_status_t choose_witnesses(matching_t *task, int held) {
     task->pairs_each = sbi_divide_up(VALIDATION_PAIRS, sbi_max(1, task->witness_count));
     for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
         const int64_t w = places[pair->rows[side]] - 1;
-        if (w >= 0 && held_ends(source, *pair) == held && task->witnesses[w].count < task->pairs_each)
+        if (w >= 0 && held_ends(source, *pair) == held &&
+            task->witnesses[w].count < task->pairs_each)
             task->validation[w * task->pairs_each + task->witnesses[w].count++] = *pair;
     }
     for (int64_t w = 0; w < task->witness_count; w++)
@@ -262,19 +279,36 @@ static sbdm_status_t prepare(matching_t *task) {
     SBI_TRY(sbi_find_departures(context, task->segment, task->source, task->made->departures));
     for (int side = 0; side < 2; side++) {
         const sbdm_input_t points = sbi_population_view(&task->source->ends[side]);
-        task->rows[side] = sbi_take_uncleared(context, &context->scratch, points.rows * d, sizeof(float));
+        task->rows[side] =
+            sbi_take_uncleared(context, &context->scratch, points.rows * d, sizeof(float));
         if (!task->rows[side])
             return SBDM_OUT_OF_MEMORY;
         SBI_TRY(sbi_frame_enter_all(context, frame, &points, task->rows[side]));
     }
     SBI_TRY(deal_pairs(task));
-    SBI_TRY(sbi_turn_init(context, frame, context->threads, (int64_t)2 * SBI_DRAW_ROWS, &task->turn));
+    SBI_TRY(
+        sbi_turn_init(context, frame, context->threads, (int64_t)2 * SBI_DRAW_ROWS, &task->turn));
     return sbi_per_worker(context, context->threads, (3 + 2 * SBI_DRAW_ROWS) * d, sizeof(float),
                           &task->work);
 }
 
-static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task, const sbi_correction_t *earlier,
-                           sbdm_training_options_t options) {
+/* A second head is much the same function as the first, and needs no wider a network. With a budget
+ * in seconds, a smaller one takes more steps too. Decay would only pull the drift towards the
+ * Gaussian one. */
+static sbdm_network_options_t choose_network(sbdm_network_options_t options, sbdm_shape_t shape,
+                                             bool by_seconds, int64_t dimension) {
+    shape.outputs = dimension;
+    shape.steps =
+        (int64_t)ceil((double)shape.steps / (by_seconds ? sqrt(NOISE_RATIO) : NOISE_RATIO));
+    const sbdm_network_options_t chosen = sbi_choose_network(options, &shape);
+    options.width = chosen.width;
+    options.blocks = chosen.blocks;
+    options.weight_decay = fmax(options.weight_decay, 0);
+    return options;
+}
+
+static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
+                           const sbi_correction_t *earlier, sbdm_training_options_t options) {
     sbdm_context_t *context = task->context;
     sbi_correction_t *made = task->made;
     const sbi_population_t *p = task->segment->populations;
@@ -282,23 +316,22 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task, const sbi_c
     options.seconds = fmax(options.seconds - (sbi_seconds() - task->start), options.seconds / 2);
     sbdm_shape_t shape = made->instance.shape;
     shape.seed = task->seed;
-    shape.training_rows = task->source->draw ? 0 : sbi_min((p[0].count + p[1].count) / 2, MOST_SIZING_ROWS);
+    shape.training_rows =
+        task->source->draw ? 0 : sbi_min((p[0].count + p[1].count) / 2, MOST_SIZING_ROWS);
     const bool warm = earlier && earlier->instance.slots.save;
     shape = sbi_size_training(context, &options, plan->options.approximator ? NULL : &plan->network,
                               warm ? WARM_SHARE : COLD_SHARE, shape);
-    /* A second head is much the same function as the first, and needs no wider a network. */
-    sbdm_network_options_t network = plan->network;
-    sbdm_shape_t one_head = shape;
-    one_head.outputs = task->segment->dimension;
-    network.width = sbi_choose_network(network, &one_head).width;
-    SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance, &shape,
-                                      &made->instance)
+    const sbdm_network_options_t network =
+        choose_network(plan->network, shape, options.seconds > 0, task->segment->dimension);
+    SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,
+                                      &shape, &made->instance)
                  : sbi_instance_for(context, plan->options.approximator, &network, &shape,
                                     &made->instance));
     const sbi_regression_t regression = {.owner = task,
                                          .training_rows = task->training_count,
                                          .validation_rows = task->witness_count,
-                                         .must_prove_gain = !warm && made->heads == 2 && made->view_count == 0,
+                                         .must_prove_gain =
+                                             !warm && made->heads == 2 && made->view_count == 0,
                                          .prepare = task->source->draw ? keep_fresh : NULL,
                                          .draw = draw,
                                          .draw_validation = draw_validation};
@@ -313,34 +346,39 @@ static double growth_scale_of(const sbi_pairs_t *pairs) {
 }
 
 /* It has the earlier one's form, to start from what that has learned. */
-static sbdm_status_t create(sbdm_context_t *context, const dfm_plan_t *plan, const sbi_segment_t *segment,
-                            dfm_direction_t direction, const sbi_pairs_t *pairs, sbi_correction_t **made) {
+static sbdm_status_t create(sbdm_context_t *context, const dfm_plan_t *plan,
+                            const sbi_segment_t *segment, dfm_direction_t direction,
+                            const sbi_pairs_t *pairs, sbi_correction_t **made) {
     const sbi_correction_t *earlier = segment->corrections[direction];
     const int heads = earlier ? earlier->heads : plan->options.approximator ? 1 : 2;
     int64_t count = earlier ? earlier->view_count : 0;
-    float *views = earlier ? earlier->views : sbi_scratch(context, SBI_MOST_VIEWS * segment->dimension, sizeof *views);
+    float *views = earlier
+                       ? earlier->views
+                       : sbi_scratch(context, SBI_MOST_VIEWS * segment->dimension, sizeof *views);
     if (!views)
         return SBDM_OUT_OF_MEMORY;
     if (!earlier && heads == 2)
         SBI_TRY(sbi_find_views(context, segment, views, &count));
-    *made = sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads, count,
-                                  plan->options.growth ? growth_scale_of(pairs) : 0);
+    *made = sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads,
+                                  count, plan->options.growth ? growth_scale_of(pairs) : 0);
     if (!*made)
         return SBDM_OUT_OF_MEMORY;
     memcpy((*made)->views, views, (size_t)(count * segment->dimension) * sizeof *views);
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan, const sbi_segment_t *segment,
-                        dfm_direction_t direction, const sbi_pairs_t *pairs,
-                        const sbdm_training_options_t *options, sbi_correction_t **correction) {
+sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan,
+                        const sbi_segment_t *segment, dfm_direction_t direction,
+                        const sbi_pairs_t *pairs, const sbdm_training_options_t *options,
+                        sbi_correction_t **correction) {
     matching_t task = {context, segment, pairs, .seed = sbi_derive_seed(options->seed, direction),
                        .start = sbi_seconds()};
     sbi_mark_t mark = sbi_scratch_begin(context);
-    sbdm_status_t status =
-        sbi_scratch_end(context, mark, create(context, plan, segment, direction, pairs, &task.made));
+    sbdm_status_t status = sbi_scratch_end(
+        context, mark, create(context, plan, segment, direction, pairs, &task.made));
     if (status == SBDM_OK)
-        status = sbi_scratch_end(context, mark, learn(plan, &task, segment->corrections[direction], *options));
+        status = sbi_scratch_end(context, mark,
+                                 learn(plan, &task, segment->corrections[direction], *options));
     if (status == SBDM_OK)
         *correction = task.made;
     else

@@ -16,7 +16,8 @@ enum {
 static sbdm_status_t find_deficits(sbdm_context_t *context, const sbi_frame_t *frame,
                                    const sbi_pairs_t *pairs, double *deficits) {
     const int64_t d = frame->dimension, size = BLOCK_PAIRS * d,
-                  count = sbi_min(pairs->count, sbi_clamp(MOST_MULTIPLY_ADDS / (d * d), LEAST_PAIRS, MOST_PAIRS));
+                  count = sbi_min(pairs->count,
+                                  sbi_clamp(MOST_MULTIPLY_ADDS / (d * d), LEAST_PAIRS, MOST_PAIRS));
     double *plain = sbi_scratch(context, 4 * size + 2 * d, sizeof *plain);
     if (!plain)
         return SBDM_OUT_OF_MEMORY;
@@ -24,7 +25,8 @@ static sbdm_status_t find_deficits(sbdm_context_t *context, const sbi_frame_t *f
     for (int64_t first = 0; first < count; first += BLOCK_PAIRS) {
         const int64_t rows = sbi_min(BLOCK_PAIRS, count - first);
         for (int64_t i = 0; i < 2 * rows; i++) {
-            const sbi_pair_t pair = pairs->list[sbi_scattered_row(first + i / 2, count, pairs->count)];
+            const sbi_pair_t pair =
+                pairs->list[sbi_scattered_row(first + i / 2, count, pairs->count)];
             sbi_widen(d, pairs->ends[i % 2].rows + pair.rows[i % 2] * d, plain + i * d);
         }
         sbi_dgemm(SBI_PLAIN, SBI_PLAIN, 2 * rows, d, d, plain, frame->transposed, rotated);

@@ -10,7 +10,8 @@ enum {
     FREQUENCIES = 3,
 };
 
-/* Of the departure, times the rows. A Gaussian's has a mean of about 2, and passes this once in 10,000. */
+/* Of the departure, times the rows. A Gaussian's has a mean of about 2, and passes this once in
+ * 10,000. */
 static const double SIGNIFICANT = 12;
 
 static const double MOST_LIKENESS = 0.9; /* the cosine between two views that are both kept */
@@ -38,7 +39,8 @@ static sbdm_status_t score(void *argument, int64_t candidate, int worker) {
         return SBDM_OK;
     const double deviation = c->deviations[candidate] = sqrt(squares);
     for (int64_t i = 0; i < c->rows; i++) {
-        const float angle = (float)(x[i * c->columns] / deviation), turn[2] = {cosf(angle), sinf(angle)};
+        const float angle = (float)(x[i * c->columns] / deviation),
+                    turn[2] = {cosf(angle), sinf(angle)};
         double wave[2] = {1, 0};
         for (int f = 0; f < FREQUENCIES; f++) {
             const double real = wave[0] * turn[0] - wave[1] * turn[1];
@@ -48,7 +50,8 @@ static sbdm_status_t score(void *argument, int64_t candidate, int worker) {
     }
     for (int f = 0; f < FREQUENCIES; f++)
         c->departures[candidate] +=
-            (sbi_square(sums[f][0] - (double)c->rows * exp(-sbi_square(f + 1) / 2)) + sbi_square(sums[f][1])) /
+            (sbi_square(sums[f][0] - (double)c->rows * exp(-sbi_square(f + 1) / 2)) +
+             sbi_square(sums[f][1])) /
             (double)c->rows;
     return SBDM_OK;
 }
@@ -124,7 +127,8 @@ sbdm_status_t sbi_find_views(sbdm_context_t *context, const sbi_segment_t *segme
         if (c->departures[best / 2] < SIGNIFICANT)
             break;
         c->departures[best / 2] = 0;
-        write_view(&segment->frames[DFM_FORWARD], c, (int)(best % 2), best / 2, work, views + *count * d);
+        write_view(&segment->frames[DFM_FORWARD], c, (int)(best % 2), best / 2, work,
+                   views + *count * d);
         *count += is_new(d, views, *count);
     }
     return SBDM_OK;

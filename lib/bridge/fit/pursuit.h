@@ -1,6 +1,6 @@
-/* A network is slow to find the few directions, among many, in which a population has a shape: by then
- * it has learned the points by heart. So they are looked for first (Friedman and Tukey 1974), and it
- * gets the point along each as further inputs. */
+/* A network is slow to find the few directions, among many, in which a population has a shape: by
+ * then it has learned the points by heart. So they are looked for first (Friedman and Tukey 1974),
+ * and it gets the point along each as further inputs. */
 #ifndef SBI_BRIDGE_FIT_PURSUIT_H
 #define SBI_BRIDGE_FIT_PURSUIT_H
 

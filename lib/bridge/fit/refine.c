@@ -1,4 +1,5 @@
-/* Diffusion Schrödinger bridge matching (Shi, De Bortoli, Campbell and Doucet, arXiv:2303.16852). */
+/* Diffusion Schrödinger bridge matching (Shi, De Bortoli, Campbell and Doucet, arXiv:2303.16852).
+ */
 #include "bridge/fit/assess.h"
 #include "bridge/fit/course.h"
 #include "bridge/fit/matching.h"
@@ -40,9 +41,9 @@ static sbdm_status_t project(job_t *job, sbi_segment_t *segment, dfm_direction_t
     const int64_t count =
         sbi_clamp(PATHS_PER_POINT * from->count, LEAST_PATHS, sbi_max(MOST_PATHS, from->count));
     const double share = (1 - REPORT_SHARE) / (double)job->projections, start = sbi_seconds();
-    sbdm_training_options_t options =
-        sbi_share_budget(&job->options, job->start, job->projections, job->done,
-                         (uint64_t)((job->plan->course->rounds + 1) * 2 * SBI_MOST_TIMES + job->done));
+    sbdm_training_options_t options = sbi_share_budget(
+        &job->options, job->start, job->projections, job->done,
+        (uint64_t)((job->plan->course->rounds + 1) * 2 * SBI_MOST_TIMES + job->done));
     job->done++;
     sbi_population_t ends[2];
     sbi_pairs_t pairs = {ends, count, .list = sbi_scratch(context, count, sizeof(sbi_pair_t))};
@@ -65,7 +66,7 @@ static sbdm_status_t project(job_t *job, sbi_segment_t *segment, dfm_direction_t
 static sbdm_status_t compare(job_t *job, const sbi_segment_t *old, const sbi_segment_t *new) {
     sbdm_context_t *context = job->context;
     const sbi_population_t *source = new->populations;
-    const int64_t d = new->dimension, count = COMPARED_PATHS * d;
+    const int64_t d = new->dimension, count = COMPARED_PATHS *d;
     sbi_population_t starts, before, after;
     SBI_TRY(sbi_population_sample(context, source, source->weights, COMPARED_PATHS, &starts));
     SBI_TRY(sbi_move(context, old, DFM_FORWARD, 0, &starts, &before));
@@ -75,13 +76,16 @@ static sbdm_status_t compare(job_t *job, const sbi_segment_t *old, const sbi_seg
         squares += sbi_square((double)after.rows[i] - before.rows[i]);
     const double variance = new->populations[1].variance / sbi_square(new->unit);
     /* Alternate rows have independent noise, which the estimate needs to be unbiased. */
-    const sbdm_input_t even = {before.rows, COMPARED_PATHS / 2, d, 2 * d, SBDM_FLOAT32, SBDM_ROW_MAJOR},
-                       odd = {after.rows + d, COMPARED_PATHS / 2, d, 2 * d, SBDM_FLOAT32, SBDM_ROW_MAJOR};
+    const sbdm_input_t even = {before.rows, COMPARED_PATHS / 2, d,
+                               2 * d,       SBDM_FLOAT32,       SBDM_ROW_MAJOR},
+                       odd = {after.rows + d, COMPARED_PATHS / 2, d,
+                              2 * d,          SBDM_FLOAT32,       SBDM_ROW_MAJOR};
     SBI_TRY(sbdm_energy_distance(context, &even, &odd, &change));
     if (new->corrections[DFM_BACKWARD])
         SBI_TRY(sbi_held_out_distance(context, new, DFM_BACKWARD, &backward));
     dfm_round_report_t *r = &job->report;
-    r->coupling_change = fmax(r->coupling_change, variance > 0 ? sqrt(squares / (double)count / variance) : 0);
+    r->coupling_change =
+        fmax(r->coupling_change, variance > 0 ? sqrt(squares / (double)count / variance) : 0);
     r->marginal_change = fmax(r->marginal_change, change * new->unit);
     r->target_distance = fmax(r->target_distance, new->target_distance);
     r->source_distance = fmax(r->source_distance, backward);
@@ -113,7 +117,8 @@ static sbdm_status_t run_round(job_t *job, dfm_round_t round, sbi_course_t *cour
     sbdm_status_t status = SBDM_OK;
     sbi_mark_t mark = sbi_scratch_begin(context);
     for (int64_t k = 0; status == SBDM_OK && k < course->segment_count; k++)
-        status = sbi_scratch_end(context, mark, refine_segment(job, round, course->segments + k, next + k));
+        status = sbi_scratch_end(context, mark,
+                                 refine_segment(job, round, course->segments + k, next + k));
     const sbi_segment_t *kept = status == SBDM_OK ? next : course->segments,
                         *dropped = status == SBDM_OK ? course->segments : next;
     for (int64_t k = 0; k < course->segment_count; k++)
@@ -127,7 +132,8 @@ static sbdm_status_t run_round(job_t *job, dfm_round_t round, sbi_course_t *cour
 static sbdm_status_t check_refinable(sbdm_context_t *context, const dfm_plan_t *plan) {
     const char *cause =
         plan->options.method != DFM_METHOD_MATCHING ? "rounds need the method DFM_METHOD_MATCHING"
-        : plan->options.growth ? "rounds keep every point's mass, so they cannot refine a plan with growth"
+        : plan->options.growth
+            ? "rounds keep every point's mass, so they cannot refine a plan with growth"
         : plan->options.approximator && !plan->approximator.create
             ? "a round needs new instances, but the approximator has no create"
         : plan->course->segments->populations->count == 0
@@ -138,9 +144,11 @@ static sbdm_status_t check_refinable(sbdm_context_t *context, const dfm_plan_t *
 
 sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_round_t round,
                               const sbdm_training_options_t *options, dfm_round_report_t *report) {
-    job_t job = {context, plan, .start = sbi_seconds(), .report = {sizeof job.report, NAN, NAN, NAN, NAN}};
+    job_t job = {context, plan, .start = sbi_seconds(),
+                 .report = {sizeof job.report, NAN, NAN, NAN, NAN}};
     SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
-    SBI_TRY(sbi_check_integer(context, "round", round, DFM_ROUND_ALTERNATING, DFM_ROUND_FORWARD_ONLY));
+    SBI_TRY(
+        sbi_check_integer(context, "round", round, DFM_ROUND_ALTERNATING, DFM_ROUND_FORWARD_ONLY));
     SBI_TRY(sbi_read_training_options(context, options, false, &job.options));
     if (report)
         SBI_TRY(sbi_sized_write(context, "report", &job.report, report));

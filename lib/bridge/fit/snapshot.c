@@ -4,12 +4,12 @@
 #include "train/split.h"
 
 enum {
-    SAMPLE_ROWS = 4096, /* for quantiles */
+    SAMPLE_ROWS = 4096,   /* for quantiles */
     LEAST_WILD_ROWS = 16, /* fewer have no bulk to lie outside */
 };
 
-/* A row is wild if it lies FENCE times as far from a column's median as all but this share do. Student's
- * t with 2.5 degrees of freedom loses 3e-5 of its mass so. */
+/* A row is wild if it lies FENCE times as far from a column's median as all but this share do.
+ * Student's t with 2.5 degrees of freedom loses 3e-5 of its mass so. */
 static const double TAIL_SHARE = 0.005, FENCE = 8;
 
 sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
@@ -46,7 +46,8 @@ static void mark_wild(const sbi_snapshot_t *s, int64_t column, int64_t count, co
 
 sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int64_t *count) {
     sbi_population_t *p = &s->population;
-    const int64_t size = sbi_min(p->count, SAMPLE_ROWS), strata = sbi_stratum_count(p->conditioning);
+    const int64_t size = sbi_min(p->count, SAMPLE_ROWS),
+                  strata = sbi_stratum_count(p->conditioning);
     if (size < LEAST_WILD_ROWS)
         return SBDM_OK;
     int64_t *sample = sbi_scratch(context, size, sizeof *sample);
@@ -78,7 +79,8 @@ sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int
 sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t *s) {
     sbi_population_t *p = &s->population;
     sbi_split_t split;
-    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = &s->points}}}, &s->about, share, &split));
+    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = &s->points}}}, &s->about, share,
+                      &split));
     double trained = 0;
     for (int64_t i = 0; i < split.training.count; i++)
         trained += p->weights[split.training.rows[i]];
@@ -88,7 +90,8 @@ sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t
     return SBDM_OK;
 }
 
-/* Adds up each label's mean of some rows, from one of them, so that a constant comes out exactly. */
+/* Adds up each label's mean of some rows, from one of them, so that a constant comes out exactly.
+ */
 static void find_means(const sbi_population_t *p, const sbdm_input_t *rows, const double *shares,
                        double *means) {
     const int64_t d = rows->columns;
@@ -120,7 +123,8 @@ static sbdm_status_t find_slopes(sbdm_context_t *context, const double *shares, 
         const int64_t label = sbi_label_of(p->conditions, i);
         const double root = sqrt(p->weights[i]);
         for (int64_t k = 0; k < terms; k++)
-            features[i * terms + k] = root * (sbi_element(&numbers, i, k) - centres[label * terms + k]);
+            features[i * terms + k] =
+                root * (sbi_element(&numbers, i, k) - centres[label * terms + k]);
         for (int64_t k = 0; k < d; k++)
             values[i * d + k] = root * (sbi_element(&s->points, i, k) - p->means[label * d + k]);
     }

@@ -19,8 +19,8 @@ sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, c
 
 /* Each of these needs the last, and takes scratch, which the caller gives back. */
 
-/* Takes the weight from the few rows that lie so far out that they would own the covariance, and adds
- * their number to `count`. */
+/* Takes the weight from the few rows that lie so far out that they would own the covariance, and
+ * adds their number to `count`. */
 sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *snapshot, int64_t *count);
 
 sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t *snapshot);

@@ -11,8 +11,10 @@ sbdm_status_t sbi_drift_init(sbdm_context_t *context, const sbi_segment_t *segme
                              dfm_direction_t direction, sbi_tiling_t tiling, bool for_flow,
                              sbi_drift_t *drift) {
     const sbi_correction_t *c = segment->corrections[direction];
-    const int64_t d = segment->dimension, each_row = c ? 1 + d + c->instance.shape.inputs + c->instance.shape.outputs : 0;
-    *drift = (sbi_drift_t){context, segment, direction, &segment->frames[direction], .correction = c};
+    const int64_t d = segment->dimension,
+                  each_row = c ? 1 + d + c->instance.shape.inputs + c->instance.shape.outputs : 0;
+    *drift =
+        (sbi_drift_t){context, segment, direction, &segment->frames[direction], .correction = c};
     SBI_TRY(sbi_per_worker(context, tiling.workers, 2 * d + tiling.rows * each_row, sizeof(float),
                            &drift->work));
     if (for_flow || (c && c->home != direction))
@@ -49,7 +51,8 @@ static sbdm_status_t add_correction(const sbi_drift_t *drift, const sbi_drift_qu
     const bool at_home = c->home == drift->direction;
     const double home_time = at_home ? q->s : 1 - q->s;
     float *scales = (float *)sbi_worker_block(&drift->work, q->worker) + d, *times = scales + d,
-          *turned = times + q->rows, *inputs = turned + q->rows * d, *outputs = inputs + q->rows * c->instance.shape.inputs;
+          *turned = times + q->rows, *inputs = turned + q->rows * d,
+          *outputs = inputs + q->rows * c->instance.shape.inputs;
     if (!at_home)
         sbi_turn(&drift->turn, q->worker, q->rows, q->points, turned);
     const float *points = at_home ? q->points : turned,
@@ -89,7 +92,8 @@ sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query
     const sbi_correction_t *c = drift->correction;
     const int64_t d = drift->segment->dimension;
     float *slopes = sbi_worker_block(&drift->work, q->worker);
-    sbi_frame_slopes(drift->frame, c ? &c->departures[drift->direction] : NULL, q->s, q->step, slopes);
+    sbi_frame_slopes(drift->frame, c ? &c->departures[drift->direction] : NULL, q->s, q->step,
+                     slopes);
     if (c && c->dilations) {
         const float dilation = c->dilations[sbi_clock_step(&drift->frame->clock, q->s)];
         for (int64_t k = 0; k < d; k++)
@@ -101,8 +105,8 @@ sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query
     return c ? add_correction(drift, q) : SBDM_OK;
 }
 
-/* It is half the difference of the two drifts. The opposite one is singular where this one starts, so
- * there it is taken a moment later. */
+/* It is half the difference of the two drifts. The opposite one is singular where this one starts,
+ * so there it is taken a moment later. */
 sbdm_status_t sbi_flow_evaluate(const sbi_drift_t drifts[2], const sbi_drift_query_t *q,
                                 float *work) {
     const int64_t count = q->rows * drifts->segment->dimension;

@@ -38,8 +38,8 @@ sbdm_status_t sbi_drift_init(sbdm_context_t *context, const sbi_segment_t *segme
 
 sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query_t *query);
 
-/* The velocity of the flow with the same marginals, from a drift and its opposite. `work` has room for
- * the points twice. */
+/* The velocity of the flow with the same marginals, from a drift and its opposite. `work` has room
+ * for the points twice. */
 sbdm_status_t sbi_flow_evaluate(const sbi_drift_t drifts[2], const sbi_drift_query_t *query,
                                 float *work);
 

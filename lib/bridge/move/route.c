@@ -14,21 +14,23 @@ static double time_within(const sbi_segment_t *segment, dfm_direction_t directio
 const sbi_segment_t *sbi_segment_at(const sbi_segment_t *segments, int64_t count,
                                     dfm_direction_t direction, double time, double *s) {
     int64_t k = 0;
-    while (k + 1 < count && (direction == DFM_FORWARD ? time >= segments[k].times[1]
-                                                      : time > segments[k].times[1]))
+    while (k + 1 < count &&
+           (direction == DFM_FORWARD ? time >= segments[k].times[1] : time > segments[k].times[1]))
         k++;
     *s = time_within(segments + k, direction, time);
     return segments + k;
 }
 
 /* Adds the steps from one time to a later one. `next` is the place in the segment's grid. */
-static void add_steps(sbi_route_t *route, int64_t grid_steps, double from, double to, int64_t *next) {
+static void add_steps(sbi_route_t *route, int64_t grid_steps, double from, double to,
+                      int64_t *next) {
     const int64_t leg = route->leg_count - 1;
     const sbi_clock_t *clock = &sbi_leg_segment(route, leg)->frames[route->direction].clock;
     const double steps = (double)grid_steps;
     for (; *next < grid_steps && sbi_clock_time(clock, ((double)*next - NEAR) / steps) < from;)
         ++*next;
-    for (; *next < grid_steps && sbi_clock_time(clock, ((double)*next - NEAR) / steps) < to; ++*next) {
+    for (; *next < grid_steps && sbi_clock_time(clock, ((double)*next - NEAR) / steps) < to;
+         ++*next) {
         const double own = sbi_clock_time(clock, (double)*next / steps);
         if (sbi_clock_time(clock, ((double)*next + NEAR) / steps) < to && 1 - own > LEAST_LEFT) {
             route->strides[route->step_count++] = (sbi_stride_t){leg, from, own};
@@ -51,9 +53,8 @@ static void lay_out(const dfm_transport_options_t *o, double from, sbi_route_t *
         const double time = o->times[wanted], end = segment->times[sbi_reverse(direction)];
         const bool beyond = direction == DFM_FORWARD ? time > end : time < end,
                    last = wanted + 1 == o->time_count;
-        const double to = beyond || time == end
-                              ? 1
-                              : fmin(time_within(segment, direction, time), 1 - LEAST_LEFT);
+        const double to =
+            beyond || time == end ? 1 : fmin(time_within(segment, direction, time), 1 - LEAST_LEFT);
         add_steps(route, o->steps, from, to, &next);
         if (!beyond)
             route->slots[route->step_count] = keeps_path ? wanted : last ? 0 : -1;
@@ -82,7 +83,8 @@ static void fill_stochastic(sbi_route_t *route) {
     }
 }
 
-/* Two-step Adams–Bashforth, where the leg has a step before that is long enough to extrapolate from. */
+/* Two-step Adams–Bashforth, where the leg has a step before that is long enough to extrapolate
+ * from. */
 static void fill_deterministic(sbi_route_t *route) {
     for (int64_t k = 0; k < route->step_count; k++) {
         const sbi_stride_t *now = &route->strides[k];
@@ -98,7 +100,8 @@ sbdm_status_t sbi_route(sbdm_context_t *context, const sbi_segment_t *segments, 
                         const dfm_transport_options_t *options, sbi_route_t *route) {
     const int64_t most = count * options->steps + options->time_count;
     double from;
-    *route = (sbi_route_t){.direction = options->times[1] > options->times[0] ? DFM_FORWARD : DFM_BACKWARD};
+    *route = (sbi_route_t){.direction =
+                               options->times[1] > options->times[0] ? DFM_FORWARD : DFM_BACKWARD};
     route->first = sbi_segment_at(segments, count, route->direction, options->times[0], &from);
     route->strides = sbi_scratch(context, most, sizeof *route->strides);
     route->slots = sbi_scratch(context, most + 1, sizeof *route->slots);

@@ -56,8 +56,13 @@ static notes_t notes_of(const job_t *job, int worker) {
     const int64_t d = job->segments->dimension, rows = job->tiling.rows;
     double *row = sbi_worker_block(&job->notes, worker), *by_row = row + 4 * d;
     float *mean_drifts = (float *)(by_row + 3 * rows);
-    return (notes_t){row, by_row, by_row + rows, by_row + 2 * rows, mean_drifts + 3 * rows * d,
-                     mean_drifts, mean_drifts + rows * d};
+    return (notes_t){row,
+                     by_row,
+                     by_row + rows,
+                     by_row + 2 * rows,
+                     mean_drifts + 3 * rows * d,
+                     mean_drifts,
+                     mean_drifts + rows * d};
 }
 
 static int64_t point_of(const job_t *job, const sbi_tile_t *tile, int64_t row) {
@@ -68,7 +73,8 @@ static int64_t point_of(const job_t *job, const sbi_tile_t *tile, int64_t row) {
 static void follow_mean(const job_t *job, const sbi_segment_t *segment, int64_t point, double s,
                         double *mean) {
     double *way = mean + segment->dimension;
-    sbi_population_centre(&segment->populations[job->route.direction], job->conditions, point, mean);
+    sbi_population_centre(&segment->populations[job->route.direction], job->conditions, point,
+                          mean);
     sbi_population_centre(&segment->populations[sbi_reverse(job->route.direction)], job->conditions,
                           point, way);
     for (int64_t k = 0; k < segment->dimension; k++) {
@@ -156,10 +162,12 @@ static sbdm_status_t keep_accounts(const job_t *job, const sbi_tile_t *tile, int
     for (int64_t i = 0; i < tile->rows; i++) {
         n.log_weights[i] += (job->route.direction == DFM_FORWARD ? h : -h) * n.growths[i];
         for (int64_t at = i * d; job->options.energy && at < (i + 1) * d; at++)
-            n.energies[i] += h / duration *
-                             sbi_square(segment->unit * ((double)tile->values[at] + n.mean_drifts[at]));
+            n.energies[i] +=
+                h / duration *
+                sbi_square(segment->unit * ((double)tile->values[at] + n.mean_drifts[at]));
         if (last && job->options.energy)
-            SBI_TRY(sbi_write_row(job->context, job->options.energy, tile->first + i, n.energies + i));
+            SBI_TRY(
+                sbi_write_row(job->context, job->options.energy, tile->first + i, n.energies + i));
     }
     return last ? write_growth(job, tile, step + 1, duration) : SBDM_OK;
 }
@@ -173,9 +181,9 @@ static sbdm_status_t field(void *owner, const sbi_tile_t *tile, int64_t step) {
         enter(job, tile, i, step);
     }
     const bool flows = job->options.deterministic;
-    const sbi_drift_query_t query = {tile->worker, tile->rows, stride->from,
-                                     flows ? 0 : stride->to - stride->from,
-                                     tile->state, n.features, tile->values, n.growths};
+    const sbi_drift_query_t query = {
+        tile->worker, tile->rows, stride->from, flows ? 0 : stride->to - stride->from,
+        tile->state,  n.features, tile->values, n.growths};
     SBI_TRY(flows ? sbi_flow_evaluate(job->drifts[stride->leg], &query, n.flow_work)
                   : sbi_drift_evaluate(job->drifts[stride->leg], &query));
     return keep_accounts(job, tile, step);
@@ -238,7 +246,7 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
     const sbdm_input_t points = sbi_population_view(starts);
     const sbdm_output_t result = sbdm_output_f32(ends->rows, ends->count, ends->columns),
                         weights = sbdm_output_f64(ends->weights, ends->count, 1);
-    job_t job = {context, segment, 1, &points, starts->conditions, .options = DEFAULTS,
+    job_t job = {context,          segment, 1, &points, starts->conditions, .options = DEFAULTS,
                  .result = &result};
     job.options.seed = seed;
     job.options.times =
@@ -249,8 +257,10 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
     return sbi_scratch_end(context, mark, run(&job));
 }
 
-/* Checks the points, and the outputs that have `rows` rows, and reads the conditions into scratch. */
-static sbdm_status_t take_points(job_t *job, const dfm_plan_t *plan, double time, int64_t rows_each) {
+/* Checks the points, and the outputs that have `rows` rows, and reads the conditions into scratch.
+ */
+static sbdm_status_t take_points(job_t *job, const dfm_plan_t *plan, double time,
+                                 int64_t rows_each) {
     sbdm_context_t *context = job->context;
     const dfm_transport_options_t *o = &job->options;
     job->segments = plan->course->segments;
@@ -289,7 +299,8 @@ static sbdm_status_t transport(job_t *job, const dfm_plan_t *plan,
                               (SBI_MAX_STEPS - o->time_count) / course->segment_count));
     SBI_TRY(sbi_check_integer(context, "draws", o->draws, 1, INT32_MAX));
     SBI_TRY(sbi_check_integer(context, "keep", o->keep, SBDM_KEEP_END, SBDM_KEEP_PATH));
-    SBI_TRY(sbi_require_drift(context, plan, backward || o->deterministic ? DFM_BACKWARD : DFM_FORWARD));
+    SBI_TRY(sbi_require_drift(context, plan,
+                              backward || o->deterministic ? DFM_BACKWARD : DFM_FORWARD));
     const int64_t rows_each = o->draws * (o->keep == SBDM_KEEP_PATH ? o->time_count : 1);
     SBI_TRY(take_points(job, plan, o->times[0], rows_each));
     SBI_TRY(sbi_check_output(context, "result", job->result,
@@ -306,7 +317,8 @@ sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan
     SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(
-        context, mark, transport(&(job_t){context, .points = points, .result = result}, plan, options));
+        context, mark,
+        transport(&(job_t){context, .points = points, .result = result}, plan, options));
 }
 
 /* A probe is a route of one step, of no length. */
@@ -345,7 +357,8 @@ static sbdm_status_t run_probe(probe_t *probe, const dfm_plan_t *plan, double ti
                              job->points->columns));
     SBI_TRY(prepare(job, job->points->rows));
     SBI_TRY(sbi_per_worker(job->context, job->tiling.workers,
-                           2 * job->tiling.rows * job->points->columns, sizeof(float), &probe->tiles));
+                           2 * job->tiling.rows * job->points->columns, sizeof(float),
+                           &probe->tiles));
     return sbi_parallel(job->context, job->tiling.concurrent, job->tiling.count, probe_tile, probe);
 }
 
@@ -363,7 +376,8 @@ sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan,
     if (s >= 1)
         return SBI_REFUSE(context, "time is %g, where this drift ends and is singular", time);
     probe_t probe = {{context, .points = points, .options = DEFAULTS, .result = drift},
-                     {0, s, s}, .slots = {0, -1}};
+                     {0, s, s},
+                     .slots = {0, -1}};
     probe.job.options.labels = labels;
     probe.job.options.conditions = conditions;
     probe.job.options.growth_rates = growth_rates;

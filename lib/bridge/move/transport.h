@@ -4,8 +4,8 @@
 
 #include "bridge/plan_private.h"
 
-/* Takes points like those at one end of a segment to the other. They become a population in scratch,
- * in that end's units, with the weights that they have grown to. */
+/* Takes points like those at one end of a segment to the other. They become a population in
+ * scratch, in that end's units, with the weights that they have grown to. */
 sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
                        dfm_direction_t direction, uint64_t seed, const sbi_population_t *starts,
                        sbi_population_t *ends);

@@ -276,7 +276,10 @@ c_structs! {
         method: i32,
         coupling: i32,
         both_directions: i32,
-        reserved: i32,
+        save_points: i32,
+        growth: i32,
+        keep_pairs: i32,
+        growth_penalty: f64,
     }
     dfm_report_t {
         size: usize,
@@ -289,6 +292,12 @@ c_structs! {
         partners: f64,
         target_distance: f64,
         gaussian_distance: f64,
+        times: i64,
+        worst_segment: i64,
+        labels: i64,
+        condition_columns: i64,
+        wild_rows: i64,
+        growth_penalty: f64,
     }
     dfm_round_report_t {
         size: usize,
@@ -309,6 +318,10 @@ c_structs! {
         deterministic: i32,
         energy: *const sbdm_output_t,
         explicit_zeros: i64,
+        labels: *const sbdm_input_t,
+        conditions: *const sbdm_input_t,
+        weights: *const sbdm_output_t,
+        growth_rates: *const sbdm_output_t,
     }
     sinkhorn_options_t {
         size: usize,
