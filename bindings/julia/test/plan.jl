@@ -38,5 +38,5 @@ end
     @test (report(plan).rounds, report(plan).has_backward) == (1, true)
     @test training_report(plan; direction = :backward).steps == 20
     @test means(transport(plan, normal(5, 2, 2000); steps = 16)) ≈ CENTRE atol = 0.15
-    @test isnan(refine!(plan; round = :forward_only, steps = 5).source_distance)
+    @test isfinite(refine!(plan; round = :forward_only, steps = 5).source_distance)
 end
