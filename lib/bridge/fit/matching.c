@@ -376,7 +376,7 @@ sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan,
     sbi_mark_t mark = sbi_scratch_begin(context);
     sbdm_status_t status = sbi_scratch_end(
         context, mark, create(context, plan, segment, direction, pairs, &task.made));
-    if (status == SBDM_OK)
+    if (task.made)
         status = sbi_scratch_end(context, mark,
                                  learn(plan, &task, segment->corrections[direction], *options));
     if (status == SBDM_OK)
