@@ -1,6 +1,7 @@
 sources += files(
   'clock.c',
   'conditions.c',
+  'correction.c',
   'file.c',
   'fit/assess.c',
   'fit/blocks.c',
@@ -10,6 +11,7 @@ sources += files(
   'fit/growth.c',
   'fit/matching.c',
   'fit/paths.c',
+  'fit/pools.c',
   'fit/pursuit.c',
   'fit/refine.c',
   'fit/snapshot.c',

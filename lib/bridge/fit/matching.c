@@ -5,14 +5,12 @@
  *
  * (Albergo, Boffi and Vanden-Eijnden 2023). A head's target is that, less the linear drift.
  * Examples come in pairs with z and −z, which cancels the part of the gradient that diverges at the
- * ends.
- *
- * Training sees no held-out point, and is judged on pairs of two. With one known end, learning it
- * by heart would pass, and that is what draws paths away from the true law. */
+ * ends. */
 #include "bridge/fit/matching.h"
 
 #include "approx/network.h"
 #include "bridge/fit/paths.h"
+#include "bridge/fit/pools.h"
 #include "bridge/fit/pursuit.h"
 #include "core/cpu.h"
 #include "random/noise.h"
@@ -23,8 +21,6 @@
 
 enum {
     FRESH_PAIRS = 1 << 13,
-    VALIDATION_PAIRS = 4096,
-    MOST_WITNESSES = 2048,
     MOST_SIZING_ROWS =
         30000, /* time grows as these do; past them, a larger budget is the user's to give */
 };
@@ -36,13 +32,6 @@ static const double NOISE_RATIO = 12, COLD_SHARE = 1.5, WARM_SHARE = 0.5;
 
 static const double LEAST_GROWTH_SCALE = 0.01;
 
-/* A held-out point. Its pairs count as one row of the validation, since their losses go together.
- */
-typedef struct {
-    int64_t count; /* of its pairs that are kept */
-    double weight;
-} witness_t;
-
 typedef struct {
     sbdm_context_t *context;
     const sbi_segment_t *segment;
@@ -52,12 +41,7 @@ typedef struct {
     uint64_t seed;
     double start;   /* by the clock */
     float *rows[2]; /* of the pairs' ends, in the forward frame */
-    sbi_pair_t *training;
-    int64_t training_count;
-    witness_t *witnesses;
-    int64_t witness_count;
-    int64_t pairs_each;
-    sbi_pair_t *validation; /* by witness */
+    sbi_pools_t pools;
     sbi_turn_t turn;
     sbi_per_worker_t work;
     int64_t drawn;
@@ -152,24 +136,23 @@ static void draw(const void *owner, int worker, int64_t first, const sbi_example
     const sbi_kernels_t *kernels = sbi_kernels(task->context->isa);
     sbi_choice_t choices[SBI_DRAW_ROWS / 2];
     site_t sites[SBI_DRAW_ROWS / 2];
-    sbi_choose_pairs(kernels, task->seed, first / 2, task->training_count, choices);
+    sbi_choose_pairs(kernels, task->seed, first / 2, task->pools.training_count, choices);
     sbi_draw_antithetic(kernels, task->seed, SBI_STREAM_TRAINING, first / 2,
                         task->segment->dimension, examples);
     for (int k = 0; k < SBI_DRAW_ROWS / 2; k++)
-        sites[k] = (site_t){task->training[choices[k].index], time_at(task, choices[k].quantile)};
+        sites[k] =
+            (site_t){task->pools.training[choices[k].index], time_at(task, choices[k].quantile)};
     make_examples(task, worker, sites, examples);
 }
 
-/* Pair k of the examples is witness k's, modulo their number. With none, training pairs serve. */
 static void draw_validation(const void *owner, const sbi_examples_t *all) {
     const matching_t *task = owner;
     const sbdm_shape_t *shape = &task->made->instance.shape;
-    const int64_t pairs = all->rows / 2, count = task->witness_count, d = task->segment->dimension;
+    const int64_t pairs = all->rows / 2, d = task->segment->dimension;
     for (int64_t k = 0; k < pairs; k++) {
-        const witness_t *w = count ? &task->witnesses[k % count] : NULL;
+        float weight;
         const site_t site = {
-            w ? task->validation[k % count * task->pairs_each + k / count % w->count]
-              : task->training[sbi_scattered_row(k, 0, task->training_count)],
+            sbi_validation_pair(&task->pools, k, &weight),
             time_at(task, ((double)sbi_scattered_row(k, 0, pairs) + 0.5) / (double)pairs)};
         const sbi_examples_t e = {2,
                                   all->times + 2 * k,
@@ -180,8 +163,8 @@ static void draw_validation(const void *owner, const sbi_examples_t *all) {
         sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, k,
                             d, &e);
         make_examples(task, 0, &site, &e);
-        for (int i = 0; w && i < 2; i++)
-            e.weights[i] *= (float)w->weight;
+        for (int i = 0; i < 2; i++)
+            e.weights[i] *= weight;
     }
 }
 
@@ -200,9 +183,9 @@ static sbdm_status_t refill(matching_t *task) {
                                        &drawn[side], (sbi_conditions_t){0}, NULL, rows));
         SBI_TRY(sbi_frame_enter_all(context, &segment->frames[DFM_FORWARD], &converted, rows));
     }
-    task->training_count = FRESH_PAIRS;
+    task->pools.training_count = FRESH_PAIRS;
     for (int32_t k = 0; k < FRESH_PAIRS; k++)
-        task->training[k] = (sbi_pair_t){{k, k}, 0};
+        task->pools.training[k] = (sbi_pair_t){{k, k}, 0};
     return SBDM_OK;
 }
 
@@ -214,61 +197,6 @@ static sbdm_status_t keep_fresh(void *owner, int64_t examples_so_far) {
         return SBDM_OK;
     sbi_mark_t mark = sbi_scratch_begin(task->context);
     return sbi_scratch_end(task->context, mark, refill(task));
-}
-
-static int held_ends(const sbi_pairs_t *pairs, sbi_pair_t pair) {
-    return pairs->ends[0].held_out[pair.rows[0]] + pairs->ends[1].held_out[pair.rows[1]];
-}
-
-/* Groups the pairs with that many held-out ends by their point in the smaller population. */
-static sbdm_status_t choose_witnesses(matching_t *task, int held) {
-    const sbi_pairs_t *source = task->source;
-    const sbi_pair_t *end = source->list + source->count;
-    const int side = task->segment->populations[1].count < task->segment->populations[0].count;
-    int32_t *places =
-        sbi_scratch(task->context, source->ends[side].count, sizeof *places); /* from 1 */
-    task->witnesses = sbi_scratch(task->context, MOST_WITNESSES, sizeof *task->witnesses);
-    task->validation =
-        sbi_scratch(task->context, VALIDATION_PAIRS + MOST_WITNESSES, sizeof(sbi_pair_t));
-    if (!places || !task->witnesses || !task->validation)
-        return SBDM_OUT_OF_MEMORY;
-    double total = 0;
-    for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
-        int32_t *place = &places[pair->rows[side]];
-        if (held_ends(source, *pair) != held ||
-            (*place == 0 && task->witness_count == MOST_WITNESSES))
-            continue;
-        if (*place == 0)
-            *place = (int32_t)++task->witness_count;
-        task->witnesses[*place - 1].weight++;
-        total++;
-    }
-    task->pairs_each = sbi_divide_up(VALIDATION_PAIRS, sbi_max(1, task->witness_count));
-    for (const sbi_pair_t *pair = source->list; pair < end; pair++) {
-        const int64_t w = places[pair->rows[side]] - 1;
-        if (w >= 0 && held_ends(source, *pair) == held &&
-            task->witnesses[w].count < task->pairs_each)
-            task->validation[w * task->pairs_each + task->witnesses[w].count++] = *pair;
-    }
-    for (int64_t w = 0; w < task->witness_count; w++)
-        task->witnesses[w].weight *= (double)task->witness_count / total;
-    return SBDM_OK;
-}
-
-/* A handful of points may have no pair of each kind. */
-static sbdm_status_t deal_pairs(matching_t *task) {
-    const sbi_pairs_t *source = task->source;
-    int64_t counts[3] = {0};
-    for (int64_t k = 0; k < source->count; k++)
-        counts[held_ends(source, source->list[k])]++;
-    task->training = sbi_take_uncleared(task->context, &task->context->scratch,
-                                        sbi_max(source->count, FRESH_PAIRS), sizeof(sbi_pair_t));
-    if (!task->training)
-        return SBDM_OUT_OF_MEMORY;
-    for (int64_t k = 0; k < source->count; k++)
-        if (counts[0] == 0 || held_ends(source, source->list[k]) == 0)
-            task->training[task->training_count++] = source->list[k];
-    return counts[0] > 0 ? choose_witnesses(task, counts[2] > 0 ? 2 : 1) : SBDM_OK;
 }
 
 static sbdm_status_t prepare(matching_t *task) {
@@ -285,7 +213,9 @@ static sbdm_status_t prepare(matching_t *task) {
             return SBDM_OUT_OF_MEMORY;
         SBI_TRY(sbi_frame_enter_all(context, frame, &points, task->rows[side]));
     }
-    SBI_TRY(deal_pairs(task));
+    const sbi_population_t *ends = task->segment->populations;
+    SBI_TRY(sbi_deal_pairs(context, task->source, ends[1].count < ends[0].count, FRESH_PAIRS,
+                           &task->pools));
     SBI_TRY(
         sbi_turn_init(context, frame, context->threads, (int64_t)2 * SBI_DRAW_ROWS, &task->turn));
     return sbi_per_worker(context, context->threads, (3 + 2 * SBI_DRAW_ROWS) * d, sizeof(float),
@@ -328,8 +258,8 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
                  : sbi_instance_for(context, plan->options.approximator, &network, &shape,
                                     &made->instance));
     const sbi_regression_t regression = {.owner = task,
-                                         .training_rows = task->training_count,
-                                         .validation_rows = task->witness_count,
+                                         .training_rows = task->pools.training_count,
+                                         .validation_rows = task->pools.witness_count,
                                          .must_prove_gain =
                                              !warm && made->heads == 2 && made->view_count == 0,
                                          .prepare = task->source->draw ? keep_fresh : NULL,
