@@ -26,6 +26,7 @@ static inline double sbi_shrunk_eigenvalue(const double *values, int64_t count, 
 /* The eigenvalues are positive and rising. `work` has room for them. */
 static inline void sbi_shrink_eigenvalues(int64_t order, double freedom, double *values,
                                           double *work) {
+    SBI_NO_SPECULATION
     const double ratio = (double)order / fmax(freedom, 1);
     const int64_t count = sbi_clamp((int64_t)freedom, 1, order), unseen = order - count;
     for (int64_t k = unseen; k < order; k++)
