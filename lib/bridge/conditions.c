@@ -41,6 +41,7 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
 sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sbdm_input_t *labels, const sbdm_input_t *numbers,
                                    sbi_conditioning_t *c) {
+    SBI_NO_SPECULATION
     *c = (sbi_conditioning_t){.columns = numbers ? numbers->columns : 0};
     if (labels)
         SBI_TRY(sbi_distinct_values(context, memory, "labels", labels, SBI_MOST_LABELS, &c->labels,

@@ -126,6 +126,7 @@ sbdm_status_t sbi_require_drift(sbdm_context_t *context, const dfm_plan_t *plan,
 }
 
 static const sbi_segment_t *worst_segment(const sbi_course_t *course) {
+    SBI_NO_SPECULATION
     const sbi_segment_t *worst = course->segments;
     for (const sbi_segment_t *s = worst; s < course->segments + course->segment_count; s++)
         if (s->quality.rows > 0 &&

@@ -40,6 +40,7 @@ static sbdm_status_t restore(sbdm_context_t *context, const sbi_population_t *fr
  * label keeps its mass, so the starts get the ends' shares of the labels. */
 static sbdm_status_t weigh_held_out(sbdm_context_t *context, const sbi_population_t *const ends[2],
                                     bool grows, double *weights[2], int64_t counts[2]) {
+    SBI_NO_SPECULATION
     const int64_t strata = sbi_stratum_count(ends[0]->conditioning);
     double *shares =
         sbi_scratch(context, 2 * strata + ends[0]->count + ends[1]->count, sizeof *shares);

@@ -63,7 +63,14 @@ static sbdm_status_t project(job_t *job, sbi_segment_t *segment, dfm_direction_t
     return made->record.report.stop == SBDM_STOP_CANCELLED ? SBDM_CANCELLED : SBDM_OK;
 }
 
+/* NaN is no figure. Clang's own fmax would raise an exception on it. */
+static double larger(double a, double b) {
+    SBI_NO_SPECULATION
+    return isnan(a) ? b : isnan(b) || a > b ? a : b;
+}
+
 static sbdm_status_t compare(job_t *job, const sbi_segment_t *old, const sbi_segment_t *new) {
+    SBI_NO_SPECULATION
     sbdm_context_t *context = job->context;
     const sbi_population_t *source = new->populations;
     const int64_t d = new->dimension, count = COMPARED_PATHS *d;
@@ -85,10 +92,10 @@ static sbdm_status_t compare(job_t *job, const sbi_segment_t *old, const sbi_seg
         SBI_TRY(sbi_held_out_distance(context, new, DFM_BACKWARD, &backward));
     dfm_round_report_t *r = &job->report;
     r->coupling_change =
-        fmax(r->coupling_change, variance > 0 ? sqrt(squares / (double)count / variance) : 0);
-    r->marginal_change = fmax(r->marginal_change, change * new->unit);
-    r->target_distance = fmax(r->target_distance, new->target_distance);
-    r->source_distance = fmax(r->source_distance, backward);
+        larger(r->coupling_change, variance > 0 ? sqrt(squares / (double)count / variance) : 0);
+    r->marginal_change = larger(r->marginal_change, change * new->unit);
+    r->target_distance = larger(r->target_distance, new->target_distance);
+    r->source_distance = larger(r->source_distance, backward);
     return SBDM_OK;
 }
 

@@ -94,6 +94,7 @@ sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t
  */
 static void find_means(const sbi_population_t *p, const sbdm_input_t *rows, const double *shares,
                        double *means) {
+    SBI_NO_SPECULATION
     const int64_t d = rows->columns;
     int64_t heaviest = 0;
     for (int64_t i = 0; i < p->count; i++)
