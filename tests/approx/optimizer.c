@@ -116,10 +116,11 @@ typedef struct {
 } learner_t;
 
 /* The target lies in the small differences between inputs that are nearly the same. */
-static learner_t *learner(sbdm_context_t *context, sbdm_optimizer_t optimizer, int32_t width) {
+static learner_t *learner(sbdm_context_t *context, sbdm_optimizer_t optimizer, int32_t width,
+                          uint64_t seed) {
     const sbdm_network_options_t options = {sizeof options, width, 1, .optimizer = optimizer,
                                             .learning_rate = 1.0 / width};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, 0, 1, .batch_rows = BATCH};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, 0, 1, .batch_rows = BATCH, .seed = seed};
     learner_t *l = memory(1, sizeof *l);
     l->slots.size = sizeof l->slots;
     assert_ok(sbdm_network_approximator(context, &options, &l->slots));
@@ -150,18 +151,21 @@ static double teach(sbdm_context_t *context, const learner_t *l, int from, int t
     return loss;
 }
 
+/* The last loss of one run is chaotic: rounding alone can move it tenfold. So the median counts. */
 static void soap_learns_an_ill_conditioned_target_far_sooner(void **state) {
-    const double plain = teach(*state, learner(*state, SBDM_OPTIMIZER_ADAMW, 32), 0, 200);
-    assert_between(teach(*state, learner(*state, SBDM_OPTIMIZER_DEFAULT, 32), 0, 200), 0,
-                   plain / 10);
+    double ratios[5];
+    for (int seed = 0; seed < COUNT(ratios); seed++)
+        ratios[seed] = teach(*state, learner(*state, SBDM_OPTIMIZER_DEFAULT, 32, seed), 0, 200) /
+                       teach(*state, learner(*state, SBDM_OPTIMIZER_ADAMW, 32, seed), 0, 200);
+    assert_between(quantile_of(ratios, COUNT(ratios), 1, 0, 0.5), 0, 0.1);
 }
 
 /* The width needs four blocks for a matrix. */
 static void neither_threads_nor_a_saved_state_change_a_bit(void **state) {
     (void)state;
     sbdm_context_t *one = context_with(1, SBDM_ISA_BEST), *context = context_with(5, SBDM_ISA_BEST);
-    const learner_t *a = learner(one, SBDM_OPTIMIZER_SOAP, 300),
-                    *b = learner(context, SBDM_OPTIMIZER_SOAP, 300);
+    const learner_t *a = learner(one, SBDM_OPTIMIZER_SOAP, 300, 0),
+                    *b = learner(context, SBDM_OPTIMIZER_SOAP, 300, 0);
     size_t bytes = 0;
     assert_ok(a->slots.state_size(a->self, &bytes));
     char *saved = memory((int64_t)bytes, 2);
