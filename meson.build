@@ -35,6 +35,9 @@ threads_dep = host_machine.system() == 'windows' ? [] : dependency('threads')
 subdir('include')
 subdir('lib')
 subdir('pkgconfig')
+if get_option('python')
+  subdir('bindings/python')
+endif
 
 if get_option('programs').disable_auto_if(meson.is_subproject()).allowed()
   subdir('bench')

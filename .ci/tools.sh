@@ -2,7 +2,7 @@
 # The tools of CI, beyond what ./run installs. Those that apt-get does not install are kept between runs.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/sbdm-ci
 export PATH=$tools/python/bin:$PATH:$tools/julia/bin:$tools/rust/bin
-export ONNX_PREFIX=$tools/onnx
+export ONNX_PREFIX=$tools/onnx SBDM_PYTHON=$tools/python-package/bin/python
 
 from_conda_forge() {
     [[ -f $tools/$1/installed ]] && return
@@ -44,6 +44,13 @@ install_cross_tools() {
     from_conda_forge zlib-macos --platform osx-arm64 zlib
 }
 
+install_wheel_tools() {
+    [[ -f $tools/wheel/installed ]] && return
+    "$tools/python/bin/python" -m venv "$tools/wheel"
+    "$tools/wheel/bin/pip" install -q --disable-pip-version-check auditwheel patchelf wheel
+    touch "$tools/wheel/installed"
+}
+
 install_tools() {
     dpkg --add-architecture arm64
     apt-get update -qq
@@ -59,5 +66,8 @@ install_tools() {
     from_conda_forge rust rust
     from_conda_forge julia julia=1.12
     from_conda_forge onnx python=3.12 "onnxruntime-cpp=1.24.2=*cpu*" pytorch-cpu=2.10 onnx=1.21 onnxscript=0.5
+    from_conda_forge python-package python=3.12 pytorch-cpu=2.10 numpy cffi narwhals tqdm pandas polars pyarrow \
+        scipy matplotlib-base pytest safetensors mypy
+    install_wheel_tools
     install_cross_tools
 }

@@ -1,0 +1,146 @@
+"""NumPy arrays as the library's views."""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._library import ffi, lib
+from ._structs import Struct
+from .errors import InvalidArgumentError
+
+Array = NDArray[Any]
+EXACT_INTEGERS = 2**53  # float64 holds every whole number up to this
+
+
+def numbers(values: ArrayLike, name: str) -> Array:
+    """As float32 or float64, with no copy if it is one already. A masked cell is NaN."""
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InvalidArgumentError(f"{name} is no array: {error}") from None
+    if array.dtype.kind == "O" and not any(isinstance(v, str | bytes) for v in array.flat):
+        try:
+            array = array.astype(np.float64)
+        except TypeError as error:
+            raise InvalidArgumentError(f"{name} must hold numbers: {error}") from None
+    if array.dtype.kind not in "biuf":
+        raise InvalidArgumentError(f"{name} must hold real numbers, but has the type {array.dtype}")
+    if array.dtype.kind in "iu" and array.size and magnitude(array) > EXACT_INTEGERS:
+        raise InvalidArgumentError(f"{name} has integers beyond 2**53, which float64 would round")
+    if array.dtype not in (np.float32, np.float64):
+        array = array.astype(np.float64)
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, array)
+    return array
+
+
+def magnitude(integers: Array) -> int:
+    return max(int(integers.max()), -int(integers.min()))
+
+
+def matrix(values: ArrayLike, name: str, width: int = 0) -> Array:
+    """A vector is a column, unless rows are known to be `width` wide and that is over 1."""
+    array = numbers(values, name)
+    if array.ndim > 2:
+        raise InvalidArgumentError(f"{name} must have a row for each point, not {array.ndim} axes")
+    if array.ndim == 2:
+        return array
+    return array.reshape((1, -1) if width > 1 else (-1, 1))
+
+
+def doubles(values: ArrayLike, name: str) -> Array:
+    array = np.atleast_1d(numbers(values, name))
+    if array.ndim > 1:
+        raise InvalidArgumentError(f"{name} must be a vector, but has the shape {array.shape}")
+    return np.ascontiguousarray(array, np.float64)
+
+
+def _layout(array: Array) -> tuple[int, int] | None:
+    """The order and stride, if the library can read the array where it is."""
+    for order, (across, along) in ((lib.SBDM_ROW_MAJOR, (0, 1)), (lib.SBDM_COLUMN_MAJOR, (1, 0))):
+        length = array.shape[along]
+        stride = array.strides[across] // array.itemsize if array.shape[across] > 1 else length
+        contiguous = length == 1 or array.strides[along] == array.itemsize
+        if array.flags.aligned and contiguous and stride >= length:
+            return order, stride
+    return None
+
+
+def _view(kind: str, array: Array) -> Struct:
+    layout = _layout(array)
+    if layout is None:
+        array, layout = array.copy(order="C"), (lib.SBDM_ROW_MAJOR, array.shape[1])
+    return Struct(
+        kind,
+        data=array,
+        rows=array.shape[0],
+        columns=array.shape[1],
+        order=layout[0],
+        stride=layout[1],
+        type="float32" if array.dtype == np.float32 else "float64",
+    )
+
+
+def view(values: ArrayLike | None, name: str, width: int = 0) -> Struct | None:
+    return None if values is None else _view("sbdm_input_t", matrix(values, name, width))
+
+
+def output(array: Array | None) -> Struct | None:
+    """Of a new array. Beyond a vector, all axes but the last count as rows."""
+    if array is None:
+        return None
+    width = array.shape[-1] if array.ndim > 1 else 1
+    return _view("sbdm_output_t", array.reshape(array.size // max(width, 1), width))
+
+
+def positive(count: int, name: str) -> int:
+    if not isinstance(count, int | np.integer) or count < 1:
+        raise InvalidArgumentError(f"{name} must be a whole number from 1, but is {count!r}")
+    return int(count)
+
+
+def time_fields(times: ArrayLike | None) -> dict[str, Any]:
+    if times is None:
+        return {}
+    array = doubles(times, "times")
+    return {"times": array, "time_count": positive(len(array), "the number of times")}
+
+
+def column_names(values: object) -> list[Hashable]:
+    return list(getattr(values, "column_names", getattr(values, "columns", ())))
+
+
+def check_same_columns(first: list[Hashable], values: object, name: str) -> None:
+    """Frames of points are matched by position, so another order would give a wrong answer."""
+    second = column_names(values)
+    if first and second and first != second:
+        raise InvalidArgumentError(f"{name} has the columns {second}, but needs {first}")
+
+
+def _borrow(pointer: Any, shape: tuple[int, ...]) -> Array:
+    dtype = np.dtype(np.float32 if ffi.typeof(pointer).item.cname == "float" else np.float64)
+    memory = ffi.buffer(pointer, math.prod(shape) * dtype.itemsize)
+    return np.frombuffer(memory, dtype).reshape(shape)
+
+
+def copy_of(pointer: Any, shape: tuple[int, ...]) -> Array:
+    """A callback gets copies, since it may keep them for longer than the library does."""
+    return _borrow(pointer, shape).copy()
+
+
+def write_to(pointer: Any, shape: tuple[int, ...], values: ArrayLike, name: str) -> None:
+    array = numbers(values, f"the result of {name}")
+    if array.shape != shape and (*array.shape, 1) != shape:
+        raise InvalidArgumentError(f"{name} returned the shape {array.shape}, but needs {shape}")
+    _borrow(pointer, shape)[...] = array.reshape(shape)
+
+
+def copy_of_view(given: Any) -> Array:
+    return copy_of(ffi.cast("double *", given.data), (given.rows, given.columns))
+
+
+def write_to_view(wanted: Any, values: ArrayLike, name: str) -> None:
+    write_to(ffi.cast("double *", wanted.data), (wanted.rows, wanted.columns), values, name)

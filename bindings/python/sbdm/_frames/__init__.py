@@ -1,0 +1,1 @@
+"""Between data frames and the matrices that a model takes."""

@@ -1,0 +1,125 @@
+"""pandas directly, since narwhals does not keep its object, nullable and Arrow types apart."""
+
+import sys
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._arrays import Array
+from ..errors import InvalidArgumentError
+from .cells import MANY_VALUES, Cells
+
+
+@dataclass(frozen=True)
+class _Type:
+    dtype: Any
+    holds: str = ""  # "date", "decimal" or "period", where NumPy has no such type
+    places: int = 0  # of a decimal
+    zone: Any = None
+
+
+def _read_levels(series: Any, name: Hashable, gaps: Array) -> Cells:
+    try:
+        codes, levels = pd.factorize(series)
+    except (TypeError, NotImplementedError):
+        raise InvalidArgumentError(
+            f"column {name!r} holds lists or other nested values; drop it, or split it up", name
+        ) from None
+    dtype = series.dtype
+    # A filtered frame still has the categories of the rows that were taken out.
+    is_unordered = isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered
+    if is_unordered and len(dtype.categories) - len(levels) > MANY_VALUES:
+        dtype = series.cat.remove_unused_categories().dtype
+    return Cells(np.maximum(codes, 0), gaps, _Type(dtype), list(levels))
+
+
+def _read_instants(series: Any, gaps: Array, dtype: Any) -> Cells:
+    zone = series.dt.tz
+    if zone is not None:
+        series = series.dt.tz_convert("UTC").dt.tz_localize(None)
+    return Cells(series.to_numpy(), gaps, _Type(dtype, zone=zone), zoned=zone is not None)
+
+
+def _read(series: Any, name: Hashable) -> Cells:
+    dtype, gaps = series.dtype, series.isna().to_numpy()
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _read_levels(series, name, gaps)
+    if dtype.kind in "biuf":
+        plain = getattr(dtype, "numpy_dtype", getattr(dtype, "subtype", dtype))
+        values = series.to_numpy(plain, na_value=plain.type(0))
+        return Cells(values, gaps | np.isnan(values), _Type(dtype))
+    if isinstance(dtype, pd.PeriodDtype):
+        return Cells(np.where(gaps, 0, series.array.asi8), gaps, _Type(dtype, "period"))
+    holds = pd.api.types.infer_dtype(series)
+    if holds == "date":
+        days = series.to_numpy(object, na_value=None).astype("datetime64[D]")
+        return Cells(days.astype("datetime64[s]"), gaps, _Type(dtype, "date"))
+    if holds == "decimal":
+        decimals = series.to_numpy(object, na_value=Decimal(0))
+        places = max(-v.as_tuple().exponent if v.is_finite() else 0 for v in decimals)
+        return Cells(decimals.astype(float), gaps, _Type(dtype, "decimal", max(places, 0)))
+    if dtype.kind == "M":
+        return _read_instants(series, gaps, dtype)
+    if dtype.kind == "m":
+        return Cells(series.to_numpy(), gaps, _Type(dtype))
+    if holds == "datetime":
+        zoned = any(value.tzinfo for value in series[~gaps])
+        return _read_instants(pd.to_datetime(series, utc=zoned), gaps, dtype)
+    if holds == "timedelta":
+        return Cells(pd.to_timedelta(series).to_numpy(), gaps, _Type(dtype))
+    if holds in ("integer", "floating", "mixed-integer-float", "boolean"):
+        values = np.array(series.to_numpy(object, na_value=False).tolist())
+        if values.dtype.kind != "O" and (holds != "integer" or values.dtype.kind != "f"):
+            return Cells(values, gaps, _Type(dtype))
+    return _read_levels(series, name, gaps)
+
+
+def _write(cells: Cells) -> Any:
+    kind, values = cells.dtype, cells.values
+    if cells.levels is not None:
+        levels = pd.Series(list(cells.levels), dtype=kind.dtype).array
+        taken = levels.take(np.where(cells.gaps, -1, values), allow_fill=True)
+        return pd.Series(taken, dtype=kind.dtype)
+    if kind.holds == "period":
+        ordinals = np.where(cells.gaps, -sys.maxsize - 1, values)  # the least is NaT
+        return pd.Series(pd.arrays.PeriodArray(ordinals, dtype=kind.dtype))
+    if kind.holds == "decimal":
+        values = np.array([Decimal(f"{v:.{kind.places}f}") for v in values.tolist()], object)
+    if kind.holds == "date":
+        values = values.astype("datetime64[D]").astype(object)
+    series = pd.Series(values)
+    if kind.zone is not None:
+        series = series.dt.tz_localize("UTC").dt.tz_convert(kind.zone)
+    series = series.astype(kind.dtype)
+    return series.mask(cells.gaps) if cells.gaps.any() else series
+
+
+class Pandas:
+    def names(self, frame: Any) -> list[Hashable]:
+        names = list(frame.columns)
+        if frame.columns.has_duplicates:
+            name = names[frame.columns.duplicated().argmax()]
+            raise InvalidArgumentError(f"column {name!r} is there twice; rename one", name)
+        return names
+
+    def read(self, frame: Any, name: Hashable) -> Cells:
+        return _read(frame.iloc[:, frame.columns.get_loc(name)], name)
+
+    def from_lists(self, columns: Mapping[Hashable, Any]) -> Any:
+        return pd.DataFrame({name: list(values) for name, values in columns.items()})
+
+    def write(self, columns: Mapping[Hashable, Cells]) -> Any:
+        return pd.DataFrame({name: _write(cells) for name, cells in columns.items()}, copy=False)
+
+    def fill(self, frame: Any, rows: Array, drawn: Any, gaps: Mapping[Hashable, Array]) -> Any:
+        filled = frame.take(rows)
+        for name, gap in gaps.items():
+            both = drawn[name][gap], filled[name][~gap]
+            joined = pd.concat([part for part in both if len(part)], ignore_index=True)
+            places = np.argsort(np.argsort(~gap, kind="stable"))
+            filled[name] = joined.take(places).set_axis(filled.index)
+        return filled

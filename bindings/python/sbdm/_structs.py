@@ -1,0 +1,109 @@
+"""C structs from keywords, and back."""
+
+import secrets
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ._library import ffi, lib
+from .errors import InvalidArgumentError
+from .types import ENUMS, OPTIONS, Seed
+
+_NOT_DATA = ("size", "reserved", "explicit_zeros")
+
+
+def number(enum: str, name: str, value: str) -> int:
+    if value not in ENUMS[enum]:
+        raise InvalidArgumentError(f"{name} is {value!r}, but must be one of {list(ENUMS[enum])}")
+    return ENUMS[enum][value]
+
+
+def word(enum: str, value: int) -> str:
+    return next((name for name, known in ENUMS[enum].items() if known == value), str(value))
+
+
+def seed_number(seed: Seed) -> int:
+    """Contexts all count their seeds from 0, so threads and workers would repeat each other's."""
+    if isinstance(seed, np.random.Generator):
+        return int(seed.integers(2**63))
+    return secrets.randbits(64) if seed is None else seed
+
+
+@cache
+def _field_types(name: str) -> dict[str, Any]:
+    return {field: about.type for field, about in ffi.typeof(name).fields}
+
+
+@cache
+def _initialiser(name: str) -> Any:
+    return getattr(lib, name.removesuffix("_t") + "_init", None)
+
+
+class Struct:
+    """Owns a struct and all that it points to. `options` are the user's, and None is the default."""
+
+    def __init__(self, name: str, options: Mapping[str, object] | None = None, /, **fields: Any):
+        self.pointer = ffi.new(name + " *")
+        self._types = _field_types(name)
+        self._kept: list[object] = [fields]
+        if initialise := _initialiser(name):
+            initialise(self.pointer, ffi.sizeof(name))
+        elif "size" in self._types:
+            self.pointer.size = ffi.sizeof(name)
+        if options and (unknown := options.keys() - OPTIONS[name].__annotations__.keys()):
+            known = ", ".join(OPTIONS[name].__annotations__)
+            raise TypeError(f"{min(unknown)!r} is no option here; they are {known}")
+        for field, value in {**(options or {}), **fields}.items():
+            if value is not None:
+                self._set(field, value)
+        if "seed" in self._types and self.pointer.seed == lib.SBDM_SEED_NEXT:
+            self.pointer.seed = seed_number(None)
+
+    def keep(self, borrowed: object) -> None:
+        self._kept.append(borrowed)
+
+    def _set(self, field: str, value: Any) -> None:
+        kind = self._types[field]
+        if kind.kind == "enum":
+            value = number(kind.cname, field, value)
+        elif kind.kind == "pointer":
+            value = argument(value)
+        elif field == "seed":
+            value = seed_number(value)
+        elif isinstance(value, np.generic):
+            value = value.item()
+        try:
+            setattr(self.pointer, field, value)
+        except (TypeError, OverflowError) as error:
+            raise InvalidArgumentError(f"{field} cannot be {value!r}: {error}") from None
+
+
+def argument(value: Any) -> Any:
+    """What C takes for a value, which the caller keeps alive. An array must be contiguous."""
+    if isinstance(value, Struct):
+        return value.pointer
+    if isinstance(value, np.ndarray):
+        return ffi.cast("void *", value.ctypes.data)
+    return ffi.NULL if value is None else value
+
+
+def read(pointer: Any) -> dict[str, Any]:
+    """The fields of a result, whose 32-bit integers are all flags."""
+    values: dict[str, Any] = {}
+    for field, about in ffi.typeof(pointer).item.fields:
+        value = getattr(pointer, field)
+        if about.type.kind == "enum":
+            values[field] = word(about.type.cname, value)
+        elif about.type.kind == "primitive" and field not in _NOT_DATA:
+            values[field] = bool(value) if about.type.cname == "int32_t" else value
+    return values
+
+
+def read_options(name: str, pointer: Any) -> Any:
+    """Those that a user can give as keywords, or None for NULL."""
+    if not pointer:
+        return None
+    values = {field: getattr(pointer, field) for field in OPTIONS[name].__annotations__}
+    return values | {field: w for field, w in read(pointer).items() if isinstance(w, str)}

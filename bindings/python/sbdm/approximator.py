@@ -1,0 +1,123 @@
+"""Your own approximator, as the library's table of functions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import ArrayLike
+
+from ._arrays import Array, copy_of, write_to
+from ._call import slot
+from ._library import ffi
+from ._structs import Struct, read
+from .errors import InvalidArgumentError
+from .mixture import Mixture
+from .types import Shape
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows of float32. `times` is a column, so that it broadcasts against `inputs`."""
+
+    times: Array
+    inputs: Array
+    conditions: Array | None = None
+    targets: Array | None = None  # for train_step
+    weights: Array | None = None  # likewise, by row or by element
+    budget_spent: float = 0.0
+    cotangents: Array | None = None  # for input_gradient
+
+
+class Approximator(Protocol):
+    """Only `evaluate` is required. All methods run on the calling thread. The others are:
+
+    create(shape) -> Approximator   a new instance, of the same class, for a `Shape`
+    train_step(batch) -> float      one update on the mean of weights * (outputs - targets)**2
+    input_gradient(batch) -> array  each row's cotangents times the Jacobian in its inputs
+    state() -> bytes, and restore(state)   for checkpoints, files and pickles
+    """
+
+    def evaluate(self, batch: Batch, /) -> ArrayLike: ...
+
+
+AnyApproximator = Approximator | Mixture | Callable[[Batch], ArrayLike]
+_instances: set[Any] = set()  # the handles of those that the library has created
+
+
+def _batch(raw: Any) -> Batch:
+    def rows(pointer: Any, columns: int) -> Array | None:
+        return copy_of(pointer, (raw.rows, columns)) if pointer and columns else None
+
+    return Batch(
+        copy_of(raw.times, (raw.rows, 1)),
+        copy_of(raw.inputs, (raw.rows, raw.input_columns)),
+        rows(raw.conditions, raw.condition_columns),
+        rows(raw.targets, raw.output_columns),
+        rows(raw.weights, raw.weight_columns),
+        raw.budget_spent,
+        rows(raw.cotangents, raw.output_columns),
+    )
+
+
+def _evaluate(instance: Any, raw: Any) -> None:
+    own = ffi.from_handle(instance)
+    outputs = getattr(own, "evaluate", own)(_batch(raw))
+    write_to(raw.outputs, (raw.rows, raw.output_columns), outputs, "evaluate")
+
+
+def _create(_context: Any, user: Any, shape: Any, instance: Any) -> None:
+    instance[0] = handle = ffi.new_handle(ffi.from_handle(user).create(Shape(**read(shape))))
+    _instances.add(handle)
+
+
+def _train_step(_context: Any, instance: Any, raw: Any, loss: Any) -> None:
+    loss[0] = float(ffi.from_handle(instance).train_step(_batch(raw)))
+
+
+def _input_gradient(instance: Any, raw: Any) -> None:
+    gradients = ffi.from_handle(instance).input_gradient(_batch(raw))
+    write_to(raw.input_gradients, (raw.rows, raw.input_columns), gradients, "input_gradient")
+    if raw.outputs:
+        _evaluate(instance, raw)
+
+
+def _state_size(instance: Any, size: Any) -> None:
+    size[0] = len(ffi.from_handle(instance).state())
+
+
+def _save(instance: Any, state: Any, size: int) -> None:
+    ffi.buffer(state, size)[:] = ffi.from_handle(instance).state()
+
+
+def _load(instance: Any, state: Any, size: int) -> None:
+    ffi.from_handle(instance).restore(ffi.buffer(state, size)[:])
+
+
+def _slots(**functions: Callable[..., None]) -> dict[str, Any]:
+    return {name: slot("sbdm_approximator_t", name, f) for name, f in functions.items()}
+
+
+_EVALUATE = _slots(evaluate=_evaluate)
+_SLOTS_BY_METHOD = {
+    "create": _slots(create=_create) | {"destroy": ffi.callback("void(void *)", _instances.remove)},
+    "train_step": _slots(train_step=_train_step),
+    "input_gradient": _slots(input_gradient=_input_gradient),
+    "state": _slots(state_size=_state_size, save=_save, load=_load),
+}
+
+
+def table_of(approximator: AnyApproximator | None) -> Struct | None:
+    """An sbdm_approximator_t, which must outlive whatever it is given to."""
+    if approximator is None:
+        return None
+    if isinstance(approximator, Mixture):
+        return approximator._approximator()
+    if not hasattr(approximator, "evaluate") and not callable(approximator):
+        raise InvalidArgumentError("an approximator must have evaluate(batch), or be a function")
+    if hasattr(approximator, "state") != hasattr(approximator, "restore"):
+        raise InvalidArgumentError("an approximator must have both state and restore, or neither")
+    slots = dict(_EVALUATE)
+    for method, more in _SLOTS_BY_METHOD.items():
+        if hasattr(approximator, method):
+            slots |= more
+    return Struct("sbdm_approximator_t", user=ffi.new_handle(approximator), **slots)

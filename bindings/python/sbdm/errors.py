@@ -1,0 +1,75 @@
+"""An exception for each status of the library."""
+
+from collections.abc import Hashable
+
+
+class Error(Exception):
+    """`column` is the name or index of the column at fault, if there is one."""
+
+    def __init__(self, message: str, column: Hashable = None) -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class InvalidArgumentError(Error, ValueError):
+    pass
+
+
+class IdentifierError(InvalidArgumentError):
+    """A column looks like ids or free text, which a model would copy out."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    pass
+
+
+class NotConvergedError(Error):
+    """`partial` is the last iterate: the solver, the barycentre, or the planned budget."""
+
+    partial: object = None
+
+
+class CancelledError(Error):
+    """For a progress function to raise. The last good state stays readable."""
+
+
+class NotFiniteError(Error, ArithmeticError):
+    pass
+
+
+class UnsupportedError(Error):
+    pass
+
+
+class NotReadyError(Error, RuntimeError):
+    """Nothing has been fitted or solved."""
+
+
+class BusyError(Error, RuntimeError):
+    """One call would change an object while another uses it."""
+
+
+class SystemCallError(Error, OSError):
+    pass
+
+
+class InfeasibleError(Error, ValueError):
+    pass
+
+
+class BadFileError(Error, ValueError):
+    pass
+
+
+BY_STATUS: dict[str, type[Error]] = {
+    "invalid_argument": InvalidArgumentError,
+    "out_of_memory": OutOfMemoryError,
+    "not_converged": NotConvergedError,
+    "cancelled": CancelledError,
+    "not_finite": NotFiniteError,
+    "unsupported": UnsupportedError,
+    "not_ready": NotReadyError,
+    "system_error": SystemCallError,
+    "infeasible": InfeasibleError,
+    "bad_file": BadFileError,
+}

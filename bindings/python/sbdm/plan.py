@@ -1,0 +1,362 @@
+"""Schrödinger bridges between populations, and time courses."""
+
+import contextlib
+import copy
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Self, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _files, reports, types
+from ._arrays import (
+    Array,
+    check_same_columns,
+    column_names,
+    matrix,
+    output,
+    positive,
+    time_fields,
+    view,
+    write_to_view,
+)
+from ._call import Handle, call, callback, create, result
+from ._library import ffi, lib
+from ._structs import Struct, number, read, read_options
+from ._table import row_options
+from .approximator import AnyApproximator, table_of
+from .errors import InvalidArgumentError, NotReadyError, UnsupportedError
+
+
+@dataclass(frozen=True)
+class Moved:
+    """`weights` and `growth_rates` have the axes of `points` but the last. `energy` is by draw."""
+
+    points: Array
+    weights: Array
+    growth_rates: Array
+    energy: Array
+
+
+@dataclass(frozen=True)
+class _Fit:
+    handle: Handle
+    names: list[Hashable]
+    labels: Array | None = None  # sorted, if they were no numbers
+
+    def call(self, function: Any, *arguments: Any, changes: bool = False) -> None:
+        names = dict.fromkeys(("source", "target", "points", "sigma"), self.names)
+        call(function, self.handle, *arguments, changes=changes, names=names)
+
+    def label_view(self, labels: Any, rows: int) -> Struct | None:
+        if labels is None:
+            return None
+        labels = np.full(rows, labels) if np.ndim(labels) == 0 else np.asarray(labels)
+        if self.labels is None:
+            return view(labels, "labels")
+        if (unseen := ~np.isin(labels, self.labels)).any():
+            raise InvalidArgumentError(f"the fit never saw the label {str(labels[unseen][0])!r}")
+        return view(np.searchsorted(self.labels, labels), "labels")
+
+
+def _draw_pairs(user: Any, first: int, source: Any, target: Any) -> None:
+    sources, targets = ffi.from_handle(user)(first, source.rows)
+    write_to_view(source, sources, "draw")
+    write_to_view(target, targets, "draw")
+
+
+_DRAW_PAIRS = callback("dfm_draw_fn", _draw_pairs)
+
+
+def _direction(direction: types.PlanDirection) -> int:
+    return number("dfm_direction_t", "direction", direction)
+
+
+class Plan:
+    """A stochastic map dX = b dt + sigma dB between populations. Give columns comparable units."""
+
+    def __init__(
+        self,
+        *,
+        sigma: float | None = None,
+        network: types.NetworkOptions | None = None,
+        approximator: AnyApproximator | None = None,
+        sinkhorn: types.SinkhornOptions | None = None,
+        **options: Unpack[types.PlanOptions],
+    ) -> None:
+        self._sigma, self._network, self._sinkhorn = sigma, network, sinkhorn
+        self._approximator, self._options = approximator, options
+        self._fit: _Fit | None = None
+        self._create()  # a bad option fails here
+
+    def _create(self) -> Handle:
+        slots = table_of(self._approximator)
+        raw = Struct(
+            "dfm_plan_options_t",
+            self._options,
+            sigma=None if self._sigma is None else ffi.new("double *", self._sigma),
+            network=Struct("sbdm_network_options_t", self._network) if self._network else None,
+            sinkhorn=Struct("sinkhorn_options_t", self._sinkhorn) if self._sinkhorn else None,
+            approximator=slots,
+        )
+        return create("dfm_plan", lib.dfm_plan_create, raw, borrowed=slots)
+
+    @property
+    def _fitted(self) -> _Fit:
+        if self._fit is None:
+            raise NotReadyError("the plan has not been fitted")
+        return self._fit
+
+    def _train(self, fit: _Fit, function: Any, *arguments: Any) -> Self:
+        try:
+            fit.call(function, *arguments)
+        finally:
+            # A cancelled fit may have left a checkpoint.
+            with contextlib.suppress(NotReadyError):
+                fit.call(lib.dfm_plan_report, Struct("dfm_report_t"))
+                self._fit = fit
+        return self
+
+    def fit(
+        self,
+        source: ArrayLike,
+        target: ArrayLike,
+        *,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+        **options: Unpack[types.TrainingOptions],
+    ) -> Self:
+        """From `source` at time 0 to `target` at time 1, in place of any earlier fit."""
+        check_same_columns(column_names(source), target, "target")
+        return self._train(
+            _Fit(self._create(), column_names(source)),
+            lib.dfm_plan_fit,
+            view(source, "source"),
+            view(target, "target"),
+            view(source_weights, "source_weights"),
+            view(target_weights, "target_weights"),
+            Struct("sbdm_training_options_t", options),
+        )
+
+    def fit_course(
+        self,
+        points: ArrayLike,
+        times: ArrayLike,
+        *,
+        labels: ArrayLike | None = None,
+        conditions: ArrayLike | None = None,
+        totals: ArrayLike | None = None,
+        weights: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        held_out: ArrayLike | None = None,
+        **options: Unpack[types.TrainingOptions],
+    ) -> Self:
+        """Through snapshots, with a time for each point. Labels may be text."""
+        rows = matrix(points, "points")
+        is_text = labels is not None and np.asarray(labels).dtype.kind in "OSU"
+        words = np.unique(np.asarray(labels)) if is_text else None
+        fit = _Fit(self._create(), column_names(points), words)
+        course = Struct(
+            "dfm_course_t",
+            points=view(rows, "points"),
+            times=view(times, "times"),
+            labels=fit.label_view(labels, len(rows)),
+            conditions=view(conditions, "conditions"),
+            totals=view(totals, "totals"),
+        )
+        about_rows = row_options(None, len(rows), weights, groups, held_out)
+        raw = Struct("sbdm_training_options_t", options, rows=about_rows)
+        return self._train(fit, lib.dfm_plan_fit_course, course, raw)
+
+    def fit_drawn(
+        self,
+        draw: Callable[[int, int], tuple[ArrayLike, ArrayLike]],
+        width: int,
+        **options: Unpack[types.TrainingOptions],
+    ) -> Self:
+        """From your own coupling: `draw(first, count)` gives that many sources and targets."""
+        arguments = width, _DRAW_PAIRS, ffi.new_handle(draw)
+        raw = Struct("sbdm_training_options_t", options)
+        return self._train(_Fit(self._create(), []), lib.dfm_plan_fit_drawn, *arguments, raw)
+
+    def refine(
+        self, round: types.PlanRound = "alternating", **options: Unpack[types.TrainingOptions]
+    ) -> types.PlanRoundReport:
+        """One round towards the Schrödinger bridge. A copy or a pickle needs `save_points`."""
+        report, raw = Struct("dfm_round_report_t"), Struct("sbdm_training_options_t", options)
+        kind = number("dfm_round_t", "round", round)
+        self._fitted.call(lib.dfm_plan_refine, kind, raw, report, changes=True)
+        return types.PlanRoundReport(**read(report.pointer))
+
+    def _inputs(self, points: ArrayLike, labels: Any, conditions: Any) -> tuple[Array, Any, Any]:
+        fit, report = self._fitted, self.report
+        check_same_columns(fit.names, points, "points")
+        rows = matrix(points, "points", report.columns)
+        given = view(conditions, "conditions", report.condition_columns)
+        return rows, fit.label_view(labels, len(rows)), given
+
+    def _move(
+        self,
+        inputs: tuple[Array, Any, Any],
+        times: ArrayLike | None,
+        options: types.PlanTransportOptions,
+        in_full: bool,
+    ) -> tuple[Array, dict[str, Array]]:
+        (rows, labels, conditions), fields = inputs, time_fields(times)
+        by_draw = [
+            len(rows),
+            *([positive(options["draws"], "draws")] if "draws" in options else []),
+        ]
+        is_path = options.get("keep") == "path"
+        axes = by_draw + [fields.get("time_count", 2)] * is_path
+        points = np.empty((*axes, rows.shape[1]), rows.dtype)
+        shapes = {"weights": axes, "growth_rates": axes, "energy": by_draw} if in_full else {}
+        extras = {name: np.empty(shape) for name, shape in shapes.items()}
+        fields |= {name: output(array.reshape(-1)) for name, array in extras.items()}
+        raw = Struct(
+            "dfm_transport_options_t", options, labels=labels, conditions=conditions, **fields
+        )
+        self._fitted.call(lib.dfm_plan_transport, view(rows, "points"), raw, output(points))
+        return points, extras
+
+    def transport(
+        self,
+        points: ArrayLike,
+        times: ArrayLike | None = None,
+        *,
+        labels: ArrayLike | None = None,
+        conditions: ArrayLike | None = None,
+        **options: Unpack[types.PlanTransportOptions],
+    ) -> Array:
+        """Moves points through `times`, which fall to go backward. By default, from first to last.
+
+        The result goes by point, by draw if `draws` is given, by time with keep="path", and by
+        column.
+        """
+        return self._move(self._inputs(points, labels, conditions), times, options, False)[0]
+
+    def transport_in_full(
+        self,
+        points: ArrayLike,
+        times: ArrayLike | None = None,
+        *,
+        labels: ArrayLike | None = None,
+        conditions: ArrayLike | None = None,
+        **options: Unpack[types.PlanTransportOptions],
+    ) -> Moved:
+        """Also each path's energy and weight. With growth, the population is the weighted one."""
+        moved, extras = self._move(self._inputs(points, labels, conditions), times, options, True)
+        return Moved(moved, **extras)
+
+    def field(
+        self,
+        points: ArrayLike,
+        time: float,
+        direction: types.PlanDirection = "forward",
+        *,
+        labels: ArrayLike | None = None,
+        conditions: ArrayLike | None = None,
+    ) -> tuple[Array, Array]:
+        """The drift and the growth rate at each point."""
+        rows, *given = self._inputs(points, labels, conditions)
+        results = np.empty(rows.shape, rows.dtype), np.empty(len(rows))
+        arguments = _direction(direction), time, view(rows, "points"), *given
+        self._fitted.call(lib.dfm_plan_field, *arguments, *map(output, results))
+        return results
+
+    def drift(
+        self,
+        points: ArrayLike,
+        time: float,
+        direction: types.PlanDirection = "forward",
+        *,
+        labels: ArrayLike | None = None,
+        conditions: ArrayLike | None = None,
+    ) -> Array:
+        return self.field(points, time, direction, labels=labels, conditions=conditions)[0]
+
+    @property
+    def report(self) -> types.PlanReport:
+        return types.PlanReport(**result("dfm_report_t", lib.dfm_plan_report, self._fitted.handle))
+
+    @property
+    def times(self) -> Array:
+        times = np.empty(self.report.times)
+        self._fitted.call(lib.dfm_plan_times, output(times))
+        return times
+
+    @property
+    def options(self) -> dict[str, Any]:
+        raw = Struct("dfm_plan_options_t")
+        self._fitted.call(lib.dfm_plan_get_options, raw)
+        return dict(read_options("dfm_plan_options_t", raw.pointer))
+
+    def quality(self, segment: int | None = None) -> reports.Quality:
+        """Moved points against held-out ones; by default, in the worst segment."""
+        fit, segment = self._fitted, self.report.worst_segment if segment is None else segment
+        figures = result("sbdm_quality_t", lib.dfm_plan_quality, fit.handle, segment)
+        names = fit.names or range(self.report.columns)
+        worst = names[figures["worst_column"]] if figures["rows"] else None
+        return reports.Quality(**figures, worst_name=worst)
+
+    def training(self, direction: types.PlanDirection = "forward") -> reports.Training:
+        functions = lib.dfm_plan_training_report, lib.dfm_plan_loss_curve
+        return reports.read_training(*functions, self._fitted.handle, _direction(direction))
+
+    def _savable(self, as_numbers: bool) -> Handle:
+        if self._fitted.labels is not None and not as_numbers:
+            raise UnsupportedError(
+                "the library's files hold no text labels. Pickle the plan, or pass as_numbers=True "
+                "for a file that numbers them in sorted order"
+            )
+        return self._fitted.handle
+
+    def save(self, path: _files.Path, *, as_numbers: bool = False) -> None:
+        """Atomically writes a safetensors file, which every language's binding can load."""
+        call(lib.dfm_plan_save, self._savable(as_numbers), _files.c_path(path))
+
+    def to_bytes(self, *, as_numbers: bool = False) -> bytes:
+        return _files.to_bytes("dfm_plan", self._savable(as_numbers))
+
+    @classmethod
+    def load(cls, source: _files.Path | bytes, approximator: AnyApproximator | None = None) -> Self:
+        """From a path, or a file's bytes."""
+        handle = _files.from_source("dfm_plan", source, table_of(approximator))
+        raw = Struct("dfm_plan_options_t")
+        call(lib.dfm_plan_get_options, handle, raw)
+        saved = raw.pointer
+        plan = cls(
+            sigma=saved.sigma[0] if saved.sigma else None,
+            network=None if approximator else read_options("sbdm_network_options_t", saved.network),
+            approximator=approximator,
+            sinkhorn=read_options("sinkhorn_options_t", saved.sinkhorn),
+            **read_options("dfm_plan_options_t", raw.pointer),
+        )
+        plan._fit = _Fit(handle, [])
+        return plan
+
+    def __getstate__(self) -> dict[str, Any]:
+        fit = self._fit
+        saved = fit and (_files.to_bytes("dfm_plan", fit.handle), fit.names, fit.labels)
+        return vars(self) | {"_fit": saved}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _fit=None)
+        if state["_fit"]:
+            data, *rest = state["_fit"]
+            self._fit = _Fit(
+                _files.from_bytes("dfm_plan", data, table_of(self._approximator)), *rest
+            )
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __repr__(self) -> str:
+        if self._fit is None:
+            return "<Plan: not fitted>"
+        report, times = self.report, self.times
+        return (
+            f"<Plan in {report.columns} dimensions: {report.times} times from {times[0]:g} to "
+            f"{times[-1]:g}, sigma {report.sigma:.3g}>"
+        )

@@ -1,0 +1,109 @@
+"""Reports. Their figures are described in the C headers, and `plot` needs Matplotlib."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import types
+from ._arrays import Array, output
+from ._call import call, result
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+RANK_BINS = 10  # few enough that a few hundred simulations show a shape
+
+
+def _axes(given: "Axes | None", x: str, y: str) -> "Axes":
+    if given is None:
+        from matplotlib import pyplot
+
+        given = pyplot.subplots(layout="constrained")[1]
+    given.set(xlabel=x, ylabel=y)
+    return given
+
+
+@dataclass(frozen=True)
+class Training(types.TrainingReport):
+    """Each row of `curve` is a step, the training loss and the validation loss."""
+
+    curve: Array = field(repr=False, compare=False)
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        axes = _axes(axes, "step", "loss")
+        axes.plot(self.curve[:, 0], self.curve[:, 1], label="training")
+        axes.plot(self.curve[:, 0], self.curve[:, 2], label="validation")
+        axes.axvline(self.best_step, color="grey", linestyle=":", label="kept")
+        axes.legend()
+        return axes
+
+
+def read_training(report: Any, loss_curve: Any, *arguments: Any) -> Training:
+    figures = result("sbdm_training_report_t", report, *arguments)
+    curve = np.empty((figures["checkpoints"], 3))
+    if len(curve):
+        call(loss_curve, *arguments, output(curve))
+    return Training(**figures, curve=curve)
+
+
+@dataclass(frozen=True)
+class Quality(types.Quality):
+    """Generated rows against held-out ones. Each `real_` figure is as good as a model can be."""
+
+    worst_name: Hashable
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        axes = _axes(axes, "", "less is better")
+        figures = "worst_distance", "dependence_error", "near_copies"
+        places = np.arange(len(figures))
+        for shift, prefix, label in (-0.2, "", "generated"), (0.2, "real_", "real"):
+            axes.bar(places + shift, [getattr(self, prefix + f) for f in figures], 0.4, label=label)
+        axes.set_xticks(places, [f"worst column ({self.worst_name})", "dependence", "near-copies"])
+        axes.legend()
+        return axes
+
+
+@dataclass(frozen=True)
+class Calibration(types.Calibration):
+    """`ranks` has a column for each of `names`, and is uniform for a right model."""
+
+    worst_name: Hashable
+    names: list[Hashable] = field(repr=False)
+    ranks: Array = field(repr=False, compare=False)
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        axes = _axes(axes, "rank of the truth", "density")
+        for name, ranks in zip(self.names, self.ranks.T, strict=True):
+            axes.hist(ranks, RANK_BINS, range=(0, 1), density=True, histtype="step", label=str(name))
+        axes.axhline(1, color="grey", linestyle=":")
+        axes.legend()
+        return axes
+
+
+@dataclass(frozen=True)
+class Budget(types.Budget):
+    """It covers `model.sample(n, scheme="exponential", times=budget.times)`."""
+
+    times: Array = field(repr=False, compare=False)
+    energies: Array | None = field(default=None, repr=False, compare=False)
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        axes = _axes(axes, "", "bound on KL, in nats")
+        score = "score (unknown)" if np.isnan(self.score_term) else "score"
+        terms = np.nan_to_num([self.start_term, self.score_term, self.steps_term])
+        axes.bar(["start", score, "time steps"], terms)
+        return axes
+
+
+@dataclass(frozen=True)
+class Chains(types.LangevinReport):
+    """`draws` goes by chain, draw and column."""
+
+    draws: Array = field(repr=False, compare=False)
+
+    def plot(self, axes: "Axes | None" = None, column: int = 0) -> "Axes":
+        axes = _axes(axes, "draw", f"column {column}")
+        axes.plot(self.draws[:, :, column].T, linewidth=0.5)
+        return axes
