@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array, doubles, matrix, view
-from ._frames.codes import Code, choose
+from ._frames.codes import Code, Integer, choose
 from ._frames.schema import Schema, library_of, read
 from ._library import ffi
 from ._structs import Struct
@@ -62,6 +62,8 @@ class Side:
             return default
         if self.schema is None or code is None:
             return float(value)
+        if isinstance(code, Integer) and isinstance(value, float):
+            return value - code.origin
         frame = self.schema.library.from_lists({code.name: [value]})
         return float(code.encode(self.schema.library.read(frame, code.name))[0])
 
@@ -114,6 +116,10 @@ class Table:
     @property
     def names(self) -> dict[str, Sequence[Hashable]]:
         return {"": self.data.names, "condition": self.given.names if self.given else ()}
+
+    def units(self, name: Hashable) -> str:
+        schemas = [side.schema for side in (self.data, self.given) if side and side.schema]
+        return next((c.units for schema in schemas for c in schema.codes if c.name == name), "")
 
     def condition(self, given: Any, rows: Any = None) -> Array | None:
         """`rows` may hold the given columns themselves."""

@@ -31,7 +31,12 @@ class _Fit:
     imputer: bool | None  # a file does not say
 
     def call(self, function: Any, *arguments: Any, changes: bool = False) -> None:
-        call(function, self.handle, *arguments, changes=changes, names=self.table.names)
+        try:
+            call(function, self.handle, *arguments, changes=changes, names=self.table.names)
+        except InvalidArgumentError as error:
+            if units := self.table.units(error.column):
+                error.add_note(f"The figures for this column are {units}.")
+            raise
 
     def rows(self, data: Any, given: Any, name: str) -> tuple[Array, Struct | None]:
         return self.table.data.encode(data, name), view(self.table.condition(given, data), "given")

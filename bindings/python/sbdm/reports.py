@@ -76,7 +76,9 @@ class Calibration(types.Calibration):
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         axes = _axes(axes, "rank of the truth", "density")
         for name, ranks in zip(self.names, self.ranks.T, strict=True):
-            axes.hist(ranks, RANK_BINS, range=(0, 1), density=True, histtype="step", label=str(name))
+            axes.hist(
+                ranks, RANK_BINS, range=(0, 1), density=True, histtype="step", label=str(name)
+            )
         axes.axhline(1, color="grey", linestyle=":")
         axes.legend()
         return axes

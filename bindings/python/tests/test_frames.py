@@ -198,7 +198,11 @@ def test_bounds_are_in_the_columns_own_terms(rng, make):
 
 def test_bad_frames_name_the_column(rng, make):
     x = rng.normal(size=3)
-    for name, values in {"inf": [1.0, np.inf, 2.0], "list": [[1]] * 3, "wide": [0, 1, 2**60]}.items():
+    for name, values in {
+        "inf": [1.0, np.inf, 2.0],
+        "list": [[1]] * 3,
+        "wide": [0, 1, 2**60],
+    }.items():
         with pytest.raises(sbdm.InvalidArgumentError, match=f"column '{name}'"):
             sbdm.Model().fit(make({"x": x, name: values}))
     with pytest.raises(sbdm.InvalidArgumentError, match="'y' is not among"):
@@ -219,3 +223,14 @@ def test_a_file_does_not_lose_labels_silently(rng, make, tmp_path):
         model.save(tmp_path / "model")
     model.save(tmp_path / "model", as_numbers=True)
     assert set(sbdm.load(tmp_path / "model").sample(50, seed=0)[:, 0]) == {0, 1}
+
+
+def test_given_values_are_never_rounded_silently(rng, make):
+    days = np.datetime64("2020-01-01", "us") + rng.integers(0, 99, 600).astype("m8[D]")
+    model = sbdm.Model().fit(make(groups(rng) | {"day": days}), given=["n", "day"], **QUICK)
+    noon = np.datetime64("2020-02-01T12", "us")
+    assert model.sample(given={"n": 2, "day": noon})["day"].to_numpy()[0] == noon
+    with pytest.raises(sbdm.InvalidArgumentError, match="'n' must hold whole numbers"):
+        model.sample(given={"n": 2.5, "day": noon})
+    with pytest.raises(sbdm.InvalidArgumentError, match="seconds from 2020-01-01"):
+        model.sample(given={"n": 2, "day": dt.date(2030, 1, 1)})

@@ -95,7 +95,7 @@ def test_errors_are_typed(model, tmp_path):
 def test_a_posterior_is_right_and_calibrated(rng):
     theta = rng.normal(size=3300)
     x = theta + rng.normal(size=3300)
-    model = sbdm.Model().fit(theta[300:], x[300:], steps=30)
+    model = sbdm.Model().fit(theta[300:], x[300:], steps=400)
     drawn = model.sample(3000, given=2.0, seed=0)
     assert (drawn.mean(), drawn.var()) == pytest.approx((1, 0.5), abs=0.1)
     report = model.calibration(theta[:300], x[:300], draws=50, seed=0)

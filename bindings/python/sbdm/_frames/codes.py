@@ -42,6 +42,11 @@ class Code:
     def kind(self) -> ColumnKind:
         return "found"
 
+    @property
+    def units(self) -> str:
+        """What the library's figures mean, if they are not the column's own values."""
+        return ""
+
     def encode(self, cells: Cells) -> Array:
         if cells.gaps.all():
             return np.full(len(cells.gaps), np.nan)
@@ -78,8 +83,14 @@ class Integer(Code):
     def kind(self) -> ColumnKind:
         return "integer"
 
+    @property
+    def units(self) -> str:
+        return f"counted from {self.origin}" if self.origin else ""
+
     def _encode(self, cells: Cells) -> Array:
         values = self._numbers(cells)
+        if values.dtype.kind == "f":
+            self._require(bool((cells.gaps | (values == np.rint(values))).all()), "whole numbers")
         if values.dtype.kind == "f" or self.origin == 0:
             return values.astype(np.float64) - self.origin
         # Unsigned arithmetic wraps, so it is exact for either sign.
@@ -110,6 +121,11 @@ class Time(Code):
     origin: int
     step: int  # in ticks, of the grid that the values lie on
     zoned: bool
+
+    @property
+    def units(self) -> str:
+        since = f" from {np.datetime64(self.origin, 's')}" if self.numpy_dtype.kind == "M" else ""
+        return f"seconds{since}"
 
     def _encode(self, cells: Cells) -> Array:
         what = "durations" if self.numpy_dtype.kind == "m" else "dates or times"

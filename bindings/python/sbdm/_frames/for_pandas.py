@@ -110,7 +110,9 @@ class Pandas:
         return _read(frame.iloc[:, frame.columns.get_loc(name)], name)
 
     def from_lists(self, columns: Mapping[Hashable, Any]) -> Any:
-        return pd.DataFrame({name: list(values) for name, values in columns.items()})
+        return pd.DataFrame(
+            {name: pd.Series(v).reset_index(drop=True) for name, v in columns.items()}
+        )
 
     def write(self, columns: Mapping[Hashable, Cells]) -> Any:
         return pd.DataFrame({name: _write(cells) for name, cells in columns.items()}, copy=False)

@@ -35,6 +35,12 @@ def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
     return columns
 
 
+def _broadcast(value: Any, rows: int) -> Any:
+    if np.ndim(value):
+        return value
+    return np.full(rows, value) if isinstance(value, np.generic) else [value] * rows
+
+
 @dataclass(frozen=True)
 class Schema:
     library: Library
@@ -59,9 +65,7 @@ class Schema:
         if len(lengths) > 1:
             raise InvalidArgumentError(f"the columns of {name} differ in length")
         (rows,) = lengths
-        return self.library.from_lists(
-            {k: v if np.ndim(v) else [v] * rows for k, v in data.items()}
-        )
+        return self.library.from_lists({k: _broadcast(v, rows) for k, v in data.items()})
 
     def encode(self, columns: Mapping[Hashable, Cells]) -> Array:
         rows = len(columns[self.codes[0].name].gaps)
