@@ -15,7 +15,7 @@ from ._library import ffi, lib
 from ._structs import Struct, read, read_options
 from ._table import Column, Declarations, Side, Table, is_column, learn_table, row_options
 from .approximator import AnyApproximator, table_of
-from .errors import NotConvergedError, NotReadyError, UnsupportedError
+from .errors import InvalidArgumentError, NotConvergedError, NotReadyError, UnsupportedError
 from .mixture import Mixture
 
 _PATH_STEPS = 64  # the library's, for a path that names neither steps nor times
