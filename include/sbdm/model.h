@@ -27,7 +27,7 @@ typedef enum sbdm_form {
 /* How a fit maps the data's units to the model's. Samples always come back in the data's. */
 typedef enum sbdm_scaling {
     SBDM_SCALING_DEFAULT = 0, /* whiten up to 2048 columns, and map by column beyond that */
-    /* Maps by column, takes out the linear trend in the condition, and decorrelates. */
+    /* Maps by column, takes out a strong linear trend in the condition, and decorrelates. */
     SBDM_SCALING_WHITEN = 1,
     SBDM_SCALING_COLUMNS = 2, /* finds rules and kinds, and gives each number a normal law */
     SBDM_SCALING_NONE = 3     /* finds nothing; declared bounds and whole numbers clamp and round */
