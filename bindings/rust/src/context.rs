@@ -1,35 +1,60 @@
 //! Threads, scratch memory and progress, and the one place where a status becomes a `Result`.
 
-use crate::convert::{c_enum, c_options, c_report, Convert, Report};
-use crate::guard::Guard;
-use crate::{ffi, ApproximatorClass, Error, Result, Status};
+use crate::convert::{c_display, c_enum, c_options, c_report, text, Convert, Report};
+use crate::guard::{Guard, Guarded};
+use crate::{allocator, ffi, CallbackResult, Error, Result, Status};
+use std::alloc::GlobalAlloc;
 use std::cell::RefCell;
-use std::ffi::{c_void, CStr};
+use std::ffi::c_void;
 use std::ops::ControlFlow;
 use std::ptr::null_mut;
 use std::rc::Rc;
 
+/// Makes a C call that takes the context first. The guards are those of callbacks that it may run.
+macro_rules! call {
+    ($context:expr, $function:ident($($argument:expr),* $(,)?) $(, $guard:expr)* $(,)?) => {
+        $context.call(std::iter::empty()$(.chain($guard))*, |context| {
+            $crate::ffi::$function(context, $($argument),*)
+        })
+    };
+}
+pub(crate) use call;
+
+/// The version of the library that is loaded, as "major.minor.patch".
+pub fn version() -> String {
+    // SAFETY: the string is static.
+    unsafe { text(ffi::sbdm_version()) }
+}
+
+/// The name and version of the BLAS that the library was built against.
+pub fn blas_name() -> String {
+    // SAFETY: the string is static.
+    unsafe { text(ffi::sbdm_blas_name()) }
+}
+
 /// As a seed, this takes the context's next, so that two calls differ and two runs of a program
 /// agree. It is the default of every draw.
-pub const SEED_NEXT: u64 = 0x5eed_5eed_5eed_5eed;
+pub const SEED_NEXT: u64 = ffi::SBDM_SEED_NEXT;
 
 c_enum! {
     /// An instruction set for the kernels.
     Isa {
         /// The fastest that this CPU runs.
-        Best = 0,
+        Best = SBDM_ISA_BEST,
         /// Plain C, with dense products through CBLAS.
-        Portable = 1,
+        Portable = SBDM_ISA_PORTABLE,
         /// AVX2 with FMA.
-        Avx2 = 2,
+        Avx2 = SBDM_ISA_AVX2,
         /// AVX-512.
-        Avx512 = 3,
+        Avx512 = SBDM_ISA_AVX512,
         /// Arm's NEON.
-        Neon = 4,
+        Neon = SBDM_ISA_NEON,
         /// AVX-512, with training and default sampling in bfloat16.
-        Avx512Bf16 = 5,
+        Avx512Bf16 = SBDM_ISA_AVX512_BF16,
     }
 }
+
+c_display!(Isa, sbdm_isa_name);
 
 c_options! {
     /// Options for [`Context::new`].
@@ -45,19 +70,21 @@ c_enum! {
     /// The work that a [`Progress`] is about.
     Stage {
         /// After each step. The error is the batch's loss.
-        Training = 1,
+        Training = SBDM_STAGE_TRAINING,
         /// After each tile of samples that the calling thread finishes.
-        Sampling = 2,
+        Sampling = SBDM_STAGE_SAMPLING,
         /// After each iteration. The error is the marginal error.
-        Sinkhorn = 3,
+        Sinkhorn = SBDM_STAGE_SINKHORN,
         /// After each block of a transport plan's rows.
-        Plan = 4,
+        Plan = SBDM_STAGE_PLAN,
         /// During a distance between sets of samples.
-        Distance = 5,
+        Distance = SBDM_STAGE_DISTANCE,
         /// While a fit examines the columns and rows.
-        Table = 6,
+        Table = SBDM_STAGE_TABLE,
     }
 }
+
+c_display!(Stage, sbdm_stage_name);
 
 c_report! {
     /// How far the running call has come.
@@ -73,44 +100,78 @@ c_report! {
     }
 }
 
-type ProgressClosure = dyn FnMut(&Progress) -> ControlFlow<()> + Send;
+type Watcher = RefCell<Box<dyn FnMut(&Progress) -> ControlFlow<()> + Send>>;
+type Reducer = RefCell<Box<dyn FnMut(&mut [f64]) -> CallbackResult + Send>>;
 
-struct Watcher {
-    closure: RefCell<Box<ProgressClosure>>,
-    guard: Guard,
+unsafe extern "C" fn report_progress(user: *mut c_void, raw: *const ffi::sbdm_progress_t) -> i32 {
+    let mut goes_on = false;
+    // SAFETY: the context keeps its watcher for as long as the library has this pointer.
+    unsafe {
+        Guarded::<Watcher>::run(user, "the progress closure", |watcher| {
+            goes_on = watcher.borrow_mut()(&Progress::from_raw(&*raw)).is_continue();
+            Ok(())
+        });
+    }
+    (!goes_on).into()
 }
 
-unsafe extern "C" fn report_progress(user: *mut c_void, raw: &ffi::sbdm_progress_t) -> i32 {
-    // SAFETY: the context keeps its watcher for as long as the library has this pointer.
-    let watcher = unsafe { &*user.cast::<Watcher>() };
-    let mut goes_on = false;
-    watcher.guard.run("the progress closure", || {
-        goes_on = watcher.closure.borrow_mut()(&Progress::from_raw(raw)).is_continue();
-        Ok(())
-    });
-    (!goes_on).into()
+unsafe extern "C" fn reduce(user: *mut c_void, values: *mut f64, count: i64) -> ffi::sbdm_status_t {
+    // SAFETY: the context keeps its reducer likewise, and the library lends that many values.
+    unsafe {
+        Guarded::<Reducer>::run(user, "the sum over ranks", |reducer| {
+            reducer.borrow_mut()(match usize::from_raw(count) {
+                0 => &mut [],
+                count => std::slice::from_raw_parts_mut(values, count),
+            })
+        })
+    }
 }
 
 /// A pool of threads, with scratch memory. Handles may outlive the context that made them.
 pub struct Context {
     raw: *mut ffi::sbdm_context_t,
     // Never cloned. Moving a Box would claim sole access, and so void the library's pointer.
-    watcher: Option<Rc<Watcher>>,
+    watcher: Option<Rc<Guarded<Watcher>>>,
+    reducer: Option<Rc<Guarded<Reducer>>>,
 }
 
-// SAFETY: any one thread may use a context, the closure is Send, and the Rc has no other owner.
+// SAFETY: any one thread may use a context, the closures are Send, and no Rc has another owner.
 unsafe impl Send for Context {}
 
 impl Context {
     /// Starts the threads.
     pub fn new(options: &ContextOptions) -> Result<Self> {
+        Self::create(&options.raw_values())
+    }
+
+    /// The same, with `allocator` for its memory and that of the handles that it makes.
+    pub fn with_allocator<A: GlobalAlloc + Sync>(
+        options: &ContextOptions,
+        allocator: &'static A,
+    ) -> Result<Self> {
+        Self::create(&ffi::sbdm_context_options_t {
+            allocate: Some(allocator::allocate::<A>),
+            release: Some(allocator::release::<A>),
+            allocator_data: allocator as *const A as *mut c_void,
+            ..options.raw_values()
+        })
+    }
+
+    fn create(options: &ffi::sbdm_context_options_t) -> Result<Self> {
         let mut raw = null_mut();
-        // SAFETY: the options hold no pointers.
-        match unsafe { ffi::sbdm_context_create(&options.raw_values(), &mut raw) } {
-            ffi::SBDM_OK => Ok(Self { raw, watcher: None }),
+        // SAFETY: any allocator in the options is static.
+        match unsafe { ffi::sbdm_context_create(options, &mut raw) } {
+            ffi::SBDM_OK => Ok(Self {
+                raw,
+                watcher: None,
+                reducer: None,
+            }),
             status => Err(Error::new(
                 Status::from_raw(status),
-                format!("cannot make a context with {options:?}"),
+                format!(
+                    "cannot make a context with {:?}",
+                    ContextOptions::from_raw_values(options)
+                ),
             )),
         }
     }
@@ -135,13 +196,9 @@ impl Context {
         &mut self,
         closure: impl FnMut(&Progress) -> ControlFlow<()> + Send + 'static,
     ) {
-        let watcher = Rc::new(Watcher {
-            closure: RefCell::new(Box::new(closure)),
-            guard: Guard::default(),
-        });
-        let user = Rc::as_ptr(&watcher) as *mut c_void;
+        let watcher = Rc::new(Guarded::<Watcher>::new(RefCell::new(Box::new(closure))));
         // SAFETY: the watcher is kept until the callback is replaced.
-        unsafe { ffi::sbdm_context_set_progress(self.raw, Some(report_progress), user) };
+        unsafe { ffi::sbdm_context_set_progress(self.raw, Some(report_progress), watcher.user()) };
         self.watcher = Some(watcher);
     }
 
@@ -152,34 +209,56 @@ impl Context {
         self.watcher = None;
     }
 
-    /// Makes a C call, which may run the approximators of `class`.
-    pub(crate) fn call(
+    /// Makes the context one of `ranks`, counted from 0, which share the work of each Sinkhorn
+    /// solve. `sum` replaces each value with its sum over all ranks, as `MPI_Allreduce` does. Every
+    /// rank then makes the same calls with the same data, and gets the whole solution.
+    pub fn set_ranks(
         &mut self,
-        class: Option<&ApproximatorClass>,
+        rank: usize,
+        ranks: usize,
+        sum: impl FnMut(&mut [f64]) -> CallbackResult + Send + 'static,
+    ) -> Result<()> {
+        let reducer = Rc::new(Guarded::<Reducer>::new(RefCell::new(Box::new(sum))));
+        let (rank, ranks, user) = (rank.to_raw(), ranks.to_raw(), reducer.user());
+        // SAFETY: the reducer is kept until the callback is replaced.
+        unsafe {
+            call!(
+                self,
+                sbdm_context_set_ranks(rank, ranks, Some(reduce), user)
+            )
+        }?;
+        self.reducer = Some(reducer);
+        Ok(())
+    }
+
+    /// Has the context work alone again, and drops the closure.
+    pub fn clear_ranks(&mut self) -> Result<()> {
+        // SAFETY: the context is live.
+        unsafe { call!(self, sbdm_context_set_ranks(0, 1, None, null_mut())) }?;
+        self.reducer = None;
+        Ok(())
+    }
+
+    /// The body of `call!`.
+    pub(crate) fn call<'a>(
+        &mut self,
+        mut guards: impl Iterator<Item = &'a Guard>,
         function: impl FnOnce(*mut ffi::sbdm_context_t) -> ffi::sbdm_status_t,
     ) -> Result<()> {
         let status = function(self.raw);
-        if let Some(panic) = self
-            .watcher
-            .as_ref()
-            .and_then(|watcher| watcher.guard.take_error())
-        {
-            return Err(panic);
+        let watcher = self.watcher.as_ref().and_then(|own| own.guard.take_error());
+        let reducer = self.reducer.as_ref().and_then(|own| own.guard.take_error());
+        if let Some(error) = watcher.or(reducer) {
+            return Err(error);
         }
-        if status == ffi::SBDM_OK {
-            return Ok(());
-        }
-        let status = Status::from_raw(status);
-        let from_approximator = class
-            .filter(|_| status == Status::CallbackFailed)
-            .and_then(ApproximatorClass::take_error);
-        Err(from_approximator.unwrap_or_else(|| Error::new(status, self.message())))
-    }
-
-    fn message(&self) -> String {
+        let from_callback = match status {
+            ffi::SBDM_OK => return Ok(()),
+            ffi::SBDM_CALLBACK_FAILED => guards.find_map(Guard::take_error),
+            _ => None,
+        };
         // SAFETY: the string lasts until the next call, and is copied at once.
-        let message = unsafe { CStr::from_ptr(ffi::sbdm_context_message(self.raw)) };
-        message.to_string_lossy().into_owned()
+        let message = unsafe { text(ffi::sbdm_context_message(self.raw)) };
+        Err(from_callback.unwrap_or_else(|| Error::new(Status::from_raw(status), message)))
     }
 }
 

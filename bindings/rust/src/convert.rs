@@ -1,5 +1,9 @@
 //! Conversions between Rust values and C fields, and the macros that apply them to whole types.
 
+use std::ffi::CStr;
+use std::os::raw::c_char;
+use std::slice;
+
 /// A value that C holds as a `Raw`.
 pub trait Convert<Raw> {
     fn from_raw(raw: Raw) -> Self;
@@ -26,7 +30,7 @@ macro_rules! counts {
     ($($raw:ty),*) => {$(
         impl Convert<$raw> for usize {
             fn from_raw(raw: $raw) -> Self {
-                raw.try_into().expect("libsbdm gave a negative count")
+                raw.max(0).try_into().unwrap_or(usize::MAX)
             }
             fn to_raw(&self) -> $raw {
                 (*self).try_into().unwrap_or(<$raw>::MAX)
@@ -58,24 +62,78 @@ pub fn optional_pointer<T>(value: Option<&T>) -> *const T {
     value.map_or(std::ptr::null(), |value| value)
 }
 
-/// An enum with the values of a C one.
+/// Unless `length` is 0, `data` must have that many values for all of `'a`.
+pub unsafe fn readable<'a, T>(data: *const T, length: i64) -> &'a [T] {
+    match usize::from_raw(length) {
+        0 => &[],
+        // SAFETY: the caller's promise.
+        length => unsafe { slice::from_raw_parts(data, length) },
+    }
+}
+
+/// The same for an output. It is cleared, because a slice must not be uninitialised.
+pub unsafe fn writable<'a, T: crate::Element>(data: *mut T, length: i64) -> &'a mut [T] {
+    match usize::from_raw(length) {
+        0 => &mut [],
+        // SAFETY: the caller's promise.
+        length => unsafe {
+            data.write_bytes(0, length);
+            slice::from_raw_parts_mut(data, length)
+        },
+    }
+}
+
+/// `raw` must end in NUL.
+pub unsafe fn text(raw: *const c_char) -> String {
+    // SAFETY: the caller's promise.
+    unsafe { CStr::from_ptr(raw) }
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// An enum with the values of a C one. Unless it is `closed`, a later library may have more.
 macro_rules! c_enum {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $value:literal,)* }) => {
+    (
+        $(#[$meta:meta])* closed $name:ident
+        { $($(#[$doc:meta])* $variant:ident = $value:ident,)* }
+    ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $name {
-            $($(#[$doc])* $variant = $value,)*
+            $($(#[$doc])* $variant = $crate::ffi::$value as isize,)*
+        }
+    };
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $value:ident,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$doc])* $variant = $crate::ffi::$value as isize,)*
+            /// A value from a later library than this crate knows. Calls refuse it.
+            Unknown = -1,
         }
 
         impl $crate::convert::Convert<i32> for $name {
             fn from_raw(raw: i32) -> Self {
                 match raw {
-                    $($value => Self::$variant,)*
-                    _ => panic!("libsbdm gave the unknown {} {raw}", stringify!($name)),
+                    $($crate::ffi::$value => Self::$variant,)*
+                    _ => Self::Unknown,
                 }
             }
             fn to_raw(&self) -> i32 {
                 *self as i32
+            }
+        }
+    };
+}
+
+/// Displays an enum in the library's words.
+macro_rules! c_display {
+    ($name:ident, $words:ident) => {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                // SAFETY: any value gives a static string.
+                formatter.pad(&unsafe { $crate::convert::text($crate::ffi::$words(*self as i32)) })
             }
         }
     };
@@ -110,15 +168,18 @@ macro_rules! c_options {
                     ..Self::raw_defaults()
                 }
             }
-        }
 
-        impl Default for $name {
-            fn default() -> Self {
-                let raw = Self::raw_defaults();
+            pub(crate) fn from_raw_values(raw: &$crate::ffi::$raw) -> Self {
                 Self {
                     $($field: $crate::convert::Convert::from_raw(raw.$field),)*
                     $($($extra: Default::default(),)*)?
                 }
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self::from_raw_values(&Self::raw_defaults())
             }
         }
     };
@@ -140,9 +201,6 @@ macro_rules! c_report {
         impl $crate::convert::Report for $name {
             type Raw = $crate::ffi::$raw;
 
-            fn blank() -> Self::Raw {
-                Self::Raw { size: std::mem::size_of::<Self::Raw>(), ..Default::default() }
-            }
             fn from_raw(raw: &Self::Raw) -> Self {
                 Self { $($field: $crate::convert::Convert::from_raw(raw.$field),)* }
             }
@@ -151,17 +209,23 @@ macro_rules! c_report {
 }
 
 pub trait Report: Sized {
-    type Raw;
+    type Raw: Default;
 
-    /// Has only its `size` set.
-    fn blank() -> Self::Raw;
     fn from_raw(raw: &Self::Raw) -> Self;
 
     fn filled_by(fill: impl FnOnce(&mut Self::Raw) -> crate::Result<()>) -> crate::Result<Self> {
-        let mut raw = Self::blank();
+        let mut raw = Self::Raw::default();
         fill(&mut raw)?;
         Ok(Self::from_raw(&raw))
     }
 }
 
-pub(crate) use {c_enum, c_options, c_report};
+pub(crate) use {c_display, c_enum, c_options, c_report};
+
+#[test]
+fn a_value_from_a_later_library_is_unknown() {
+    use crate::{Stage, Status};
+    assert_eq!(Status::from_raw(crate::ffi::SBDM_BAD_FILE), Status::BadFile);
+    assert_eq!(Status::from_raw(1000), Status::Unknown);
+    assert_eq!(Stage::from_raw(1000), Stage::Unknown);
+}

@@ -1,45 +1,37 @@
 //! Failures: a status, and a message with the cause.
 
-use crate::convert::{c_enum, Convert};
-use crate::ffi;
-use std::ffi::CStr;
+use crate::convert::{c_display, c_enum};
 use std::fmt;
 
 c_enum! {
     /// The kind of a failure.
     Status {
         /// An argument was refused.
-        InvalidArgument = 1,
+        InvalidArgument = SBDM_INVALID_ARGUMENT,
         /// An allocation failed.
-        OutOfMemory = 2,
+        OutOfMemory = SBDM_OUT_OF_MEMORY,
         /// The iterations ran out. The last good state stays readable.
-        NotConverged = 3,
+        NotConverged = SBDM_NOT_CONVERGED,
         /// The progress closure asked to stop. The last good state stays readable.
-        Cancelled = 4,
+        Cancelled = SBDM_CANCELLED,
         /// A computation diverged or overflowed.
-        NotFinite = 5,
-        /// An approximator returned an error, or any callback panicked.
-        CallbackFailed = 6,
+        NotFinite = SBDM_NOT_FINITE,
+        /// A callback returned an error, or panicked.
+        CallbackFailed = SBDM_CALLBACK_FAILED,
         /// This CPU, approximator or fit cannot do what was asked.
-        Unsupported = 7,
+        Unsupported = SBDM_UNSUPPORTED,
         /// The handle has not been fitted or solved.
-        NotReady = 8,
+        NotReady = SBDM_NOT_READY,
         /// The operating system refused a request.
-        SystemError = 9,
+        SystemError = SBDM_SYSTEM_ERROR,
         /// The input is well formed, but has no solution.
-        Infeasible = 10,
+        Infeasible = SBDM_INFEASIBLE,
         /// A file is truncated, corrupt, of another kind, or from a newer version.
-        BadFile = 11,
+        BadFile = SBDM_BAD_FILE,
     }
 }
 
-impl fmt::Display for Status {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        // SAFETY: the string is static.
-        let words = unsafe { CStr::from_ptr(ffi::sbdm_status_string(self.to_raw())) };
-        formatter.write_str(&words.to_string_lossy())
-    }
-}
+c_display!(Status, sbdm_status_string);
 
 /// Why a call failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +47,10 @@ impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { status, message }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Status::InvalidArgument, message)
     }
 
     /// The kind of failure.

@@ -1,14 +1,55 @@
 //! Models and plans as safetensors files, or as the same bytes in memory.
 
-use crate::{ffi, ApproximatorClass, Context, Error, Model, Plan, Result, Status};
+use crate::array::buffer;
+use crate::context::call;
+use crate::convert::{c_enum, Convert};
+use crate::{ApproximatorClass, Context, Error, Model, Plan, Result};
 use std::ffi::CString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::ptr::null_mut;
 
+/// The library takes a path's own bytes on Unix, and UTF-8 elsewhere.
 fn c_path(path: &Path) -> Result<CString> {
-    CString::new(path.as_os_str().as_bytes())
-        .map_err(|_| Error::new(Status::InvalidArgument, "the path has a NUL byte"))
+    #[cfg(unix)]
+    let bytes = std::os::unix::ffi::OsStrExt::as_bytes(path.as_os_str());
+    #[cfg(not(unix))]
+    let bytes = path
+        .to_str()
+        .ok_or_else(|| Error::invalid("the path is not Unicode"))?;
+    CString::new(bytes).map_err(|_| Error::invalid("the path has a NUL byte"))
+}
+
+c_enum! {
+    /// Which handle loads a file.
+    FileKind {
+        /// A [`Model`].
+        Model = SBDM_FILE_MODEL,
+        /// A [`Plan`].
+        Plan = SBDM_FILE_PLAN,
+    }
+}
+
+impl FileKind {
+    /// Checks a file's header and its length, but not its data.
+    pub fn of_file(context: &mut Context, path: impl AsRef<Path>) -> Result<Self> {
+        let (path, mut kind) = (c_path(path.as_ref())?, 0);
+        // SAFETY: the path ends in NUL.
+        unsafe { call!(context, sbdm_file_kind(path.as_ptr(), &mut kind)) }?;
+        Ok(Self::from_raw(kind))
+    }
+
+    /// The same, in memory.
+    pub fn of_bytes(context: &mut Context, bytes: &[u8]) -> Result<Self> {
+        let mut kind = 0;
+        // SAFETY: the length is the slice's.
+        unsafe {
+            call!(
+                context,
+                sbdm_serialized_kind(bytes.as_ptr().cast(), bytes.len(), &mut kind)
+            )
+        }?;
+        Ok(Self::from_raw(kind))
+    }
 }
 
 macro_rules! file_methods {
@@ -18,9 +59,7 @@ macro_rules! file_methods {
             pub fn save(&self, context: &mut Context, path: impl AsRef<Path>) -> Result<()> {
                 let path = c_path(path.as_ref())?;
                 // SAFETY: the path ends in NUL.
-                context.call(self.class.as_ref(), |context| unsafe {
-                    ffi::$save(context, self.raw, path.as_ptr())
-                })
+                unsafe { call!(context, $save(self.raw, path.as_ptr()), self.guard()) }
             }
 
             /// Loads a file. One that was saved with a user's approximator needs its class again.
@@ -29,32 +68,28 @@ macro_rules! file_methods {
                 path: impl AsRef<Path>,
                 class: Option<&ApproximatorClass>,
             ) -> Result<Self> {
-                let path = c_path(path.as_ref())?;
-                let slots = class.map(ApproximatorClass::slots);
-                let mut loaded = Self {
-                    raw: null_mut(),
-                    class: class.cloned(),
-                };
+                let (path, mut raw) = (c_path(path.as_ref())?, null_mut());
+                let (slots, guard) = (
+                    ApproximatorClass::slots(class),
+                    ApproximatorClass::guard(class),
+                );
                 // SAFETY: the path ends in NUL, and the handle keeps the class that it borrows.
-                context.call(class, |context| unsafe {
-                    ffi::$load(context, path.as_ptr(), slots, &mut loaded.raw)
-                })?;
-                Ok(loaded)
+                unsafe { call!(context, $load(path.as_ptr(), slots, &mut raw), guard) }?;
+                Ok(Self {
+                    raw,
+                    class: class.cloned(),
+                })
             }
 
             /// The bytes that [`save`](Self::save) would write.
             pub fn to_bytes(&self, context: &mut Context) -> Result<Vec<u8>> {
-                let mut length = 0;
+                let (raw, guard, mut length) = (self.raw, self.guard(), 0);
                 // SAFETY: a NULL buffer asks for the length alone.
-                context.call(self.class.as_ref(), |context| unsafe {
-                    ffi::$serialize(context, self.raw, null_mut(), 0, &mut length)
-                })?;
-                let mut bytes = vec![0u8; length];
-                let buffer = bytes.as_mut_ptr().cast();
+                unsafe { call!(context, $serialize(raw, null_mut(), 0, &mut length), guard) }?;
+                let mut bytes = buffer::<u8>(length, 1)?;
+                let start = bytes.as_mut_ptr().cast();
                 // SAFETY: the buffer has that capacity.
-                context.call(self.class.as_ref(), |context| unsafe {
-                    ffi::$serialize(context, self.raw, buffer, length, &mut length)
-                })?;
+                unsafe { call!(context, $serialize(raw, start, length, &mut length), guard) }?;
                 bytes.truncate(length);
                 Ok(bytes)
             }
@@ -65,16 +100,17 @@ macro_rules! file_methods {
                 bytes: &[u8],
                 class: Option<&ApproximatorClass>,
             ) -> Result<Self> {
-                let (buffer, slots) = (bytes.as_ptr().cast(), class.map(ApproximatorClass::slots));
-                let mut loaded = Self {
-                    raw: null_mut(),
-                    class: class.cloned(),
-                };
+                let (start, length, mut raw) = (bytes.as_ptr().cast(), bytes.len(), null_mut());
+                let (slots, guard) = (
+                    ApproximatorClass::slots(class),
+                    ApproximatorClass::guard(class),
+                );
                 // SAFETY: the length is the slice's, and the handle keeps the class it borrows.
-                context.call(class, |context| unsafe {
-                    ffi::$deserialize(context, buffer, bytes.len(), slots, &mut loaded.raw)
-                })?;
-                Ok(loaded)
+                unsafe { call!(context, $deserialize(start, length, slots, &mut raw), guard) }?;
+                Ok(Self {
+                    raw,
+                    class: class.cloned(),
+                })
             }
         }
     };

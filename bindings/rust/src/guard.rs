@@ -1,13 +1,48 @@
 //! Stops panics before they reach C, and keeps a callback's failure for the call that ran it.
 
 use crate::convert::Convert;
-use crate::{ffi, CallbackResult, Error, Status};
+use crate::{ffi, Error, Status};
 use std::any::Any;
+use std::ffi::c_void;
 use std::panic::{catch_unwind, AssertUnwindSafe};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// What a callback returns. An error or a panic ends the running call with
+/// [`Status::CallbackFailed`](crate::Status::CallbackFailed), and its text is in the message.
+pub type CallbackResult<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// What the library's `user` and instance pointers point to.
+pub struct Guarded<T> {
+    pub value: T,
+    pub guard: Arc<Guard>,
+}
+
+impl<T> Guarded<T> {
+    pub fn new(value: T) -> Self {
+        Self {
+            value,
+            guard: Arc::default(),
+        }
+    }
+
+    pub fn user(&self) -> *mut c_void {
+        self as *const Self as *mut c_void
+    }
+
+    /// Runs `body` on the value behind `user`, which must point to a live `Self`.
+    pub unsafe fn run(
+        user: *const c_void,
+        name: &str,
+        body: impl FnOnce(&T) -> CallbackResult,
+    ) -> ffi::sbdm_status_t {
+        // SAFETY: the caller's promise.
+        let Self { value, guard } = unsafe { &*user.cast::<Self>() };
+        guard.run(name, || body(value))
+    }
+}
 
 /// The latest failure of some callbacks. It has a lock, as they may run on the library's threads.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Guard(Mutex<Option<String>>);
 
 impl Guard {

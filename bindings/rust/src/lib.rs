@@ -3,12 +3,13 @@
 //! | Handle | C type | What it is |
 //! | --- | --- | --- |
 //! | [`Model`] | `sbdm_model_t` | a diffusion model of a table of vectors |
-//! | [`Plan`] | `dfm_plan_t` | a bridge from one population to another |
+//! | [`Plan`] | `dfm_plan_t` | a bridge from one population to another, or through many |
 //! | [`Sinkhorn`] | `sinkhorn_t` | entropic optimal transport |
+//! | [`Mixture`] | `sbdm_mixture_t` | a Gaussian mixture, with an exact score |
 //!
-//! Every call that can fail takes a [`Context`], and returns an [`Error`] with the cause. Arrays
-//! are [`Matrix`] and [`MatrixMut`] views, with a point in each row. The C headers are the full
-//! reference for each call and option.
+//! Every call that can fail takes a [`Context`], and returns an [`Error`] with the cause. Inputs
+//! are [`Matrix`] views, with a point in each row. An [`Output`] is either a [`MatrixMut`] to fill,
+//! or asks for a new [`Array`]. The C headers are the full reference for each call and option.
 //!
 //! Threads may share a handle, but not a context:
 //!
@@ -19,42 +20,51 @@
 
 #![deny(missing_docs, unsafe_op_in_unsafe_fn)]
 #![deny(clippy::undocumented_unsafe_blocks)]
+// Each call keeps the arguments of its C function, so that the headers document both.
+#![allow(clippy::too_many_arguments)]
 
+mod allocator;
 mod approximator;
-mod class;
+mod array;
 mod context;
 mod convert;
 mod error;
 mod ffi;
 mod files;
 mod guard;
+mod langevin;
 mod matrix;
+mod metrics;
+mod mixture;
 mod model;
-mod model_options;
+mod noise;
+mod output;
 mod plan;
-mod plan_options;
+mod process;
+mod sampler;
 mod sinkhorn;
-mod sinkhorn_options;
 mod table;
 mod training;
 
-pub use approximator::{Approximator, Batch, CallbackResult, Shape, Targets, Trainable};
-pub use class::ApproximatorClass;
-pub use context::{Context, ContextOptions, Isa, Progress, Stage, SEED_NEXT};
-pub use error::{Error, Result, Status};
-pub use matrix::{Element, Matrix, MatrixMut};
-pub use model::Model;
-pub use model_options::{
-    Domain, FlowOptions, Form, Grid, Keep, ModelOptions, SampleOptions, Scaling, Scheme, TimeDraw,
-};
-pub use plan::Plan;
-pub use plan_options::{
-    Coupling, Direction, PlanMethod, PlanOptions, PlanReport, Round, RoundReport, TransportOptions,
-};
-pub use sinkhorn::Sinkhorn;
-pub use sinkhorn_options::{Side, SinkhornMethod, SinkhornOptions, SinkhornResult, Weights};
-pub use table::{Column, ColumnKind, ColumnReport, Quality, Rows};
-pub use training::{Activation, NetworkOptions, Optimizer, Stop, TrainingOptions, TrainingReport};
+pub use approximator::*;
+pub use array::Array;
+pub use context::*;
+pub use error::*;
+pub use files::*;
+pub use guard::CallbackResult;
+pub use langevin::*;
+pub use matrix::{Element, Matrix, MatrixMut, Order};
+pub use metrics::*;
+pub use mixture::*;
+pub use model::*;
+pub use noise::*;
+pub use output::*;
+pub use plan::*;
+pub use process::*;
+pub use sampler::*;
+pub use sinkhorn::*;
+pub use table::*;
+pub use training::*;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

@@ -1,7 +1,8 @@
 //! Views of slices as rows of points.
 
-use crate::convert::Convert;
-use crate::{ffi, Error, Result, Status};
+use crate::convert::{c_enum, Convert};
+use crate::{ffi, Error, Result};
+use std::fmt;
 use std::marker::PhantomData;
 
 mod sealed {
@@ -11,7 +12,7 @@ mod sealed {
 }
 
 /// `f32` or `f64`. One call may mix them.
-pub trait Element: sealed::Sealed {}
+pub trait Element: sealed::Sealed + Copy + Default {}
 
 impl Element for f32 {}
 impl sealed::Sealed for f32 {
@@ -23,15 +24,69 @@ impl sealed::Sealed for f64 {
     const TYPE: i32 = ffi::SBDM_FLOAT64;
 }
 
-fn check_length(length: usize, rows: usize, columns: usize) -> Result<()> {
+c_enum! {
+    /// How a view lies in its slice. A point is a row either way.
+    closed Order {
+        /// Element (i, j) is at i·stride + j.
+        RowMajor = SBDM_ROW_MAJOR,
+        /// Element (i, j) is at i + j·stride.
+        ColumnMajor = SBDM_COLUMN_MAJOR,
+    }
+}
+
+pub fn check_length(name: &str, length: usize, rows: usize, columns: usize) -> Result<()> {
     if rows.checked_mul(columns) == Some(length) {
         return Ok(());
     }
-    let message = format!("a slice of {length} values is not {rows} rows of {columns}");
-    Err(Error::new(Status::InvalidArgument, message))
+    Err(Error::invalid(format!(
+        "{name} has {length} values, which is not {rows} rows of {columns}"
+    )))
 }
 
-/// Contiguous rows that the library reads.
+fn check_stride(
+    length: usize,
+    rows: usize,
+    columns: usize,
+    order: Order,
+    stride: usize,
+) -> Result<()> {
+    let (lines, width) = match order {
+        Order::RowMajor => (rows, columns),
+        Order::ColumnMajor => (columns, rows),
+    };
+    if stride < width {
+        return Err(Error::invalid(format!(
+            "a stride of {stride} is less than the {width} values that it spans"
+        )));
+    }
+    let end = match lines {
+        0 => Some(0),
+        _ => (lines - 1)
+            .checked_mul(stride)
+            .and_then(|last| last.checked_add(width)),
+    };
+    match end {
+        Some(end) if end <= length => Ok(()),
+        _ => Err(Error::invalid(format!(
+            "{rows} rows of {columns}, at a stride of {stride}, overrun {length} values"
+        ))),
+    }
+}
+
+/// A view as C takes it. The pointer is into `self`, and is NULL for `None`.
+pub trait View {
+    type Raw;
+    fn raw(&self) -> *const Self::Raw;
+}
+
+impl<V: View> View for Option<V> {
+    type Raw = V::Raw;
+    fn raw(&self) -> *const V::Raw {
+        self.as_ref().map_or(std::ptr::null(), V::raw)
+    }
+}
+
+/// Rows that the library reads. A slice, array or `Vec` of `[T; N]` converts with `into`.
 #[derive(Clone, Copy)]
 pub struct Matrix<'a> {
     raw: ffi::sbdm_input_t,
@@ -43,39 +98,7 @@ unsafe impl Send for Matrix<'_> {}
 // SAFETY: likewise.
 unsafe impl Sync for Matrix<'_> {}
 
-impl<'a> Matrix<'a> {
-    /// Fails unless there are exactly `rows × columns` values.
-    pub fn new<T: Element>(values: &'a [T], rows: usize, columns: usize) -> Result<Self> {
-        check_length(values.len(), rows, columns)?;
-        Ok(Self::shaped(values, rows, columns))
-    }
-
-    /// One column, which is how the library takes a vector.
-    pub fn vector<T: Element>(values: &'a [T]) -> Self {
-        Self::shaped(values, values.len(), 1)
-    }
-
-    fn shaped<T: Element>(values: &'a [T], rows: usize, columns: usize) -> Self {
-        let raw = ffi::sbdm_input_t {
-            data: values.as_ptr().cast(),
-            rows: rows.to_raw(),
-            columns: columns.to_raw(),
-            stride: columns.to_raw(),
-            r#type: T::TYPE,
-            order: ffi::SBDM_ROW_MAJOR,
-        };
-        Self {
-            raw,
-            values: PhantomData,
-        }
-    }
-
-    pub(crate) fn raw(&self) -> &ffi::sbdm_input_t {
-        &self.raw
-    }
-}
-
-/// Contiguous rows that the library fills. The shape says how much is wanted.
+/// Rows that the library fills. The shape says how much is wanted.
 ///
 /// An output cannot overlap an input:
 ///
@@ -91,43 +114,103 @@ pub struct MatrixMut<'a> {
 // SAFETY: it is an exclusive slice of numbers, and calls take it by value.
 unsafe impl Send for MatrixMut<'_> {}
 
-impl<'a> MatrixMut<'a> {
-    /// Fails unless there are exactly `rows × columns` values.
-    pub fn new<T: Element>(values: &'a mut [T], rows: usize, columns: usize) -> Result<Self> {
-        check_length(values.len(), rows, columns)?;
-        Ok(Self::shaped(values, rows, columns))
-    }
+macro_rules! view {
+    ($name:ident($raw:ident, $pointer:ident $(, $mut:tt)?)) => {
+        impl<'a> $name<'a> {
+            /// Contiguous rows. Fails unless there are exactly `rows × columns` values.
+            pub fn new<T: Element>(values: &'a $($mut)? [T], rows: usize, columns: usize) -> Result<Self> {
+                check_length("the slice", values.len(), rows, columns)?;
+                Self::strided(values, rows, columns, Order::RowMajor, columns)
+            }
 
-    /// One column, which is how the library writes a vector.
-    pub fn vector<T: Element>(values: &'a mut [T]) -> Self {
-        let rows = values.len();
-        Self::shaped(values, rows, 1)
-    }
+            /// The same for contiguous columns.
+            pub fn column_major<T: Element>(
+                values: &'a $($mut)? [T],
+                rows: usize,
+                columns: usize,
+            ) -> Result<Self> {
+                check_length("the slice", values.len(), rows, columns)?;
+                Self::strided(values, rows, columns, Order::ColumnMajor, rows)
+            }
 
-    fn shaped<T: Element>(values: &'a mut [T], rows: usize, columns: usize) -> Self {
-        let raw = ffi::sbdm_output_t {
-            data: values.as_mut_ptr().cast(),
-            rows: rows.to_raw(),
-            columns: columns.to_raw(),
-            stride: columns.to_raw(),
-            r#type: T::TYPE,
-            order: ffi::SBDM_ROW_MAJOR,
-        };
-        Self {
-            raw,
-            values: PhantomData,
+            /// A block that starts at the first value, with `stride` values from each row, or
+            /// column, to the next. Fails unless it lies within the slice.
+            pub fn strided<T: Element>(
+                values: &'a $($mut)? [T],
+                rows: usize,
+                columns: usize,
+                order: Order,
+                stride: usize,
+            ) -> Result<Self> {
+                check_stride(values.len(), rows, columns, order, stride)?;
+                let mut view = Self::contiguous(values.$pointer(), rows, columns);
+                (view.raw.order, view.raw.stride) = (order as i32, stride.to_raw());
+                Ok(view)
+            }
+
+            /// One column, which is how the library has a vector.
+            pub fn vector<T: Element>(values: &'a $($mut)? [T]) -> Self {
+                Self::contiguous(values.$pointer(), values.len(), 1)
+            }
+
+            /// The number of points.
+            pub fn rows(&self) -> usize {
+                usize::from_raw(self.raw.rows)
+            }
+
+            /// The width of a point.
+            pub fn columns(&self) -> usize {
+                usize::from_raw(self.raw.columns)
+            }
+
+            /// The caller sees to it that the rows are borrowed for `'a`.
+            pub(crate) fn contiguous<T: Element>(data: *const T, rows: usize, columns: usize) -> Self {
+                let raw = ffi::$raw {
+                    data: data as _,
+                    rows: rows.to_raw(),
+                    columns: columns.to_raw(),
+                    stride: columns.to_raw(),
+                    r#type: T::TYPE,
+                    order: ffi::SBDM_ROW_MAJOR,
+                };
+                Self { raw, values: PhantomData }
+            }
         }
-    }
 
-    pub(crate) fn raw(&self) -> &ffi::sbdm_output_t {
-        &self.raw
-    }
+        impl<'a, T: Element, const N: usize> From<&'a $($mut)? [[T; N]]> for $name<'a> {
+            fn from(rows: &'a $($mut)? [[T; N]]) -> Self {
+                Self::contiguous(rows.$pointer().cast::<T>(), rows.len(), N)
+            }
+        }
+
+        impl<'a, T: Element, const N: usize, const M: usize> From<&'a $($mut)? [[T; N]; M]>
+            for $name<'a>
+        {
+            fn from(rows: &'a $($mut)? [[T; N]; M]) -> Self {
+                Self::from(&$($mut)? rows[..])
+            }
+        }
+
+        impl<'a, T: Element, const N: usize> From<&'a $($mut)? Vec<[T; N]>> for $name<'a> {
+            fn from(rows: &'a $($mut)? Vec<[T; N]>) -> Self {
+                Self::from(&$($mut)? rows[..])
+            }
+        }
+
+        impl View for $name<'_> {
+            type Raw = ffi::$raw;
+            fn raw(&self) -> *const ffi::$raw {
+                &self.raw
+            }
+        }
+
+        impl fmt::Debug for $name<'_> {
+            fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                write!(formatter, "{}({} × {})", stringify!($name), self.rows(), self.columns())
+            }
+        }
+    };
 }
 
-pub fn optional_input<'a>(view: &'a Option<Matrix>) -> Option<&'a ffi::sbdm_input_t> {
-    view.as_ref().map(Matrix::raw)
-}
-
-pub fn optional_output<'a>(view: &'a Option<MatrixMut>) -> Option<&'a ffi::sbdm_output_t> {
-    view.as_ref().map(MatrixMut::raw)
-}
+view!(Matrix(sbdm_input_t, as_ptr));
+view!(MatrixMut(sbdm_output_t, as_mut_ptr, mut));

@@ -1,8 +1,8 @@
 //! What a user may say about a table's columns and rows, and what a fit says back.
 
-use crate::convert::{c_enum, c_report, optional_pointer, Convert};
-use crate::matrix::optional_input;
-use crate::{ffi, Matrix, TrainingOptions};
+use crate::convert::{c_display, c_enum, c_report, Convert};
+use crate::matrix::{check_length, View};
+use crate::{ffi, Matrix, Result, TrainingOptions};
 use std::mem::size_of;
 use std::ptr::null;
 
@@ -10,23 +10,25 @@ c_enum! {
     /// What a column holds. Only the first four can be declared.
     ColumnKind {
         /// Found from the data, as any kind but a category.
-        Found = 0,
+        Found = SBDM_COLUMN_FOUND,
         /// A number with no grid, and no value that has a mass of its own.
-        Continuous = 1,
+        Continuous = SBDM_COLUMN_CONTINUOUS,
         /// Whole numbers. The rest is found.
-        Integer = 2,
+        Integer = SBDM_COLUMN_INTEGER,
         /// Up to 65,536 codes, in no order. Any finite values will do.
-        Category = 3,
+        Category = SBDM_COLUMN_CATEGORY,
         /// One value.
-        Constant = 4,
+        Constant = SBDM_COLUMN_CONSTANT,
         /// A flag, a small count, a rating.
-        FewValued = 5,
+        FewValued = SBDM_COLUMN_FEW_VALUED,
         /// A number with point masses, separate modes or gaps.
-        Mixed = 6,
+        Mixed = SBDM_COLUMN_MIXED,
         /// Follows exactly from other columns.
-        Derived = 7,
+        Derived = SBDM_COLUMN_DERIVED,
     }
 }
+
+c_display!(ColumnKind, sbdm_column_kind_name);
 
 /// A declaration about one column, for [`ModelOptions`](crate::ModelOptions).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +73,16 @@ impl Column {
         Self { gaps: true, ..self }
     }
 
+    pub(crate) fn from_raw(raw: &ffi::sbdm_column_t) -> Self {
+        Self {
+            index: usize::from_raw(raw.index),
+            kind: ColumnKind::from_raw(raw.kind),
+            gaps: bool::from_raw(raw.gaps),
+            lower: raw.lower,
+            upper: raw.upper,
+        }
+    }
+
     pub(crate) fn raw(&self) -> ffi::sbdm_column_t {
         ffi::sbdm_column_t {
             size: size_of::<ffi::sbdm_column_t>(),
@@ -84,37 +96,53 @@ impl Column {
 }
 
 /// More about the rows of the data. Each field that is given has an entry for each row.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Rows<'a> {
     /// A vector at any scale. A row of weight 0 is left out.
     pub weights: Option<Matrix<'a>>,
     /// Rows with one id, such as a person's, stay on one side of the validation split. Without
     /// ids, repeats and near-repeats are found.
     pub groups: Option<&'a [i64]>,
+    /// The validation rows, in place of [`TrainingOptions::validation_share`].
+    pub held_out: Option<&'a [bool]>,
 }
 
 impl Rows<'_> {
     /// Joins the rows to `options`. The pointers last for as long as `body` runs.
-    pub(crate) fn with_raw<T>(
+    pub(crate) fn with_raw(
         &self,
         data: Matrix,
         options: &TrainingOptions,
-        body: impl FnOnce(&ffi::sbdm_training_options_t) -> T,
-    ) -> T {
+        body: impl FnOnce(&ffi::sbdm_training_options_t) -> Result<()>,
+    ) -> Result<()> {
+        if let Some(groups) = self.groups {
+            check_length("groups", groups.len(), data.rows(), 1)?;
+        }
         let rows = ffi::sbdm_rows_t {
-            size: size_of::<ffi::sbdm_rows_t>(),
-            // The library reads this many groups, once it has checked that against the data.
-            count: self
-                .groups
-                .map_or(data.raw().rows, |ids| ids.len().to_raw()),
-            weights: optional_pointer(optional_input(&self.weights)),
+            count: data.rows().to_raw(),
+            weights: self.weights.raw(),
             groups: self.groups.map_or(null(), <[i64]>::as_ptr),
-            held_out: null(),
+            held_out: mask("held_out", self.held_out, data.rows(), 1)?,
+            ..Default::default()
         };
-        let mut raw = options.raw_values();
-        raw.rows = &rows;
-        body(&raw)
+        body(&ffi::sbdm_training_options_t {
+            rows: &rows,
+            ..options.raw_values()
+        })
     }
+}
+
+/// Flags as the bytes that C takes. It has no length for them, so that is checked here.
+pub(crate) fn mask(
+    name: &str,
+    flags: Option<&[bool]>,
+    rows: usize,
+    columns: usize,
+) -> Result<*const u8> {
+    flags.map_or(Ok(null()), |flags| {
+        check_length(name, flags.len(), rows, columns)?;
+        Ok(flags.as_ptr().cast())
+    })
 }
 
 c_report! {

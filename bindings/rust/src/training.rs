@@ -1,16 +1,16 @@
 //! How an approximator is trained, and the record that training leaves.
 
-use crate::convert::{c_enum, c_options, c_report};
+use crate::convert::{c_display, c_enum, c_options, c_report};
 
 c_enum! {
     /// How the built-in network's weights follow their gradients.
     Optimizer {
         /// SOAP, unless batches are too small to pay for it.
-        Default = 0,
+        Default = SBDM_OPTIMIZER_DEFAULT,
         /// AdamW in the eigenbases of each matrix's gradients.
-        Soap = 1,
+        Soap = SBDM_OPTIMIZER_SOAP,
         /// Cheaper steps, but more of them.
-        Adamw = 2,
+        Adamw = SBDM_OPTIMIZER_ADAMW,
     }
 }
 
@@ -18,9 +18,9 @@ c_enum! {
     /// The built-in network's nonlinearity.
     Activation {
         /// x·tanh(x/2).
-        Even = 0,
+        Even = SBDM_ACTIVATION_EVEN,
         /// x·sigmoid(x).
-        Silu = 1,
+        Silu = SBDM_ACTIVATION_SILU,
     }
 }
 
@@ -66,17 +66,19 @@ c_enum! {
     /// Why training stopped.
     Stop {
         /// The data left nothing to learn.
-        NothingToLearn = 0,
+        NothingToLearn = SBDM_STOP_NOTHING_TO_LEARN,
         /// The steps were spent.
-        Steps = 1,
+        Steps = SBDM_STOP_STEPS,
         /// The seconds were spent.
-        Seconds = 2,
+        Seconds = SBDM_STOP_SECONDS,
         /// Patience ran out.
-        NoImprovement = 3,
+        NoImprovement = SBDM_STOP_NO_IMPROVEMENT,
         /// The progress closure asked.
-        Cancelled = 4,
+        Cancelled = SBDM_STOP_CANCELLED,
     }
 }
+
+c_display!(Stop, sbdm_stop_string);
 
 c_report! {
     /// The record of a fit.

@@ -1,9 +1,11 @@
-//! Contexts, progress, views and defaults.
+//! Contexts, their allocators and progress, and defaults.
 
 mod support;
 
 use sbdm::*;
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{mpsc, Arc};
 use support::*;
 
@@ -39,20 +41,6 @@ fn defaults_are_the_documented_ones() {
     assert_eq!(SinkhornOptions::default().source_penalty, f64::INFINITY);
     assert_eq!(TransportOptions::default().seed, SEED_NEXT);
     assert!(NetworkOptions::default().weight_decay < 0.0);
-}
-
-#[test]
-fn views_check_their_length() {
-    let mut values = [0.0f32; 6];
-    assert!(Matrix::new(&values, 2, 3).is_ok());
-    assert_fails(
-        Matrix::new(&values, 2, 4),
-        Status::InvalidArgument,
-        "6 values",
-    );
-    // The product wraps to 6.
-    let wrapping = MatrixMut::new(&mut values, (1 << 63) + 3, 2);
-    assert_fails(wrapping, Status::InvalidArgument, "6 values");
 }
 
 #[test]
@@ -94,4 +82,74 @@ fn a_panic_in_progress_is_an_error() {
     context.clear_progress();
     assert_eq!(Arc::strong_count(&witness), 1);
     assert_eq!(fit(&mut context).1, Ok(()));
+}
+
+#[test]
+fn names_come_from_the_library() {
+    assert_eq!(version(), env!("CARGO_PKG_VERSION"));
+    assert!(!blas_name().is_empty());
+    assert_eq!(
+        format!("{} {} {}", Isa::Avx2, Stage::Training, ColumnKind::Category),
+        "avx2 training category"
+    );
+    assert_ne!(Stop::Steps.to_string(), Stop::Seconds.to_string());
+    assert_ne!(Status::Unknown.to_string(), Status::BadFile.to_string());
+}
+
+#[test]
+fn an_unknown_value_is_refused() {
+    let options = ModelOptions {
+        form: Form::Unknown,
+        ..Default::default()
+    };
+    assert_fails(
+        Model::new(&mut context(), &options),
+        Status::InvalidArgument,
+        "form",
+    );
+}
+
+/// Counts its live bytes, and refuses a block over its limit.
+struct Counting {
+    live: AtomicUsize,
+    limit: AtomicUsize,
+}
+
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() > self.limit.load(Relaxed) {
+            return std::ptr::null_mut();
+        }
+        self.live.fetch_add(layout.size(), Relaxed);
+        System.alloc(layout)
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        self.live.fetch_sub(layout.size(), Relaxed);
+        System.dealloc(block, layout)
+    }
+}
+
+#[test]
+fn an_allocator_gets_back_all_that_it_gave() {
+    static COUNTING: Counting = Counting {
+        live: AtomicUsize::new(0),
+        limit: AtomicUsize::new(usize::MAX),
+    };
+    let options = ContextOptions {
+        threads: 1,
+        ..Default::default()
+    };
+    let mut context = Context::with_allocator(&options, &COUNTING).unwrap();
+    let (model, result) = fit(&mut context);
+    assert_eq!(result, Ok(()));
+    COUNTING.limit.store(0, Relaxed);
+    assert_eq!(
+        Sinkhorn::new(&mut context).unwrap_err().status(),
+        Status::OutOfMemory
+    );
+    drop(context);
+    assert!(COUNTING.live.load(Relaxed) > 0);
+    drop(model);
+    assert_eq!(COUNTING.live.load(Relaxed), 0);
 }

@@ -174,6 +174,7 @@ fn a_file_gives_the_same_samples() {
     ] {
         assert_eq!(draw(context, &loaded.unwrap(), &seeded(), 20), expected);
     }
+    assert_eq!(FileKind::of_file(context, &path), Ok(FileKind::Model));
     let truncated = Model::from_bytes(context, &bytes[..bytes.len() - 1], None);
     assert_eq!(truncated.unwrap_err().status(), Status::BadFile);
     assert_eq!(
@@ -197,4 +198,65 @@ fn it_resumes_with_a_new_budget() {
         2.0,
         0.2,
     );
+}
+
+#[test]
+fn it_gives_back_its_options_and_its_curve() -> Result<()> {
+    let declared = Column::new(0, ColumnKind::Continuous).within(-20.0, 30.0);
+    let options = ModelOptions {
+        columns: vec![declared],
+        training_times: vec![0.5, 1.0],
+        ..options()
+    };
+    let (context, model) = (&mut context(), fitted(&options));
+    let kept = model.options(context)?;
+    assert_eq!((kept.form, kept.network.width), (Form::Velocity, 16));
+    assert_eq!(
+        (kept.columns, kept.training_times),
+        (options.columns, options.training_times)
+    );
+    let (curve, report) = (model.loss_curve(context)?, model.training_report(context)?);
+    assert_eq!(curve[0], [0.0, report.first_loss, report.first_loss]);
+    assert_eq!(curve[curve.rows() - 1][0], 40.0);
+    assert!(model.default_steps() > 0);
+    Ok(())
+}
+
+#[test]
+fn an_imputer_follows_the_known_cells() -> Result<()> {
+    let (context, noise) = (&mut context(), normals(1, 1000, 2));
+    let mut data: Vec<_> = noise.iter().map(|z| [z[0], z[0] + 0.3 * z[1]]).collect();
+    let (mut missing, mut held_out) = (vec![false; 2000], vec![false; 1000]);
+    (data[3][1], missing[7]) = (f64::INFINITY, true);
+    held_out[900..].fill(true);
+    let rows = Rows {
+        held_out: Some(&held_out),
+        ..Default::default()
+    };
+    let (data, mut model) = (Matrix::from(&data), Model::new(context, &options())?);
+    model.fit_imputer(context, data, Some(&missing), None, rows, &steps(300))?;
+    model.resume_with_rows(context, data, Some(&missing), None, rows, &steps(300))?;
+    assert_eq!(model.training_report(context)?.validation_rows, 100);
+
+    let row = Matrix::from(&[[1.0, f64::NAN]]);
+    let filled = model.impute(context, row, &[false, true], None, &seeded(), 300)?;
+    assert!(filled.iter().all(|row| row[0] == 1.0));
+    let drawn: Vec<_> = filled.iter().map(|row| row[1]).collect();
+    assert_moments(&drawn, 1.0, 0.3, 0.25);
+
+    assert_fails(
+        model.impute(context, row, &[true], None, &seeded(), 1),
+        Status::InvalidArgument,
+        "missing has 1 values",
+    );
+    let short = Rows {
+        held_out: Some(&[true]),
+        ..Default::default()
+    };
+    assert_fails(
+        model.fit_with_rows(context, data, None, short, &steps(1)),
+        Status::InvalidArgument,
+        "held_out has 1 values",
+    );
+    Ok(())
 }

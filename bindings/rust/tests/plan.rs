@@ -129,6 +129,7 @@ fn a_file_gives_the_same_paths() {
     let path = format!("{}/plan.safetensors", env!("CARGO_TARGET_TMPDIR"));
     plan.save(context, &path).unwrap();
     let bytes = plan.to_bytes(context).unwrap();
+    assert_eq!(FileKind::of_bytes(context, &bytes), Ok(FileKind::Plan));
     let points = bell(20, 0.0, 1.0);
     let options = TransportOptions {
         seed: 1,
@@ -144,4 +145,36 @@ fn a_file_gives_the_same_paths() {
             expected
         );
     }
+}
+
+#[test]
+fn drawn_pairs_come_from_a_borrowed_closure() -> Result<()> {
+    let (context, points, mut calls) = (&mut context(), normals(1, 1000, 1), 0);
+    let options = PlanOptions {
+        sigma: Some(SIGMA),
+        network: small_network(),
+        ..Default::default()
+    };
+    let mut plan = Plan::new(context, &options)?;
+    let draw = |first: usize, source: &mut [f64], target: &mut [f64]| {
+        calls += 1;
+        for (pair, (source, target)) in (first..).zip(source.iter_mut().zip(target)) {
+            *source = points[pair % 1000][0];
+            *target = *source + 3.0;
+        }
+        Ok(())
+    };
+    plan.fit_drawn(context, 1, draw, &steps(20))?;
+    assert!(calls > 1);
+    let moved = plan.transport(context, points.view(), &Default::default(), New, None)?;
+    assert_moments(moved.values(), 3.0, 1.0, 0.2);
+    assert_eq!(plan.loss_curve(context, Direction::Forward)?[0][0], 0.0);
+    let kept = plan.options(context)?;
+    assert_eq!((kept.sigma, kept.network.width), (Some(SIGMA), 16));
+    assert_fails(
+        plan.fit_drawn(context, 1, |_, _, _| panic!("no pairs"), &steps(1)),
+        Status::CallbackFailed,
+        "panicked: no pairs",
+    );
+    Ok(())
 }

@@ -3,6 +3,7 @@
 mod support;
 
 use sbdm::*;
+use std::sync::{mpsc, Arc};
 use support::*;
 
 const EPSILON: f64 = 0.5;
@@ -113,7 +114,7 @@ fn pairs_follow_the_plan() {
     assert_fails(
         solver.draw_pairs(context, 1, usize::MAX),
         Status::OutOfMemory,
-        "pairs",
+        "no room",
     );
 }
 
@@ -148,4 +149,252 @@ fn the_divergence_of_a_shift_is_its_square() {
         .unwrap();
     assert_near(gradient[0], 2.0, 1e-7);
     assert_near(gradient[1], 2.0, 1e-7);
+}
+
+fn solve(
+    solver: &mut Sinkhorn,
+    context: &mut Context,
+    epsilon: f64,
+    options: &SinkhornOptions,
+) -> Result<()> {
+    let (source, target) = (Matrix::vector(&[0.0, 1.0]), Matrix::vector(&[2.0, 3.0]));
+    solver.solve_points(
+        context,
+        source,
+        target,
+        Weights::default(),
+        epsilon,
+        options,
+    )
+}
+
+#[test]
+fn partners_and_the_map_follow_the_plan() -> Result<()> {
+    let context = &mut context();
+    let (solver, mut shares) = (solved(context), [[0.0; 2]; 2]);
+    let best = solver.best_partners(context, Side::Source, 2, Some((&mut shares).into()))?;
+    assert_eq!(best[1], [Some(1), Some(0)]);
+    assert_all_near(&shares[1], &[1.0 - crossing(), crossing()], 1e-6);
+    let drawn = solver.draw_partners(context, Side::Target, 1, 5000)?;
+    let crossed = drawn[0].iter().filter(|&&partner| partner == Some(1));
+    assert_near(crossed.count() as f64 / 5e3, crossing(), 0.02);
+    let own = solver.extend(context, Side::Source, None, New, None)?;
+    assert_all_near(own.values(), &[2.0 + crossing(), 3.0 - crossing()], 1e-6);
+    let middle = solver.extend(
+        context,
+        Side::Source,
+        Some(Matrix::vector(&[0.5])),
+        New,
+        None,
+    )?;
+    assert_all_near(middle.values(), &[2.5], 1e-6);
+    Ok(())
+}
+
+#[test]
+fn entries_are_those_of_the_dense_plan() -> Result<()> {
+    let context = &mut context();
+    let (source, target) = (
+        Matrix::vector(&[0.0, 0.5, 1.0]),
+        Matrix::vector(&[0.0, 0.2, 0.4, 0.9]),
+    );
+    let mut solver = Sinkhorn::new(context)?;
+    solver.solve_points(context, source, target, Weights::default(), 1.0, &tight())?;
+    let (entries, dense) = (solver.entries(context, 0.0)?, solver.plan(context, 0, 3)?);
+    assert_eq!(entries.len(), 12);
+    for entry in entries {
+        assert_near(entry.mass, dense[entry.source][entry.target], 1e-9);
+    }
+    assert_eq!(solver.potential(context, Side::Target, New)?.rows(), 4);
+    let sums = solver.apply(context, Side::Target, Matrix::vector(&[1.0; 3]), New)?;
+    assert_all_near(sums.values(), &[0.25; 4], 1e-8);
+    Ok(())
+}
+
+#[test]
+fn the_exact_limit_matches_in_order() -> Result<()> {
+    let context = &mut context();
+    let mut solver = Sinkhorn::new(context)?;
+    solve(
+        &mut solver,
+        context,
+        0.0,
+        &SinkhornOptions {
+            gap: 1e-6,
+            ..Default::default()
+        },
+    )?;
+    let result = solver.result(context)?;
+    assert_all_near(&[result.lower_bound, result.upper_bound], &[4.0; 2], 1e-5);
+    let pairs = solver.entries(context, 0.1)?;
+    assert!(pairs
+        .iter()
+        .map(|entry| (entry.source, entry.target))
+        .eq([(0, 0), (1, 1)]));
+    solve(
+        &mut solver,
+        context,
+        EPSILON,
+        &SinkhornOptions {
+            metric: Metric::Manhattan,
+            ..tight()
+        },
+    )?;
+    assert_near(solver.result(context)?.transport_cost, 2.0, 1e-8);
+    Ok(())
+}
+
+/// The squared distance on a line. The count of the Arc's owners tells whether it is alive.
+struct Squared {
+    _witness: Arc<()>,
+}
+
+impl CostFunction for Squared {
+    const HAS_GRADIENT: bool = true;
+
+    fn costs(&self, tile: &Tile, costs: &mut [f64]) -> CallbackResult {
+        for ((x, y), cost) in tile.pairs().zip(costs) {
+            *cost = (x[0] - y[0]).powi(2);
+        }
+        Ok(())
+    }
+
+    fn gradient(
+        &self,
+        side: Side,
+        tile: &Tile,
+        plan: &[f64],
+        gradient: &mut [f64],
+    ) -> CallbackResult {
+        for (pair, (x, y)) in tile.pairs().enumerate() {
+            let pull = 2.0 * plan[pair] * (x[0] - y[0]);
+            match side {
+                Side::Source => gradient[pair / tile.target.len()] += pull,
+                Side::Target => gradient[pair % tile.target.len()] -= pull,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn costing(function: impl CostFunction) -> SinkhornOptions {
+    SinkhornOptions {
+        cost: Some(Cost::new(function)),
+        ..tight()
+    }
+}
+
+#[test]
+fn a_solver_keeps_a_cost_for_as_long_as_it_needs_it() -> Result<()> {
+    let (context, witness) = (&mut context(), Arc::new(()));
+    let mut solver = Sinkhorn::new(context)?;
+    solve(
+        &mut solver,
+        context,
+        EPSILON,
+        &costing(Squared {
+            _witness: witness.clone(),
+        }),
+    )?;
+    let broken = costing(|_: &[f64], _: &[f64]| panic!("too far"));
+    assert_fails(
+        solve(&mut solver, context, EPSILON, &broken),
+        Status::CallbackFailed,
+        "the cost panicked: too far",
+    );
+    assert_eq!(Arc::strong_count(&witness), 2);
+
+    let mut gradient = [0.0; 2];
+    solver.gradient(
+        context,
+        Side::Target,
+        Some(MatrixMut::vector(&mut gradient)),
+        None,
+    )?;
+    assert_all_near(&gradient, &[2.0 - crossing(), 2.0 + crossing()], 1e-7);
+    assert_near(solver.divergence(context)?, 4.0, 1e-7);
+
+    let doubled = costing(|x: &[f64], y: &[f64]| 2.0 * (x[0] - y[0]).powi(2));
+    solve(&mut solver, context, EPSILON, &doubled)?;
+    assert_eq!(Arc::strong_count(&witness), 1);
+    assert_near(solver.divergence(context)?, 8.0, 1e-6);
+    Ok(())
+}
+
+#[test]
+fn histograms_move_along_their_grid() -> Result<()> {
+    let context = &mut context();
+    let grid = [Axis {
+        cells: 5,
+        spacing: 1.0,
+    }];
+    let ends = [[1.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 1.0]];
+    let weights = Weights {
+        source: Some(Matrix::vector(&ends[0])),
+        target: Some(Matrix::vector(&ends[1])),
+    };
+    let mut solver = Sinkhorn::new(context)?;
+    solver.solve_grid(context, &grid, weights, EPSILON, &tight())?;
+    assert_near(solver.result(context)?.transport_cost, 16.0, 1e-6);
+    assert_fails(
+        solver.solve_grid(context, &[grid[0]; 4], weights, EPSILON, &tight()),
+        Status::InvalidArgument,
+        "axes",
+    );
+
+    let options = BarycentreOptions {
+        weights: vec![0.75, 0.25],
+        ..Default::default()
+    };
+    let costs: Vec<_> = (0..25)
+        .map(|pair| f64::from(pair / 5 - pair % 5).powi(2))
+        .collect();
+    for bins in [Bins::Grid(&grid), Bins::Cost(Matrix::new(&costs, 5, 5)?)] {
+        let between = barycentre(context, bins, (&ends).into(), 0.1, &options, New)?;
+        assert_all_near(between.values(), &[0.0, 1.0, 0.0, 0.0, 0.0], 1e-3);
+    }
+    Ok(())
+}
+
+#[test]
+fn two_ranks_reach_the_same_solution() {
+    let ((to_0, from_1), (to_1, from_0)) = (mpsc::channel(), mpsc::channel());
+    let ranks = [(0, to_1, from_1), (1, to_0, from_0)].map(|(rank, send, receive)| {
+        std::thread::spawn(move || {
+            let (context, sums) = (&mut context(), Arc::new(()));
+            let witness = sums.clone();
+            let sum = move |values: &mut [f64]| {
+                let _ = &witness;
+                send.send(values.to_vec())?;
+                let others: Vec<f64> = receive.recv()?;
+                values
+                    .iter_mut()
+                    .zip(others)
+                    .for_each(|(own, other)| *own += other);
+                Ok(())
+            };
+            context.set_ranks(rank, 2, sum).unwrap();
+            let shared = solved(context).result(context).unwrap();
+            context.clear_ranks().unwrap();
+            assert_eq!(Arc::strong_count(&sums), 1);
+            shared.transport_cost
+        })
+    });
+    for rank in ranks {
+        assert_near(rank.join().unwrap(), 4.0 + crossing(), 1e-8);
+    }
+}
+
+#[test]
+fn a_failed_sum_over_ranks_ends_the_solve() -> Result<()> {
+    let context = &mut context();
+    let mut solver = Sinkhorn::new(context)?;
+    context.set_ranks(0, 2, |_| Err("no peer".into()))?;
+    assert_fails(
+        solve(&mut solver, context, EPSILON, &tight()),
+        Status::CallbackFailed,
+        "no peer",
+    );
+    context.clear_ranks()?;
+    solve(&mut solver, context, EPSILON, &tight())
 }

@@ -143,7 +143,7 @@ fn weights_set_the_shares() {
     let weights: Vec<f32> = (0..COUNT).map(|i| [1.0, 4.0, 0.0][i % 3]).collect();
     let rows = Rows {
         weights: Some(Matrix::vector(&weights)),
-        groups: None,
+        ..Default::default()
     };
     let mut model = declared(context, &[Column::new(0, Category)], &[]);
     model
@@ -160,8 +160,8 @@ fn groups_are_held_out_whole() {
     let data: Vec<_> = (0..1010).map(|i| uniform(i, 2.0)).collect();
     let (data, ids): (_, Vec<_>) = (Matrix::vector(&data), (0..1010).map(|i| i % 10).collect());
     let grouped = |ids| Rows {
-        weights: None,
         groups: Some(ids),
+        ..Default::default()
     };
     let options = TrainingOptions {
         validation_share: 0.25,
@@ -177,7 +177,7 @@ fn groups_are_held_out_whole() {
         .unwrap();
     assert_whole(&model, context);
     model
-        .resume_with_rows(context, data, None, grouped(&ids), &options)
+        .resume_with_rows(context, data, None, None, grouped(&ids), &options)
         .unwrap();
     assert_whole(&model, context);
     for short in [&ids[1..], &[]] {

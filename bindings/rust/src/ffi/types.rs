@@ -1,357 +1,1079 @@
-//! The C structs. Enums are `i32`, and slots that the crate leaves NULL are plain pointers.
+// Generated from include/sbdm by bindings/generate/run.py. Do not edit.
 
-use std::ffi::c_void;
+pub const SBDM_SEED_NEXT: u64 = 0x5eed5eed5eed5eed;
+
+#[repr(C)]
+pub struct sbdm_context_t([u8; 0]);
+
+#[repr(C)]
+pub struct sbdm_model_t([u8; 0]);
+
+#[repr(C)]
+pub struct sinkhorn_t([u8; 0]);
+
+#[repr(C)]
+pub struct dfm_plan_t([u8; 0]);
+
+#[repr(C)]
+pub struct sbdm_mixture_t([u8; 0]);
 
 pub type sbdm_status_t = i32;
 pub const SBDM_OK: sbdm_status_t = 0;
-pub const SBDM_FLOAT32: i32 = 1;
-pub const SBDM_FLOAT64: i32 = 2;
-pub const SBDM_ROW_MAJOR: i32 = 0;
+pub const SBDM_INVALID_ARGUMENT: sbdm_status_t = 1;
+pub const SBDM_OUT_OF_MEMORY: sbdm_status_t = 2;
+pub const SBDM_NOT_CONVERGED: sbdm_status_t = 3;
+pub const SBDM_CANCELLED: sbdm_status_t = 4;
+pub const SBDM_NOT_FINITE: sbdm_status_t = 5;
+pub const SBDM_CALLBACK_FAILED: sbdm_status_t = 6;
+pub const SBDM_UNSUPPORTED: sbdm_status_t = 7;
+pub const SBDM_NOT_READY: sbdm_status_t = 8;
+pub const SBDM_SYSTEM_ERROR: sbdm_status_t = 9;
+pub const SBDM_INFEASIBLE: sbdm_status_t = 10;
+pub const SBDM_BAD_FILE: sbdm_status_t = 11;
 
-pub type ProgressFn = unsafe extern "C" fn(*mut c_void, &sbdm_progress_t) -> i32;
-type BatchFn = unsafe extern "C" fn(*const c_void, &sbdm_batch_t) -> sbdm_status_t;
-type CreateFn = unsafe extern "C" fn(
-    *mut sbdm_context_t,
-    *mut c_void,
-    &sbdm_shape_t,
-    *mut *mut c_void,
-) -> sbdm_status_t;
-type DestroyFn = unsafe extern "C" fn(*mut c_void);
-type TrainStepFn = unsafe extern "C" fn(
-    *mut sbdm_context_t,
-    *mut c_void,
-    &sbdm_batch_t,
-    *mut f64,
-) -> sbdm_status_t;
-type StateSizeFn = unsafe extern "C" fn(*const c_void, *mut usize) -> sbdm_status_t;
-type SaveFn = unsafe extern "C" fn(*const c_void, *mut c_void, usize) -> sbdm_status_t;
-type LoadFn = unsafe extern "C" fn(*mut c_void, *const c_void, usize) -> sbdm_status_t;
+pub type sbdm_isa_t = i32;
+pub const SBDM_ISA_BEST: sbdm_isa_t = 0;
+pub const SBDM_ISA_PORTABLE: sbdm_isa_t = 1;
+pub const SBDM_ISA_AVX2: sbdm_isa_t = 2;
+pub const SBDM_ISA_AVX512: sbdm_isa_t = 3;
+pub const SBDM_ISA_NEON: sbdm_isa_t = 4;
+pub const SBDM_ISA_AVX512_BF16: sbdm_isa_t = 5;
 
-macro_rules! opaque_structs {
-    ($($name:ident),*) => {$(
-        #[repr(C)]
-        pub struct $name([u8; 0]);
-    )*};
+pub type sbdm_stage_t = i32;
+pub const SBDM_STAGE_TRAINING: sbdm_stage_t = 1;
+pub const SBDM_STAGE_SAMPLING: sbdm_stage_t = 2;
+pub const SBDM_STAGE_SINKHORN: sbdm_stage_t = 3;
+pub const SBDM_STAGE_PLAN: sbdm_stage_t = 4;
+pub const SBDM_STAGE_DISTANCE: sbdm_stage_t = 5;
+pub const SBDM_STAGE_TABLE: sbdm_stage_t = 6;
+
+pub type sbdm_optimizer_t = i32;
+pub const SBDM_OPTIMIZER_DEFAULT: sbdm_optimizer_t = 0;
+pub const SBDM_OPTIMIZER_SOAP: sbdm_optimizer_t = 1;
+pub const SBDM_OPTIMIZER_ADAMW: sbdm_optimizer_t = 2;
+
+pub type sbdm_activation_t = i32;
+pub const SBDM_ACTIVATION_EVEN: sbdm_activation_t = 0;
+pub const SBDM_ACTIVATION_SILU: sbdm_activation_t = 1;
+
+pub type sbdm_type_t = i32;
+pub const SBDM_FLOAT32: sbdm_type_t = 1;
+pub const SBDM_FLOAT64: sbdm_type_t = 2;
+
+pub type sbdm_order_t = i32;
+pub const SBDM_ROW_MAJOR: sbdm_order_t = 0;
+pub const SBDM_COLUMN_MAJOR: sbdm_order_t = 1;
+
+pub type sbdm_transition_t = i32;
+pub const SBDM_TRANSITION_EXACT: sbdm_transition_t = 0;
+pub const SBDM_TRANSITION_EULER_MARUYAMA: sbdm_transition_t = 1;
+
+pub type sbdm_keep_t = i32;
+pub const SBDM_KEEP_END: sbdm_keep_t = 0;
+pub const SBDM_KEEP_PATH: sbdm_keep_t = 1;
+
+pub type sbdm_grid_t = i32;
+pub const SBDM_GRID_DEFAULT: sbdm_grid_t = 0;
+pub const SBDM_GRID_NOISE_LEVEL: sbdm_grid_t = 1;
+pub const SBDM_GRID_UNIFORM: sbdm_grid_t = 2;
+
+pub type sbdm_scheme_t = i32;
+pub const SBDM_SCHEME_SECOND_ORDER_SDE: sbdm_scheme_t = 0;
+pub const SBDM_SCHEME_SECOND_ORDER_ODE: sbdm_scheme_t = 1;
+pub const SBDM_SCHEME_EXPONENTIAL: sbdm_scheme_t = 2;
+pub const SBDM_SCHEME_EULER_MARUYAMA: sbdm_scheme_t = 3;
+pub const SBDM_SCHEME_DEFAULT: sbdm_scheme_t = 4;
+
+pub type sbdm_column_kind_t = i32;
+pub const SBDM_COLUMN_FOUND: sbdm_column_kind_t = 0;
+pub const SBDM_COLUMN_CONTINUOUS: sbdm_column_kind_t = 1;
+pub const SBDM_COLUMN_INTEGER: sbdm_column_kind_t = 2;
+pub const SBDM_COLUMN_CATEGORY: sbdm_column_kind_t = 3;
+pub const SBDM_COLUMN_CONSTANT: sbdm_column_kind_t = 4;
+pub const SBDM_COLUMN_FEW_VALUED: sbdm_column_kind_t = 5;
+pub const SBDM_COLUMN_MIXED: sbdm_column_kind_t = 6;
+pub const SBDM_COLUMN_DERIVED: sbdm_column_kind_t = 7;
+
+pub type sbdm_stop_t = i32;
+pub const SBDM_STOP_NOTHING_TO_LEARN: sbdm_stop_t = 0;
+pub const SBDM_STOP_STEPS: sbdm_stop_t = 1;
+pub const SBDM_STOP_SECONDS: sbdm_stop_t = 2;
+pub const SBDM_STOP_NO_IMPROVEMENT: sbdm_stop_t = 3;
+pub const SBDM_STOP_CANCELLED: sbdm_stop_t = 4;
+
+pub type sbdm_form_t = i32;
+pub const SBDM_FORM_DEFAULT: sbdm_form_t = 0;
+pub const SBDM_FORM_VELOCITY: sbdm_form_t = 1;
+pub const SBDM_FORM_DENOISED: sbdm_form_t = 2;
+pub const SBDM_FORM_NOISE: sbdm_form_t = 3;
+pub const SBDM_FORM_SCORE: sbdm_form_t = 4;
+pub const SBDM_FORM_RELATIVE_SCORE: sbdm_form_t = 5;
+
+pub type sbdm_scaling_t = i32;
+pub const SBDM_SCALING_DEFAULT: sbdm_scaling_t = 0;
+pub const SBDM_SCALING_WHITEN: sbdm_scaling_t = 1;
+pub const SBDM_SCALING_COLUMNS: sbdm_scaling_t = 2;
+pub const SBDM_SCALING_NONE: sbdm_scaling_t = 3;
+
+pub type sbdm_time_draw_t = i32;
+pub const SBDM_TIME_DRAW_ADAPTIVE: sbdm_time_draw_t = 0;
+pub const SBDM_TIME_DRAW_UNIFORM: sbdm_time_draw_t = 1;
+
+pub type sbdm_basis_t = i32;
+pub const SBDM_BASIS_MODEL: sbdm_basis_t = 1;
+pub const SBDM_BASIS_GIVEN_ERROR: sbdm_basis_t = 2;
+pub const SBDM_BASIS_REFERENCE: sbdm_basis_t = 3;
+pub const SBDM_BASIS_DENSITY: sbdm_basis_t = 4;
+
+pub type sinkhorn_side_t = i32;
+pub const SINKHORN_SOURCE: sinkhorn_side_t = 0;
+pub const SINKHORN_TARGET: sinkhorn_side_t = 1;
+
+pub type sinkhorn_method_t = i32;
+pub const SINKHORN_METHOD_ACCELERATED: sinkhorn_method_t = 0;
+pub const SINKHORN_METHOD_PLAIN_EXACT_SOURCE: sinkhorn_method_t = 1;
+pub const SINKHORN_METHOD_PLAIN_EXACT_TARGET: sinkhorn_method_t = 2;
+
+pub type sinkhorn_metric_t = i32;
+pub const SINKHORN_METRIC_SQUARED: sinkhorn_metric_t = 0;
+pub const SINKHORN_METRIC_EUCLIDEAN: sinkhorn_metric_t = 1;
+pub const SINKHORN_METRIC_MANHATTAN: sinkhorn_metric_t = 2;
+pub const SINKHORN_METRIC_COSINE: sinkhorn_metric_t = 3;
+
+pub type dfm_method_t = i32;
+pub const DFM_METHOD_MATCHING: dfm_method_t = 0;
+pub const DFM_METHOD_GAUSSIAN: dfm_method_t = 1;
+pub const DFM_METHOD_POTENTIALS: dfm_method_t = 2;
+
+pub type dfm_coupling_t = i32;
+pub const DFM_COUPLING_ENTROPIC: dfm_coupling_t = 0;
+pub const DFM_COUPLING_INDEPENDENT: dfm_coupling_t = 1;
+pub const DFM_COUPLING_PAIRED: dfm_coupling_t = 2;
+
+pub type dfm_direction_t = i32;
+pub const DFM_FORWARD: dfm_direction_t = 0;
+pub const DFM_BACKWARD: dfm_direction_t = 1;
+
+pub type dfm_round_t = i32;
+pub const DFM_ROUND_ALTERNATING: dfm_round_t = 0;
+pub const DFM_ROUND_FORWARD_ONLY: dfm_round_t = 1;
+
+pub type sbdm_file_kind_t = i32;
+pub const SBDM_FILE_MODEL: sbdm_file_kind_t = 1;
+pub const SBDM_FILE_PLAN: sbdm_file_kind_t = 2;
+
+pub type sbdm_reduce_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, *mut f64, i64) -> sbdm_status_t>;
+
+pub type sbdm_progress_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const sbdm_progress_t) -> i32>;
+
+pub type sinkhorn_tile_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const sbdm_input_t, *const sbdm_input_t, *const sbdm_output_t) -> sbdm_status_t>;
+
+pub type sinkhorn_tile_gradient_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, sinkhorn_side_t, *const sbdm_input_t, *const sbdm_input_t, *const sbdm_input_t, *const sbdm_output_t) -> sbdm_status_t>;
+
+pub type dfm_draw_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, i64, *const sbdm_output_t, *const sbdm_output_t) -> sbdm_status_t>;
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_context_options_t {
+    pub size: usize,
+    pub threads: i32,
+    pub isa: sbdm_isa_t,
+    pub allocate: Option<unsafe extern "C" fn(*mut std::ffi::c_void, usize, usize) -> *mut std::ffi::c_void>,
+    pub release: Option<unsafe extern "C" fn(*mut std::ffi::c_void, *mut std::ffi::c_void)>,
+    pub allocator_data: *mut std::ffi::c_void,
 }
 
-opaque_structs!(sbdm_context_t, sbdm_model_t, dfm_plan_t, sinkhorn_t);
-
-/// Declares the structs, and lists their layouts so that none escapes the test.
-macro_rules! c_structs {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {
-        $(
-            #[repr(C)]
-            #[derive(Clone, Copy)]
-            pub struct $name {
-                $(pub $field: $type,)*
-            }
-
-            impl Default for $name {
-                fn default() -> Self {
-                    // SAFETY: every field is a number or a pointer that may be NULL.
-                    unsafe { std::mem::zeroed() }
-                }
-            }
-        )*
-
-        #[cfg(test)]
-        pub fn layouts() -> Vec<super::layout::Layout> {
-            vec![$({
-                let value = $name::default();
-                super::layout::Layout::of(stringify!($name), &value)
-                    $(.field(stringify!($field), &value.$field))*
-            }),*]
-        }
-    };
+impl Default for sbdm_context_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
 }
 
-c_structs! {
-    sbdm_input_t {
-        data: *const c_void,
-        rows: i64,
-        columns: i64,
-        stride: i64,
-        r#type: i32,
-        order: i32,
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_progress_t {
+    pub size: usize,
+    pub stage: sbdm_stage_t,
+    pub reserved: i32,
+    pub done: i64,
+    pub fraction: f64,
+    pub error: f64,
+}
+
+impl Default for sbdm_progress_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_output_t {
-        data: *mut c_void,
-        rows: i64,
-        columns: i64,
-        stride: i64,
-        r#type: i32,
-        order: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_shape_t {
+    pub size: usize,
+    pub inputs: i64,
+    pub conditions: i64,
+    pub outputs: i64,
+    pub batch_rows: i64,
+    pub training_rows: i64,
+    pub seed: u64,
+    pub indicators: i64,
+    pub steps: i64,
+}
+
+impl Default for sbdm_shape_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_context_options_t {
-        size: usize,
-        threads: i32,
-        isa: i32,
-        allocate: *const c_void,
-        release: *const c_void,
-        allocator_data: *mut c_void,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_batch_t {
+    pub size: usize,
+    pub rows: i64,
+    pub input_columns: i64,
+    pub condition_columns: i64,
+    pub output_columns: i64,
+    pub times: *const f32,
+    pub inputs: *const f32,
+    pub conditions: *const f32,
+    pub outputs: *mut f32,
+    pub scratch: *mut std::ffi::c_void,
+    pub targets: *const f32,
+    pub weights: *const f32,
+    pub weight_columns: i64,
+    pub budget_spent: f64,
+    pub cotangents: *const f32,
+    pub input_gradients: *mut f32,
+    pub row_loss: Option<unsafe extern "C" fn(*const std::ffi::c_void, *const f32, *const f32, *mut f32) -> f32>,
+    pub loss_user: *const std::ffi::c_void,
+    pub context: *mut sbdm_context_t,
+    pub rough: i64,
+}
+
+impl Default for sbdm_batch_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_progress_t {
-        size: usize,
-        stage: i32,
-        reserved: i32,
-        done: i64,
-        fraction: f64,
-        error: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_approximator_t {
+    pub size: usize,
+    pub user: *mut std::ffi::c_void,
+    pub concurrent: i32,
+    pub reserved: i32,
+    pub evaluate: Option<unsafe extern "C" fn(*const std::ffi::c_void, *const sbdm_batch_t) -> sbdm_status_t>,
+    pub create: Option<unsafe extern "C" fn(*mut sbdm_context_t, *mut std::ffi::c_void, *const sbdm_shape_t, *mut *mut std::ffi::c_void) -> sbdm_status_t>,
+    pub destroy: Option<unsafe extern "C" fn(*mut std::ffi::c_void)>,
+    pub scratch_size: Option<unsafe extern "C" fn(*const std::ffi::c_void, i64, *mut usize) -> sbdm_status_t>,
+    pub train_step: Option<unsafe extern "C" fn(*mut sbdm_context_t, *mut std::ffi::c_void, *const sbdm_batch_t, *mut f64) -> sbdm_status_t>,
+    pub input_gradient: Option<unsafe extern "C" fn(*const std::ffi::c_void, *const sbdm_batch_t) -> sbdm_status_t>,
+    pub state_size: Option<unsafe extern "C" fn(*const std::ffi::c_void, *mut usize) -> sbdm_status_t>,
+    pub save: Option<unsafe extern "C" fn(*const std::ffi::c_void, *mut std::ffi::c_void, usize) -> sbdm_status_t>,
+    pub load: Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const std::ffi::c_void, usize) -> sbdm_status_t>,
+}
+
+impl Default for sbdm_approximator_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_shape_t {
-        size: usize,
-        inputs: i64,
-        conditions: i64,
-        outputs: i64,
-        batch_rows: i64,
-        training_rows: i64,
-        seed: u64,
-        indicators: i64,
-        steps: i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_network_options_t {
+    pub size: usize,
+    pub width: i32,
+    pub blocks: i32,
+    pub learning_rate: f64,
+    pub weight_decay: f64,
+    pub averaging: f64,
+    pub explicit_zeros: i64,
+    pub optimizer: sbdm_optimizer_t,
+    pub activation: sbdm_activation_t,
+}
+
+impl Default for sbdm_network_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_batch_t {
-        size: usize,
-        rows: i64,
-        input_columns: i64,
-        condition_columns: i64,
-        output_columns: i64,
-        times: *const f32,
-        inputs: *const f32,
-        conditions: *const f32,
-        outputs: *mut f32,
-        scratch: *mut c_void,
-        targets: *const f32,
-        weights: *const f32,
-        weight_columns: i64,
-        budget_spent: f64,
-        cotangents: *const f32,
-        input_gradients: *mut f32,
-        row_loss: *const c_void,
-        loss_user: *const c_void,
-        context: *mut sbdm_context_t,
-        rough: i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_input_t {
+    pub data: *const std::ffi::c_void,
+    pub rows: i64,
+    pub columns: i64,
+    pub stride: i64,
+    pub r#type: sbdm_type_t,
+    pub order: i32,
+}
+
+impl Default for sbdm_input_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        zeroed
     }
-    sbdm_approximator_t {
-        size: usize,
-        user: *mut c_void,
-        concurrent: i32,
-        reserved: i32,
-        evaluate: Option<BatchFn>,
-        create: Option<CreateFn>,
-        destroy: Option<DestroyFn>,
-        scratch_size: *const c_void,
-        train_step: Option<TrainStepFn>,
-        input_gradient: Option<BatchFn>,
-        state_size: Option<StateSizeFn>,
-        save: Option<SaveFn>,
-        load: Option<LoadFn>,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_output_t {
+    pub data: *mut std::ffi::c_void,
+    pub rows: i64,
+    pub columns: i64,
+    pub stride: i64,
+    pub r#type: sbdm_type_t,
+    pub order: i32,
+}
+
+impl Default for sbdm_output_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        zeroed
     }
-    sbdm_network_options_t {
-        size: usize,
-        width: i32,
-        blocks: i32,
-        learning_rate: f64,
-        weight_decay: f64,
-        averaging: f64,
-        explicit_zeros: i64,
-        optimizer: i32,
-        activation: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_process_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub transition: sbdm_transition_t,
+    pub keep: sbdm_keep_t,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_process_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_column_t {
-        size: usize,
-        index: i64,
-        kind: i32,
-        gaps: i32,
-        lower: f64,
-        upper: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_step_t {
+    pub time: f64,
+    pub state: f64,
+    pub field: f64,
+    pub previous_field: f64,
+    pub noise: f64,
+}
+
+impl Default for sbdm_step_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        zeroed
     }
-    sbdm_rows_t {
-        size: usize,
-        count: i64,
-        weights: *const sbdm_input_t,
-        groups: *const i64,
-        held_out: *const u8,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_field_batch_t {
+    pub size: usize,
+    pub first_row: i64,
+    pub rows: i64,
+    pub columns: i64,
+    pub time: f64,
+    pub points: *const f32,
+    pub values: *mut f32,
+}
+
+impl Default for sbdm_field_batch_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_quality_t {
-        size: usize,
-        rows: i64,
-        worst_column: i64,
-        worst_distance: f64,
-        real_worst_distance: f64,
-        dependence_error: f64,
-        real_dependence_error: f64,
-        independent_dependence_error: f64,
-        near_copies: f64,
-        real_near_copies: f64,
-        learned_nothing: i32,
-        still_improving: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_field_t {
+    pub size: usize,
+    pub evaluate: Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const sbdm_field_batch_t) -> sbdm_status_t>,
+    pub user: *mut std::ffi::c_void,
+    pub concurrent: i32,
+    pub reserved: i32,
+}
+
+impl Default for sbdm_field_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_column_report_t {
-        size: usize,
-        kind: i32,
-        gaps: i32,
-        levels: i64,
-        modes: i64,
-        lower: f64,
-        upper: f64,
-        step: f64,
-        distance: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_sampler_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub keep: sbdm_keep_t,
+    pub reserved: i32,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_sampler_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_training_options_t {
-        size: usize,
-        seed: u64,
-        steps: i64,
-        seconds: f64,
-        batch_rows: i64,
-        validation_share: f64,
-        patience: f64,
-        explicit_zeros: i64,
-        rows: *const sbdm_rows_t,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_column_t {
+    pub size: usize,
+    pub index: i64,
+    pub kind: sbdm_column_kind_t,
+    pub gaps: i32,
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl Default for sbdm_column_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_training_report_t {
-        size: usize,
-        stop: i32,
-        reserved: i32,
-        steps: i64,
-        best_step: i64,
-        checkpoints: i64,
-        training_rows: i64,
-        validation_rows: i64,
-        first_loss: f64,
-        best_loss: f64,
-        seconds: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_rows_t {
+    pub size: usize,
+    pub count: i64,
+    pub weights: *const sbdm_input_t,
+    pub groups: *const i64,
+    pub held_out: *const u8,
+}
+
+impl Default for sbdm_rows_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_domain_t {
-        lower: f64,
-        upper: f64,
-        integer: i32,
-        reserved: i32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_quality_t {
+    pub size: usize,
+    pub rows: i64,
+    pub worst_column: i64,
+    pub worst_distance: f64,
+    pub real_worst_distance: f64,
+    pub dependence_error: f64,
+    pub real_dependence_error: f64,
+    pub independent_dependence_error: f64,
+    pub near_copies: f64,
+    pub real_near_copies: f64,
+    pub learned_nothing: i32,
+    pub still_improving: i32,
+}
+
+impl Default for sbdm_quality_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_model_options_t {
-        size: usize,
-        network: *const sbdm_network_options_t,
-        approximator: *const sbdm_approximator_t,
-        form: i32,
-        scaling: i32,
-        horizon: f64,
-        last_time: f64,
-        time_draw: i32,
-        reserved: i32,
-        training_times: *const f64,
-        training_time_count: i64,
-        domains: *const sbdm_domain_t,
-        domain_count: i64,
-        columns: *const sbdm_column_t,
-        column_count: i64,
-        condition_columns: *const sbdm_column_t,
-        condition_column_count: i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_column_report_t {
+    pub size: usize,
+    pub kind: sbdm_column_kind_t,
+    pub gaps: i32,
+    pub levels: i64,
+    pub modes: i64,
+    pub lower: f64,
+    pub upper: f64,
+    pub step: f64,
+    pub distance: f64,
+}
+
+impl Default for sbdm_column_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_sample_options_t {
-        size: usize,
-        seed: u64,
-        first_sample: i64,
-        steps: i64,
-        scheme: i32,
-        grid: i32,
-        times: *const f64,
-        keep: i32,
-        reserved: i32,
-        explicit_zeros: i64,
-        time_count: i64,
-        start: *const sbdm_input_t,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_training_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub steps: i64,
+    pub seconds: f64,
+    pub batch_rows: i64,
+    pub validation_share: f64,
+    pub patience: f64,
+    pub explicit_zeros: i64,
+    pub rows: *const sbdm_rows_t,
+}
+
+impl Default for sbdm_training_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sbdm_flow_options_t {
-        size: usize,
-        seed: u64,
-        first_sample: i64,
-        tolerance: f64,
-        probes: i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_training_report_t {
+    pub size: usize,
+    pub stop: sbdm_stop_t,
+    pub reserved: i32,
+    pub steps: i64,
+    pub best_step: i64,
+    pub checkpoints: i64,
+    pub training_rows: i64,
+    pub validation_rows: i64,
+    pub first_loss: f64,
+    pub best_loss: f64,
+    pub seconds: f64,
+}
+
+impl Default for sbdm_training_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    dfm_plan_options_t {
-        size: usize,
-        sigma: *const f64,
-        network: *const sbdm_network_options_t,
-        approximator: *const sbdm_approximator_t,
-        sinkhorn: *const sinkhorn_options_t,
-        method: i32,
-        coupling: i32,
-        both_directions: i32,
-        save_points: i32,
-        growth: i32,
-        keep_pairs: i32,
-        growth_penalty: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_domain_t {
+    pub lower: f64,
+    pub upper: f64,
+    pub integer: i32,
+    pub reserved: i32,
+}
+
+impl Default for sbdm_domain_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        zeroed
     }
-    dfm_report_t {
-        size: usize,
-        columns: i64,
-        rounds: i64,
-        has_backward: i32,
-        reserved: i32,
-        sigma: f64,
-        coupling_error: f64,
-        partners: f64,
-        target_distance: f64,
-        gaussian_distance: f64,
-        times: i64,
-        worst_segment: i64,
-        labels: i64,
-        condition_columns: i64,
-        wild_rows: i64,
-        growth_penalty: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_model_options_t {
+    pub size: usize,
+    pub network: *const sbdm_network_options_t,
+    pub approximator: *const sbdm_approximator_t,
+    pub form: sbdm_form_t,
+    pub scaling: sbdm_scaling_t,
+    pub horizon: f64,
+    pub last_time: f64,
+    pub time_draw: sbdm_time_draw_t,
+    pub reserved: i32,
+    pub training_times: *const f64,
+    pub training_time_count: i64,
+    pub domains: *const sbdm_domain_t,
+    pub domain_count: i64,
+    pub columns: *const sbdm_column_t,
+    pub column_count: i64,
+    pub condition_columns: *const sbdm_column_t,
+    pub condition_column_count: i64,
+}
+
+impl Default for sbdm_model_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    dfm_round_report_t {
-        size: usize,
-        coupling_change: f64,
-        marginal_change: f64,
-        target_distance: f64,
-        source_distance: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_sample_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub steps: i64,
+    pub scheme: sbdm_scheme_t,
+    pub grid: sbdm_grid_t,
+    pub times: *const f64,
+    pub keep: sbdm_keep_t,
+    pub reserved: i32,
+    pub explicit_zeros: i64,
+    pub time_count: i64,
+    pub start: *const sbdm_input_t,
+}
+
+impl Default for sbdm_sample_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    dfm_transport_options_t {
-        size: usize,
-        seed: u64,
-        first_sample: i64,
-        draws: i64,
-        steps: i64,
-        times: *const f64,
-        time_count: i64,
-        keep: i32,
-        deterministic: i32,
-        energy: *const sbdm_output_t,
-        explicit_zeros: i64,
-        labels: *const sbdm_input_t,
-        conditions: *const sbdm_input_t,
-        weights: *const sbdm_output_t,
-        growth_rates: *const sbdm_output_t,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_budget_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub draws: i64,
+    pub reference: *const sbdm_approximator_t,
+    pub score_error: f64,
+    pub explicit_zeros: i64,
+    pub sampling: *mut sbdm_sample_options_t,
+}
+
+impl Default for sbdm_budget_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sinkhorn_options_t {
-        size: usize,
-        tolerance: f64,
-        max_iterations: i64,
-        source_penalty: f64,
-        target_penalty: f64,
-        memory_bytes: i64,
-        method: i32,
-        relative_epsilon: i32,
-        warm_start: i32,
-        metric: i32,
-        initial_target_potential: *const sbdm_input_t,
-        explicit_zeros: i64,
-        cost: *const c_void,
-        gap: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_budget_t {
+    pub size: usize,
+    pub basis: sbdm_basis_t,
+    pub reserved: i32,
+    pub steps: i64,
+    pub horizon: f64,
+    pub end_time: f64,
+    pub entropy: f64,
+    pub fisher_information: f64,
+    pub start_term: f64,
+    pub score_term: f64,
+    pub steps_term: f64,
+    pub known_total: f64,
+    pub standard_error: f64,
+    pub total: f64,
+    pub default_steps: i64,
+    pub default_error: f64,
+}
+
+impl Default for sbdm_budget_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
-    sinkhorn_result_t {
-        size: usize,
-        source_count: i64,
-        target_count: i64,
-        columns: i64,
-        iterations: i64,
-        epsilon: f64,
-        tolerance: f64,
-        marginal_error: f64,
-        transport_cost: f64,
-        objective: f64,
-        mass: f64,
-        lower_bound: f64,
-        upper_bound: f64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_calibration_t {
+    pub size: usize,
+    pub worst_column: i64,
+    pub worst_distance: f64,
+    pub p_value: f64,
+    pub coverage_50: f64,
+    pub coverage_90: f64,
+    pub explained: f64,
+}
+
+impl Default for sbdm_calibration_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_cost_t {
+    pub size: usize,
+    pub tile: sinkhorn_tile_fn,
+    pub gradient: sinkhorn_tile_gradient_fn,
+    pub user: *mut std::ffi::c_void,
+    pub concurrent: i32,
+    pub reserved: i32,
+}
+
+impl Default for sinkhorn_cost_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_options_t {
+    pub size: usize,
+    pub tolerance: f64,
+    pub max_iterations: i64,
+    pub source_penalty: f64,
+    pub target_penalty: f64,
+    pub memory_bytes: i64,
+    pub method: sinkhorn_method_t,
+    pub relative_epsilon: i32,
+    pub warm_start: i32,
+    pub metric: sinkhorn_metric_t,
+    pub initial_target_potential: *const sbdm_input_t,
+    pub explicit_zeros: i64,
+    pub cost: *const sinkhorn_cost_t,
+    pub gap: f64,
+}
+
+impl Default for sinkhorn_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_grid_t {
+    pub size: usize,
+    pub axes: i64,
+    pub cells: [i64; 3],
+    pub spacings: [f64; 3],
+}
+
+impl Default for sinkhorn_grid_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_result_t {
+    pub size: usize,
+    pub source_count: i64,
+    pub target_count: i64,
+    pub columns: i64,
+    pub iterations: i64,
+    pub epsilon: f64,
+    pub tolerance: f64,
+    pub marginal_error: f64,
+    pub transport_cost: f64,
+    pub objective: f64,
+    pub mass: f64,
+    pub lower_bound: f64,
+    pub upper_bound: f64,
+}
+
+impl Default for sinkhorn_result_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_barycentre_options_t {
+    pub size: usize,
+    pub weights: *const sbdm_input_t,
+    pub tolerance: f64,
+    pub max_iterations: i64,
+    pub debias: i32,
+    pub reserved: i32,
+}
+
+impl Default for sinkhorn_barycentre_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_plan_options_t {
+    pub size: usize,
+    pub sigma: *const f64,
+    pub network: *const sbdm_network_options_t,
+    pub approximator: *const sbdm_approximator_t,
+    pub sinkhorn: *const sinkhorn_options_t,
+    pub method: dfm_method_t,
+    pub coupling: dfm_coupling_t,
+    pub both_directions: i32,
+    pub save_points: i32,
+    pub growth: i32,
+    pub keep_pairs: i32,
+    pub growth_penalty: f64,
+}
+
+impl Default for dfm_plan_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_course_t {
+    pub size: usize,
+    pub points: *const sbdm_input_t,
+    pub times: *const sbdm_input_t,
+    pub labels: *const sbdm_input_t,
+    pub conditions: *const sbdm_input_t,
+    pub totals: *const sbdm_input_t,
+}
+
+impl Default for dfm_course_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_report_t {
+    pub size: usize,
+    pub columns: i64,
+    pub rounds: i64,
+    pub has_backward: i32,
+    pub reserved: i32,
+    pub sigma: f64,
+    pub coupling_error: f64,
+    pub partners: f64,
+    pub target_distance: f64,
+    pub gaussian_distance: f64,
+    pub times: i64,
+    pub worst_segment: i64,
+    pub labels: i64,
+    pub condition_columns: i64,
+    pub wild_rows: i64,
+    pub growth_penalty: f64,
+}
+
+impl Default for dfm_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_round_report_t {
+    pub size: usize,
+    pub coupling_change: f64,
+    pub marginal_change: f64,
+    pub target_distance: f64,
+    pub source_distance: f64,
+}
+
+impl Default for dfm_round_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_transport_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub draws: i64,
+    pub steps: i64,
+    pub times: *const f64,
+    pub time_count: i64,
+    pub keep: sbdm_keep_t,
+    pub deterministic: i32,
+    pub energy: *const sbdm_output_t,
+    pub explicit_zeros: i64,
+    pub labels: *const sbdm_input_t,
+    pub conditions: *const sbdm_input_t,
+    pub weights: *const sbdm_output_t,
+    pub growth_rates: *const sbdm_output_t,
+}
+
+impl Default for dfm_transport_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_potential_batch_t {
+    pub size: usize,
+    pub first_row: i64,
+    pub rows: i64,
+    pub columns: i64,
+    pub points: *const f64,
+    pub potentials: *mut f64,
+    pub gradients: *mut f64,
+}
+
+impl Default for sbdm_potential_batch_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_potential_t {
+    pub size: usize,
+    pub evaluate: Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const sbdm_potential_batch_t) -> sbdm_status_t>,
+    pub user: *mut std::ffi::c_void,
+    pub concurrent: i32,
+    pub reserved: i32,
+}
+
+impl Default for sbdm_potential_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_langevin_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub warm_up: i64,
+    pub thinning: i64,
+    pub step_size: f64,
+    pub acceptance: f64,
+    pub unadjusted: i32,
+    pub reserved: i32,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_langevin_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_langevin_report_t {
+    pub size: usize,
+    pub step_size: f64,
+    pub acceptance: f64,
+    pub r_hat: f64,
+    pub impossible_moves: i64,
+}
+
+impl Default for sbdm_langevin_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_flow_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub tolerance: f64,
+    pub probes: i64,
+}
+
+impl Default for sbdm_flow_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_mixture_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub components: i64,
+    pub max_iterations: i64,
+    pub tolerance: f64,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_mixture_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_noise_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub stream: i32,
+    pub step: i32,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_noise_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
     }
 }

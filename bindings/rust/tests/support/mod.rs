@@ -60,9 +60,7 @@ pub fn draw(
     options: &SampleOptions,
     rows: usize,
 ) -> Result<Vec<f64>> {
-    let mut samples = vec![0.0; rows];
-    model.sample(context, None, options, MatrixMut::vector(&mut samples))?;
-    Ok(samples)
+    Ok(model.sample(context, None, options, rows)?.into_values())
 }
 
 pub fn transport(
@@ -101,4 +99,20 @@ pub fn assert_fails<T>(result: Result<T>, status: Status, words: &str) {
     let error = result.err().expect("the call succeeded");
     assert_eq!(error.status(), status, "{error}");
     assert!(error.message().contains(words), "{error}");
+}
+
+#[track_caller]
+pub fn assert_all_near(actual: &[f64], expected: &[f64], tolerance: f64) {
+    assert_eq!(actual.len(), expected.len());
+    for (&actual, &expected) in actual.iter().zip(expected) {
+        assert_near(actual, expected, tolerance);
+    }
+}
+
+pub fn normals(seed: u64, rows: usize, columns: usize) -> Array {
+    let options = NoiseOptions {
+        seed,
+        ..Default::default()
+    };
+    normal_noise(&mut context(), &options, (rows, columns)).unwrap()
 }

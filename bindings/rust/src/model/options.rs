@@ -1,24 +1,25 @@
 //! The options of a model and of its calls. Data is noised to X_t = a X_0 + s Z, with a = e^−t and
 //! s = √(1 − a²).
 
-use crate::convert::{c_enum, c_options, optional_array, optional_pointer, Convert};
-use crate::{ffi, ApproximatorClass, Column, NetworkOptions};
+use crate::convert::{c_enum, c_options, optional_array, readable, Convert};
+use crate::matrix::View;
+use crate::{ffi, ApproximatorClass, Array, Column, Grid, Keep, NetworkOptions, Scheme};
 
 c_enum! {
     /// What the approximator returns at X_t = a X_0 + s Z = y, with D the mean of X_0 given y.
     Form {
         /// Velocity to be trained, and the relative score if pretrained.
-        Default = 0,
+        Default = SBDM_FORM_DEFAULT,
         /// (D − a y)/s
-        Velocity = 1,
+        Velocity = SBDM_FORM_VELOCITY,
         /// D
-        Denoised = 2,
+        Denoised = SBDM_FORM_DENOISED,
         /// (y − a D)/s
-        Noise = 3,
+        Noise = SBDM_FORM_NOISE,
         /// ∇log p_t
-        Score = 4,
+        Score = SBDM_FORM_SCORE,
         /// 2∇log p_t + 2y
-        RelativeScore = 5,
+        RelativeScore = SBDM_FORM_RELATIVE_SCORE,
     }
 }
 
@@ -26,13 +27,13 @@ c_enum! {
     /// How a fit maps the data's units to the model's. Samples come back in the data's.
     Scaling {
         /// Whitens up to 2048 columns, and maps by column beyond that.
-        Default = 0,
+        Default = SBDM_SCALING_DEFAULT,
         /// Maps by column, takes out the linear trend in the condition, and decorrelates.
-        Whiten = 1,
+        Whiten = SBDM_SCALING_WHITEN,
         /// Finds rules and kinds, and gives each number a normal law.
-        Columns = 2,
+        Columns = SBDM_SCALING_COLUMNS,
         /// Finds nothing. Declared bounds and whole numbers clamp and round.
-        None = 3,
+        None = SBDM_SCALING_NONE,
     }
 }
 
@@ -40,9 +41,9 @@ c_enum! {
     /// How training draws its noising times.
     TimeDraw {
         /// Favours the noise levels at which the data has structure.
-        Adaptive = 0,
+        Adaptive = SBDM_TIME_DRAW_ADAPTIVE,
         /// Uniform between the last time and the horizon.
-        Uniform = 1,
+        Uniform = SBDM_TIME_DRAW_UNIFORM,
     }
 }
 
@@ -100,6 +101,28 @@ c_options! {
 }
 
 impl ModelOptions {
+    /// All but the approximator. `raw` must be as a live model filled it.
+    pub(crate) unsafe fn from_raw(raw: &ffi::sbdm_model_options_t) -> Self {
+        let columns = |raw: &[_]| raw.iter().map(Column::from_raw).collect();
+        // SAFETY: the caller's promise.
+        unsafe {
+            Self {
+                network: raw
+                    .network
+                    .as_ref()
+                    .map(NetworkOptions::from_raw_values)
+                    .unwrap_or_default(),
+                training_times: readable(raw.training_times, raw.training_time_count).to_vec(),
+                columns: columns(readable(raw.columns, raw.column_count)),
+                condition_columns: columns(readable(
+                    raw.condition_columns,
+                    raw.condition_column_count,
+                )),
+                ..Self::from_raw_values(raw)
+            }
+        }
+    }
+
     /// The pointers in the C struct last for as long as `body` runs.
     pub(crate) fn with_raw<T>(&self, body: impl FnOnce(&ffi::sbdm_model_options_t) -> T) -> T {
         let network = self.network.raw_values();
@@ -108,50 +131,12 @@ impl ModelOptions {
         let conditions: Vec<_> = self.condition_columns.iter().map(Column::raw).collect();
         let mut raw = self.raw_values();
         raw.network = &network;
-        raw.approximator = optional_pointer(self.approximator.as_ref().map(|class| class.slots()));
+        raw.approximator = ApproximatorClass::slots(self.approximator.as_ref());
         (raw.training_times, raw.training_time_count) = optional_array(&self.training_times);
         (raw.domains, raw.domain_count) = optional_array(&domains);
         (raw.columns, raw.column_count) = optional_array(&columns);
         (raw.condition_columns, raw.condition_column_count) = optional_array(&conditions);
         body(&raw)
-    }
-}
-
-c_enum! {
-    /// A way to undo the noising, with one evaluation a step.
-    Scheme {
-        /// Second order, with noise.
-        SecondOrderSde = 0,
-        /// Second order, on the probability flow.
-        SecondOrderOde = 1,
-        /// Freezes the relative score over a step, and solves the rest exactly.
-        Exponential = 2,
-        /// First order.
-        EulerMaruyama = 3,
-        /// The second-order SDE, unless the model has its own sampler and nothing else is named.
-        Default = 4,
-    }
-}
-
-c_enum! {
-    /// A grid of noising times, from the horizon to 0.
-    Grid {
-        /// The energy grid for a fitted model's exponential scheme, and otherwise by noise level.
-        Default = 0,
-        /// Uniform in the seventh root of the noise level.
-        NoiseLevel = 1,
-        /// Uniform in time.
-        Uniform = 2,
-    }
-}
-
-c_enum! {
-    /// The rows to write for each sample.
-    Keep {
-        /// The last alone.
-        End = 0,
-        /// One for each time, the start included.
-        Path = 1,
     }
 }
 
@@ -174,23 +159,27 @@ c_options! {
     by_pointer {
         /// Unless empty, decreasing noising times in place of `steps` and `grid`.
         times: Vec<f64>,
+        /// In place of noise: a row for each sample, as a path has it at the first time.
+        start: Option<Array>,
     }
 }
 
 impl SampleOptions {
-    /// The result points into `self`.
-    pub(crate) fn raw(&self) -> ffi::sbdm_sample_options_t {
+    /// The pointers in the C struct last for as long as `body` runs.
+    pub(crate) fn with_raw<T>(&self, body: impl FnOnce(&ffi::sbdm_sample_options_t) -> T) -> T {
+        let start = self.start.as_ref().map(Array::view);
         let mut raw = self.raw_values();
+        raw.start = start.raw();
         if !self.times.is_empty() {
             raw.steps = 0;
             (raw.times, raw.time_count) = optional_array(&self.times);
         }
-        raw
+        body(&raw)
     }
 }
 
 c_options! {
-    /// Options for [`Model::log_density`](crate::Model::log_density).
+    /// Options for [`Model::log_density`](crate::Model::log_density), and for the maps to and from noise.
     FlowOptions(sbdm_flow_options_t, sbdm_flow_options_init) {
         /// For the probes.
         seed: u64,

@@ -7,33 +7,33 @@ c_enum! {
     /// Where the drift comes from.
     PlanMethod {
         /// The Gaussian bridge, plus a learned correction.
-        Matching = 0,
+        Matching = DFM_METHOD_MATCHING,
         /// The closed form between Gaussians with the data's moments. It needs no training.
-        Gaussian = 1,
+        Gaussian = DFM_METHOD_GAUSSIAN,
         /// Sinkhorn's potentials. It needs no training, and every path ends on a given point.
-        Potentials = 2,
+        Potentials = DFM_METHOD_POTENTIALS,
     }
 }
 
 c_enum! {
     /// How matching pairs the two populations.
     Coupling {
-        /// By entropic transport of all the data, at ε = 2σ².
-        Entropic = 0,
+        /// By entropic transport of all the data, at ε = 2σ² times the segment's duration.
+        Entropic = DFM_COUPLING_ENTROPIC,
         /// At random.
-        Independent = 1,
+        Independent = DFM_COUPLING_INDEPENDENT,
         /// Row by row.
-        Paired = 2,
+        Paired = DFM_COUPLING_PAIRED,
     }
 }
 
 c_enum! {
     /// The way that time runs.
-    Direction {
+    closed Direction {
         /// From the source to the target.
-        Forward = 0,
+        Forward = DFM_FORWARD,
         /// From the target to the source.
-        Backward = 1,
+        Backward = DFM_BACKWARD,
     }
 }
 
@@ -41,9 +41,9 @@ c_enum! {
     /// The kind of round that [`Plan::refine`](crate::Plan::refine) makes.
     Round {
         /// Backward and then forward, each from real data. It gives both directions.
-        Alternating = 0,
+        Alternating = DFM_ROUND_ALTERNATING,
         /// Errors pile up at the target.
-        ForwardOnly = 1,
+        ForwardOnly = DFM_ROUND_FORWARD_ONLY,
     }
 }
 
@@ -56,9 +56,18 @@ c_options! {
         coupling: Coupling,
         /// Has your own approximator learn the backward drift too. The built-in network always does.
         both_directions: bool,
+        /// Puts the points in the plan's file, so that it can be refined after loading.
+        save_points: bool,
+        /// Lets mass grow and die on the way. It needs matching, and the entropic coupling.
+        growth: bool,
+        /// Sends a point where its own partner went. It needs matching, and paired data.
+        keep_pairs: bool,
+        /// ρ, as a share of the mean squared distance between two populations. 0 chooses.
+        growth_penalty: f64,
     }
     by_pointer {
-        /// σ in the data's units. With `None`, σ² is a tenth of the mean variance of a column.
+        /// σ in the data's units. With `None`, the longest segment's noise has a tenth of the mean
+        /// variance of a column.
         sigma: Option<f64>,
         /// For the built-in network.
         network: NetworkOptions,
@@ -70,13 +79,34 @@ c_options! {
 }
 
 impl PlanOptions {
+    /// All but the approximator. `raw` must be as a live plan filled it.
+    pub(crate) unsafe fn from_raw(raw: &ffi::dfm_plan_options_t) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe {
+            Self {
+                sigma: raw.sigma.as_ref().copied(),
+                network: raw
+                    .network
+                    .as_ref()
+                    .map(NetworkOptions::from_raw_values)
+                    .unwrap_or_default(),
+                sinkhorn: raw
+                    .sinkhorn
+                    .as_ref()
+                    .map(SinkhornOptions::from_raw_values)
+                    .unwrap_or_default(),
+                ..Self::from_raw_values(raw)
+            }
+        }
+    }
+
     /// The pointers in the C struct last for as long as `body` runs.
     pub(crate) fn with_raw<T>(&self, body: impl FnOnce(&ffi::dfm_plan_options_t) -> T) -> T {
         let network = self.network.raw_values();
         let mut raw = self.raw_values();
         raw.sigma = optional_pointer(self.sigma.as_ref());
         raw.network = &network;
-        raw.approximator = optional_pointer(self.approximator.as_ref().map(|class| class.slots()));
+        raw.approximator = ApproximatorClass::slots(self.approximator.as_ref());
         self.sinkhorn.with_raw(|sinkhorn| {
             raw.sinkhorn = sinkhorn;
             body(&raw)
@@ -93,7 +123,7 @@ c_options! {
         first_sample: usize,
         /// For each point.
         draws: usize,
-        /// Over all the time from 0 to 1.
+        /// Over a whole segment.
         steps: usize,
         /// A path has a row for each of `times`.
         keep: Keep,
@@ -101,7 +131,7 @@ c_options! {
         deterministic: bool,
     }
     by_pointer {
-        /// Increasing to go forward, or decreasing to go backward. Empty is from 0 to 1.
+        /// Increasing to go forward, or decreasing to go backward. Empty is all the way forward.
         times: Vec<f64>,
     }
 }
@@ -134,6 +164,18 @@ c_report! {
         target_distance: f64,
         /// The same for the Gaussian bridge.
         gaussian_distance: f64,
+        /// Of the populations, so one more than the segments.
+        times: usize,
+        /// The segment that the errors and distances are of.
+        worst_segment: usize,
+        /// Distinct ones.
+        labels: usize,
+        /// The width of a condition.
+        condition_columns: usize,
+        /// Rows that lay so far out that they were left out.
+        wild_rows: usize,
+        /// 0 without growth.
+        growth_penalty: f64,
     }
 }
 

@@ -1,10 +1,13 @@
 //! The traits for a user's own approximator.
 
-use crate::convert::c_report;
+mod class;
+mod network;
 
-/// What an approximator returns. An error or a panic ends the running call with
-/// [`Status::CallbackFailed`](crate::Status::CallbackFailed), and its text is in the message.
-pub type CallbackResult<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub use class::ApproximatorClass;
+pub use network::Network;
+
+use crate::convert::c_report;
+use crate::CallbackResult;
 
 c_report! {
     /// The problem that an instance is made for.
@@ -21,6 +24,26 @@ c_report! {
         training_rows: usize,
         /// For the initial weights.
         seed: u64,
+        /// How many inputs are one-hot, which makes rows easy to learn by heart.
+        indicators: usize,
+        /// About how many steps training will take, as a hint for size. 0 is unknown.
+        steps: usize,
+    }
+}
+
+impl Shape {
+    /// A shape for a [`Network`], with a seed of 0 and no hints.
+    pub fn new(inputs: usize, conditions: usize, outputs: usize, batch_rows: usize) -> Self {
+        Self {
+            inputs,
+            conditions,
+            outputs,
+            batch_rows,
+            training_rows: 0,
+            seed: 0,
+            indicators: 0,
+            steps: 0,
+        }
     }
 }
 

@@ -3,12 +3,12 @@
 //! The library passes each slot an instance of its own class. It calls the slots that change one
 //! only during calls that have the handle alone.
 
-use crate::convert::{Convert, Report};
-use crate::guard::Guard;
-use crate::{ffi, Approximator, Batch, Error, Shape, Targets, Trainable};
+use crate::convert::{readable, writable, Convert, Report};
+use crate::guard::{Guard, Guarded};
+use crate::{ffi, Approximator, Batch, Shape, Targets, Trainable};
 use std::ffi::c_void;
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, slice};
 
 /// An approximator in the form that handles take. They keep it alive, and clones share it.
 #[derive(Clone)]
@@ -22,12 +22,6 @@ pub struct ApproximatorClass {
 unsafe impl Send for ApproximatorClass {}
 // SAFETY: likewise.
 unsafe impl Sync for ApproximatorClass {}
-
-/// What the library's `user` and instance pointers point to.
-struct Guarded<T> {
-    value: T,
-    guard: Arc<Guard>,
-}
 
 impl ApproximatorClass {
     /// One that already knows the score, for [`Model::pretrained`](crate::Model::pretrained).
@@ -48,14 +42,9 @@ impl ApproximatorClass {
     }
 
     fn with_user<A: Approximator, User: Send + Sync + 'static>(value: User) -> Self {
-        let guard = Arc::<Guard>::default();
-        let user = Arc::new(Guarded {
-            value,
-            guard: guard.clone(),
-        });
+        let user = Arc::new(Guarded::new(value));
         let slots = ffi::sbdm_approximator_t {
-            size: std::mem::size_of::<ffi::sbdm_approximator_t>(),
-            user: Arc::as_ptr(&user) as *mut c_void,
+            user: user.user(),
             concurrent: A::CONCURRENT.to_raw(),
             evaluate: Some(evaluate::<A>),
             input_gradient: A::HAS_INPUT_GRADIENT.then_some(input_gradient::<A>),
@@ -63,17 +52,26 @@ impl ApproximatorClass {
         };
         Self {
             slots,
-            guard,
+            guard: user.guard.clone(),
             _user: user,
         }
     }
 
-    pub(crate) fn slots(&self) -> &ffi::sbdm_approximator_t {
-        &self.slots
+    /// A class of the library's own, whose slots borrow from `owner`.
+    pub(crate) fn built_in(slots: ffi::sbdm_approximator_t, owner: Arc<dyn Send + Sync>) -> Self {
+        Self {
+            slots,
+            guard: Arc::default(),
+            _user: owner,
+        }
     }
 
-    pub(crate) fn take_error(&self) -> Option<Error> {
-        self.guard.take_error()
+    pub(crate) fn slots(class: Option<&Self>) -> *const ffi::sbdm_approximator_t {
+        class.map_or(std::ptr::null(), |class| &class.slots)
+    }
+
+    pub(crate) fn guard(class: Option<&Self>) -> Option<&Guard> {
+        class.map(|class| &*class.guard)
     }
 }
 
@@ -83,27 +81,6 @@ impl fmt::Debug for ApproximatorClass {
             .debug_struct("ApproximatorClass")
             .field("trainable", &self.slots.train_step.is_some())
             .finish_non_exhaustive()
-    }
-}
-
-/// Unless `length` is 0, `data` must have that many values for all of `'a`.
-unsafe fn readable<'a, T>(data: *const T, length: i64) -> &'a [T] {
-    match usize::from_raw(length) {
-        0 => &[],
-        // SAFETY: the caller's promise.
-        length => unsafe { slice::from_raw_parts(data, length) },
-    }
-}
-
-/// The same for an output. It is cleared, because a slice must not be uninitialised.
-unsafe fn writable<'a>(data: *mut f32, length: i64) -> &'a mut [f32] {
-    match usize::from_raw(length) {
-        0 => &mut [],
-        // SAFETY: the caller's promise.
-        length => unsafe {
-            data.write_bytes(0, length);
-            slice::from_raw_parts_mut(data, length)
-        },
     }
 }
 
@@ -124,12 +101,12 @@ unsafe fn read_batch(raw: &ffi::sbdm_batch_t) -> Batch<'_> {
 
 unsafe extern "C" fn evaluate<A: Approximator>(
     instance: *const c_void,
-    raw: &ffi::sbdm_batch_t,
+    raw: *const ffi::sbdm_batch_t,
 ) -> ffi::sbdm_status_t {
     // SAFETY: the instance is an A, and this slot's batch has outputs.
     unsafe {
-        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
-        guard.run("the approximator's evaluate", || {
+        let raw = &*raw;
+        Guarded::<A>::run(instance, "the approximator's evaluate", |value| {
             let outputs = writable(raw.outputs, raw.rows * raw.output_columns);
             value.evaluate(&read_batch(raw), outputs)
         })
@@ -138,12 +115,12 @@ unsafe extern "C" fn evaluate<A: Approximator>(
 
 unsafe extern "C" fn input_gradient<A: Approximator>(
     instance: *const c_void,
-    raw: &ffi::sbdm_batch_t,
+    raw: *const ffi::sbdm_batch_t,
 ) -> ffi::sbdm_status_t {
     // SAFETY: the instance is an A, and this slot's batch has these three arrays.
     unsafe {
-        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
-        guard.run("the approximator's input_gradient", || {
+        let raw = &*raw;
+        Guarded::<A>::run(instance, "the approximator's input_gradient", |value| {
             value.input_gradient(
                 &read_batch(raw),
                 readable(raw.cotangents, raw.rows * raw.output_columns),
@@ -157,11 +134,11 @@ unsafe extern "C" fn input_gradient<A: Approximator>(
 unsafe extern "C" fn create<A: Trainable>(
     _: *mut ffi::sbdm_context_t,
     user: *mut c_void,
-    shape: &ffi::sbdm_shape_t,
+    shape: *const ffi::sbdm_shape_t,
     instance: *mut *mut c_void,
 ) -> ffi::sbdm_status_t {
     // SAFETY: a trainable class has its settings as `user`.
-    let settings = unsafe { &*user.cast::<Guarded<A::Settings>>() };
+    let (settings, shape) = unsafe { (&*user.cast::<Guarded<A::Settings>>(), &*shape) };
     settings.guard.run("the approximator's create", || {
         let made = Box::new(Guarded {
             value: A::create(&settings.value, &Shape::from_raw(shape))?,
@@ -186,12 +163,13 @@ unsafe extern "C" fn destroy<A: Trainable>(instance: *mut c_void) {
 unsafe extern "C" fn train_step<A: Trainable>(
     _: *mut ffi::sbdm_context_t,
     instance: *mut c_void,
-    raw: &ffi::sbdm_batch_t,
+    raw: *const ffi::sbdm_batch_t,
     loss: *mut f64,
 ) -> ffi::sbdm_status_t {
     // SAFETY: the instance is an A with no other user, and this slot's batch has targets.
     unsafe {
         let Guarded { value, guard } = &mut *instance.cast::<Guarded<A>>();
+        let raw = &*raw;
         guard.run("the approximator's train_step", || {
             let targets = Targets {
                 values: readable(raw.targets, raw.rows * raw.output_columns),
@@ -211,8 +189,7 @@ unsafe extern "C" fn state_size<A: Trainable>(
 ) -> ffi::sbdm_status_t {
     // SAFETY: the instance is an A, and the library gives a place for the size.
     unsafe {
-        let Guarded { value, guard } = &*instance.cast::<Guarded<A>>();
-        guard.run("the approximator's save", || {
+        Guarded::<A>::run(instance, "the approximator's save", |value| {
             bytes.write(value.save()?.len());
             Ok(())
         })

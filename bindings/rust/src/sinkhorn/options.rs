@@ -1,20 +1,21 @@
 //! The arguments, options and result of an entropic solve.
 
 use crate::convert::{c_enum, c_options, c_report};
-use crate::{ffi, Matrix};
+use crate::matrix::View;
+use crate::{ffi, Cost, Matrix};
 
 c_enum! {
     /// One of the two populations.
-    Side {
+    closed Side {
         /// The rows of the plan.
-        Source = 0,
+        Source = SINKHORN_SOURCE,
         /// Its columns.
-        Target = 1,
+        Target = SINKHORN_TARGET,
     }
 }
 
 /// A vector of weights for each population. `None`, the default, is equal ones that sum to 1.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Weights<'a> {
     /// One for each source point.
     pub source: Option<Matrix<'a>>,
@@ -26,11 +27,25 @@ c_enum! {
     /// How a solve iterates.
     SinkhornMethod {
         /// The fast one.
-        Accelerated = 0,
+        Accelerated = SINKHORN_METHOD_ACCELERATED,
         /// Plain alternating projections, which end with the source's marginal exact.
-        PlainExactSource = 1,
+        PlainExactSource = SINKHORN_METHOD_PLAIN_EXACT_SOURCE,
         /// The same for the target's.
-        PlainExactTarget = 2,
+        PlainExactTarget = SINKHORN_METHOD_PLAIN_EXACT_TARGET,
+    }
+}
+
+c_enum! {
+    /// The cost between two points.
+    Metric {
+        /// |x − y|²
+        Squared = SINKHORN_METRIC_SQUARED,
+        /// |x − y|
+        Euclidean = SINKHORN_METRIC_EUCLIDEAN,
+        /// Σ |x_k − y_k|
+        Manhattan = SINKHORN_METRIC_MANHATTAN,
+        /// 1 − x·y / (|x| |y|). A point at the origin is refused.
+        Cosine = SINKHORN_METRIC_COSINE,
     }
 }
 
@@ -53,10 +68,17 @@ c_options! {
         relative_epsilon: bool,
         /// Starts from the last solution, if it has the same sizes.
         warm_start: bool,
+        /// The cost between points.
+        metric: Metric,
+        /// With ε = 0, asks for the exact limit: a sparse plan with exact marginals, whose cost is
+        /// within this share of the least.
+        gap: f64,
     }
     by_pointer {
         /// Unless empty, a g to start from.
         initial_target_potential: Vec<f64>,
+        /// Your own, in place of the metric.
+        cost: Option<Cost>,
     }
 }
 
@@ -68,6 +90,10 @@ impl SinkhornOptions {
         if !self.initial_target_potential.is_empty() {
             raw.initial_target_potential = potential.raw();
         }
+        raw.cost = self
+            .cost
+            .as_ref()
+            .map_or(std::ptr::null(), |cost| &cost.slots);
         body(&raw)
     }
 }
@@ -95,5 +121,9 @@ c_report! {
         objective: f64,
         /// Of the plan.
         mass: f64,
+        /// In the exact limit, no plan costs less. Otherwise it is infinite.
+        lower_bound: f64,
+        /// In the exact limit, the best plan costs no more. Otherwise it is infinite.
+        upper_bound: f64,
     }
 }

@@ -1,0 +1,130 @@
+//! Populations at the times 0, 1 and 3, with labels, conditions and growth.
+
+mod support;
+
+use sbdm::*;
+use support::*;
+
+const TIMES: [f64; 3] = [0.0, 1.0, 3.0];
+
+/// Points, times and speeds. A point's speed is −1 or 1, and its mean is that times the time.
+fn observed() -> [Vec<f64>; 3] {
+    let [mut points, mut times, mut speeds] = [vec![], vec![], vec![]];
+    for time in TIMES {
+        for speed in [-1.0, 1.0] {
+            points.extend(bell(150, speed * time, 0.3));
+            times.extend([time; 150]);
+            speeds.extend([speed; 150]);
+        }
+    }
+    [points, times, speeds]
+}
+
+fn options() -> PlanOptions {
+    PlanOptions {
+        sigma: Some(0.2),
+        network: small_network(),
+        ..Default::default()
+    }
+}
+
+#[test]
+fn points_follow_their_label_or_condition() -> Result<()> {
+    let (context, [points, times, speeds]) = (&mut context(), observed());
+    let bare = Course::new(Matrix::vector(&points), Matrix::vector(&times));
+    let (speeds, wanted) = (
+        Some(Matrix::vector(&speeds)),
+        Some(Matrix::vector(&[-1.0, 1.0])),
+    );
+    for (course, covariates) in [
+        (
+            Course {
+                labels: speeds,
+                ..bare
+            },
+            Covariates {
+                labels: wanted,
+                conditions: None,
+            },
+        ),
+        (
+            Course {
+                conditions: speeds,
+                ..bare
+            },
+            Covariates {
+                labels: None,
+                conditions: wanted,
+            },
+        ),
+    ] {
+        let mut plan = Plan::new(context, &options())?;
+        plan.fit_course(context, course, &steps(200))?;
+        assert_eq!(plan.times(context)?, TIMES);
+        assert!(plan.quality(context, 1)?.worst_distance < 0.5);
+        assert_fails(plan.quality(context, 2), Status::InvalidArgument, "segment");
+
+        let paths = TransportOptions {
+            seed: 1,
+            draws: 50,
+            keep: Keep::Path,
+            times: TIMES.into(),
+            ..Default::default()
+        };
+        let start = Matrix::vector(&[0.0, 0.0]);
+        let moved =
+            plan.transport_with(context, start, covariates, &paths, New, Default::default())?;
+        let ends: Vec<_> = moved.values().chunks(3).map(|path| path[2]).collect();
+        assert_near(moments(&ends[..50]).0, -3.0, 0.3);
+        assert_near(moments(&ends[50..]).0, 3.0, 0.3);
+        let centres = Matrix::vector(&[-2.0, 2.0]);
+        let drift = plan.drift_with(
+            context,
+            Direction::Forward,
+            2.0,
+            centres,
+            covariates,
+            New,
+            None,
+        )?;
+        assert_all_near(drift.values(), &[-1.0, 1.0], 0.3);
+    }
+    Ok(())
+}
+
+#[test]
+fn mass_grows_with_the_totals() -> Result<()> {
+    let (context, [points, times, _]) = (&mut context(), observed());
+    let course = Course {
+        totals: Some(Matrix::vector(&[1.0, 2.0, 8.0])),
+        ..Course::new(Matrix::vector(&points), Matrix::vector(&times))
+    };
+    let mut plan = Plan::new(
+        context,
+        &PlanOptions {
+            growth: true,
+            growth_penalty: 0.5,
+            ..options()
+        },
+    )?;
+    plan.fit_course(context, course, &steps(50))?;
+    assert_eq!(plan.report(context)?.growth_penalty, 0.5);
+    let (mut weights, mut rates) = ([0.0; 300], [0.0; 300]);
+    let figures = PathFigures {
+        weights: Some(MatrixMut::vector(&mut weights)),
+        growth_rates: Some(MatrixMut::vector(&mut rates)),
+        energy: None,
+    };
+    let start = Matrix::vector(&points[..300]);
+    plan.transport_with(
+        context,
+        start,
+        Default::default(),
+        &Default::default(),
+        New,
+        figures,
+    )?;
+    assert_near(moments(&weights).0, 8.0, 1.0);
+    assert_near(moments(&rates).0, 2f64.ln(), 0.2);
+    Ok(())
+}
