@@ -114,8 +114,8 @@ SBDM_API sbdm_status_t dfm_plan_fit_course(sbdm_context_t *context, dfm_plan_t *
                                            const dfm_course_t *course,
                                            const sbdm_training_options_t *options);
 
-/* Fills two float64 arrays of one shape with pairs number `first` and on. It runs on the calling
- * thread. Any status but SBDM_OK ends the fit with that status. */
+/* Fills two arrays of contiguous float64 rows with pairs number `first` and on. It runs on the
+ * calling thread. Any status but SBDM_OK ends the fit with that status. */
 typedef sbdm_status_t (*dfm_draw_fn)(void *user, int64_t first, const sbdm_output_t *source,
                                      const sbdm_output_t *target);
 

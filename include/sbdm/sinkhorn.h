@@ -163,10 +163,10 @@ SBDM_API sbdm_status_t sinkhorn_entries(sbdm_context_t *context, const sinkhorn_
                                         double share, int64_t capacity, int64_t *source_indices,
                                         int64_t *target_indices, double *masses, int64_t *count);
 
-/* Writes the `per_point` partners that get most from each point of `side`, point by point and best
- * first, and their shares of its mass unless `shares` is NULL. Where there are no more, they are −1
- * and 0. In the exact limit, between as many points of equal weight, the best partners are a
- * one-to-one matching. */
+/* Writes the `per_point` partners, up to all of the other side, that get most from each point of
+ * `side`, point by point and best first, and their shares of its mass unless `shares` is NULL.
+ * Where there are no more, they are −1 and 0. In the exact limit, between as many points of equal
+ * weight, the best partners are a one-to-one matching. */
 SBDM_API sbdm_status_t sinkhorn_best_partners(sbdm_context_t *context, const sinkhorn_t *solver,
                                               sinkhorn_side_t side, int64_t per_point,
                                               int64_t *partners, const sbdm_output_t *shares);
