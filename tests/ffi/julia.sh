@@ -4,8 +4,8 @@ set -euo pipefail
 prefix=$(realpath "${1:?usage: julia.sh PREFIX}")
 root=$(realpath "$(dirname "$0")/../..")
 
-if ! command -v julia >/dev/null; then
-    echo "Skipped: julia is not on the PATH."
+if ! command -v "${JULIA:=julia}" >/dev/null; then
+    echo "Skipped: $JULIA is not on the PATH."
     exit 77
 fi
 
@@ -17,7 +17,7 @@ cd "$work"
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 # The trailing colon keeps Julia's precompiled standard library, and leaves out the user's depot.
 export JULIA_DEPOT_PATH="$work/depot:" JULIA_LOAD_PATH="$work/SBDM:@stdlib"
-julia=(julia --startup-file=no --depwarn=error --warn-overwrite=yes --optimize=0 --threads=2)
+julia=("$JULIA" --startup-file=no --depwarn=error --warn-overwrite=yes --optimize=0 --threads=2)
 
 SBDM_LIBRARY="$prefix/lib/libsbdm.so" "${julia[@]}" SBDM/test/runtests.jl
 env -u SBDM_LIBRARY LD_LIBRARY_PATH="$prefix/lib" "${julia[@]}" \

@@ -1,39 +1,73 @@
+# Models and plans as safetensors files, on disk or in memory.
+
+const Storable = Union{Model,Plan}
+
+storage(::Type{Model}) = (
+    save = C.sbdm_model_save, load = C.sbdm_model_load,
+    serialize = C.sbdm_model_serialize, deserialize = C.sbdm_model_deserialize,
+)
+storage(::Type{Plan}) = (
+    save = C.dfm_plan_save, load = C.dfm_plan_load,
+    serialize = C.dfm_plan_serialize, deserialize = C.dfm_plan_deserialize,
+)
+
 """
     SBDM.save(path, model_or_plan)
 
-Writes a safetensors file, atomically. A plan's file holds the points that it was fitted on.
+Writes a safetensors file, atomically. A plan's file holds the points that it was fitted on only if
+it has `save_points = true`, which [`refine!`](@ref) needs after loading, or `method = :potentials`.
 """
-function save(path::AbstractString, model::Model; context = default_context())
-    calling(call -> @checked(call, sbdm_model_save(model, path::Cstring)), context, model)
-end
-
-function save(path::AbstractString, plan::Plan; context = default_context())
-    calling(call -> @checked(call, dfm_plan_save(plan, path::Cstring)), context, plan)
+function save(path::AbstractString, handle::Storable; context = default_context())
+    return reading(call -> call(storage(typeof(handle)).save, handle, path), context, handle)
 end
 
 """
-    SBDM.load(Model, path; approximator)
-    SBDM.load(Plan, path)
+    SBDM.to_bytes(model_or_plan) -> Vector{UInt8}
 
-Reads what [`save`](@ref) wrote. A model around a Julia function needs it back as `approximator`.
+The bytes that [`save`](@ref) would write. For a [`Network`](@ref), its state.
 """
-function load(
-    ::Type{Model}, path::AbstractString; approximator = nothing, context = default_context(),
-)
-    calling(context) do call
-        loaded = Ref(C_NULL)
-        evaluator = isnothing(approximator) ? nothing : Evaluator(approximator)
-        @checked call sbdm_model_load(
-            path::Cstring, approximator_table(call, evaluator), borrow(call, loaded),
-        )
-        Model(loaded[], evaluator)
+function to_bytes(handle::Storable; context = default_context())
+    reading(context, handle) do call
+        write_bytes, count = storage(typeof(handle)).serialize, Ref{Csize_t}(0)
+        call(write_bytes, handle, nothing, 0, count)
+        bytes = Vector{UInt8}(undef, count[])
+        call(write_bytes, handle, bytes, length(bytes), count)
+        bytes
     end
 end
 
-function load(::Type{Plan}, path::AbstractString; context = default_context())
+const Source = Union{AbstractString,Vector{UInt8}}
+
+source_arguments(path::AbstractString) = (path,)
+source_arguments(bytes::Vector{UInt8}) = (bytes, length(bytes))
+
+"""
+    SBDM.file_kind(path_or_bytes)
+
+`:model` or `:plan`, from the header alone.
+"""
+function file_kind(source::Source; context = default_context())
+    kind = Ref{C.sbdm_file_kind_t}()
+    read_kind = source isa AbstractString ? C.sbdm_file_kind : C.sbdm_serialized_kind
+    calling(call -> call(read_kind, source_arguments(source)..., kind), context)
+    return Symbol(kind[])
+end
+
+"""
+    SBDM.load([Model or Plan,] path_or_bytes; approximator)
+
+Reads what [`save`](@ref) or [`to_bytes`](@ref) wrote. One that was made around a function, an
+[`Approximator`](@ref) or a [`Mixture`](@ref) needs it back as `approximator`.
+"""
+function load(T::Type{<:Storable}, source::Source; approximator = nothing, context = default_context())
+    adopted = adopt(approximator)
+    read_handle = source isa AbstractString ? storage(T).load : storage(T).deserialize
     calling(context) do call
-        loaded = Ref(C_NULL)
-        @checked call dfm_plan_load(path::Cstring, C_NULL, borrow(call, loaded))
-        Plan(loaded[])
+        table = approximator_table(call, adopted)
+        own(T, create(call, read_handle, source_arguments(source)..., table), adopted)
     end
+end
+
+function load(source::Source; context = default_context(), options...)
+    return load(file_kind(source; context) == :plan ? Plan : Model, source; context, options...)
 end

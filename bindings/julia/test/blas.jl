@@ -1,4 +1,4 @@
-using SBDM.Libdl: dlsym
+using SBDM.C.Libdl: dlsym
 
 function test_julia_linear_algebra()
     order = 200
@@ -11,7 +11,7 @@ end
 
 "The build options of the OpenBLAS that libsbdm is bound to."
 function library_blas()
-    return unsafe_string(@ccall $(dlsym(SBDM.library(), :openblas_get_config))()::Cstring)
+    return unsafe_string(@ccall $(dlsym(C.library(), :openblas_get_config))()::Cstring)
 end
 
 @testset "both BLAS libraries stay right" begin

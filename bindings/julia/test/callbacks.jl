@@ -2,7 +2,7 @@
     model, steps = Model(network = SMALL), Int[]
     progress = function (state)
         state.stage == :training && push!(steps, state.done)
-        return length(steps) < 5
+        return length(steps) == 5 && :cancel # and `false` until then
     end
     @test status_of(() -> fit!(model, cloud(1, 200); steps = 100, progress)) == :cancelled
     @test training_report(model).stop == :cancelled

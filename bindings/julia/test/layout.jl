@@ -1,112 +1,457 @@
-# The C compiler checks every mirror against the installed headers.
+# Generated from the public headers by bindings/generate/run.py. Do not edit.
 
-const STRUCTS = [
-    SBDM.View => "sbdm_input_t",
-    SBDM.View => "sbdm_output_t",
-    SBDM.Domain => "sbdm_domain_t",
-    SBDM.Column => "sbdm_column_t",
-    SBDM.Quality => "sbdm_quality_t",
-    SBDM.ColumnReport => "sbdm_column_report_t",
-    SBDM.Progress => "sbdm_progress_t",
-    SBDM.Batch => "sbdm_batch_t",
-    SBDM.TrainingReport => "sbdm_training_report_t",
-    SBDM.PlanReport => "dfm_report_t",
-    SBDM.RoundReport => "dfm_round_report_t",
-    SBDM.SinkhornResult => "sinkhorn_result_t",
-    (T => replace(string(init), r"init$" => "t") for (T, init) in SBDM.INITIALISERS)...,
+# Each struct's size, and each field's offset and size, as Clang has them.
+const LAYOUTS = [
+    (C.sbdm_context_options_t, 40, [
+        (:size, 0, 8),
+        (:threads, 8, 4),
+        (:isa, 12, 4),
+        (:allocate, 16, 8),
+        (:release, 24, 8),
+        (:allocator_data, 32, 8),
+    ]),
+    (C.sbdm_progress_t, 40, [
+        (:size, 0, 8),
+        (:stage, 8, 4),
+        (:reserved, 12, 4),
+        (:done, 16, 8),
+        (:fraction, 24, 8),
+        (:error, 32, 8),
+    ]),
+    (C.sbdm_shape_t, 72, [
+        (:size, 0, 8),
+        (:inputs, 8, 8),
+        (:conditions, 16, 8),
+        (:outputs, 24, 8),
+        (:batch_rows, 32, 8),
+        (:training_rows, 40, 8),
+        (:seed, 48, 8),
+        (:indicators, 56, 8),
+        (:steps, 64, 8),
+    ]),
+    (C.sbdm_batch_t, 160, [
+        (:size, 0, 8),
+        (:rows, 8, 8),
+        (:input_columns, 16, 8),
+        (:condition_columns, 24, 8),
+        (:output_columns, 32, 8),
+        (:times, 40, 8),
+        (:inputs, 48, 8),
+        (:conditions, 56, 8),
+        (:outputs, 64, 8),
+        (:scratch, 72, 8),
+        (:targets, 80, 8),
+        (:weights, 88, 8),
+        (:weight_columns, 96, 8),
+        (:budget_spent, 104, 8),
+        (:cotangents, 112, 8),
+        (:input_gradients, 120, 8),
+        (:row_loss, 128, 8),
+        (:loss_user, 136, 8),
+        (:context, 144, 8),
+        (:rough, 152, 8),
+    ]),
+    (C.sbdm_approximator_t, 96, [
+        (:size, 0, 8),
+        (:user, 8, 8),
+        (:concurrent, 16, 4),
+        (:reserved, 20, 4),
+        (:evaluate, 24, 8),
+        (:create, 32, 8),
+        (:destroy, 40, 8),
+        (:scratch_size, 48, 8),
+        (:train_step, 56, 8),
+        (:input_gradient, 64, 8),
+        (:state_size, 72, 8),
+        (:save, 80, 8),
+        (:load, 88, 8),
+    ]),
+    (C.sbdm_network_options_t, 56, [
+        (:size, 0, 8),
+        (:width, 8, 4),
+        (:blocks, 12, 4),
+        (:learning_rate, 16, 8),
+        (:weight_decay, 24, 8),
+        (:averaging, 32, 8),
+        (:explicit_zeros, 40, 8),
+        (:optimizer, 48, 4),
+        (:activation, 52, 4),
+    ]),
+    (C.sbdm_input_t, 40, [
+        (:data, 0, 8),
+        (:rows, 8, 8),
+        (:columns, 16, 8),
+        (:stride, 24, 8),
+        (:type, 32, 4),
+        (:order, 36, 4),
+    ]),
+    (C.sbdm_output_t, 40, [
+        (:data, 0, 8),
+        (:rows, 8, 8),
+        (:columns, 16, 8),
+        (:stride, 24, 8),
+        (:type, 32, 4),
+        (:order, 36, 4),
+    ]),
+    (C.sbdm_process_options_t, 40, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:transition, 24, 4),
+        (:keep, 28, 4),
+        (:explicit_zeros, 32, 8),
+    ]),
+    (C.sbdm_step_t, 40, [
+        (:time, 0, 8),
+        (:state, 8, 8),
+        (:field, 16, 8),
+        (:previous_field, 24, 8),
+        (:noise, 32, 8),
+    ]),
+    (C.sbdm_field_batch_t, 56, [
+        (:size, 0, 8),
+        (:first_row, 8, 8),
+        (:rows, 16, 8),
+        (:columns, 24, 8),
+        (:time, 32, 8),
+        (:points, 40, 8),
+        (:values, 48, 8),
+    ]),
+    (C.sbdm_field_t, 32, [
+        (:size, 0, 8),
+        (:evaluate, 8, 8),
+        (:user, 16, 8),
+        (:concurrent, 24, 4),
+        (:reserved, 28, 4),
+    ]),
+    (C.sbdm_sampler_options_t, 40, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:keep, 24, 4),
+        (:reserved, 28, 4),
+        (:explicit_zeros, 32, 8),
+    ]),
+    (C.sbdm_column_t, 40, [
+        (:size, 0, 8),
+        (:index, 8, 8),
+        (:kind, 16, 4),
+        (:gaps, 20, 4),
+        (:lower, 24, 8),
+        (:upper, 32, 8),
+    ]),
+    (C.sbdm_rows_t, 40, [
+        (:size, 0, 8),
+        (:count, 8, 8),
+        (:weights, 16, 8),
+        (:groups, 24, 8),
+        (:held_out, 32, 8),
+    ]),
+    (C.sbdm_quality_t, 88, [
+        (:size, 0, 8),
+        (:rows, 8, 8),
+        (:worst_column, 16, 8),
+        (:worst_distance, 24, 8),
+        (:real_worst_distance, 32, 8),
+        (:dependence_error, 40, 8),
+        (:real_dependence_error, 48, 8),
+        (:independent_dependence_error, 56, 8),
+        (:near_copies, 64, 8),
+        (:real_near_copies, 72, 8),
+        (:learned_nothing, 80, 4),
+        (:still_improving, 84, 4),
+    ]),
+    (C.sbdm_column_report_t, 64, [
+        (:size, 0, 8),
+        (:kind, 8, 4),
+        (:gaps, 12, 4),
+        (:levels, 16, 8),
+        (:modes, 24, 8),
+        (:lower, 32, 8),
+        (:upper, 40, 8),
+        (:step, 48, 8),
+        (:distance, 56, 8),
+    ]),
+    (C.sbdm_training_options_t, 72, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:steps, 16, 8),
+        (:seconds, 24, 8),
+        (:batch_rows, 32, 8),
+        (:validation_share, 40, 8),
+        (:patience, 48, 8),
+        (:explicit_zeros, 56, 8),
+        (:rows, 64, 8),
+    ]),
+    (C.sbdm_training_report_t, 80, [
+        (:size, 0, 8),
+        (:stop, 8, 4),
+        (:reserved, 12, 4),
+        (:steps, 16, 8),
+        (:best_step, 24, 8),
+        (:checkpoints, 32, 8),
+        (:training_rows, 40, 8),
+        (:validation_rows, 48, 8),
+        (:first_loss, 56, 8),
+        (:best_loss, 64, 8),
+        (:seconds, 72, 8),
+    ]),
+    (C.sbdm_domain_t, 24, [
+        (:lower, 0, 8),
+        (:upper, 8, 8),
+        (:integer, 16, 4),
+        (:reserved, 20, 4),
+    ]),
+    (C.sbdm_model_options_t, 120, [
+        (:size, 0, 8),
+        (:network, 8, 8),
+        (:approximator, 16, 8),
+        (:form, 24, 4),
+        (:scaling, 28, 4),
+        (:horizon, 32, 8),
+        (:last_time, 40, 8),
+        (:time_draw, 48, 4),
+        (:reserved, 52, 4),
+        (:training_times, 56, 8),
+        (:training_time_count, 64, 8),
+        (:domains, 72, 8),
+        (:domain_count, 80, 8),
+        (:columns, 88, 8),
+        (:column_count, 96, 8),
+        (:condition_columns, 104, 8),
+        (:condition_column_count, 112, 8),
+    ]),
+    (C.sbdm_sample_options_t, 80, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:steps, 24, 8),
+        (:scheme, 32, 4),
+        (:grid, 36, 4),
+        (:times, 40, 8),
+        (:keep, 48, 4),
+        (:reserved, 52, 4),
+        (:explicit_zeros, 56, 8),
+        (:time_count, 64, 8),
+        (:start, 72, 8),
+    ]),
+    (C.sbdm_budget_options_t, 56, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:draws, 16, 8),
+        (:reference, 24, 8),
+        (:score_error, 32, 8),
+        (:explicit_zeros, 40, 8),
+        (:sampling, 48, 8),
+    ]),
+    (C.sbdm_budget_t, 120, [
+        (:size, 0, 8),
+        (:basis, 8, 4),
+        (:reserved, 12, 4),
+        (:steps, 16, 8),
+        (:horizon, 24, 8),
+        (:end_time, 32, 8),
+        (:entropy, 40, 8),
+        (:fisher_information, 48, 8),
+        (:start_term, 56, 8),
+        (:score_term, 64, 8),
+        (:steps_term, 72, 8),
+        (:known_total, 80, 8),
+        (:standard_error, 88, 8),
+        (:total, 96, 8),
+        (:default_steps, 104, 8),
+        (:default_error, 112, 8),
+    ]),
+    (C.sbdm_calibration_t, 56, [
+        (:size, 0, 8),
+        (:worst_column, 8, 8),
+        (:worst_distance, 16, 8),
+        (:p_value, 24, 8),
+        (:coverage_50, 32, 8),
+        (:coverage_90, 40, 8),
+        (:explained, 48, 8),
+    ]),
+    (C.sinkhorn_cost_t, 40, [
+        (:size, 0, 8),
+        (:tile, 8, 8),
+        (:gradient, 16, 8),
+        (:user, 24, 8),
+        (:concurrent, 32, 4),
+        (:reserved, 36, 4),
+    ]),
+    (C.sinkhorn_options_t, 96, [
+        (:size, 0, 8),
+        (:tolerance, 8, 8),
+        (:max_iterations, 16, 8),
+        (:source_penalty, 24, 8),
+        (:target_penalty, 32, 8),
+        (:memory_bytes, 40, 8),
+        (:method, 48, 4),
+        (:relative_epsilon, 52, 4),
+        (:warm_start, 56, 4),
+        (:metric, 60, 4),
+        (:initial_target_potential, 64, 8),
+        (:explicit_zeros, 72, 8),
+        (:cost, 80, 8),
+        (:gap, 88, 8),
+    ]),
+    (C.sinkhorn_grid_t, 64, [
+        (:size, 0, 8),
+        (:axes, 8, 8),
+        (:cells, 16, 24),
+        (:spacings, 40, 24),
+    ]),
+    (C.sinkhorn_result_t, 104, [
+        (:size, 0, 8),
+        (:source_count, 8, 8),
+        (:target_count, 16, 8),
+        (:columns, 24, 8),
+        (:iterations, 32, 8),
+        (:epsilon, 40, 8),
+        (:tolerance, 48, 8),
+        (:marginal_error, 56, 8),
+        (:transport_cost, 64, 8),
+        (:objective, 72, 8),
+        (:mass, 80, 8),
+        (:lower_bound, 88, 8),
+        (:upper_bound, 96, 8),
+    ]),
+    (C.sinkhorn_barycentre_options_t, 40, [
+        (:size, 0, 8),
+        (:weights, 8, 8),
+        (:tolerance, 16, 8),
+        (:max_iterations, 24, 8),
+        (:debias, 32, 4),
+        (:reserved, 36, 4),
+    ]),
+    (C.dfm_plan_options_t, 72, [
+        (:size, 0, 8),
+        (:sigma, 8, 8),
+        (:network, 16, 8),
+        (:approximator, 24, 8),
+        (:sinkhorn, 32, 8),
+        (:method, 40, 4),
+        (:coupling, 44, 4),
+        (:both_directions, 48, 4),
+        (:save_points, 52, 4),
+        (:growth, 56, 4),
+        (:keep_pairs, 60, 4),
+        (:growth_penalty, 64, 8),
+    ]),
+    (C.dfm_course_t, 48, [
+        (:size, 0, 8),
+        (:points, 8, 8),
+        (:times, 16, 8),
+        (:labels, 24, 8),
+        (:conditions, 32, 8),
+        (:totals, 40, 8),
+    ]),
+    (C.dfm_report_t, 120, [
+        (:size, 0, 8),
+        (:columns, 8, 8),
+        (:rounds, 16, 8),
+        (:has_backward, 24, 4),
+        (:reserved, 28, 4),
+        (:sigma, 32, 8),
+        (:coupling_error, 40, 8),
+        (:partners, 48, 8),
+        (:target_distance, 56, 8),
+        (:gaussian_distance, 64, 8),
+        (:times, 72, 8),
+        (:worst_segment, 80, 8),
+        (:labels, 88, 8),
+        (:condition_columns, 96, 8),
+        (:wild_rows, 104, 8),
+        (:growth_penalty, 112, 8),
+    ]),
+    (C.dfm_round_report_t, 40, [
+        (:size, 0, 8),
+        (:coupling_change, 8, 8),
+        (:marginal_change, 16, 8),
+        (:target_distance, 24, 8),
+        (:source_distance, 32, 8),
+    ]),
+    (C.dfm_transport_options_t, 112, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:draws, 24, 8),
+        (:steps, 32, 8),
+        (:times, 40, 8),
+        (:time_count, 48, 8),
+        (:keep, 56, 4),
+        (:deterministic, 60, 4),
+        (:energy, 64, 8),
+        (:explicit_zeros, 72, 8),
+        (:labels, 80, 8),
+        (:conditions, 88, 8),
+        (:weights, 96, 8),
+        (:growth_rates, 104, 8),
+    ]),
+    (C.sbdm_potential_batch_t, 56, [
+        (:size, 0, 8),
+        (:first_row, 8, 8),
+        (:rows, 16, 8),
+        (:columns, 24, 8),
+        (:points, 32, 8),
+        (:potentials, 40, 8),
+        (:gradients, 48, 8),
+    ]),
+    (C.sbdm_potential_t, 32, [
+        (:size, 0, 8),
+        (:evaluate, 8, 8),
+        (:user, 16, 8),
+        (:concurrent, 24, 4),
+        (:reserved, 28, 4),
+    ]),
+    (C.sbdm_langevin_options_t, 72, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:warm_up, 24, 8),
+        (:thinning, 32, 8),
+        (:step_size, 40, 8),
+        (:acceptance, 48, 8),
+        (:unadjusted, 56, 4),
+        (:reserved, 60, 4),
+        (:explicit_zeros, 64, 8),
+    ]),
+    (C.sbdm_langevin_report_t, 40, [
+        (:size, 0, 8),
+        (:step_size, 8, 8),
+        (:acceptance, 16, 8),
+        (:r_hat, 24, 8),
+        (:impossible_moves, 32, 8),
+    ]),
+    (C.sbdm_flow_options_t, 40, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:tolerance, 24, 8),
+        (:probes, 32, 8),
+    ]),
+    (C.sbdm_mixture_options_t, 48, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:components, 16, 8),
+        (:max_iterations, 24, 8),
+        (:tolerance, 32, 8),
+        (:explicit_zeros, 40, 8),
+    ]),
+    (C.sbdm_noise_options_t, 40, [
+        (:size, 0, 8),
+        (:seed, 8, 8),
+        (:first_sample, 16, 8),
+        (:stream, 24, 4),
+        (:step, 28, 4),
+        (:explicit_zeros, 32, 8),
+    ]),
 ]
 
-const ENUMS = [
-    SBDM.Status => "SBDM",
-    SBDM.Isa => "SBDM_ISA",
-    SBDM.Form => "SBDM_FORM",
-    SBDM.Scaling => "SBDM_SCALING",
-    SBDM.ColumnKind => "SBDM_COLUMN",
-    SBDM.TimeDraw => "SBDM_TIME_DRAW",
-    SBDM.Scheme => "SBDM_SCHEME",
-    SBDM.Optimizer => "SBDM_OPTIMIZER",
-    SBDM.Activation => "SBDM_ACTIVATION",
-    SBDM.Grid => "SBDM_GRID",
-    SBDM.Keep => "SBDM_KEEP",
-    SBDM.Stop => "SBDM_STOP",
-    SBDM.PlanMethod => "DFM_METHOD",
-    SBDM.Coupling => "DFM_COUPLING",
-    SBDM.Direction => "DFM",
-    SBDM.Round => "DFM_ROUND",
-    SBDM.Side => "SINKHORN",
-    SBDM.Metric => "SINKHORN_METRIC",
-    SBDM.SinkhornMethod => "SINKHORN_METHOD",
-]
-
-choices(::Type{SBDM.Choice{names}}) where {names} = names
-
-"Pairs of a C expression and the value that the binding takes it to have."
-function assumptions()
-    assumed = Pair{String,Int}[]
-    for (T, name) in STRUCTS
-        push!(assumed, "sizeof($name)" => sizeof(T))
-        for (index, field) in enumerate(fieldnames(T))
-            push!(assumed, "offsetof($name, $field)" => fieldoffset(T, index))
-            push!(assumed, "sizeof((($name *)0)->$field)" => sizeof(fieldtype(T, index)))
-        end
+@testset "$T" for (T, bytes, fields) in LAYOUTS
+    @test sizeof(T) == bytes
+    @test fieldcount(T) == length(fields)
+    for (index, field) in enumerate(fields)
+        @test (fieldname(T, index), fieldoffset(T, index), sizeof(fieldtype(T, index))) == field
     end
-    for (T, prefix) in ENUMS, name in choices(T)
-        push!(assumed, uppercase("$(prefix)_$name") => convert(T, name).value)
-    end
-    for (value, name) in enumerate(SBDM.STAGES)
-        push!(assumed, uppercase("SBDM_STAGE_$name") => value)
-    end
-    return assumed
-end
-
-function evaluate_in_c(expressions)
-    mktempdir() do folder
-        source, program = joinpath(folder, "layout.c"), joinpath(folder, "layout")
-        prints = join("printf(\"%d\\n\", (int)$expression);\n" for expression in expressions)
-        write(source, "#include <sbdm/sbdm.h>\n#include <stdio.h>\nint main(void) {\n$prints}\n")
-        flags = Base.shell_split(readchomp(`pkg-config --cflags sbdm`))
-        run(`cc -Wall -Werror $flags $source -o $program`)
-        parse.(Int, readlines(`$program`))
-    end
-end
-
-@testset "structs and enums match the headers" begin
-    members = [getglobal(SBDM, name) for name in names(SBDM; all = true) if isdefined(SBDM, name)]
-    mirrors = filter(T -> T isa DataType && isconcretetype(T), members)
-    @test filter(T -> T <: SBDM.Sized, mirrors) ⊆ first.(STRUCTS)
-    @test filter(T -> T <: SBDM.Choice, mirrors) ⊆ first.(ENUMS)
-
-    assumed = assumptions()
-    for (assumption, value) in zip(assumed, evaluate_in_c(first.(assumed)))
-        @test assumption == (first(assumption) => value)
-    end
-    @test SBDM.version() == pkgversion(SBDM)
-end
-
-@testset "options" begin
-    @test SBDM.configure(SBDM.TransportOptions).seed == SBDM.SEED_NEXT
-    @test SBDM.configure(SBDM.TrainingOptions).validation_share == 0.1
-    @test SBDM.configure(SBDM.SinkhornOptions; tolerance = 0.1).source_penalty == Inf
-    @test_throws "no option `colour`" Model(colour = 1)
-    @test_throws "no option `domain_count`" Model(domain_count = 5)
-    @test_throws ":noisy is not one of" Model(form = :noisy)
-    @test status_of(() -> Context(threads = -1)) == :invalid_argument
-end
-
-@testset "arrays are used in place" begin
-    model = exact_model()
-    for T in (Float32, Float64)
-        padded = zeros(T, 4, 10)
-        sample!(view(padded, 2:3, :), model; seed = 1)
-        @test padded[2:3, :] == sample(T, model, 10; seed = 1)
-        @test iszero(padded[[1, 4], :])
-    end
-    @test_throws "adjacent" sample!(view(zeros(4, 10), 1:2:3, :), model)
-    @test status_of(() -> sample!(view(zeros(2, 10), :, 10:-1:1), model)) == :invalid_argument
-    @test_throws "Float32 or Float64" fit!(Model(), ones(Int, 2, 10))
-    @test_throws "Float32 or Float64" fit!(Model(), ones(10, 2)')
-
-    large, solver, target = normal(1, 100, 10_000), Sinkhorn(), normal(2, 100, 2)
-    solve!(solver, large, target, 100)
-    @test (@allocated solve!(solver, large, target, 100)) < sizeof(large) / 10
 end

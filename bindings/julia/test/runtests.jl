@@ -1,15 +1,18 @@
+# Runs the topics that are named as arguments, or all of them.
+
 using LinearAlgebra, Random, SBDM, Serialization, Test
+using SBDM: C
 
 include("support.jl")
 
 # BLAS comes first, to see Julia's before the library is loaded.
-const TOPICS = (
-    "blas", "layout", "model", "table", "plan", "sinkhorn", "callbacks", "lifetimes", "files",
-    "copies",
-)
+const TOPICS = [
+    "blas", "layout", "coverage", "model", "table", "plan", "sinkhorn", "callbacks", "lifetimes",
+    "files", "copies",
+]
 
 @testset verbose = true "SBDM" begin
-    @testset "$topic" for topic in TOPICS
+    @testset "$topic" for topic in (isempty(ARGS) ? TOPICS : ARGS)
         include("$topic.jl")
     end
 end

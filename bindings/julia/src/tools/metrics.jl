@@ -1,0 +1,31 @@
+# Distances between two sets of points.
+
+function measure(c_function, x, y, settings, context, progress)
+    calling(context, progress) do call
+        distance = Ref(0.0)
+        call(c_function, input(call, "x", x), input(call, "y", y), settings..., distance)
+        distance[]
+    end
+end
+
+"""
+    energy_distance(x, y)
+
+The unbiased estimate of 2 E|x − y| − E|x − x′| − E|y − y′|, which can be slightly negative.
+"""
+function energy_distance(x, y; context = default_context(), progress = nothing)
+    return measure(C.sbdm_energy_distance, x, y, (), context, progress)
+end
+
+"""
+    sliced_wasserstein(x, y; directions = 128, seed = 0)
+
+The root of the mean squared 2-Wasserstein distance between projections on random directions.
+"""
+function sliced_wasserstein(
+    x, y;
+    directions = 128, seed = nothing, rng = nothing, context = default_context(), progress = nothing,
+)
+    settings = (directions, choose_seed(seed, rng, 0))
+    return measure(C.sbdm_sliced_wasserstein, x, y, settings, context, progress)
+end

@@ -1,0 +1,86 @@
+"""
+    Sinkhorn()
+
+A solver of entropic optimal transport, for [`solve!`](@ref), [`solve_cost!`](@ref) or
+[`solve_grid!`](@ref). Costs and plans have a column for each source point, so they are indexed
+`[target, source]`.
+"""
+struct Sinkhorn <: Handle
+    resource::Resource
+end
+
+"What the package knows of a solver's problem."
+mutable struct Problem
+    const costs::Vector{Boxed} # all that a solution may still call
+    on_grid::Bool
+end
+
+problem_of(solver::Sinkhorn) = solver.resource.borrowed::Problem
+
+function Sinkhorn(; context = default_context())
+    calling(context) do call
+        pointer = create(call, C.sinkhorn_create)
+        Sinkhorn(Resource(pointer, C.sinkhorn_destroy, Problem(Boxed[], false)))
+    end
+end
+
+"Runs one of the three solves. `geometry(call)` gives its arguments before the weights."
+function run_solve!(
+    geometry, c_function, solver::Sinkhorn, epsilon;
+    source_weights = nothing, target_weights = nothing, initial_target_potential = nothing,
+    cost = nothing, cost_gradient = nothing, context = default_context(), progress = nothing,
+    options...,
+)
+    isnothing(cost) && !isnothing(cost_gradient) && throw(ArgumentError("`cost_gradient` needs `cost`"))
+    changing(context, solver, progress) do call
+        problem, settings = problem_of(solver), configure(C.sinkhorn_options_t, options)
+        settings.initial_target_potential =
+            input(call, "initial_target_potential", initial_target_potential)
+        earlier = 1:length(problem.costs)
+        if !isnothing(cost)
+            push!(problem.costs, Boxed((; cost, cost_gradient)))
+            settings.cost = borrow(call, cost_table(last(problem.costs)))
+        end
+        try
+            call(
+                c_function, solver, geometry(call)...,
+                input(call, "source_weights", source_weights),
+                input(call, "target_weights", target_weights), epsilon, settings,
+            )
+            deleteat!(problem.costs, earlier)
+        finally
+            has_iterate = epsilon > 0 && call.status in (:not_converged, :cancelled)
+            if call.status == :ok || has_iterate
+                problem.on_grid = c_function === C.sinkhorn_solve_grid
+            end
+        end
+    end
+    return solver
+end
+
+"""
+    solve!(solver, source, target, epsilon; source_weights, target_weights, options...) -> solver
+
+Solves between two sets of points, at the `metric`, which is `:squared` by default. In its place,
+`cost(x, y)` may give the cost between two vectors, which it must not keep, and
+`cost_gradient(x, y)` the pair of its gradients in each. An `epsilon` of 0 with a `gap` asks for the
+exact limit. The other options are those of `sinkhorn_options_t`. After `:not_converged` or
+`:cancelled`, the last iterate is readable.
+"""
+function solve!(solver::Sinkhorn, source, target, epsilon::Real; options...)
+    run_solve!(C.sinkhorn_solve_points, solver, epsilon; options...) do call
+        from, to = as_points(source), as_points(target)
+        (input(call, "source", source isa AbstractVector ? as_points(source, width(to)) : from),
+         input(call, "target", target isa AbstractVector ? as_points(target, width(from)) : to))
+    end
+end
+
+"""
+    solve_cost!(solver, cost, epsilon; source_weights, target_weights, options...) -> solver
+
+As [`solve!`](@ref), for a matrix `cost[target, source]`. Costs may be negative or `Inf`.
+"""
+function solve_cost!(solver::Sinkhorn, cost, epsilon::Real; options...)
+    geometry = call -> (input(call, "cost", cost),)
+    return run_solve!(geometry, C.sinkhorn_solve_cost, solver, epsilon; options...)
+end
