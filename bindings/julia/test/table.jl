@@ -61,5 +61,5 @@ end
         train!(model, data; groups, steps = 5, validation_share = 0.25)
         @test training_report(model).validation_rows in 101:101:909
     end
-    @test_throws "1010 rows" fit!(model, data; groups = groups[2:end], weights = ones(1010))
+    @test_throws "1010 points" fit!(model, data; groups = groups[2:end], weights = ones(1010))
 end
