@@ -8,7 +8,7 @@ include("support.jl")
 # BLAS comes first, to see Julia's before the library is loaded.
 const TOPICS = [
     "blas", "layout", "coverage", "model", "table", "plan", "sinkhorn", "callbacks", "lifetimes",
-    "files", "copies",
+    "files", "copies", "arguments",
 ]
 
 @testset verbose = true "SBDM" begin
