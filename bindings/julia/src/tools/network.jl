@@ -24,14 +24,15 @@ function Network(
     calling(context) do call
         settings = borrow(call, configure(C.sbdm_network_options_t, options))
         table = fetch_record(call, C.sbdm_approximator_t, C.sbdm_network_approximator, settings)
-        instance = create(call) do context, made
+        instance = Ref(C_NULL)
+        call() do context
             @ccall $(table.create)(
                 context::Ptr{Cvoid}, table.user::Ptr{Cvoid}, shape::Ptr{C.sbdm_shape_t},
-                made::Ptr{Ptr{Cvoid}},
+                instance::Ptr{Ptr{Cvoid}},
             )::C.sbdm_status_t
         end
         destroy = pointer -> @ccall $(table.destroy)(pointer::Ptr{Cvoid})::Cvoid
-        Network(Resource(instance, destroy), table, shape)
+        Network(Resource(instance[], destroy), table, shape)
     end
 end
 
