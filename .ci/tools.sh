@@ -65,6 +65,7 @@ install_tools() {
     from_conda_forge python python=3.12 numpy pytest safetensors ruff mypy
     from_conda_forge rust rust
     from_conda_forge julia julia=1.12
+    from_conda_forge julia-lts julia=1.10
     from_conda_forge onnx python=3.12 "onnxruntime-cpp=1.24.2=*cpu*" pytorch-cpu=2.10 onnx=1.21 onnxscript=0.5
     from_conda_forge python-package python=3.12 pytorch-cpu=2.10 numpy cffi narwhals tqdm pandas polars pyarrow \
         scipy matplotlib-base pytest safetensors mypy
