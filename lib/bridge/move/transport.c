@@ -315,10 +315,9 @@ sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan
                                  const sbdm_input_t *points, const dfm_transport_options_t *options,
                                  const sbdm_output_t *result) {
     SBI_TRY(sbi_require_drift(context, plan, DFM_FORWARD));
+    job_t job = {context, .points = points, .result = result};
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(
-        context, mark,
-        transport(&(job_t){context, .points = points, .result = result}, plan, options));
+    return sbi_scratch_end(context, mark, transport(&job, plan, options));
 }
 
 /* A probe is a route of one step, of no length. */
