@@ -137,7 +137,7 @@ static void growth_explains_what_a_move_would_have_to(void **state) {
     double *points = doubles(ALL), *starts = doubles(N), *weights = doubles(ALL),
            *rates = doubles(ALL);
     for (int i = 0; i < ALL; i++)
-        points[i] = (i / 3 < shares[i % 3] * N ? 3 : -3) + 0.3 * normal();
+        points[i] = (i < shares[i % 3] * ALL ? 3 : -3) + 0.3 * normal();
     for (int i = 0; i < N; i++)
         starts[i] = (i < shares[0] * N ? 3 : -3) + 0.3 * normal();
     dfm_course_t course = course_of(points);
@@ -147,7 +147,7 @@ static void growth_explains_what_a_move_would_have_to(void **state) {
     for (int growth = 0; growth < 2; growth++) {
         course.totals = growth ? in64((double[]){100, 100, 300}, 3, 1) : NULL;
         const dfm_plan_t *plan =
-            fit(context, (dfm_plan_options_t){.growth = growth}, course, 2 * STEPS);
+            fit(context, (dfm_plan_options_t){.growth = growth}, course, (int64_t)2 * STEPS);
         const double *paths = paths_of(context, plan, in64(starts, N, 1), options);
         double crossed = 0, masses[2] = {0};
         for (int64_t i = 0; i < N; i++) {

@@ -42,6 +42,7 @@ typedef struct {
     sbi_tiling_t tiling;
     sbi_drift_t (*drifts)[2]; /* by leg: its own, and the opposite one for the flow */
     sbi_per_worker_t notes;
+    double whole_way[2]; /* the default times */
 } job_t;
 
 void dfm_transport_options_init(dfm_transport_options_t *options, size_t size) {
@@ -284,15 +285,18 @@ static sbdm_status_t transport(job_t *job, const dfm_plan_t *plan,
     sbdm_context_t *context = job->context;
     dfm_transport_options_t *o = &job->options;
     const sbi_course_t *course = plan->course;
-    const double whole_way[] = {course->segments->times[0],
-                                course->segments[course->segment_count - 1].times[1]};
+    double *whole_way = job->whole_way;
+    whole_way[0] = course->segments->times[0];
+    whole_way[1] = course->segments[course->segment_count - 1].times[1];
     SBI_TRY(sbi_read_options(context, "options", given, &DEFAULTS, o, &o->explicit_zeros));
     SBI_TRY(sbi_check_first_sample(context, o->first_sample));
-    if (!o->times && o->time_count == 0) {
+    if (!o->times && o->time_count != 0)
+        return SBI_REFUSE(context, "times is NULL, but time_count is not 0");
+    if (!o->times) {
         o->times = whole_way;
         o->time_count = 2;
     }
-    const bool backward = o->times && o->time_count >= 2 && o->times[1] < o->times[0];
+    const bool backward = o->time_count >= 2 && o->times[1] < o->times[0];
     SBI_TRY(sbi_check_times(context, o->times, o->time_count, backward ? SBI_FALLING : SBI_RISING,
                             whole_way[0], whole_way[1]));
     SBI_TRY(sbi_check_integer(context, "steps", o->steps, 1,
