@@ -1,9 +1,3 @@
-function round_trip(object)
-    stream = IOBuffer()
-    serialize(stream, object)
-    return deserialize(seekstart(stream))
-end
-
 @testset "$duplicate" for duplicate in (deepcopy, round_trip)
     data, source = cloud(1, 300), normal(2, 2, 300)
 

@@ -27,3 +27,23 @@ function thrown(body)
 end
 
 status_of(body) = (thrown(body)::SBDMError).status
+
+"The matrix `cost[target, source]`."
+costs(cost, source, target) = [cost(x, y) for y in eachcol(target), x in eachcol(source)]
+squared(x, y) = sum(abs2, x - y)
+
+"The plan that a plain Sinkhorn iteration gives for `cost[target, source]`."
+function plain_plan(cost, epsilon, a = ones(size(cost, 2)), b = ones(size(cost, 1)))
+    plan = exp.(-cost / epsilon)
+    for _ in 1:2000
+        plan .*= b ./ sum(b) ./ sum(plan; dims = 2)
+        plan .*= a' ./ sum(a) ./ sum(plan; dims = 1)
+    end
+    return plan
+end
+
+function round_trip(object)
+    stream = IOBuffer()
+    serialize(stream, object)
+    return deserialize(seekstart(stream))
+end

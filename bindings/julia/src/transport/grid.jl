@@ -6,7 +6,8 @@ function grid_of(cells::Dims, spacings)
     most = length(grid.cells)
     axes in 1:most || throw(ArgumentError("a grid has 1 to $most axes, but this has $axes"))
     steps = spacings isa Real ? fill(spacings, axes) : collect(spacings)
-    length(steps) == axes || throw(DimensionMismatch("`spacings` needs a number for each of $axes axes"))
+    length(steps) == axes ||
+        throw(DimensionMismatch("`spacings` needs a number for each of $axes axes"))
     reversed(values) = ntuple(axis -> axis <= axes ? values[axes+1-axis] : 0, most)
     grid.axes, grid.cells, grid.spacings = axes, reversed(cells), reversed(steps)
     return grid
@@ -14,9 +15,15 @@ end
 
 function common_size(histograms)
     sizes = unique(size(histogram) for histogram in histograms)
-    length(sizes) == 1 || throw(DimensionMismatch("the histograms must have one size, but have $sizes"))
-    return only(sizes)
+    length(sizes) == 1 && return only(sizes)
+    throw(DimensionMismatch("the histograms must have one size, but have $sizes"))
 end
+
+# A cost and its gradient are written for Julia's order of the axes, and called with the library's.
+turned_cost(cost) = (x, y) -> cost(reverse(x), reverse(y))
+turned_cost(::Nothing) = nothing
+turned_gradient(cost_gradient) = (x, y) -> map(reverse, cost_gradient(reverse(x), reverse(y)))
+turned_gradient(::Nothing) = nothing
 
 """
     solve_grid!(solver, source, target, epsilon; spacings, options...) -> solver
@@ -27,12 +34,13 @@ points of the solution are the cells, by their linear indices.
 """
 function solve_grid!(
     solver::Sinkhorn, source::AbstractArray, target::AbstractArray, epsilon::Real;
-    spacings = 0, options...,
+    spacings = 0, cost = nothing, cost_gradient = nothing, options...,
 )
     grid = grid_of(common_size((source, target)), spacings)
     return run_solve!(
         Returns((grid,)), C.sinkhorn_solve_grid, solver, epsilon;
         options..., source_weights = vec(source), target_weights = vec(target),
+        cost = turned_cost(cost), cost_gradient = turned_gradient(cost_gradient),
     )
 end
 
@@ -62,6 +70,9 @@ function barycentre!(
         throw(ArgumentError("`histograms` must be a list of arrays, such as `eachcol(matrix)`"))
     end
     cells = common_size(histograms)
+    if isnothing(cost) && size(result) != cells
+        throw(DimensionMismatch("the result has size $(size(result)), but needs $cells"))
+    end
     calling(context, progress) do call
         settings = configure(C.sinkhorn_barycentre_options_t, options)
         settings.weights = input(call, "weights", weights)

@@ -13,6 +13,7 @@ end
 mutable struct Problem
     const costs::Vector{Boxed} # all that a solution may still call
     on_grid::Bool
+    lacks_gradient::Bool # its cost is a function with no `cost_gradient`
 end
 
 problem_of(solver::Sinkhorn) = solver.resource.borrowed::Problem
@@ -20,7 +21,7 @@ problem_of(solver::Sinkhorn) = solver.resource.borrowed::Problem
 function Sinkhorn(; context = default_context())
     calling(context) do call
         pointer = create(call, C.sinkhorn_create)
-        Sinkhorn(Resource(pointer, C.sinkhorn_destroy, Problem(Boxed[], false)))
+        Sinkhorn(Resource(pointer, C.sinkhorn_destroy, Problem(Boxed[], false, false)))
     end
 end
 
@@ -31,7 +32,9 @@ function run_solve!(
     cost = nothing, cost_gradient = nothing, context = default_context(), progress = nothing,
     options...,
 )
-    isnothing(cost) && !isnothing(cost_gradient) && throw(ArgumentError("`cost_gradient` needs `cost`"))
+    if isnothing(cost) && !isnothing(cost_gradient)
+        throw(ArgumentError("`cost_gradient` needs `cost`"))
+    end
     changing(context, solver, progress) do call
         problem, settings = problem_of(solver), configure(C.sinkhorn_options_t, options)
         settings.initial_target_potential =
@@ -52,6 +55,7 @@ function run_solve!(
             has_iterate = epsilon > 0 && call.status in (:not_converged, :cancelled)
             if call.status == :ok || has_iterate
                 problem.on_grid = c_function === C.sinkhorn_solve_grid
+                problem.lacks_gradient = !isnothing(cost) && isnothing(cost_gradient)
             end
         end
     end

@@ -10,7 +10,11 @@ function side_count(call::Call, solver::Sinkhorn, side)
 end
 
 "Turns coordinates between Julia's order of a grid's axes and the library's, which is the reverse."
-turn_axes(solver::Sinkhorn, matrix) = problem_of(solver).on_grid ? reverse(matrix; dims = 1) : matrix
+function turn_axes(solver::Sinkhorn, matrix)
+    return problem_of(solver).on_grid ? reverse(matrix; dims = 1) : matrix
+end
+
+turn_axes(::Sinkhorn, ::Nothing) = nothing
 
 """
     report(solver)
@@ -172,7 +176,8 @@ end
 
 function read_gradient(call::Call, c_function, solver::Sinkhorn, side)
     (; columns), count = figures(call, solver), side_count(call, solver, side)
-    points, weights = columns == 0 ? nothing : zeros(columns, count), zeros(count)
+    has_points = columns > 0 && !problem_of(solver).lacks_gradient
+    points, weights = has_points ? zeros(columns, count) : nothing, zeros(count)
     call(c_function, solver, side, output(call, points), output(call, weights))
     return (; points = turn_axes(solver, points), weights)
 end
@@ -180,8 +185,8 @@ end
 """
     gradient(solver; side = :source) -> (; points, weights)
 
-The objective's gradient in one side's points and weights. After a cost matrix, `points` is
-`nothing`.
+The objective's gradient in one side's points and weights. After a cost matrix, or a `cost` with no
+`cost_gradient`, `points` is `nothing`.
 """
 function gradient(solver::Sinkhorn; side = :source, context = default_context(), progress = nothing)
     reading(context, solver, progress) do call
