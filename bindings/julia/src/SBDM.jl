@@ -28,7 +28,8 @@ export simulate_ou, simulate_bridge, interpolant, normal_noise, uniform_noise
 export energy_distance, sliced_wasserstein
 
 @static if VERSION >= v"1.11"
-    eval(Meta.parse("public C, save, load, load!, to_bytes, file_kind, options, version, blas_name"))
+    eval(Expr(:public, :C, :save, :load, :load!, :to_bytes, :file_kind))
+    eval(Expr(:public, :options, :version, :blas_name))
 end
 
 include("c/C.jl")

@@ -5,7 +5,8 @@ const Copyable = Union{Model,Plan,Mixture}
 "Plain Julia values from which `rebuild` makes an equal handle."
 contents(handle::Copyable) = with_own_context(context -> contents(handle, context))
 contents(mixture::Mixture, context) = parameters(mixture; context)
-contents(handle::Storable, context) = (to_bytes(handle; context), original(handle.resource.borrowed))
+contents(handle::Storable, context) =
+    (to_bytes(handle; context), original(handle.resource.borrowed))
 
 rebuild(T, values) = with_own_context(context -> rebuild(T, values, context))
 rebuild(T::Type{<:Storable}, (bytes, approximator), context) = load(T, bytes; approximator, context)
@@ -16,7 +17,8 @@ end
 
 function Base.deepcopy_internal(handle::Copyable, copies::IdDict)
     haskey(copies, handle) && return copies[handle]
-    return copies[handle] = rebuild(typeof(handle), Base.deepcopy_internal(contents(handle), copies))
+    values = Base.deepcopy_internal(contents(handle), copies)
+    return copies[handle] = rebuild(typeof(handle), values)
 end
 
 function Serialization.serialize(stream::AbstractSerializer, handle::Copyable)

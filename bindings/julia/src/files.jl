@@ -59,7 +59,9 @@ end
 Reads what [`save`](@ref) or [`to_bytes`](@ref) wrote. One that was made around a function, an
 [`Approximator`](@ref) or a [`Mixture`](@ref) needs it back as `approximator`.
 """
-function load(T::Type{<:Storable}, source::Source; approximator = nothing, context = default_context())
+function load(
+    T::Type{<:Storable}, source::Source; approximator = nothing, context = default_context(),
+)
     adopted = adopt(approximator)
     read_handle = source isa AbstractString ? storage(T).load : storage(T).deserialize
     calling(context) do call

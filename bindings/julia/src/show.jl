@@ -31,7 +31,9 @@ function facts(::Call, mixture::Mixture)
     return [counted(width(mixture), "coordinate"), counted(components, "component")]
 end
 
-facts(::Call, (; shape)::Network) = [counted(shape.inputs, "input"), counted(shape.outputs, "output")]
+function facts(::Call, (; shape)::Network)
+    return [counted(shape.inputs, "input"), counted(shape.outputs, "output")]
+end
 
 function facts(handle::Handle)
     try
@@ -54,5 +56,6 @@ function facts(context::Context)
 end
 
 function Base.show(io::IO, object::Union{Handle,Context})
-    print(io, nameof(typeof(object)), "(", isopen(object) ? join(facts(object), ", ") : "closed", ")")
+    summary = isopen(object) ? join(facts(object), ", ") : "closed"
+    print(io, nameof(typeof(object)), "(", summary, ")")
 end

@@ -50,7 +50,8 @@ end
 
 function (wanted::Claim)(call::Call)
     claim(wanted.handle.resource, wanted.changes) do
-        isopen(wanted.handle) || throw(ArgumentError("the $(nameof(typeof(wanted.handle))) is closed"))
+        isopen(wanted.handle) ||
+            throw(ArgumentError("the $(nameof(typeof(wanted.handle))) is closed"))
         return wanted.body(call)
     end
 end
@@ -78,7 +79,9 @@ end
 Calls a C function that takes a context first and returns a status. `nothing` is NULL. Ctrl-C waits
 for a callback or the return, so that it does not unwind through C.
 """
-Base.@nospecializeinfer function (call::Call)(@nospecialize(c_function), @nospecialize(arguments...))
+Base.@nospecializeinfer function (call::Call)(
+    @nospecialize(c_function), @nospecialize(arguments...),
+)
     values = Any[call.context.pointer]
     for argument in arguments
         push!(values, isnothing(argument) ? C_NULL : argument)

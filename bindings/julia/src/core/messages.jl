@@ -32,5 +32,6 @@ function cell_name(subject, point, coordinate)
 end
 
 function counted_name(noun, digits)
-    return string(noun == "row " ? "point " : noun == "column " ? "coordinate " : noun, from_one(digits))
+    name = noun == "row " ? "point " : noun == "column " ? "coordinate " : noun
+    return string(name, from_one(digits))
 end

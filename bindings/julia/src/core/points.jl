@@ -54,7 +54,8 @@ end
 function as_points(table, _ = 1)
     names = table isa AbstractArray ? Symbol[] : collect(Symbol, propertynames(table))
     columns = Any[getproperty(table, name) for name in names]
-    if table isa AbstractDict || isempty(names) || !all(column -> column isa AbstractVector, columns)
+    has_columns = !isempty(names) && all(column -> column isa AbstractVector, columns)
+    if table isa AbstractDict || !has_columns
         throw(ArgumentError("expected a vector, a matrix or a column table, not $(typeof(table))"))
     end
     by_column = Matrix{Float64}(undef, length(first(columns)), length(columns))
@@ -78,7 +79,9 @@ function copy_column!(copied, column, name)
 end
 
 "An array of the points' element type, with the `leading` axes and then one for the points."
-for_each(points::Points, leading...) = Array{eltype(points.matrix)}(undef, leading..., length(points))
+function for_each(points::Points, leading...)
+    return Array{eltype(points.matrix)}(undef, leading..., length(points))
+end
 
 "The result for `points`, without its last axis if they were given as one point."
 function shaped(result::Array, points::Points)

@@ -31,7 +31,9 @@ struct Column
     end
 end
 
-declaration((; lower, upper, integer)::Domain) = configure(C.sbdm_domain_t, (; lower, upper, integer))
+function declaration((; lower, upper, integer)::Domain)
+    return configure(C.sbdm_domain_t, (; lower, upper, integer))
+end
 
 function declaration((; index, kind, lower, upper, gaps)::Column)
     return configure(C.sbdm_column_t, (; index = index - 1, kind, lower, upper, gaps))

@@ -24,7 +24,9 @@ function log_density(
 end
 
 "Calls a C function that maps points of width `from(model)` to points of width `to(model)`."
-function map_points(c_function, model, (name, given), (from, to), setting, condition, context, progress)
+function map_points(
+    c_function, model, (name, given), (from, to), setting, condition, context, progress,
+)
     reading(context, model, progress) do call
         points = as_points(given, from(model))
         mapped = for_each(points, to(model))

@@ -110,7 +110,9 @@ one label stay on one side of the validation split. `held_out` has a `Bool` for 
 split itself. The options are those of `sbdm_training_options_t`. After a cancellation the model
 holds its best checkpoint so far, or is as it was if training had not begun.
 """
-fit!(model::Model, data; options...) = train!(Returns(()), C.sbdm_model_fit, model, data; options...)
+function fit!(model::Model, data; options...)
+    return train!(Returns(()), C.sbdm_model_fit, model, data; options...)
+end
 
 """
     fit_imputer!(model, data; mask, options...) -> model

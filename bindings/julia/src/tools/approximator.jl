@@ -6,9 +6,9 @@ Julia functions in place of the built-in network, for the `approximator` of a [`
 
 | function | does |
 | :-- | :-- |
-| `create(shape)` | returns a new `state` for a named tuple of `sbdm_shape_t`; without it, `nothing` |
+| `create(shape)` | returns a `state` for a named tuple of `sbdm_shape_t`; by default `nothing` |
 | `evaluate!(state, batch)` | fills `batch.outputs` from `times`, `inputs` and `conditions` |
-| `train_step!(state, batch)` | one update towards `targets`, by `weights`; returns the loss before it |
+| `train_step!(state, batch)` | steps towards `targets`, by `weights`; returns the prior loss |
 | `input_gradient!(state, batch)` | fills `outputs`, and `input_gradients` from `cotangents` |
 | `save(state)`, `load!(state, bytes)` | the state as a `Vector{UInt8}`, for checkpoints and files |
 
@@ -61,14 +61,14 @@ original(adopted) = adopted
 
 function wrap_batch(address::Ptr{C.sbdm_batch_t})
     batch = unsafe_load(address)
-    (; rows, input_columns, output_columns) = batch
+    (; rows, input_columns, output_columns, weight_columns) = batch
     return (;
         times = wrap(batch.times, rows),
         inputs = wrap(batch.inputs, input_columns, rows),
         conditions = wrap(batch.conditions, batch.condition_columns, rows),
         outputs = wrap(batch.outputs, output_columns, rows),
         targets = wrap(batch.targets, output_columns, rows),
-        weights = batch.weight_columns == 0 ? nothing : wrap(batch.weights, batch.weight_columns, rows),
+        weights = weight_columns == 0 ? nothing : wrap(batch.weights, weight_columns, rows),
         cotangents = wrap(batch.cotangents, output_columns, rows),
         input_gradients = wrap(batch.input_gradients, input_columns, rows),
         batch.budget_spent,
@@ -104,8 +104,12 @@ function destroy_slot(address)
 end
 
 saved_state(instance) = run_slot(instance, :save)::AbstractVector{UInt8}
-state_size_slot(instance, count) = guarded(() -> unsafe_store!(count, length(saved_state(instance))))
-load_slot(instance, bytes, count) = guarded(() -> run_slot(instance, :load!, copy(wrap(bytes, count))))
+
+state_size_slot(instance, count) =
+    guarded(() -> unsafe_store!(count, length(saved_state(instance))))
+
+load_slot(instance, bytes, count) =
+    guarded(() -> run_slot(instance, :load!, copy(wrap(bytes, count))))
 
 function save_slot(instance, bytes, count)
     guarded() do
@@ -145,6 +149,7 @@ approximator_table(::Call, ::Nothing) = C_NULL
 "Sets a model's or a plan's `network` and `approximator`."
 function set_learner!(settings, call::Call, network, adopted)
     settings.approximator = approximator_table(call, adopted)
-    isempty(network) || (settings.network = borrow(call, configure(C.sbdm_network_options_t, network)))
+    isempty(network) && return
+    settings.network = borrow(call, configure(C.sbdm_network_options_t, network))
     return
 end

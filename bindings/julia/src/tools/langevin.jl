@@ -1,7 +1,10 @@
 function potential_slot(user, address)
     guarded() do
         (; rows, columns, points, potentials, gradients) = unsafe_load(address)
-        unbox(user)(wrap(potentials, rows), wrap(gradients, columns, rows), wrap(points, columns, rows))
+        potential! = unbox(user)
+        potential!(
+            wrap(potentials, rows), wrap(gradients, columns, rows), wrap(points, columns, rows),
+        )
     end
 end
 

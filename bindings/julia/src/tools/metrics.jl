@@ -24,7 +24,8 @@ The root of the mean squared 2-Wasserstein distance between projections on rando
 """
 function sliced_wasserstein(
     x, y;
-    directions = 128, seed = nothing, rng = nothing, context = default_context(), progress = nothing,
+    directions = 128, seed = nothing, rng = nothing, context = default_context(),
+    progress = nothing,
 )
     settings = (directions, choose_seed(seed, rng, 0))
     return measure(C.sbdm_sliced_wasserstein, x, y, settings, context, progress)

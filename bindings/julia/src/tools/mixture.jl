@@ -64,7 +64,10 @@ function log_density(mixture::Mixture, given; context = default_context(), progr
     reading(context, mixture, progress) do call
         points = as_points(given, width(mixture))
         densities = Vector{Float64}(undef, length(points))
-        call(C.sbdm_mixture_log_density, mixture, input(call, "points", points), output(call, densities))
+        call(
+            C.sbdm_mixture_log_density, mixture, input(call, "points", points),
+            output(call, densities),
+        )
         shaped(densities, points)
     end
 end

@@ -90,7 +90,8 @@ function input_gradient(
     reading(context, network) do call
         batch = network_batch(call, network, times, inputs, conditions)
         gradients = Matrix{Float32}(undef, batch.input_columns, batch.rows)
-        batch.cotangents = batch_array(call, "cotangents", cotangents, batch.output_columns, batch.rows)
+        batch.cotangents =
+            batch_array(call, "cotangents", cotangents, batch.output_columns, batch.rows)
         batch.input_gradients = borrow(call, gradients)
         run_const_slot(call, network, network.table.input_gradient, batch)
         gradients

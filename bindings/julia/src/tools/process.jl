@@ -39,7 +39,8 @@ end
     interpolant(source, target, sigma, times; options...) -> (; points, drifts)
 
 Draws (1 − t) x + t y + σ√(t(1 − t)) Z for each pair, with the drift that flow matching regresses.
-`times` has a t for each pair, or is one number. `drifts = false` leaves those out, and allows t = 1.
+`times` has a t for each pair, or is one number. `drifts = false` leaves those out, and allows
+t = 1.
 """
 function interpolant(
     source, target, sigma::Real, times;

@@ -29,7 +29,10 @@ function transport(
         path = path_axis(settings, isnothing(times) ? 2 : length(times))
         draws = haskey(options, :draws) ? (check_count("draws", settings.draws, 1),) : ()
         moved = for_each(points, width(points), path..., draws...)
-        call(C.dfm_plan_transport, plan, input(call, "points", points), settings, output(call, moved))
+        call(
+            C.dfm_plan_transport, plan, input(call, "points", points), settings,
+            output(call, moved),
+        )
         shaped(moved, points)
     end
 end
@@ -62,7 +65,9 @@ end
 
 The drift at each point. The `:backward` one acts as time falls.
 """
-drift(plan::Plan, time::Real, points; options...) = read_field(plan, time, points, false; options...)
+function drift(plan::Plan, time::Real, points; options...)
+    return read_field(plan, time, points, false; options...)
+end
 
 """
     growth_rate(plan, time, points; direction = :forward, labels, conditions)

@@ -114,6 +114,7 @@ function refine!(
 )
     changing(context, plan, progress) do call
         settings = configure(C.sbdm_training_options_t, options)
-        named_tuple(fetch_record(call, C.dfm_round_report_t, C.dfm_plan_refine, plan, round, settings))
+        record = fetch_record(call, C.dfm_round_report_t, C.dfm_plan_refine, plan, round, settings)
+        named_tuple(record)
     end
 end
