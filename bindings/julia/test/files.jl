@@ -33,3 +33,33 @@ mktempdir() do folder
         @test status_of(() -> SBDM.load(Model, joinpath(folder, "absent"))) == :system_error
     end
 end
+
+@testset "a file knows its kind and its options" begin
+    columns = [Column(2, :continuous; lower = -9, gaps = true)]
+    model = Model(;
+        network = SMALL, columns, conditions = [Column(1, :category)], form = :noise,
+        training_times = [0.1, 1],
+    )
+    fit!(model, cloud(1, 100); condition = repeat(1:2, 50), steps = 2)
+    plan = Plan(; network = SMALL, sigma = 0.4, save_points = true, sinkhorn = (; tolerance = 0.01))
+    fit!(plan, cloud(1, 100), cloud(2, 100); steps = 2)
+
+    for (handle, kind) in Pair{Any,Symbol}[model=>:model, plan=>:plan]
+        mktempdir() do folder
+            path = joinpath(folder, "saved.safetensors")
+            SBDM.save(path, handle)
+            @test read(path) == SBDM.to_bytes(handle)
+            @test SBDM.file_kind(path) == SBDM.file_kind(read(path)) == kind
+            @test SBDM.options(SBDM.load(path)) == SBDM.options(handle)
+        end
+        @test SBDM.options(typeof(handle)(; SBDM.options(handle)...)) == SBDM.options(handle)
+        @test SBDM.options(handle).network.width == SMALL.width
+    end
+    made = SBDM.options(model)
+    @test (made.form, made.columns, made.training_times) == (:noise, columns, [0.1, 1])
+    @test made.conditions == [Column(1, :category)]
+    made = SBDM.options(plan)
+    @test (made.sigma, made.save_points, made.sinkhorn.tolerance) === (0.4, true, 0.01)
+    @test isnothing(SBDM.options(Plan()).sigma)
+    @test status_of(() -> SBDM.file_kind(zeros(UInt8, 64))) == :bad_file
+end

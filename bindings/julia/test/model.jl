@@ -27,6 +27,9 @@ end
     @test status_of(() -> sample(model, 3; times = ())) == :invalid_argument
     @test sample(model, 3; seed = 1, times = 4:-1:0) ≈
           sample(exact_model(horizon = 4), 3; seed = 1, steps = 4, grid = :uniform)
+    flow = (; scheme = :second_order_ode, times = 4:-0.5:0)
+    path = sample(model, 3; seed = 7, keep = :path, flow...)
+    @test sample(model, 3; start = path[:, 1, :], flow...) ≈ path[:, end, :] rtol = 1e-4
     @test_throws "starts at 1" sample(model, 1; first_sample = 0)
     @test_throws "not both" sample(model, 1; steps = 9, times = (1, 0))
 

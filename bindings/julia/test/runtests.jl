@@ -7,8 +7,9 @@ include("support.jl")
 
 # BLAS comes first, to see Julia's before the library is loaded.
 const TOPICS = [
-    "blas", "layout", "coverage", "model", "table", "plan", "sinkhorn", "callbacks", "lifetimes",
-    "files", "copies", "arguments",
+    "blas", "layout", "coverage", "model", "table", "inference", "plan", "course", "sinkhorn",
+    "solutions", "grids", "learners", "parts", "callbacks", "interrupt", "lifetimes", "files",
+    "copies", "arguments",
 ]
 
 @testset verbose = true "SBDM" begin
