@@ -47,8 +47,7 @@ enum {
     LIMITS,
     TOOLS,
     KINDS,
-    STAGES = 7,
-    MOST_TRIALS = 400 /* of a life, each with another allocation failing */
+    STAGES = 7
 };
 
 static const double POINTS[] = {0, 1, 2, 1, 5, 3, 1, 1, 4, 0, 2, 2, 3, 7, 6, 1};
@@ -183,7 +182,7 @@ static void each_allocation_may_fail(void **state) {
         life_t clean = {.kind = kind};
         allocations_t all = {0};
         assert_int_equal(live(&clean, &all, NULL), 0);
-        for (int64_t failing = 1; failing <= all.made; failing += 1 + all.made / MOST_TRIALS) {
+        for (int64_t failing = 1; failing <= all.made; failing++) {
             life_t life = {.kind = kind};
             assert_int_equal(live(&life, &(allocations_t){.fail_at = failing}, NULL), 1);
             assert_memory_equal(life.values, clean.values, sizeof clean.values);
