@@ -113,6 +113,19 @@ static void a_wild_row_is_left_out_but_a_rare_cluster_is_not(void **state) {
     assert_int_equal(plan_report(context, plan).wild_rows, 0);
 }
 
+static void a_cluster_that_recurs_with_a_period_is_not_wild(void **state) {
+    enum {
+        ROWS = 16384
+    };
+    double *y = normal_doubles(ROWS);
+    for (int i = 0; i < ROWS; i += 4)
+        y[i] += 100;
+    const dfm_plan_t *plan =
+        default_plan(*state, (dfm_plan_options_t){.method = DFM_METHOD_GAUSSIAN}, noise(100, 1),
+                     in64(y, ROWS, 1), 0);
+    assert_int_equal(plan_report(*state, plan).wild_rows, 0);
+}
+
 static void repeated_targets_are_not_copied(void **state) {
     enum {
         PEOPLE = 60,
@@ -167,6 +180,7 @@ int main(void) {
         TEST(flow_matching_has_its_linear_part_untrained),
         TEST(few_rows_in_many_columns_leave_the_spread),
         TEST(a_wild_row_is_left_out_but_a_rare_cluster_is_not),
+        TEST(a_cluster_that_recurs_with_a_period_is_not_wild),
         TEST(repeated_targets_are_not_copied),
         TEST(blocks_keep_the_coupling_and_a_heavy_point),
     };

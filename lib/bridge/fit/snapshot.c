@@ -50,12 +50,15 @@ sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int
                   strata = sbi_stratum_count(p->conditioning);
     if (size < LEAST_WILD_ROWS)
         return SBDM_OK;
-    int64_t *sample = sbi_scratch(context, size, sizeof *sample);
+    int64_t *sample = sbi_scratch(context, size + p->count, sizeof *sample);
     double *values = sbi_scratch(context, size + strata, sizeof *values);
     bool *wild = sbi_scratch(context, p->count, sizeof *wild);
     if (!sample || !values || !wild)
         return SBDM_OUT_OF_MEMORY;
-    sbi_spread_evenly(p->count, p->weights, size, sample);
+    /* Even steps could miss a cluster whose rows recur with a period. */
+    sbi_spread_evenly(p->count, p->weights, p->count, sample + size);
+    for (int64_t i = 0; i < size; i++)
+        sample[i] = sample[size + sbi_scattered_row(i, size, p->count)];
     for (int64_t k = 0; k < p->columns; k++) {
         mark_wild(s, k, size, sample, values, wild);
         SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, k, (double)k / (double)p->columns, 0));
