@@ -1,5 +1,7 @@
 #include "bridge/population.h"
 
+#include "core/strata.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -63,17 +65,6 @@ sbdm_status_t sbi_population_reserve(sbdm_context_t *context, sbi_arena_t *memor
     return sbi_conditions_init(context, memory, p->conditioning, count, &p->conditions);
 }
 
-void sbi_spread_evenly(int64_t length, const double *weights, int64_t count, int64_t *places) {
-    double total = 0, passed = 0;
-    for (int64_t i = 0; i < length; i++)
-        total += weights[i];
-    for (int64_t i = 0, next = 0; i < length; i++) {
-        passed += weights[i];
-        while (next < count && ((double)next + 0.5) / (double)count < passed / total)
-            places[next++] = i;
-    }
-}
-
 sbdm_status_t sbi_population_sample(sbdm_context_t *context, const sbi_population_t *from,
                                     const double *weights, int64_t count,
                                     sbi_population_t *sample) {
@@ -83,7 +74,7 @@ sbdm_status_t sbi_population_sample(sbdm_context_t *context, const sbi_populatio
     int64_t *places = sbi_scratch(context, count, sizeof *places);
     if (!places)
         return SBDM_OUT_OF_MEMORY;
-    sbi_spread_evenly(from->count, weights, count, places);
+    sbi_spread_over_mass(from->count, weights, count, places);
     for (int64_t i = 0; i < count; i++) {
         memcpy(sample->rows + i * d, from->rows + places[i] * d, (size_t)d * sizeof(float));
         sample->held_out[i] = from->held_out[places[i]];

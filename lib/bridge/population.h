@@ -48,10 +48,6 @@ void sbi_add_label_shares(const sbi_population_t *population, const double *weig
 sbdm_status_t sbi_population_reserve(sbdm_context_t *context, sbi_arena_t *memory, int64_t count,
                                      sbi_population_t *population);
 
-/* Writes `count` places that follow `length` weights as evenly as so few can, in rising order. The
- * weights are at any scale, and not all 0. */
-void sbi_spread_evenly(int64_t length, const double *weights, int64_t count, int64_t *places);
-
 /* A population in scratch, of `count` points that follow those weights, one for each of `from`. */
 sbdm_status_t sbi_population_sample(sbdm_context_t *context, const sbi_population_t *from,
                                     const double *weights, int64_t count, sbi_population_t *sample);

@@ -6,6 +6,7 @@ sources += files(
   'pool.c',
   'sized.c',
   'status.c',
+  'strata.c',
   'tiling.c',
 )
 subdir('os')

@@ -32,7 +32,8 @@ INLINE void philox(uint64_t seed, bits_t words[WORDS]) {
     }
 }
 
-/* For positive normal x: ln x = e ln 2 + 2 atanh((m − 1)/(m + 1)), with m in [√½, √2). */
+/* For positive normal x: ln x = e ln 2 + 2 atanh((m − 1)/(m + 1)), with m in [√½, √2).
+ * vec_log2 rounds otherwise, and a seed must keep its draws. */
 INLINE vec_t logarithm(vec_t x) {
     static const float terms[] = {2.0f / 9, 2.0f / 7, 2.0f / 5, 2.0f / 3, 2};
     const signed_t exponent = (signed_t)((bits_t)x - 0x3f3504f3U) >> MANTISSA_BITS;

@@ -18,9 +18,12 @@ typedef struct {
     const double *weights;   /* by row, or NULL */
     const int64_t *groups;   /* by row */
     double copies;           /* rows for each independent one */
+    /* The last of the validation rows are heavy training rows, with this share of their weight. */
+    int64_t lent;
+    double lent_share;
 } sbi_split_t;
 
-/* No weight is 0. The arrays are scratch. */
+/* A subset can be drawn from only if it has some weight. The arrays are scratch. */
 sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,
                         const sbdm_rows_t *about, double validation_share, sbi_split_t *split);
 

@@ -170,6 +170,10 @@ static void blocks_keep_the_coupling_and_a_heavy_point(void **state) {
         start += paths[3 * i + 2] > 4 ? paths[3 * i] : 0;
     }
     assert_near(heavy / FRESH, 0.25, 0.03);
+    /* Validation that lacked the point would stop the training at once. */
+    sbdm_training_report_t report = {.size = sizeof report};
+    assert_ok(dfm_plan_training_report(context, plan, DFM_FORWARD, &report));
+    assert_true(report.best_step > 400);
     assert_between(start / heavy, 1.1, 1.3); /* the top quarter's mean is 1.27 */
 }
 

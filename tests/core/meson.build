@@ -1,1 +1,1 @@
-suites += {'core': ['cgroup', 'context', 'signals']}
+suites += {'core': ['cgroup', 'context', 'signals', 'strata']}

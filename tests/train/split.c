@@ -9,7 +9,7 @@ static sbi_split_t split_table(sbdm_context_t *context, const sbdm_input_t *data
     assert_ok(
         sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &about, share, &split));
     bool *seen = memory(rows, sizeof *seen);
-    assert_int_equal(split.training.count + split.validation.count, rows);
+    assert_int_equal(split.training.count + split.validation.count - split.lent, rows);
     for (int64_t i = 0; i < split.training.count; i++)
         seen[split.training.rows[i]] = true;
     for (int64_t i = 0; i < split.validation.count; i++)
@@ -147,12 +147,35 @@ static void both_sides_get_their_share_of_an_atom(void **state) {
         assert_near(copies[i], 25, 1);
 }
 
+/* Whichever row it is, training has it, and validation has it at the same share. */
+static void both_sides_get_their_share_of_a_heavy_row(void **state) {
+    enum {
+        ROWS = 300
+    };
+    const sbdm_input_t *data = in64(normal_doubles(ROWS), ROWS, 1);
+    double *weights = doubles(ROWS);
+    for (int64_t heavy = 0; heavy < 50; heavy++) {
+        for (int64_t i = 0; i < ROWS; i++)
+            weights[i] = i == heavy ? (ROWS - 1) / 3.0 : 1;
+        const sbi_split_t split =
+            split_table(*state, data, (sbdm_rows_t){.weights = in64(weights, ROWS, 1)}, 0.1);
+        for (int side = 0; side < 2; side++) {
+            const sbi_subset_t *rows = side ? &split.validation : &split.training;
+            double share = 0;
+            for (int64_t i = 0; i < 1000; i++)
+                share += (sbi_row_among(rows, i, 1000) == heavy) / 1000.0;
+            assert_near(share, 0.25, 0.002);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_share_is_held_out_up_to_a_cap),
                                        TEST(the_order_of_the_rows_has_no_say),
                                        TEST(a_persons_rows_are_found_and_stay_together),
                                        TEST(strangers_and_rare_clusters_are_no_repeats),
                                        TEST(given_groups_and_held_out_rows_are_kept_to),
+                                       TEST(both_sides_get_their_share_of_a_heavy_row),
                                        TEST(copies_of_a_row_stay_together),
                                        TEST(both_sides_get_their_share_of_an_atom)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "bridge/fit/assess.h"
 
 #include "bridge/move/transport.h"
+#include "core/strata.h"
 #include "metrics/quality.h"
 #include "train/phases.h"
 
@@ -29,7 +30,7 @@ static sbdm_status_t restore(sbdm_context_t *context, const sbi_population_t *fr
     int64_t *places = sbi_scratch(context, count, sizeof *places);
     if (!values || !places)
         return SBDM_OUT_OF_MEMORY;
-    sbi_spread_evenly(from->count, weights, count, places);
+    sbi_spread_over_mass(from->count, weights, count, places);
     for (int64_t i = 0; i < count; i++)
         sbi_population_restore(from, unit, places[i], values + i * from->columns);
     *rows = sbdm_input_f64(values, count, from->columns);

@@ -4,6 +4,7 @@
 
 #include "bridge/fit/blocks.h"
 #include "core/cpu.h"
+#include "core/strata.h"
 #include "linalg/product.h"
 #include "random/noise.h"
 #include "train/phases.h"
@@ -94,7 +95,7 @@ static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, in
         return sinkhorn_draw_partners(job->context, job->solver, (sinkhorn_side_t)side,
                                       sbi_derive_seed(job->coupling->seed, job->draws++), each,
                                       partners);
-    sbi_spread_evenly(other->count, other->weights, each * block->sides[side].count, partners);
+    sbi_spread_over_mass(other->count, other->weights, each * block->sides[side].count, partners);
     shuffle(job, each * block->sides[side].count, partners);
     return SBDM_OK;
 }
@@ -114,7 +115,7 @@ static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int si
         const sbdm_output_t out = sbdm_output_f64(f + end * sources, block->sides[end].count, 1);
         SBI_TRY(sinkhorn_potential(context, job->solver, (sinkhorn_side_t)end, &out));
     }
-    sbi_spread_evenly(own->count, own->weights, count, places);
+    sbi_spread_over_mass(own->count, own->weights, count, places);
     SBI_TRY(draw_partners(job, block, side, each, places + count));
     for (int64_t k = 0; k < count; k++) {
         int64_t ends[2];
@@ -161,7 +162,7 @@ static sbdm_status_t find_stratum(job_t *job, const sbi_population_t *p, int32_t
     if (s->parts < 2)
         return SBDM_OK;
     int64_t *sample = m->rows + m->count;
-    sbi_spread_evenly(m->count, m->weights, m->count, sample);
+    sbi_spread_over_mass(m->count, m->weights, m->count, sample);
     for (int64_t k = 0; k < m->count; k++)
         sample[k] = m->rows[sample[k]];
     shuffle(job, m->count, sample);
@@ -247,7 +248,7 @@ static sbdm_status_t list_given_pairs(sbdm_context_t *context, int64_t count, sb
     int64_t *rows = sbi_scratch(context, count, sizeof *rows);
     if (!rows)
         return SBDM_OUT_OF_MEMORY;
-    sbi_spread_evenly(p->count, p->weights, count, rows);
+    sbi_spread_over_mass(p->count, p->weights, count, rows);
     for (; pairs->count < count; pairs->count++)
         pairs->list[pairs->count] =
             (sbi_pair_t){{(int32_t)rows[pairs->count], (int32_t)rows[pairs->count]}, 0};

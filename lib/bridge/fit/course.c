@@ -36,11 +36,6 @@ sbdm_training_options_t sbi_share_budget(const sbdm_training_options_t *options,
     return share;
 }
 
-static bool is_paired(const job_t *job) {
-    return job->plan->options.method == DFM_METHOD_MATCHING &&
-           job->request->coupling == DFM_COUPLING_PAIRED;
-}
-
 /* Paired snapshots share their weights and their held-out rows. The drift from potentials is made
  * of all the points, wild or not. */
 static sbdm_status_t read_snapshots(job_t *job) {
@@ -51,7 +46,7 @@ static sbdm_status_t read_snapshots(job_t *job) {
     sbi_mark_t mark = sbi_scratch_begin(context);
     for (sbi_snapshot_t *s = first; s <= last; s++) {
         sbi_phases_next(&job->phases, share);
-        if (is_paired(job)) {
+        if (sbi_is_paired(job->plan, r)) {
             s->population.weights = first->population.weights;
             s->population.held_out = last->population.held_out;
         }
@@ -59,14 +54,14 @@ static sbdm_status_t read_snapshots(job_t *job) {
             SBI_TRY(sbi_scratch_end(context, mark,
                                     sbi_drop_wild_rows(context, s, &job->course->wild_rows)));
     }
-    for (sbi_snapshot_t *s = last; s >= first; s--) {
-        sbi_phases_next(&job->phases, share);
+    for (sbi_snapshot_t *s = first; s <= last; s++)
         SBI_TRY(
             sbi_scratch_end(context, mark, sbi_snapshot_centre(context, &job->course->memory, s)));
-        s->copies = last->copies;
-        if (s == last || !is_paired(job))
-            SBI_TRY(sbi_scratch_end(context, mark,
-                                    sbi_hold_out(context, r->options.validation_share, s)));
+    const int64_t together = sbi_is_paired(job->plan, r) ? r->count : 1;
+    for (sbi_snapshot_t *s = first; s <= last; s += together) {
+        sbi_phases_next(&job->phases, share * (double)together);
+        SBI_TRY(
+            sbi_hold_out(context, &job->course->memory, r->options.validation_share, together, s));
     }
     return SBDM_OK;
 }

@@ -15,6 +15,10 @@ typedef struct {
     double start; /* by the clock */
 } sbi_course_request_t;
 
+static inline bool sbi_is_paired(const dfm_plan_t *plan, const sbi_course_request_t *request) {
+    return plan->options.method == DFM_METHOD_MATCHING && request->coupling == DFM_COUPLING_PAIRED;
+}
+
 /* The course has its conditioning. After SBDM_CANCELLED it is whole if its first segment has a
  * correction. Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_fit_course(sbdm_context_t *context, const dfm_plan_t *plan,

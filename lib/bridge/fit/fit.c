@@ -66,8 +66,7 @@ static sbdm_status_t build(job_t *job, read_fn read, const void *data) {
     SBI_TRY(read(job, data));
     SBI_TRY(sbi_check_integer(job->context, "the number of columns",
                               job->request.snapshots->points.columns, 1, SBI_MAX_ORDER));
-    if (job->plan->options.method == DFM_METHOD_MATCHING &&
-        job->request.coupling == DFM_COUPLING_PAIRED)
+    if (sbi_is_paired(job->plan, &job->request))
         SBI_TRY(check_pairs(job));
     return sbi_fit_course(job->context, job->plan, &job->request, job->course);
 }
@@ -102,8 +101,7 @@ static sbdm_status_t read_two_sets(job_t *job, const void *data) {
     const two_sets_t *sets = data;
     SBI_TRY(sbi_check_input(context, "source", sets->points[0], SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_input(context, "target", sets->points[1], SBI_ANY, sets->points[0]->columns));
-    if (job->plan->options.method == DFM_METHOD_MATCHING &&
-        job->request.coupling == DFM_COUPLING_PAIRED && sets->weights[1])
+    if (sbi_is_paired(job->plan, &job->request) && sets->weights[1])
         return SBI_REFUSE(
             context,
             "pairs take their weights from source_weights, so target_weights must be NULL");

@@ -1,5 +1,6 @@
 #include "bridge/fit/snapshot.h"
 
+#include "core/strata.h"
 #include "table/whitening.h"
 #include "train/split.h"
 
@@ -50,15 +51,12 @@ sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int
                   strata = sbi_stratum_count(p->conditioning);
     if (size < LEAST_WILD_ROWS)
         return SBDM_OK;
-    int64_t *sample = sbi_scratch(context, size + p->count, sizeof *sample);
+    int64_t *sample = sbi_scratch(context, size, sizeof *sample);
     double *values = sbi_scratch(context, size + strata, sizeof *values);
     bool *wild = sbi_scratch(context, p->count, sizeof *wild);
     if (!sample || !values || !wild)
         return SBDM_OUT_OF_MEMORY;
-    /* Even steps could miss a cluster whose rows recur with a period. */
-    sbi_spread_evenly(p->count, p->weights, p->count, sample + size);
-    for (int64_t i = 0; i < size; i++)
-        sample[i] = sample[size + sbi_scattered_row(i, size, p->count)];
+    sbi_spread_over_mass(p->count, p->weights, size, sample);
     for (int64_t k = 0; k < p->columns; k++) {
         mark_wild(s, k, size, sample, values, wild);
         SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, k, (double)k / (double)p->columns, 0));
@@ -79,18 +77,55 @@ sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t *s) {
+/* A point is either held out or not, so each row that the split lends becomes two. */
+static sbdm_status_t add_lent_rows(sbdm_context_t *context, sbi_arena_t *memory,
+                                   const sbi_split_t *split, sbi_snapshot_t *s) {
+    const sbi_population_t old = s->population;
+    const int64_t *lent = split->validation.rows + split->validation.count - split->lent;
+    const int64_t count = old.count + split->lent, d = old.columns;
     sbi_population_t *p = &s->population;
+    double *points = sbi_scratch(context, count * d, sizeof *points);
+    p->weights = sbi_take(context, memory, count, sizeof *p->weights);
+    p->held_out = sbi_take(context, memory, count, sizeof *p->held_out);
+    if (!points || !p->weights || !p->held_out)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_conditions_init(context, memory, p->conditioning, count, &p->conditions));
+    for (int64_t i = 0; i < count; i++) {
+        const bool is_lent = i >= old.count;
+        const int64_t row = is_lent ? lent[i - old.count] : i;
+        sbi_read_row(&s->points, row, points + i * d);
+        sbi_copy_condition(p->conditioning, old.conditions, row, p->conditions, i);
+        p->held_out[i] = is_lent || old.held_out[row];
+        p->weights[i] = old.weights[row] * (is_lent ? split->lent_share : 1);
+        p->weights[row] -= is_lent ? p->weights[i] : 0;
+    }
+    p->count = count;
+    s->points = sbdm_input_f64(points, count, d);
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_hold_out(sbdm_context_t *context, sbi_arena_t *memory, double share,
+                           int64_t count, sbi_snapshot_t *snapshots) {
+    const sbi_snapshot_t *last = snapshots + count - 1;
+    const sbi_population_t *p = &last->population;
+    const sbdm_input_t weights = sbdm_input_f64(p->weights, p->count, 1);
+    sbdm_rows_t about = last->about;
+    about.weights = &weights;
+    sbi_mark_t mark = sbi_scratch_begin(context);
     sbi_split_t split;
-    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = &s->points}}}, &s->about, share,
+    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = &last->points}}}, &about, share,
                       &split));
     double trained = 0;
     for (int64_t i = 0; i < split.training.count; i++)
         trained += p->weights[split.training.rows[i]];
-    for (int64_t i = 0; trained > 0 && i < split.validation.count; i++)
+    for (int64_t i = 0; trained > 0 && i < split.validation.count - split.lent; i++)
         p->held_out[split.validation.rows[i]] = true;
-    s->copies = split.copies;
-    return SBDM_OK;
+    for (sbi_snapshot_t *s = snapshots; s <= last; s++) {
+        s->copies = split.copies;
+        if (split.lent > 0)
+            SBI_TRY(add_lent_rows(context, memory, &split, s));
+    }
+    return split.lent > 0 ? SBDM_OK : sbi_scratch_end(context, mark, SBDM_OK);
 }
 
 /* Adds up each label's mean of some rows, from one of them, so that a constant comes out exactly.

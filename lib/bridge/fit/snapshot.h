@@ -23,10 +23,13 @@ sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, c
  * adds their number to `count`. */
 sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *snapshot, int64_t *count);
 
-sbdm_status_t sbi_hold_out(sbdm_context_t *context, double share, sbi_snapshot_t *snapshot);
-
 /* Finds the mean for each condition, and the variance about it. */
 sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory,
                                   sbi_snapshot_t *snapshot);
+
+/* Last, for snapshots that share their weights and their held-out rows. It may give them more
+ * points, which are in scratch. */
+sbdm_status_t sbi_hold_out(sbdm_context_t *context, sbi_arena_t *memory, double share,
+                           int64_t count, sbi_snapshot_t *snapshots);
 
 #endif

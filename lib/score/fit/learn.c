@@ -88,7 +88,7 @@ static sbdm_status_t prepare(sbi_lessons_t *l, const sbi_fit_t *earlier) {
                                table->dimension <= MOST_WAVE_DIMENSIONS;
     fit->quality.learned_nothing = !earlier || earlier->quality.learned_nothing;
     sbi_record_no_steps(&fit->record, SBDM_STOP_NOTHING_TO_LEARN,
-                        l->split.training.count + l->split.validation.count);
+                        l->split.training.count + l->split.validation.count - l->split.lent);
     if (l->table.cells[0].missing) {
         l->refilled = sbi_scratch(context, l->table.cells[0].view->rows, sizeof *l->refilled);
         if (!l->refilled)

@@ -1,5 +1,6 @@
 #include "sinkhorn/passes/census.h"
 
+#include "core/strata.h"
 #include "linalg/product.h"
 
 enum {
@@ -98,20 +99,6 @@ sbdm_status_t sbi_cost_of_amounts(sbdm_context_t *context, sbi_arena_t *memory,
         *cost = fmax(*cost, job.figures[i]);
     sbi_arena_rewind(memory, mark, SIZE_MAX);
     return SBDM_OK;
-}
-
-void sbi_spread_over_mass(int64_t total, const double *masses, int64_t count, int64_t *places) {
-    double whole = 0;
-    for (int64_t i = 0; i < total; i++)
-        whole += masses[i];
-    double sum = masses[0];
-    for (int64_t k = 0, i = 0; k < count; k++) {
-        /* Each lies at a scattered place in its stratum, so as not to fall in step with a grid. */
-        const double within = (double)sbi_scattered_row(k + 1, 0, INT32_MAX) / INT32_MAX;
-        while (i + 1 < total && sum < whole * ((double)k + within) / (double)count)
-            sum += masses[++i];
-        places[k] = i;
-    }
 }
 
 static sbdm_status_t count_partners(void *owner, const sbi_laws_t *laws) {

@@ -14,9 +14,6 @@ sbdm_status_t sbi_cost_of_amounts(sbdm_context_t *context, sbi_arena_t *memory,
                                   const sbi_problem_t *problem, sinkhorn_side_t side,
                                   const double *amounts, double *cost);
 
-/* Writes the places of `count` active points, spread evenly over their mass. */
-void sbi_spread_over_mass(int64_t total, const double *masses, int64_t count, int64_t *places);
-
 /* How many partners a typical row has: the geometric mean of 1 / Σ_j P(j | i)² over `count` rows,
  * by the other side's potential in the problem. The scan is not open yet. */
 sbdm_status_t sbi_count_partners(sbi_scan_t *scan, double epsilon, int64_t count, double *partners);

@@ -1,7 +1,7 @@
 #include "sinkhorn/solver/halves.h"
 
+#include "core/strata.h"
 #include "linalg/product.h"
-#include "sinkhorn/passes/census.h"
 #include "sinkhorn/passes/means.h"
 
 enum {
