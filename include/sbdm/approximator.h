@@ -52,8 +52,12 @@ typedef struct sbdm_batch {
     const void *loss_user;
 
     sbdm_context_t *context; /* of the running call, for sbdm_context_fail alone; may be NULL */
-    int64_t
-        rough; /* non-zero if products may be in bfloat16, as in training; never for a density */
+    /* Non-zero if products may be in bfloat16, as in training; never for a density. */
+    int64_t rough;
+    /* input_gradient: non-zero if the last call with this scratch was to the same slot, and only
+     * the cotangents differ. What that call left in the scratch and the outputs may then be reused.
+     */
+    int64_t same_inputs;
 } sbdm_batch_t;
 
 /* Only `evaluate` is required. A slot that fails returns any status but SBDM_OK, and the running

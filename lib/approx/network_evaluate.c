@@ -31,10 +31,13 @@ static sbdm_status_t run(const sbi_network_t *network, const sbdm_batch_t *given
                              0,
                              rows,
                              backward ? NULL : sbi_fold_of(network)};
-    const sbi_activations_t result = sbi_pass_forward(&pass);
-    copy_rows(rows, outputs, result.data, result.stride, batch.outputs, outputs);
+    if (!backward || !batch.same_inputs) {
+        const sbi_activations_t result = sbi_pass_forward(&pass);
+        copy_rows(rows, outputs, result.data, result.stride, batch.outputs, outputs);
+    }
     if (backward) {
-        copy_rows(rows, outputs, batch.cotangents, outputs, result.data, result.stride);
+        const sbi_activations_t delta = sbi_pass_delta(&pass, network->layers - 1);
+        copy_rows(rows, outputs, batch.cotangents, outputs, delta.data, delta.stride);
         sbi_pass_backward(&pass);
         const sbi_activations_t gradient = sbi_pass_input_gradient(&pass);
         copy_rows(rows, inputs, gradient.data, gradient.stride, batch.input_gradients, inputs);

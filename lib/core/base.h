@@ -60,6 +60,17 @@ static inline int64_t sbi_scattered_row(int64_t index, int64_t count, int64_t ro
     return count == rows ? index : (int64_t)(share * (double)rows);
 }
 
+/* Exchanges two entries of an array, each of that many bytes. */
+static inline void sbi_swap_entries(void *array, size_t bytes, int64_t i, int64_t j) {
+    unsigned char *first = (unsigned char *)array + (size_t)i * bytes,
+                  *second = (unsigned char *)array + (size_t)j * bytes;
+    for (size_t k = 0; k < bytes; k++) {
+        const unsigned char kept = first[k];
+        first[k] = second[k];
+        second[k] = kept;
+    }
+}
+
 /* For a weight or a sum that may be 0: gives −∞ there, without the exception that log raises. */
 static inline double sbi_log(double x) {
     SBI_NO_SPECULATION

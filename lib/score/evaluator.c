@@ -141,6 +141,15 @@ void sbi_evaluator_settle(const sbi_evaluator_t *e, int worker, int64_t i) {
     sbi_write_score_conditions(fit, &row, desk->conditions + i * fit->instance.shape.conditions);
 }
 
+void sbi_evaluator_swap_rows(const sbi_evaluator_t *e, int worker, int64_t i, int64_t j) {
+    const sbi_fit_t *fit = e->model->fit;
+    const sbi_desk_t *desk = &e->desks[worker];
+    sbi_swap_entries(desk->roles, (size_t)fit->data.dimension, i, j);
+    sbi_swap_entries(desk->states, (size_t)fit->data.states.count * sizeof *desk->states, i, j);
+    sbi_swap_entries(desk->conditions, (size_t)fit->instance.shape.conditions * sizeof(float), i,
+                     j);
+}
+
 /* Copies the rows, with 0 in every dimension that is not drawn. */
 static void keep_drawn(const sbi_evaluator_t *e, int worker, int64_t rows, const float *from,
                        float *to) {
@@ -149,13 +158,11 @@ static void keep_drawn(const sbi_evaluator_t *e, int worker, int64_t rows, const
         to[i] = roles[i] == SBI_DRAWN ? from[i] : 0;
 }
 
-static sbdm_batch_t batch_at(const sbi_evaluator_t *e, int worker, int64_t rows, sbi_times_t times,
-                             const float *points, float *outputs) {
+static void write_inputs(const sbi_evaluator_t *e, int worker, int64_t rows, sbi_times_t times,
+                         const float *points) {
     const sbi_fit_t *fit = e->model->fit;
     const sbi_desk_t *desk = &e->desks[worker];
     const bool plain = sbi_inputs_are_plain(fit);
-    const int64_t d = fit->data.dimension;
-    sbdm_batch_t batch = sbi_instance_batch(e->context, &fit->instance, rows);
     double level = 0;
     for (int64_t i = 0; i < rows; i++) {
         if (i == 0 || times.by_row) {
@@ -167,11 +174,17 @@ static sbdm_batch_t batch_at(const sbi_evaluator_t *e, int worker, int64_t rows,
         }
         const sbi_row_t row = sbi_evaluator_row(e, worker, i);
         if (!plain)
-            sbi_write_score_inputs(fit, &row, points + i * d, level,
-                                   desk->inputs + i * batch.input_columns);
+            sbi_write_score_inputs(fit, &row, points + i * fit->data.dimension, level,
+                                   desk->inputs + i * fit->instance.shape.inputs);
     }
+}
+
+static sbdm_batch_t batch_of(const sbi_evaluator_t *e, int worker, int64_t rows,
+                             const float *points, float *outputs) {
+    const sbi_desk_t *desk = &e->desks[worker];
+    sbdm_batch_t batch = sbi_instance_batch(e->context, &e->model->fit->instance, rows);
     batch.times = desk->times;
-    batch.inputs = plain ? points : desk->inputs;
+    batch.inputs = sbi_inputs_are_plain(e->model->fit) ? points : desk->inputs;
     batch.conditions = batch.condition_columns ? desk->conditions : NULL;
     batch.outputs = outputs;
     batch.rough = e->rough;
@@ -200,20 +213,24 @@ sbdm_status_t sbi_evaluator_score(const sbi_evaluator_t *e, int worker, int64_t 
                                   sbi_times_t times, const float *points, float *scores) {
     if (e->model->fit->data.dimension == 0)
         return SBDM_OK;
-    const sbdm_batch_t batch = batch_at(e, worker, rows, times, points, scores);
+    write_inputs(e, worker, rows, times, points);
+    const sbdm_batch_t batch = batch_of(e, worker, rows, points, scores);
     SBI_TRY(sbi_instance_evaluate(e->context, &e->model->fit->instance, &batch));
     to_relative_score(e, worker, rows, times, points, scores);
     return SBDM_OK;
 }
 
 static sbdm_status_t derive_exactly(const sbi_evaluator_t *e, int worker, int64_t rows,
-                                    sbi_times_t times, const float *points, const float *directions,
-                                    float *products) {
+                                    sbi_times_t times, const float *points, bool again,
+                                    const float *directions, float *products) {
     const sbi_fit_t *fit = e->model->fit;
     const sbi_desk_t *desk = &e->desks[worker];
     const int64_t d = fit->data.dimension, width = fit->instance.shape.inputs;
     const bool plain = sbi_inputs_are_plain(fit);
-    sbdm_batch_t batch = batch_at(e, worker, rows, times, points, desk->spare + rows * d);
+    if (!again)
+        write_inputs(e, worker, rows, times, points);
+    sbdm_batch_t batch = batch_of(e, worker, rows, points, desk->spare + rows * d);
+    batch.same_inputs = again;
     if (!plain)
         keep_drawn(e, worker, rows, directions, desk->spare);
     batch.cotangents = plain ? directions : desk->spare;
@@ -233,10 +250,10 @@ static float difference_step(sbi_times_t times, int64_t row) {
 }
 
 sbdm_status_t sbi_evaluator_derivative(const sbi_evaluator_t *e, int worker, int64_t rows,
-                                       sbi_times_t times, const float *points,
+                                       sbi_times_t times, const float *points, bool again,
                                        const float *directions, float *products) {
     if (e->model->fit->instance.slots.input_gradient)
-        return derive_exactly(e, worker, rows, times, points, directions, products);
+        return derive_exactly(e, worker, rows, times, points, again, directions, products);
     const int64_t d = e->model->fit->data.dimension;
     float *moved = e->desks[worker].spare, *behind = moved + rows * d;
     for (int side = -1; side <= 1; side += 2) {

@@ -58,6 +58,9 @@ void sbi_evaluator_read_known(const sbi_evaluator_t *evaluator, int worker, int6
 /* Once the row's states are all there. */
 void sbi_evaluator_settle(const sbi_evaluator_t *evaluator, int worker, int64_t i);
 
+/* Exchanges two settled rows, as far as scores go. */
+void sbi_evaluator_swap_rows(const sbi_evaluator_t *evaluator, int worker, int64_t i, int64_t j);
+
 /* One noising time for all rows, or one for each. */
 typedef struct {
     const double *values;
@@ -69,9 +72,9 @@ sbdm_status_t sbi_evaluator_score(const sbi_evaluator_t *evaluator, int worker, 
                                   sbi_times_t times, const float *points, float *scores);
 
 /* The score's Jacobian, or its transpose, times each row of `directions`, whose entries are 0 or
- * ±1. */
+ * ±1. It costs half as much `again`, if the worker's last call was this one at the same points. */
 sbdm_status_t sbi_evaluator_derivative(const sbi_evaluator_t *evaluator, int worker, int64_t rows,
-                                       sbi_times_t times, const float *points,
+                                       sbi_times_t times, const float *points, bool again,
                                        const float *directions, float *products);
 
 /* Each state has a standard normal value, which falls in an interval as likely as the state is. The

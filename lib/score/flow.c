@@ -1,7 +1,6 @@
 /* In u = ln ς the flow is dX/du = −½ s² r, and structure at any scale is about one unit wide. A
  * path that runs between two modes turns sharply, though, so each row adapts its own steps. They
- * are Kutta's 3/8 rule, whose error comes free with the slope at the end of a step. Unlike the
- * classical rule's, that estimate also sees a field that changes with time alone.
+ * are Dormand and Prince's pair of orders 5 and 4, whose last slope is the next step's first.
  *
  * A fitted score is not known below last_time. There the flow only scales by a, which makes the
  * density that of the data blurred by that much noise. A pretrained one takes an Euler step. */
@@ -16,7 +15,7 @@
 enum {
     MOST_EXACT_DIMENSIONS = 16,
     DEFAULT_PROBES = 8,
-    STAGES = 4,
+    STAGES = 6,
 };
 
 /* Each worker has this many arrays of states. */
@@ -68,6 +67,7 @@ sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
     SBI_TRY(sbi_per_worker(context, tiling.workers, STATES * tiling.rows * sbi_flow_stride(flow),
                            sizeof(double), &flow->states));
     SBI_TRY(sbi_per_worker(context, tiling.workers, 3 * tiling.rows, sizeof(double), &flow->paces));
+    SBI_TRY(sbi_per_worker(context, tiling.workers, tiling.rows, sizeof(int64_t), &flow->origins));
     return sbi_per_worker(context, tiling.workers,
                           sbi_size_product(PROBES + (flow->exact ? 1 : o->probes), tiling.rows * d),
                           sizeof(float), &flow->floats);
@@ -76,7 +76,8 @@ sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
 typedef struct {
     const sbi_flow_t *flow;
     int worker;
-    int64_t rows;
+    int64_t room; /* in each array, in rows */
+    int64_t rows; /* that are still on their way; those that have arrived lie behind them */
     int64_t dimension;
     float *floats;
     double *states;
@@ -84,7 +85,7 @@ typedef struct {
 } tile_t;
 
 static float *floats_of(const tile_t *tile, int64_t which) {
-    return tile->floats + which * tile->rows * tile->dimension;
+    return tile->floats + which * tile->room * tile->dimension;
 }
 
 /* Random signs stay the same along a path, so each probe gives one estimate of the whole integral.
@@ -122,8 +123,8 @@ static sbdm_status_t find_slope(const tile_t *tile, const double *state, double 
         sbi_narrow(d, state + i * stride, points + i * d);
     for (int64_t p = 0; p < tile->flow->options.probes; p++) {
         const float *probe = probe_of(tile, p);
-        SBI_TRY(sbi_evaluator_derivative(evaluator, tile->worker, tile->rows, time, points, probe,
-                                         products));
+        SBI_TRY(sbi_evaluator_derivative(evaluator, tile->worker, tile->rows, time, points, p > 0,
+                                         probe, products));
         for (int64_t i = 0; i < tile->rows; i++) {
             double sum = 0;
             for (int64_t j = i * d; j < (i + 1) * d; j++)
@@ -142,7 +143,7 @@ static sbdm_status_t find_slope(const tile_t *tile, const double *state, double 
 }
 
 static double *states_of(const tile_t *tile, int64_t which) {
-    return tile->states + which * tile->rows * sbi_flow_stride(tile->flow);
+    return tile->states + which * tile->room * sbi_flow_stride(tile->flow);
 }
 
 static void set_times(const tile_t *tile, double share_of_step) {
@@ -152,9 +153,14 @@ static void set_times(const tile_t *tile, double share_of_step) {
 
 /* Fills each stage's slope. The last trial is the next state. */
 static sbdm_status_t try_steps(const tile_t *tile) {
-    static const double places[STAGES] = {1.0 / 3, 2.0 / 3, 1, 1};
+    static const double places[STAGES] = {1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1};
     static const double weights[STAGES][STAGES] = {
-        {1.0 / 3}, {-1.0 / 3, 1}, {1, -1, 1}, {0.125, 0.375, 0.375, 0.125}};
+        {1.0 / 5},
+        {3.0 / 40, 9.0 / 40},
+        {44.0 / 45, -56.0 / 15, 32.0 / 9},
+        {19372.0 / 6561, -25360.0 / 2187, 64448.0 / 6561, -212.0 / 729},
+        {9017.0 / 3168, -355.0 / 33, 46732.0 / 5247, 49.0 / 176, -5103.0 / 18656},
+        {35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84}};
     const int64_t stride = sbi_flow_stride(tile->flow);
     double *trial = states_of(tile, TRIAL);
     for (int stage = 0; stage < STAGES; stage++) {
@@ -173,7 +179,8 @@ static sbdm_status_t try_steps(const tile_t *tile) {
 
 /* Takes the row's step if it was accurate, and chooses its next one, which is 0 at the end. */
 static void review_step(const tile_t *tile, int64_t row, double end) {
-    static const double weights[STAGES + 1] = {1.0 / 24, -0.125, 0.125, 0.125, -1.0 / 6};
+    static const double weights[STAGES + 1] = {
+        71.0 / 57600, 0, -71.0 / 16695, 71.0 / 1920, -17253.0 / 339200, 22.0 / 525, -1.0 / 40};
     const int64_t stride = sbi_flow_stride(tile->flow), at = row * stride;
     const double *next_slope = states_of(tile, NEXT_SLOPE) + at;
     const double step = fabs(tile->steps[row]), spread = sbi_ou_at(tile->times[row]).s;
@@ -195,10 +202,22 @@ static void review_step(const tile_t *tile, int64_t row, double end) {
         tile->places[row] =
             step >= fabs(end - tile->places[row]) ? end : tile->places[row] + tile->steps[row];
     }
-    const double wanted = step * fmax(0.2, 0.85 / fmax(sqrt(sqrt(error)), 0.85 / 3)),
+    const double wanted = step * fmax(0.2, 0.85 / fmax(pow(error, 0.2), 0.85 / 3)),
                  left = end - tile->places[row];
     tile->steps[row] =
         copysign(fmin(fabs(left), fmin(LONGEST_STEP, fmax(SHORTEST_STEP, wanted))), left);
+}
+
+static void swap_rows(const tile_t *tile, int64_t i, int64_t j) {
+    const size_t bytes = (size_t)sbi_flow_stride(tile->flow) * sizeof(double);
+    sbi_swap_entries(states_of(tile, STATE), bytes, i, j);
+    sbi_swap_entries(states_of(tile, FIRST_SLOPE), bytes, i, j);
+    sbi_swap_entries(tile->places, sizeof(double), i, j);
+    sbi_swap_entries(tile->steps, sizeof(double), i, j);
+    for (int64_t p = 0; !tile->flow->exact && p < tile->flow->options.probes; p++)
+        sbi_swap_entries(floats_of(tile, PROBES + p), (size_t)tile->dimension * sizeof(float), i,
+                         j);
+    sbi_evaluator_swap_rows(&tile->flow->evaluator, tile->worker, i, j);
 }
 
 /* From time 0 to last_time with a sign of 1, and back with −1. The rows stand at last_time. */
@@ -227,15 +246,17 @@ sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, in
                            bool to_noise) {
     const sbdm_model_t *model = flow->evaluator.model;
     double *paces = sbi_worker_block(&flow->paces, worker);
-    const tile_t tile = {flow,
-                         worker,
-                         rows,
-                         model->fit->data.dimension,
-                         sbi_worker_block(&flow->floats, worker),
-                         sbi_flow_state(flow, worker),
-                         paces,
-                         paces + rows,
-                         paces + 2 * rows};
+    int64_t *origins = sbi_worker_block(&flow->origins, worker);
+    tile_t tile = {flow,
+                   worker,
+                   rows,
+                   rows,
+                   model->fit->data.dimension,
+                   sbi_worker_block(&flow->floats, worker),
+                   sbi_flow_state(flow, worker),
+                   paces,
+                   paces + rows,
+                   paces + 2 * rows};
     const double ends[2] = {log(sbi_level_at(model->options.last_time)),
                             log(sbi_level_at(model->options.horizon))};
     const double start = ends[!to_noise], end = ends[to_noise];
@@ -249,14 +270,17 @@ sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, in
         SBI_TRY(cross_the_gap(&tile, 1));
     set_times(&tile, 0);
     SBI_TRY(find_slope(&tile, tile.states, states_of(&tile, FIRST_SLOPE)));
-    for (int64_t moving = rows; moving > 0;) {
+    while (tile.rows > 0) {
         SBI_TRY(try_steps(&tile));
-        moving = 0;
-        for (int64_t i = 0; i < rows; i++) {
-            if (tile.steps[i] != 0)
-                review_step(&tile, i, end);
-            moving += tile.steps[i] != 0;
+        for (int64_t i = tile.rows - 1; i >= 0; i--) {
+            review_step(&tile, i, end);
+            if (tile.steps[i] == 0) {
+                origins[--tile.rows] = i;
+                swap_rows(&tile, i, tile.rows);
+            }
         }
     }
+    for (; tile.rows < rows; tile.rows++)
+        swap_rows(&tile, origins[tile.rows], tile.rows);
     return to_noise ? SBDM_OK : cross_the_gap(&tile, -1);
 }

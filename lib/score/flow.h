@@ -13,6 +13,7 @@ typedef struct {
     sbi_per_worker_t states;
     sbi_per_worker_t floats;
     sbi_per_worker_t paces;
+    sbi_per_worker_t origins; /* by place: where the row that arrived there was */
 } sbi_flow_t;
 
 /* Takes scratch, which the caller gives back. */

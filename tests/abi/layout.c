@@ -39,7 +39,8 @@ FIELD(sbdm_batch_t, row_loss, 128, 8);
 FIELD(sbdm_batch_t, loss_user, 136, 8);
 FIELD(sbdm_batch_t, context, 144, 8);
 FIELD(sbdm_batch_t, rough, 152, 8);
-SIZE(sbdm_batch_t, 160);
+FIELD(sbdm_batch_t, same_inputs, 160, 8);
+SIZE(sbdm_batch_t, 168);
 
 FIELD(sbdm_approximator_t, size, 0, 8);
 FIELD(sbdm_approximator_t, user, 8, 8);

@@ -121,13 +121,18 @@ static double twin_loss(const double *w, const sbdm_batch_t *batch, const double
     return total;
 }
 
-static void check_evaluation(sbdm_context_t *context, bool one_time) {
+static void check_evaluation(sbdm_context_t *context, bool one_time, bool again) {
     subject_t s = make_subject(context);
     if (one_time)
         s.batch.times = floats(ROWS);
     const double *w = widened(s.saved->average, WEIGHTS);
     double *x = widened(s.batch.inputs, INPUT_SIZE), y[OUTPUTS], moved[OUTPUTS];
     assert_ok(s.slots.input_gradient(s.self, &s.batch));
+    if (again) {
+        s.batch.same_inputs = 1;
+        s.batch.cotangents = normal_floats(OUTPUT_SIZE);
+        assert_ok(s.slots.input_gradient(s.self, &s.batch));
+    }
     const float *with_gradient = s.batch.outputs;
     s.batch.outputs = floats(OUTPUT_SIZE);
     assert_ok(s.slots.evaluate(s.self, &s.batch));
@@ -154,8 +159,8 @@ static void outputs_and_input_gradients_match_the_twin(void **state) {
     (void)state;
     for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(2, isa);
-        for (int one_time = 0; context && one_time < 2; one_time++)
-            check_evaluation(context, one_time);
+        for (int way = 0; context && way < 4; way++)
+            check_evaluation(context, way % 2, way / 2);
     }
 }
 

@@ -152,11 +152,47 @@ static void a_fitted_score_is_the_gradient_of_the_log_density(void **state) {
     assert_true(score[5] == 0);
 }
 
+/* Rows arrive after unequal numbers of steps, and each then leaves its tile. They differ in all
+ * that a score reads: the condition, a category, and whether a cell has a number. */
+static void a_rows_density_does_not_depend_on_its_neighbours(void **state) {
+    enum {
+        ROWS = 600,
+        COLUMNS = 4
+    };
+    sbdm_context_t *context = *state;
+    double *table = doubles((int64_t)ROWS * COLUMNS), *given = normal_doubles(ROWS),
+           together[POINTS], alone;
+    for (int64_t i = 0; i < ROWS; i++) {
+        double *row = table + i * COLUMNS;
+        row[0] = below(3);
+        row[1] = uniform() < 0.4 ? 0 : normal() + row[0];
+        row[2] = given[i] * normal();
+        row[3] = row[2] * row[2] + 0.3 * normal();
+    }
+    sbdm_model_t *model = declared_model(context, (sbdm_column_t[]){category(0)}, 1);
+    sbdm_training_options_t training = steps_of_training(200);
+    training.validation_share = 0;
+    assert_ok(sbdm_model_fit(context, model, in64(table, ROWS, COLUMNS), in64(given, ROWS, 1),
+                             &training));
+    sbdm_flow_options_t options = {sizeof options, .probes = 2};
+    assert_ok(sbdm_model_log_density(context, model, in64(table, POINTS, COLUMNS),
+                                     in64(given, POINTS, 1), &options, out64(together, POINTS, 1),
+                                     NULL));
+    for (int64_t i = 0; i < POINTS; i++) {
+        options.first_sample = i;
+        assert_ok(sbdm_model_log_density(context, model, in64(table + i * COLUMNS, 1, COLUMNS),
+                                         in64(given + i, 1, 1), &options, out64(&alone, 1, 1),
+                                         NULL));
+        assert_near(together[i], alone, 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_exact_score_gives_the_closed_form_with_or_without_gradients),
         TEST(an_exact_score_is_given_back_at_any_time),
         TEST(a_fitted_score_is_the_gradient_of_the_log_density),
+        TEST(a_rows_density_does_not_depend_on_its_neighbours),
         TEST(random_probes_are_within_their_standard_error),
         TEST(a_fitted_density_is_in_the_users_units_and_decoding_inverts_encoding)};
     return cmocka_run_group_tests(tests, NULL, NULL);

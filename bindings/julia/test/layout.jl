@@ -29,7 +29,7 @@ const LAYOUTS = [
         (:indicators, 56, 8),
         (:steps, 64, 8),
     ]),
-    (C.sbdm_batch_t, 160, [
+    (C.sbdm_batch_t, 168, [
         (:size, 0, 8),
         (:rows, 8, 8),
         (:input_columns, 16, 8),
@@ -50,6 +50,7 @@ const LAYOUTS = [
         (:loss_user, 136, 8),
         (:context, 144, 8),
         (:rough, 152, 8),
+        (:same_inputs, 160, 8),
     ]),
     (C.sbdm_approximator_t, 96, [
         (:size, 0, 8),

@@ -247,6 +247,7 @@ struct sbdm_batch_t {
     const void *loss_user;
     sbdm_context_t *context;
     int64_t rough;
+    int64_t same_inputs;
 };
 struct sbdm_approximator_t {
     size_t size;

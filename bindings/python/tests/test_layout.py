@@ -38,7 +38,7 @@ def test_sbdm_shape_t():
 
 
 def test_sbdm_batch_t():
-    assert ffi.sizeof("sbdm_batch_t") == 160
+    assert ffi.sizeof("sbdm_batch_t") == 168
     assert ffi.offsetof("sbdm_batch_t", "size") == 0
     assert ffi.offsetof("sbdm_batch_t", "rows") == 8
     assert ffi.offsetof("sbdm_batch_t", "input_columns") == 16
@@ -59,6 +59,7 @@ def test_sbdm_batch_t():
     assert ffi.offsetof("sbdm_batch_t", "loss_user") == 136
     assert ffi.offsetof("sbdm_batch_t", "context") == 144
     assert ffi.offsetof("sbdm_batch_t", "rough") == 152
+    assert ffi.offsetof("sbdm_batch_t", "same_inputs") == 160
 
 
 def test_sbdm_approximator_t():

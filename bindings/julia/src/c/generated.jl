@@ -251,6 +251,7 @@ mutable struct sbdm_batch_t <: Struct
     loss_user::Ptr{Cvoid}
     context::Ptr{Cvoid}
     rough::Int64
+    same_inputs::Int64
     sbdm_batch_t() = initialised(new(), sbdm_batch_init)
 end
 

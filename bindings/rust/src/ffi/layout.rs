@@ -52,7 +52,7 @@ fn sbdm_shape_t_is_as_in_c() {
 #[test]
 fn sbdm_batch_t_is_as_in_c() {
     let raw = sbdm_batch_t::default();
-    assert_eq!(size_of_val(&raw), 160);
+    assert_eq!(size_of_val(&raw), 168);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.rows), (8, 8));
     assert_eq!(place(&raw, &raw.input_columns), (16, 8));
@@ -73,6 +73,7 @@ fn sbdm_batch_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.loss_user), (136, 8));
     assert_eq!(place(&raw, &raw.context), (144, 8));
     assert_eq!(place(&raw, &raw.rough), (152, 8));
+    assert_eq!(place(&raw, &raw.same_inputs), (160, 8));
 }
 
 #[test]

@@ -255,6 +255,7 @@ pub struct sbdm_batch_t {
     pub loss_user: *const std::ffi::c_void,
     pub context: *mut sbdm_context_t,
     pub rough: i64,
+    pub same_inputs: i64,
 }
 
 impl Default for sbdm_batch_t {
