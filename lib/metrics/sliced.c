@@ -5,9 +5,15 @@
 
 #include <math.h>
 #include <sbdm/metrics.h>
+#include <string.h>
 
 enum {
-    BLOCK_ROWS = 96
+    BLOCK_ROWS = 96,
+    /* Three digits cover the sign, the exponent and 21 bits more, which leaves few ties. */
+    DIGIT_BITS = 11,
+    DIGITS = 3,
+    BUCKETS = 1 << DIGIT_BITS,
+    LEAST_RADIX_COUNT = 128, /* fewer values do not pay for the buckets */
 };
 
 /* One panel of directions at a time. */
@@ -18,6 +24,7 @@ typedef struct {
     double *projections[2]; /* a run for each direction */
     double squares[SBI_PANEL];
     sbi_per_worker_t work;
+    sbi_per_worker_t spares; /* each as long as the larger set */
 } job_t;
 
 static sbdm_status_t project_block(void *argument, int64_t task, int worker) {
@@ -50,22 +57,59 @@ static sbdm_status_t project_block(void *argument, int64_t task, int worker) {
     return SBDM_OK;
 }
 
+/* The leading bits of a value, as an integer that rises with it. */
+static uint64_t key_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (bits ^ (-(bits >> 63) | UINT64_C(1) << 63)) >> (64 - DIGITS * DIGIT_BITS);
+}
+
+/* Sorting is nearly all of the work, and a radix sort takes a tenth of qsort's time. */
+static void sort(int64_t count, double *values, double *spare) {
+    if (count < LEAST_RADIX_COUNT) {
+        sbi_sort(count, values);
+        return;
+    }
+    double *from = values, *to = spare;
+    for (int shift = 0; shift < DIGITS * DIGIT_BITS; shift += DIGIT_BITS) {
+        int64_t places[BUCKETS + 1] = {0};
+        for (int64_t i = 0; i < count; i++)
+            places[(key_of(from[i]) >> shift) % BUCKETS + 1]++;
+        for (int bucket = 1; bucket < BUCKETS; bucket++)
+            places[bucket] += places[bucket - 1];
+        for (int64_t i = 0; i < count; i++)
+            to[places[(key_of(from[i]) >> shift) % BUCKETS]++] = from[i];
+        from = to;
+        to = from == spare ? values : spare;
+    }
+    memmove(values, from, (size_t)count * sizeof *values);
+    for (int64_t first = 0, end; first < count; first = end) {
+        bool in_order = true;
+        for (end = first + 1; end < count && key_of(values[end]) == key_of(values[first]); end++)
+            in_order &= values[end - 1] <= values[end];
+        if (!in_order)
+            sbi_sort(end - first, values + first);
+    }
+}
+
 static sbdm_status_t match_quantiles(void *argument, int64_t direction, int worker) {
-    (void)worker;
     job_t *job = argument;
     const int64_t n = job->sets[0]->rows, m = job->sets[1]->rows;
     double *x = job->projections[0] + direction * n, *y = job->projections[1] + direction * m;
-    sbi_sort(n, x);
-    sbi_sort(m, y);
-    double total = 0, done = 0;
-    for (int64_t i = 0, j = 0; i < n && j < m;) {
-        const double x_end = (double)(i + 1) / (double)n, y_end = (double)(j + 1) / (double)m;
-        total += (fmin(x_end, y_end) - done) * sbi_square(x[i] - y[j]);
-        done = fmin(x_end, y_end);
-        i += x_end <= y_end;
-        j += y_end <= x_end;
+    sort(n, x, sbi_worker_block(&job->spares, worker));
+    sort(m, y, sbi_worker_block(&job->spares, worker));
+    /* What is left of each point, in shares of 1 / nm. */
+    int64_t x_left = m, y_left = n;
+    double total = 0;
+    for (int64_t i = 0, j = 0; i < n;) {
+        const int64_t moved = sbi_min(x_left, y_left);
+        total += (double)moved * sbi_square(x[i] - y[j]);
+        i += x_left == moved;
+        j += y_left == moved;
+        x_left = x_left == moved ? m : x_left - moved;
+        y_left = y_left == moved ? n : y_left - moved;
     }
-    job->squares[direction] = total;
+    job->squares[direction] = total / (double)n / (double)m;
     return SBDM_OK;
 }
 
@@ -93,6 +137,8 @@ static sbdm_status_t slice(sbdm_context_t *context, job_t *job, int64_t directio
     job->projections[1] = job->projections[0] + SBI_PANEL * n;
     SBI_TRY(sbi_per_worker(context, context->threads, BLOCK_ROWS * (d + SBI_PANEL), sizeof(double),
                            &job->work));
+    SBI_TRY(sbi_per_worker(context, (int)sbi_min(context->threads, SBI_PANEL), sbi_max(n, m),
+                           sizeof(double), &job->spares));
     double total = 0;
     for (int64_t first = 0; first < directions; first += SBI_PANEL) {
         const int64_t count = sbi_min(SBI_PANEL, directions - first);

@@ -38,6 +38,25 @@ static void on_a_line_slicing_matches_quantiles(void **state) {
     assert_near(distance, sqrt(1.0 / 6 + 4.0 / 6 + 16.0 / 3), 1e-12);
 }
 
+/* Both signs, every size, ties, and values that differ only in their last bits. */
+static void slicing_sorts_any_values(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        N = 3000
+    };
+    double *rising = doubles(N), *shuffled = doubles(N), distance = NAN;
+    for (int i = 0; i < N; i++)
+        rising[i] = i < 1000   ? -exp((1000 - i) / 50.0)
+                    : i < 1500 ? 0
+                    : i < 2500 ? 1 + 1e-12 * i
+                               : exp((i - 2499) / 25.0);
+    for (int i = 0; i < N; i++)
+        shuffled[i] = rising[(1000 + 1237 * i) % N];
+    assert_ok(sbdm_sliced_wasserstein(context, in64(shuffled, N, 1), in64(rising, N, 1), 8, 0,
+                                      &distance));
+    assert_true(distance == 0);
+}
+
 static void a_translate_is_at_its_shift_over_the_root_of_the_dimension(void **state) {
     (void)state;
     enum {
@@ -71,6 +90,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_energy_distance_matches_in_any_units), TEST(on_a_line_slicing_matches_quantiles),
         TEST(a_translate_is_at_its_shift_over_the_root_of_the_dimension),
-        TEST(bad_sets_are_refused)};
+        TEST(slicing_sorts_any_values), TEST(bad_sets_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
