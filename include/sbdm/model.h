@@ -121,7 +121,7 @@ SBDM_API sbdm_status_t sbdm_model_resume(sbdm_context_t *context, sbdm_model_t *
                                          const sbdm_input_t *condition,
                                          const sbdm_training_options_t *options);
 
-/* If these name no steps, scheme, grid, times, path or start, a fitted model draws whole rows with
+/* If these name no steps, scheme, grid, times, path or start, a fitted model draws with
  * a sampler of its own: the fewest steps that follow its probability flow closely. */
 typedef struct sbdm_sample_options {
     size_t size;

@@ -67,4 +67,9 @@ void sbi_accumulate(int64_t count, double *weights);
 /* An index drawn by those weights, from two words. It never has weight 0, unless all do. */
 int64_t sbi_pick(const double *cumulative, int64_t count, const uint32_t bits[2]);
 
+/* Whether one of a key's events happens, given its chance over 2^64. */
+static inline bool sbi_happens(uint64_t key, int64_t event, uint64_t chance) {
+    return sbi_mix(key + (uint64_t)event + 1) < chance;
+}
+
 #endif

@@ -50,12 +50,15 @@ static sbdm_status_t emit(const job_t *job, const sbi_tile_t *tile, int64_t step
 void sbi_draw_for_tile(const sbdm_context_t *context, const sbi_integration_t *run,
                        const sbi_tile_t *tile, sbi_stream_t stream, int64_t step, int64_t columns,
                        float *noise) {
-    const int64_t rows = run->indices ? 1 : tile->rows;
-    for (int64_t i = 0; i < tile->rows; i += rows)
+    for (int64_t i = 0, rows; i < tile->rows; i += rows) {
+        const int64_t index = sbi_sample_index(run, tile, i);
+        rows = run->indices ? 1 : tile->rows;
+        while (i + rows < tile->rows && sbi_sample_index(run, tile, i + rows) == index + rows)
+            rows++;
         sbi_kernels(context->isa)
-            ->normals(sbi_counter(run->seed, stream,
-                                  run->first_sample + sbi_sample_index(run, tile, i), step),
-                      rows, columns, noise + i * columns);
+            ->normals(sbi_counter(run->seed, stream, run->first_sample + index, step), rows,
+                      columns, noise + i * columns);
+    }
 }
 
 static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {

@@ -9,6 +9,7 @@
 
 enum {
     CELLS_PER_FACTOR = 30, /* that a column needs, on average */
+    PARTS = 8,             /* of the rows, whatever the threads, so that the sums have one order */
     LEAST_ITERATIONS = 15,
     MOST_ITERATIONS = 100,
     WORK = 1 << 23, /* cells visited, which is about a second */
@@ -16,6 +17,9 @@ enum {
 
 /* Keeps the float32 updates stable, and leaves the network a spread that it can correct. */
 static const double LEAST_VARIANCE = 1e-3;
+
+/* In nats a cell. EM then only drifts among models that predict alike. */
+static const double LEAST_GAIN = 1e-4;
 
 typedef struct {
     float mean[SBI_FACTORS];
@@ -46,9 +50,10 @@ static float predict(const belief_t *b, const sbi_loading_t *loading, float *mea
     return loading->variance + (variance > 0 ? variance : 0);
 }
 
-/* Kalman's update, one known number at a time. */
+/* Kalman's update, one known number at a time. Unless it is NULL, `misfit` gains minus the log of
+ * their density, up to a constant. */
 static void infer(const sbi_loading_t *loadings, int64_t count, const uint8_t *roles,
-                  const float *latent, belief_t *b) {
+                  const float *latent, belief_t *b, double *misfit) {
     *b = (belief_t){0};
     for (int i = 0; i < SBI_FACTORS; i++)
         b->covariance[i][i] = 1;
@@ -57,6 +62,8 @@ static void infer(const sbi_loading_t *loadings, int64_t count, const uint8_t *r
             continue;
         float mean, shared[SBI_FACTORS];
         const float precision = 1 / predict(b, &loadings[k], &mean, shared);
+        if (misfit)
+            *misfit += (sbi_square(latent[k] - mean) * precision - logf(precision)) / 2;
         for (int i = 0; i < SBI_FACTORS; i++) {
             b->mean[i] += shared[i] * precision * (latent[k] - mean);
             for (int j = 0; j < SBI_FACTORS; j++)
@@ -70,7 +77,7 @@ void sbi_guess(const sbi_loading_t *loadings, int64_t count, const uint8_t *role
     const bool informed = loadings && memchr(roles, SBI_KNOWN, (size_t)count);
     belief_t belief;
     if (informed)
-        infer(loadings, count, roles, latent, &belief);
+        infer(loadings, count, roles, latent, &belief, NULL);
     for (int64_t k = 0; k < count; k++) {
         spreads[k] = 1;
         latent[k] = roles[k] == SBI_KNOWN ? latent[k] : 0;
@@ -83,12 +90,12 @@ void sbi_guess(const sbi_loading_t *loadings, int64_t count, const uint8_t *role
     }
 }
 
-/* The sums after the last column's are those of every row. */
+/* The sums after the last column's are those of every row, with the misfit for squares. */
 static void add_row(const sbi_loading_t *loadings, int64_t count, const float *latent,
                     const uint8_t *roles, sums_t *sums) {
     belief_t b;
     double moments[SBI_FACTORS][SBI_FACTORS];
-    infer(loadings, count, roles, latent, &b);
+    infer(loadings, count, roles, latent, &b, &sums[count].squares);
     for (int i = 0; i < SBI_FACTORS; i++)
         for (int j = 0; j < SBI_FACTORS; j++)
             moments[i][j] = b.covariance[i][j] + b.mean[i] * b.mean[j];
@@ -104,6 +111,36 @@ static void add_row(const sbi_loading_t *loadings, int64_t count, const float *l
         sums[k].squares += value * value;
         sums[k].count += 1;
     }
+}
+
+typedef struct {
+    int64_t rows;
+    int64_t count;
+    const float *latent;
+    const uint8_t *roles;
+    const sbi_loading_t *loadings;
+    sums_t *sums; /* count + 1 for each part */
+} job_t;
+
+static sbdm_status_t add_part(void *argument, int64_t part, int worker) {
+    (void)worker;
+    const job_t *job = argument;
+    const int64_t count = job->count;
+    sums_t *sums = memset(job->sums + part * (count + 1), 0, (size_t)(count + 1) * sizeof *sums);
+    for (int64_t i = part * job->rows / PARTS; i < (part + 1) * job->rows / PARTS; i++)
+        add_row(job->loadings, count, job->latent + i * count, job->roles + i * count, sums);
+    return SBDM_OK;
+}
+
+/* Leaves the sums in the first part's. */
+static sbdm_status_t expect(sbdm_context_t *context, job_t *job) {
+    SBI_TRY(sbi_parallel(context, true, PARTS, add_part, job));
+    const int64_t length = (job->count + 1) * (int64_t)(sizeof(sums_t) / sizeof(double));
+    double *sums = (double *)job->sums;
+    for (int64_t part = 1; part < PARTS; part++)
+        for (int64_t i = 0; i < length; i++)
+            sums[i] += sums[part * length + i];
+    return SBDM_OK;
 }
 
 /* Each column has one more row, of pure noise, which keeps a seldom seen one near that. The
@@ -134,7 +171,7 @@ static sbdm_status_t maximise(sbdm_context_t *context, int64_t count, sums_t *su
 
 sbdm_status_t sbi_fit_factors(sbdm_context_t *context, int64_t rows, int64_t count,
                               const float *latent, const uint8_t *roles, sbi_loading_t *loadings) {
-    sums_t *sums = sbi_scratch(context, count + 1, sizeof *sums);
+    sums_t *sums = sbi_scratch(context, PARTS * (count + 1), sizeof *sums);
     if (!sums)
         return SBDM_OUT_OF_MEMORY;
     int64_t cells = 0;
@@ -150,10 +187,13 @@ sbdm_status_t sbi_fit_factors(sbdm_context_t *context, int64_t rows, int64_t cou
     }
     const int64_t iterations =
         rank > 0 ? sbi_clamp(WORK / cells, LEAST_ITERATIONS, MOST_ITERATIONS) : 0;
+    double misfit = INFINITY;
     for (int64_t iteration = 1; iteration <= iterations; iteration++) {
-        memset(sums, 0, (size_t)(count + 1) * sizeof *sums);
-        for (int64_t i = 0; i < rows; i++)
-            add_row(loadings, count, latent + i * count, roles + i * count, sums);
+        SBI_TRY(expect(context, &(job_t){rows, count, latent, roles, loadings, sums}));
+        if (iteration > LEAST_ITERATIONS &&
+            misfit - sums[count].squares < LEAST_GAIN * (double)cells)
+            break;
+        misfit = sums[count].squares;
         SBI_TRY(maximise(context, count, sums, loadings));
         SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, iteration,
                              (double)iteration / (double)iterations, 0));

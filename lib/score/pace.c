@@ -38,6 +38,7 @@ typedef struct {
     int64_t step_count;
     double *errors; /* by probe */
     sbi_per_worker_t tiles;
+    sbi_per_worker_t masks;
 } study_t;
 
 typedef struct {
@@ -52,18 +53,41 @@ static void draw(const study_t *s, const tile_t *t, sbi_stream_t stream, int64_t
         ->normals(sbi_counter(s->probing->seed, stream, t->first, step), t->rows, columns, noise);
 }
 
+/* As in training, each cell has one chance of being known, which is drawn for the probe. One number
+ * at least is not. */
+static void read_some_cells(const study_t *s, const tile_t *t, int64_t i, int64_t row) {
+    const sbi_cells_t *data = s->probing->data;
+    const int64_t columns = data->view->columns;
+    const uint64_t key = sbi_mix(sbi_derive_seed(s->probing->seed, (uint64_t)(t->first + i)));
+    double *values = sbi_evaluator_values(&s->evaluator, t->worker);
+    uint8_t *missing = sbi_worker_block(&s->masks, t->worker);
+    sbi_read_row(data->view, row, values);
+    for (int64_t j = 0; j < columns; j++)
+        missing[j] = sbi_is_missing(data, row, j) || !sbi_happens(key, j, key);
+    missing[sbi_column_of(&s->evaluator.model->fit->data, (t->first + i) % (t->size / t->rows))] =
+        1;
+    const sbdm_input_t view = sbdm_input_f64(values, 1, columns);
+    sbi_evaluator_read_known(&s->evaluator, t->worker, i, &(sbi_cells_t){.view = &view, missing},
+                             0);
+}
+
 static sbdm_status_t begin(const study_t *s, const tile_t *t) {
     const sbi_evaluator_t *e = &s->evaluator;
     const sbi_probing_t *p = s->probing;
     for (int64_t i = 0; i < t->rows; i++) {
-        const int64_t index = sbi_scattered_row(t->first + i, 0, p->count);
-        sbi_evaluator_read_condition(e, t->worker, i, p->rows ? p->rows[index] : index);
+        const int64_t index = sbi_scattered_row(t->first + i, 0, p->count),
+                      row = p->rows ? p->rows[index] : index;
+        sbi_evaluator_read_condition(e, t->worker, i, row);
+        if (p->data)
+            read_some_cells(s, t, i, row);
     }
     draw(s, t, SBI_STREAM_START, 1, e->model->fit->data.states.count, t->noise);
     SBI_TRY(sbi_reveal_states(e, t->worker, t->rows, t->noise));
     for (int64_t i = 0; i < t->rows; i++)
         sbi_evaluator_settle(e, t->worker, i);
     draw(s, t, SBI_STREAM_START, 0, e->model->fit->data.dimension, t->state);
+    for (int64_t j = 0; j < t->size; j++)
+        t->state[j] = e->desks[t->worker].roles[j] == SBI_KNOWN ? 0 : t->state[j];
     return SBDM_OK;
 }
 
@@ -87,13 +111,14 @@ static void advance(const study_t *s, const tile_t *t, int64_t k) {
 static void compare(const study_t *s, const tile_t *t) {
     const int64_t d = t->size / t->rows, end = s->trace.steps * s->trace.stride + t->first * d;
     for (int64_t i = 0; i < t->rows; i++) {
-        double curved = 0, plain = 0;
+        double curved = 0, plain = 0, unknown = 0;
         for (int64_t j = i * d; j < (i + 1) * d; j++) {
             const double shift = (double)t->state[j] - s->trace.points[end + j];
             curved += shift * (shift - ((double)t->scores[j] - s->trace.scores[end + j]) / 2);
             plain += shift * shift;
+            unknown += s->evaluator.desks[t->worker].roles[j] != SBI_KNOWN;
         }
-        s->errors[t->first + i] = fmin(fmax(fabs(curved), plain) / (double)d, MOST_SQUARED_ERROR);
+        s->errors[t->first + i] = fmin(fmax(fabs(curved), plain) / unknown, MOST_SQUARED_ERROR);
     }
 }
 
@@ -157,6 +182,7 @@ static sbdm_status_t trace(sbdm_context_t *context, const sbdm_model_t *model, s
     SBI_TRY(sbi_per_worker(context, tiling.workers,
                            tiling.rows * (4 * table->dimension + table->states.count),
                            sizeof(float), &s->tiles));
+    SBI_TRY(sbi_per_worker(context, tiling.workers, table->columns, 1, &s->masks));
     SBI_TRY(standard_steps(context, model, scheme, count, times, fine));
     return run(s, fine, count);
 }

@@ -58,9 +58,13 @@ int64_t sbdm_model_default_steps(const sbdm_model_t *model) {
     return model->fit->pace.count > 0 ? model->fit->pace.count : SBI_STANDARD_STEPS;
 }
 
+static int64_t source_of(const sbi_sampling_t *sampling, int64_t sample) {
+    const int64_t run = sample / sampling->draws;
+    return sampling->rows ? sampling->rows[run] : run;
+}
+
 static int64_t source_row(const job_t *job, const sbi_tile_t *tile, int64_t i) {
-    const int64_t run = sbi_sample_index(&job->run, tile, i) / job->sampling->draws;
-    return job->sampling->rows ? job->sampling->rows[run] : run;
+    return source_of(job->sampling, sbi_sample_index(&job->run, tile, i));
 }
 
 static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
@@ -158,44 +162,74 @@ static sbdm_status_t integrate(sbdm_context_t *context, const sbdm_model_t *mode
     return sbi_integrate(context, &job->run);
 }
 
-/* Each attempt has noise of its own, which still depends on the sample's index alone. */
-static sbdm_status_t draw_until_sound(sbdm_context_t *context, const sbdm_model_t *model,
-                                      job_t *job) {
-    const sbi_table_t *table = &model->fit->data;
-    const int64_t samples = job->run.samples;
-    const uint64_t seed = job->run.seed;
-    int64_t *indices = NULL;
-    if (table->redraws && !job->start && (table->rules.count > 0 || table->states.count > 0)) {
-        job->forced = sbi_scratch(context, samples, sizeof *job->forced);
-        indices = sbi_take_uncleared(context, &context->scratch, samples, sizeof *indices);
-        if (!job->forced || !indices)
-            return SBDM_OUT_OF_MEMORY;
-    }
-    for (uint64_t attempt = 1; attempt <= MOST_ATTEMPTS && job->run.samples > 0; attempt++) {
+/* Each attempt has noise of its own, which still depends on the sample's index alone. `indices` has
+ * room for all of the run's samples, and may be its own. */
+static sbdm_status_t draw_until_sound(sbdm_context_t *context, const sbdm_model_t *model, job_t job,
+                                      int64_t *indices) {
+    const uint64_t seed = job.run.seed;
+    job.run.owner = &job;
+    for (uint64_t attempt = 1; attempt <= MOST_ATTEMPTS && job.run.samples > 0; attempt++) {
         sbi_mark_t mark = sbi_scratch_begin(context);
-        SBI_TRY(sbi_scratch_end(context, mark, integrate(context, model, job)));
-        job->run.samples = 0;
-        for (int64_t i = 0; indices && i < samples; i++)
-            if (job->forced[i])
-                indices[job->run.samples++] = i;
-        job->run.indices = indices;
-        job->run.seed = sbi_mix(sbi_derive_seed(seed, attempt));
+        SBI_TRY(sbi_scratch_end(context, mark, integrate(context, model, &job)));
+        int64_t again = 0;
+        for (int64_t k = 0; job.forced && k < job.run.samples; k++) {
+            const int64_t sample = job.run.indices ? job.run.indices[k] : k;
+            if (job.forced[sample])
+                indices[again++] = sample;
+        }
+        job.run.samples = again;
+        job.run.indices = indices;
+        job.run.seed = sbi_mix(sbi_derive_seed(seed, attempt));
     }
     return SBDM_OK;
 }
 
-/* The model's own sampler was found for whole rows from noise, and a path's length is fixed. */
-static bool takes_own_pace(const sbdm_model_t *model, const sbdm_sample_options_t *o,
-                           const sbi_sampling_t *sampling) {
+static bool lacks_a_number(const sbi_table_t *table, const sbi_cells_t *cells, int64_t row) {
+    for (int64_t k = 0; k < table->dimension; k++)
+        if (sbi_is_missing(cells, row, sbi_column_of(table, k)))
+            return true;
+    return false;
+}
+
+/* A row whose numbers are all known takes no step. */
+static sbdm_status_t fill_in(sbdm_context_t *context, const sbdm_model_t *model, job_t job,
+                             int64_t *indices) {
+    const int64_t samples = job.run.samples, steps = job.run.step_count;
+    for (int diffuses = 0; diffuses < 2; diffuses++) {
+        job.run.samples = 0;
+        for (int64_t i = 0; i < samples; i++)
+            if (lacks_a_number(&model->fit->data, job.sampling->known,
+                               source_of(job.sampling, i)) == diffuses)
+                indices[job.run.samples++] = i;
+        job.run.indices = indices;
+        job.run.step_count = diffuses ? steps : 0;
+        SBI_TRY(draw_until_sound(context, model, job, indices));
+    }
+    return SBDM_OK;
+}
+
+static sbdm_status_t draw(sbdm_context_t *context, const sbdm_model_t *model, job_t job) {
+    const sbi_table_t *table = &model->fit->data;
+    const bool redraws =
+        table->redraws && !job.start && (table->rules.count > 0 || table->states.count > 0);
+    const int64_t listed = redraws || job.sampling->known ? job.run.samples : 0;
+    int64_t *indices = sbi_take_uncleared(context, &context->scratch, listed, sizeof *indices);
+    job.forced = redraws ? sbi_scratch(context, listed, sizeof *job.forced) : NULL;
+    if (!indices || (redraws && !job.forced))
+        return SBDM_OUT_OF_MEMORY;
+    return (job.sampling->known ? fill_in : draw_until_sound)(context, model, job, indices);
+}
+
+/* The model's own sampler was found for rows from noise, and a path's length is fixed. */
+static bool takes_own_pace(const sbdm_model_t *model, const sbdm_sample_options_t *o) {
     return model->fit->pace.count > 0 && o->steps == 0 && o->scheme == SBDM_SCHEME_DEFAULT &&
-           o->grid == SBDM_GRID_DEFAULT && o->keep == SBDM_KEEP_END && !o->start &&
-           !sampling->known;
+           o->grid == SBDM_GRID_DEFAULT && o->keep == SBDM_KEEP_END && !o->start;
 }
 
 sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
                          const sbdm_sample_options_t *options, const sbi_sampling_t *sampling) {
     const sbi_pace_t *pace = &model->fit->pace;
-    const bool own = takes_own_pace(model, options, sampling);
+    const bool own = takes_own_pace(model, options);
     job_t job = {sampling, options->start, .rough = own,
                  .run = {.steps = pace->steps,
                          .step_count = own ? pace->count : steps_of(options),
@@ -204,7 +238,6 @@ sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
                          .starts_from_noise = !options->start,
                          .result = sampling->result,
                          .has_gaps = true,
-                         .owner = &job,
                          .begin = begin,
                          .field = score,
                          .decode = decode}};
@@ -214,7 +247,7 @@ sbdm_status_t sbi_sample(sbdm_context_t *context, const sbdm_model_t *model,
     sbdm_status_t status = own ? SBDM_OK : plan_steps(context, model, options, &job);
     if (status == SBDM_OK) {
         job.run.seed = sbi_take_seed(context, options->seed, options->first_sample);
-        status = draw_until_sound(context, model, &job);
+        status = draw(context, model, job);
     }
     return sbi_scratch_end(context, mark, status);
 }

@@ -167,11 +167,55 @@ static void a_failed_fit_restores_an_instance_that_it_did_not_create(void **stat
     sbdm_model_destroy(model);
 }
 
+static sbdm_status_t count_rows(const void *instance, const sbdm_batch_t *batch) {
+    *(int64_t *)instance += batch->rows;
+    memset(batch->outputs, 0, (size_t)(batch->rows * batch->output_columns) * sizeof(float));
+    return SBDM_OK;
+}
+
+static sbdm_status_t learn_nothing(sbdm_context_t *context, void *instance,
+                                   const sbdm_batch_t *batch, double *loss) {
+    (void)context;
+    (void)instance;
+    (void)batch;
+    *loss = 1;
+    return SBDM_OK;
+}
+
+static void imputing_takes_the_models_own_steps_and_none_for_a_whole_row(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        ROWS = 200,
+        CELLS = 2 * ROWS
+    };
+    int64_t evaluated = 0;
+    const sbdm_approximator_t slots = {sizeof slots, &evaluated, .evaluate = count_rows,
+                                       .train_step = learn_nothing};
+    const sbdm_model_options_t options = {sizeof options, .approximator = &slots};
+    const sbdm_training_options_t training = steps_of_training(1);
+    const double *table = normal_doubles(CELLS);
+    double *filled = doubles(CELLS);
+    uint8_t *missing = memory(CELLS, 1);
+    sbdm_model_t *model = NULL;
+    assert_ok(sbdm_model_create(context, &options, &model));
+    assert_ok(sbdm_model_fit_imputer(context, until_the_end(model, destroy_model),
+                                     in64(table, ROWS, 2), NULL, NULL, &training));
+    missing[7] = missing[100] = missing[101] = 1;
+    evaluated = 0;
+    assert_ok(sbdm_model_impute(context, model, in64(table, ROWS, 2), missing, NULL, NULL,
+                                out64(filled, ROWS, 2)));
+    assert_int_equal(sbdm_model_default_steps(model), 1);
+    assert_int_equal(evaluated, 2);
+    for (int i = 0; i < CELLS; i++)
+        assert_true((filled[i] != table[i]) == missing[i]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_form_of_a_pretrained_score_gives_the_data_law),
         TEST(a_users_approximator_is_trained_through_the_vtable),
         TEST(a_failed_fit_restores_an_instance_that_it_did_not_create),
+        TEST(imputing_takes_the_models_own_steps_and_none_for_a_whole_row),
         TEST(its_failure_ends_the_fit_and_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,7 +36,8 @@ sbdm_status_t sbi_assess_fit(const sbi_lessons_t *l) {
     const int64_t real_count = sbi_min(count, split->training.count), columns = fit->data.columns;
     SBI_TRY(sbi_choose_pace(context, l->model,
                             &(sbi_probing_t){l->table.cells[1].view, split->training.rows,
-                                             split->training.count, sbi_mix(l->seed + 1)},
+                                             split->training.count, sbi_mix(l->seed + 1),
+                                             fit->imputes ? &l->table.cells[0] : NULL},
                             l->training_share, &fit->pace));
     if (count < LEAST_ROWS)
         return SBDM_OK;

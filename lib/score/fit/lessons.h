@@ -29,11 +29,6 @@ typedef struct {
 /* A row of the data with every dimension drawn, copied into a worker's space. */
 sbi_row_t sbi_lesson_row(const sbi_lessons_t *lessons, int worker, int64_t row);
 
-/* Whether one of an example's events happens, given its chance over 2^64. */
-static inline bool sbi_happens(uint64_t key, int64_t event, uint64_t chance) {
-    return sbi_mix(key + (uint64_t)event + 1) < chance;
-}
-
 /* Each borrows the lessons. The caller sets the numbers of rows. */
 sbi_regression_t sbi_denoising(sbi_lessons_t *lessons);
 sbi_regression_t sbi_revealing(sbi_lessons_t *lessons);

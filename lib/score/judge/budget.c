@@ -196,7 +196,7 @@ static sbdm_status_t close_study(study_t *s, sbi_mark_t mark, sbdm_status_t stat
         return SBDM_OK;
     const sbi_survey_t *v = &s->survey;
     s->budget.default_steps = sbdm_model_default_steps(v->model);
-    const sbi_probing_t probing = {v->condition, NULL, v->data->rows, v->seed};
+    const sbi_probing_t probing = {v->condition, NULL, v->data->rows, v->seed, NULL};
     SBI_TRY(sbi_measure_pace(s->context, v->model, &probing, &s->budget.default_error));
     return sbi_sized_write(s->context, "budget", &s->budget, budget);
 }
