@@ -81,7 +81,9 @@ static sbdm_status_t start_tile(void *argument, int64_t tile, int worker) {
     for (int64_t i = first; i < first + rows; i++)
         if (!is_possible(job, job->current, i))
             return SBI_FAIL(job->context, SBDM_NOT_FINITE,
-                            "the potential or its gradient is not finite at start row %" PRId64, i);
+                            "the potential or its gradient is not finite at start row %" PRId64
+                            " (counting from 0)",
+                            i);
     return SBDM_OK;
 }
 
@@ -124,7 +126,8 @@ static sbdm_status_t step_tile(void *argument, int64_t tile, int worker) {
         if (!job->adjusted && job->chances[i] < 0)
             return SBI_FAIL(job->context, SBDM_NOT_FINITE,
                             "the potential or its gradient is not finite in chain %" PRId64
-                            " at step %" PRId64 "; use a smaller step, or the adjusted method",
+                            " (counting from 0) at step %" PRId64
+                            "; use a smaller step, or the adjusted method",
                             i, job->step);
         if (job->adjusted && sbi_fine_uniform(bits + 2 * (i - first)) >= job->chances[i])
             continue;

@@ -212,9 +212,11 @@ sbdm_status_t sbi_check_condition_shape(sbdm_context_t *context, const sbdm_mode
 sbdm_status_t sbi_check_condition(sbdm_context_t *context, const sbdm_model_t *model,
                                   const sbdm_input_t *condition, int64_t rows) {
     SBI_TRY(sbi_check_condition_shape(context, model, condition, rows));
-    return condition ? sbi_table_check(context, &model->fit->condition,
-                                       &(sbi_cells_t){"condition", condition, NULL}, SBI_UNUSUAL)
-                     : SBDM_OK;
+    if (!condition)
+        return SBDM_OK;
+    const sbi_cells_t cells = {"condition", condition, NULL};
+    SBI_TRY(sbi_check_declared(context, &cells, &model->declared_condition));
+    return sbi_table_check(context, &model->fit->condition, &cells, SBI_UNUSUAL);
 }
 
 sbdm_status_t sbi_check_rows(sbdm_context_t *context, const sbdm_model_t *model, const char *name,

@@ -141,21 +141,55 @@ static sbdm_status_t refuse(sbdm_context_t *context, const sbi_table_t *t, const
                       cells->name, value, row, column, reason);
 }
 
+typedef struct {
+    const sbi_table_t *table;
+    const sbi_cells_t *cells;
+    sbi_fitness_t refused;
+    sbi_per_worker_t states, work;
+    struct fault {
+        int64_t row; /* −1 for none */
+        int64_t column;
+    } * faults; /* the first in each block */
+} check_t;
+
+static sbdm_status_t check_block(void *argument, int64_t block, int worker) {
+    const check_t *c = argument;
+    const int64_t end = sbi_min((block + 1) * BLOCK_ROWS, c->cells->view->rows);
+    sbi_reading_t reading = {c->cells, block * BLOCK_ROWS,
+                             .states = sbi_worker_block(&c->states, worker),
+                             .work = sbi_worker_block(&c->work, worker)};
+    c->faults[block].row = -1;
+    for (; reading.row < end && c->faults[block].row < 0; reading.row++) {
+        const sbi_verdict_t verdict = sbi_table_read(c->table, &reading);
+        if (verdict.fitness >= c->refused)
+            c->faults[block] = (struct fault){reading.row, verdict.column};
+    }
+    return SBDM_OK;
+}
+
+static sbdm_status_t check_rows(sbdm_context_t *context, check_t *c) {
+    const int64_t blocks = sbi_divide_up(c->cells->view->rows, BLOCK_ROWS);
+    const int workers = (int)sbi_min(context->threads, blocks);
+    c->faults = sbi_scratch(context, blocks, sizeof *c->faults);
+    if (!c->faults)
+        return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(
+        sbi_per_worker(context, workers, c->table->states.count, sizeof(sbi_state_t), &c->states));
+    SBI_TRY(sbi_per_worker(context, workers, sbi_table_work(c->table), sizeof(double), &c->work));
+    SBI_TRY(sbi_parallel(context, true, blocks, check_block, c));
+    for (const struct fault *fault = c->faults; fault < c->faults + blocks; fault++)
+        if (fault->row >= 0)
+            return refuse(context, c->table, c->cells, fault->row, fault->column);
+    return SBDM_OK;
+}
+
 sbdm_status_t sbi_table_check(sbdm_context_t *context, const sbi_table_t *t,
                               const sbi_cells_t *cells, sbi_fitness_t refused) {
     if (t->scaling == SBI_IDENTITY && !t->supports)
         return SBDM_OK;
     sbi_mark_t mark = sbi_scratch_begin(context);
-    sbi_reading_t reading = {cells,
-                             .states = sbi_scratch(context, t->states.count, sizeof(sbi_state_t)),
-                             .work = sbi_scratch(context, sbi_table_work(t), sizeof(double))};
-    sbdm_status_t status = reading.states && reading.work ? SBDM_OK : SBDM_OUT_OF_MEMORY;
-    for (; status == SBDM_OK && reading.row < cells->view->rows; reading.row++) {
-        const sbi_verdict_t verdict = sbi_table_read(t, &reading);
-        if (verdict.fitness >= refused)
-            status = refuse(context, t, cells, reading.row, verdict.column);
-    }
-    return sbi_scratch_end(context, mark, status);
+    return sbi_scratch_end(context, mark,
+                           check_rows(context, &(check_t){t, cells, .refused = refused}));
 }
 
 sbdm_status_t sbi_table_check_states(sbdm_context_t *context, const sbi_table_t *t,
@@ -195,7 +229,9 @@ static sbdm_status_t read_block(void *argument, int64_t block, int worker) {
         sbi_verdict_t verdict = sbi_table_read(t, &reading);
         for (int64_t k = 0; k < t->numbers; k++) {
             if (fabs(reading.numbers[k]) > FLT_MAX)
-                return SBI_REFUSE(job->context, "%s is too large for float32 at row %" PRId64,
+                return SBI_REFUSE(job->context,
+                                  "%s is too large for float32 at row %" PRId64
+                                  " (counting from 0)",
                                   job->cells->name, i);
             if (t->scaling != SBI_IDENTITY && fabs(reading.numbers[k]) > FAR_SCORE)
                 note(&verdict, SBI_UNUSUAL, t->number_columns[k]);

@@ -25,7 +25,8 @@ sbdm_status_t sbi_table_identity(sbdm_context_t *context, sbi_arena_t *memory, i
         const sbdm_column_t declared = sbi_declared(declarations, j);
         if (declared.kind == SBDM_COLUMN_CATEGORY || declared.gaps)
             return SBI_REFUSE(context,
-                              "column %" PRId64 " is declared a category or to have gaps, which a "
+                              "column %" PRId64
+                              " (counting from 0) is declared a category or to have gaps, which a "
                               "model in the data's own units cannot hold",
                               j);
         t->supports[j] = sbi_declared_support(&declared);

@@ -76,9 +76,25 @@ static void a_condition_far_outside_is_refused_unless_its_bounds_say_otherwise(v
     assert_ok(try_given(context, fit_given(context, x, c, 1, &wide, 1), &(double){2}));
 }
 
+/* The rows are checked in blocks, on many threads. */
+static void the_first_bad_row_is_named_and_a_fraction_is_no_integer(void **state) {
+    sbdm_context_t *context = *state;
+    double *x = normal_doubles(ROWS), *c = doubles(ROWS);
+    for (int i = 0; i < ROWS; i++)
+        c[i] = below(500);
+    const sbdm_column_t whole = {sizeof whole, 0, .kind = SBDM_COLUMN_INTEGER};
+    const sbdm_model_t *model = fit_given(context, x, c, 1, &whole, 1);
+    assert_refused(try_given(context, model, &(double){7.5}), "whole numbers");
+    for (int i = ROWS / 2 - 1; i < ROWS; i++)
+        c[i] = 5000;
+    assert_refused(sbdm_model_sample(context, model, in64(c, ROWS, 1), NULL, out64(x, ROWS, 1)),
+                   "at row 1499,");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_label_is_one_column_and_may_have_gaps),
+        TEST(the_first_bad_row_is_named_and_a_fraction_is_no_integer),
         TEST(rounding_in_a_constant_is_not_amplified),
         TEST(a_condition_far_outside_is_refused_unless_its_bounds_say_otherwise)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,7 +44,7 @@ static sbdm_status_t read_covariance(sbdm_context_t *context, const sbdm_input_t
                 1e-5 * sqrt(fabs(matrix[i * d + i] * matrix[j * d + j])))
                 return SBI_REFUSE(context,
                                   "covariance %" PRId64 " is not symmetric at row %" PRId64
-                                  ", column %" PRId64,
+                                  ", column %" PRId64 " (counting from 0)",
                                   k, i, j);
     const size_t bytes = (size_t)(d * d) * sizeof *matrix;
     memcpy(mixture->covariances + k * d * d, matrix, bytes);
@@ -52,7 +52,8 @@ static sbdm_status_t read_covariance(sbdm_context_t *context, const sbdm_input_t
     SBI_TRY(sbi_precision_root(context, d, memcpy(mixture->roots + k * d * d, matrix, bytes),
                                variances, &mixture->log_heights[k]));
     if (isnan(mixture->log_heights[k]))
-        return SBI_REFUSE(context, "covariance %" PRId64 " is not positive definite", k);
+        return SBI_REFUSE(context,
+                          "covariance %" PRId64 " (counting from 0) is not positive definite", k);
     SBI_TRY(sbi_eigen(context, d, matrix, variances));
     for (int64_t i = 0; i < d; i++)
         variances[i] = fmax(variances[i], 0);
