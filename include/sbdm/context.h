@@ -106,6 +106,10 @@ typedef int32_t (*sbdm_progress_fn)(void *user, const sbdm_progress_t *progress)
 SBDM_API void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callback,
                                         void *user);
 
+/* Leaves out the reports that come within so many seconds of the last, for a callback that is slow
+ * to enter. With 0, the default, there are all of them. */
+SBDM_API void sbdm_context_set_progress_interval(sbdm_context_t *context, double seconds);
+
 SBDM_END_DECLS
 
 #endif

@@ -45,6 +45,7 @@ sbdm_status_t sbdm_context_create(const sbdm_context_options_t *given, sbdm_cont
             ? (sbi_allocator_t){options.allocate, options.release, options.allocator_data}
             : sbi_default_allocator();
     unborn.scratch = unborn.memory;
+    unborn.last_report = -INFINITY;
 
     sbdm_context_t *context = sbi_arena_take(&unborn.memory, sizeof *context);
     if (!context)
@@ -97,6 +98,11 @@ void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callbac
         return;
     context->progress = callback;
     context->progress_user = user;
+}
+
+void sbdm_context_set_progress_interval(sbdm_context_t *context, double seconds) {
+    if (context)
+        context->progress_interval = isgreater(seconds, 0) ? seconds : 0;
 }
 
 uint64_t sbi_take_seed(sbdm_context_t *context, uint64_t seed, int64_t first_sample) {
@@ -238,11 +244,21 @@ sbdm_status_t sbi_parallel(sbdm_context_t *context, bool concurrent, int64_t cou
     return context->job_failure != SBDM_OK ? (sbdm_status_t)context->job_failure : status;
 }
 
+static bool report_is_due(sbdm_context_t *context) {
+    if (!context->progress || context->progress_interval == 0)
+        return context->progress;
+    const double now = sbi_seconds();
+    if (now - context->last_report < context->progress_interval)
+        return false;
+    context->last_report = now;
+    return true;
+}
+
 sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t done,
                            double fraction, double error) {
     const sbdm_progress_t progress = {sizeof progress, stage, 0, done, fraction, error};
     const bool stop =
-        context->progress && context->progress(context->progress_user, &progress) != 0;
+        report_is_due(context) && context->progress(context->progress_user, &progress) != 0;
     if (!take_explanation(context) && stop)
         sbi_explain(context, SBDM_CANCELLED, "cancelled by the progress callback");
     return stop ? SBDM_CANCELLED : SBDM_OK;

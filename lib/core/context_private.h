@@ -19,6 +19,8 @@ struct sbdm_context {
     sbdm_isa_t isa;
     sbdm_progress_fn progress;
     void *progress_user;
+    double progress_interval;
+    double last_report; /* by the clock */
     int rank;
     int ranks;
     sbdm_reduce_fn reduce; /* NULL for a context that works alone */

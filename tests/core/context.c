@@ -187,6 +187,18 @@ static void a_stride_leaves_the_gaps_alone(void **state) {
     assert_memory_equal(spread, expected, sizeof expected);
 }
 
+static void an_interval_leaves_out_the_reports_within_it(void **state) {
+    sbdm_context_t *context = *state;
+    for (int sparse = 0; sparse < 2; sparse++) {
+        int64_t countdown = 1000;
+        sbdm_context_set_progress(context, cancel_after, &countdown);
+        sbdm_context_set_progress_interval(context, sparse ? 3600 : 0);
+        for (int step = 0; step < 100; step++)
+            assert_ok(sbi_progress(context, SBDM_STAGE_TRAINING, step, 0, 0));
+        assert_int_equal(1000 - countdown, sparse ? 1 : 100);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_pool_runs_each_task_once),
                                        TEST(a_failed_task_fails_the_job_and_spares_the_pool),
@@ -196,6 +208,7 @@ int main(void) {
                                        TEST(bad_context_options_are_refused),
                                        TEST(options_of_another_age_are_understood),
                                        TEST(malformed_views_are_refused_with_the_cause),
-                                       TEST(a_stride_leaves_the_gaps_alone)};
+                                       TEST(a_stride_leaves_the_gaps_alone),
+                                       TEST(an_interval_leaves_out_the_reports_within_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

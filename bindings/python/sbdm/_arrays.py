@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Hashable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._library import ffi, lib
-from ._structs import Struct
+from ._structs import Struct, View
 from .errors import InvalidArgumentError
 
 Array = NDArray[Any]
 EXACT_INTEGERS = 2**53  # float64 holds every whole number up to this
+_FLOATS = np.dtype(np.float64), np.dtype(np.float32)
 
 
 def numbers(values: ArrayLike, name: str) -> Array:
     """As float32 or float64, with no copy if it is one already. A masked cell is NaN."""
+    if type(values) is np.ndarray and values.dtype in _FLOATS:
+        return values
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -30,7 +34,7 @@ def numbers(values: ArrayLike, name: str) -> Array:
         raise InvalidArgumentError(f"{name} must hold real numbers, but has the type {array.dtype}")
     if array.dtype.kind in "iu" and array.size and magnitude(array) > EXACT_INTEGERS:
         raise InvalidArgumentError(f"{name} has integers beyond 2**53, which float64 would round")
-    if array.dtype not in (np.float32, np.float64):
+    if array.dtype not in _FLOATS:
         array = array.astype(np.float64)
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.nan, array)
@@ -73,19 +77,11 @@ def _view(kind: str, array: Array) -> Struct:
     layout = _layout(array)
     if layout is None:
         array, layout = array.copy(order="C"), (lib.SBDM_ROW_MAJOR, array.shape[1])
-    return Struct(
-        kind,
-        data=array,
-        rows=array.shape[0],
-        columns=array.shape[1],
-        order=layout[0],
-        stride=layout[1],
-        type="float32" if array.dtype == np.float32 else "float64",
-    )
+    return View(kind, array, *layout)
 
 
 def view(values: ArrayLike | None, name: str, width: int = 0) -> Struct | None:
-    return None if values is None else _view("sbdm_input_t", matrix(values, name, width))
+    return None if values is None else _view("sbdm_input_t *", matrix(values, name, width))
 
 
 def output(array: Array | None) -> Struct | None:
@@ -93,7 +89,7 @@ def output(array: Array | None) -> Struct | None:
     if array is None:
         return None
     width = array.shape[-1] if array.ndim > 1 else 1
-    return _view("sbdm_output_t", array.reshape(array.size // max(width, 1), width))
+    return _view("sbdm_output_t *", array.reshape(array.size // max(width, 1), width))
 
 
 def positive(count: int, name: str) -> int:
@@ -120,10 +116,14 @@ def check_same_columns(first: list[Hashable], values: object, name: str) -> None
         raise InvalidArgumentError(f"{name} has the columns {second}, but needs {first}")
 
 
+@cache
+def _element_type(pointer_type: Any) -> np.dtype[Any]:
+    return np.dtype(np.float32 if pointer_type.item.cname == "float" else np.float64)
+
+
 def _borrow(pointer: Any, shape: tuple[int, ...]) -> Array:
-    dtype = np.dtype(np.float32 if ffi.typeof(pointer).item.cname == "float" else np.float64)
-    memory = ffi.buffer(pointer, math.prod(shape) * dtype.itemsize)
-    return np.frombuffer(memory, dtype).reshape(shape)
+    dtype = _element_type(ffi.typeof(pointer))
+    return np.ndarray(shape, dtype, ffi.buffer(pointer, math.prod(shape) * dtype.itemsize))
 
 
 def copy_of(pointer: Any, shape: tuple[int, ...]) -> Array:

@@ -19,6 +19,8 @@ from .types import Isa, Progress
 # The names of the columns of each argument, by the library's name for the argument. Those
 # under "" are for any other.
 Names = Mapping[str, Sequence[Hashable]]
+# Beside a busy thread, taking the GIL costs 5 ms. This is soon enough for Ctrl-C and for a bar.
+_REPORT_SECONDS = 0.1
 
 
 class Handle:
@@ -122,6 +124,8 @@ def _run(function: Any, arguments: list[Any], names: Names) -> None:
     # Python handles Ctrl-C only while the main thread runs Python. Others need not take the GIL.
     reports = progress or threading.current_thread() is threading.main_thread()
     lib.sbdm_context_set_progress(context.pointer, _REPORT if reports else ffi.NULL, ffi.NULL)
+    interval = 0 if callable(progress) else _REPORT_SECONDS
+    lib.sbdm_context_set_progress_interval(context.pointer, interval)
     share = (ranks.rank, ranks.count, _REDUCE) if ranks else (0, 1, ffi.NULL)
     _running.calls.append(running)
     try:

@@ -658,6 +658,7 @@ const char *sbdm_isa_name(sbdm_isa_t isa);
 sbdm_status_t sbdm_context_set_ranks(sbdm_context_t *context, int32_t rank, int32_t ranks, sbdm_reduce_fn reduce, void *user);
 const char *sbdm_stage_name(sbdm_stage_t stage);
 void sbdm_context_set_progress(sbdm_context_t *context, sbdm_progress_fn callback, void *user);
+void sbdm_context_set_progress_interval(sbdm_context_t *context, double seconds);
 void sbdm_shape_init(sbdm_shape_t *shape, size_t size);
 void sbdm_batch_init(sbdm_batch_t *batch, size_t size);
 void sbdm_approximator_init(sbdm_approximator_t *approximator, size_t size);

@@ -1,11 +1,12 @@
 """C structs from keywords, and back."""
 
 import secrets
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._library import ffi, lib
 from .errors import InvalidArgumentError
@@ -80,6 +81,15 @@ class Struct:
             raise InvalidArgumentError(f"{field} cannot be {value!r}: {error}") from None
 
 
+class View(Struct):
+    """Of an array. A small call makes several, so it skips all that only options need."""
+
+    def __init__(self, kind: str, array: NDArray[Any], order: int, stride: int) -> None:
+        element = lib.SBDM_FLOAT32 if array.itemsize == 4 else lib.SBDM_FLOAT64
+        self.pointer = ffi.new(kind, (argument(array), *array.shape, stride, element, order))
+        self._kept = [array]
+
+
 def argument(value: Any) -> Any:
     """What C takes for a value, which the caller keeps alive. An array must be contiguous."""
     if isinstance(value, Struct):
@@ -89,16 +99,21 @@ def argument(value: Any) -> Any:
     return ffi.NULL if value is None else value
 
 
+@cache
+def _readers(kind: Any) -> dict[str, Callable[[Any], Any]]:
+    readers: dict[str, Callable[[Any], Any]] = {}
+    for field, about in kind.item.fields:
+        if about.type.kind == "enum":
+            readers[field] = partial(word, about.type.cname)
+        elif about.type.kind == "primitive" and field not in _NOT_DATA:
+            readers[field] = {"int32_t": bool, "double": float}.get(about.type.cname, int)
+    return readers
+
+
 def read(pointer: Any) -> dict[str, Any]:
     """The fields of a result, whose 32-bit integers are all flags."""
-    values: dict[str, Any] = {}
-    for field, about in ffi.typeof(pointer).item.fields:
-        value = getattr(pointer, field)
-        if about.type.kind == "enum":
-            values[field] = word(about.type.cname, value)
-        elif about.type.kind == "primitive" and field not in _NOT_DATA:
-            values[field] = bool(value) if about.type.cname == "int32_t" else value
-    return values
+    readers = _readers(ffi.typeof(pointer))
+    return {field: convert(getattr(pointer, field)) for field, convert in readers.items()}
 
 
 def read_options(name: str, pointer: Any) -> Any:

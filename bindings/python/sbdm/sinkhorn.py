@@ -203,8 +203,10 @@ class Sinkhorn:
         )
 
     def _shape(self, side: Side) -> tuple[int, int]:
-        figures = self.result
-        return figures.target_count if _side(side) else figures.source_count, figures.columns
+        figures = Struct("sinkhorn_result_t")
+        call(lib.sinkhorn_result, self._handle, figures)
+        raw = figures.pointer
+        return raw.target_count if _side(side) else raw.source_count, raw.columns
 
     def potential(self, side: Side = "source") -> Array:
         values = np.empty(self._shape(side)[0])
@@ -228,13 +230,10 @@ class Sinkhorn:
         if share is None:
             share = NEGLIGIBLE_SHARE if math.isinf(figures.upper_bound) else 0.0
         count = scalar("int64_t", lib.sinkhorn_entries, self._handle, share, 0, None, None, None)
-        rows, columns, masses = (
-            np.zeros(count, np.int64),
-            np.zeros(count, np.int64),
-            np.zeros(count),
-        )
+        rows, columns, masses = (np.zeros(count, kind) for kind in (np.int64, np.int64, np.float64))
         scalar("int64_t", lib.sinkhorn_entries, self._handle, share, count, rows, columns, masses)
-        return csr_array((masses, (rows, columns)), (figures.source_count, figures.target_count))
+        firsts = np.searchsorted(rows, np.arange(figures.source_count + 1))
+        return csr_array((masses, columns, firsts), (figures.source_count, figures.target_count))
 
     def best_partners(self, count: int = 1, side: Side = "source") -> tuple[Array, Array]:
         """Each point's partners, best first, and their shares. Past the last they are -1 and 0."""

@@ -548,6 +548,7 @@ def test_every_function_is_exported():
     assert lib.sbdm_context_set_ranks
     assert lib.sbdm_stage_name
     assert lib.sbdm_context_set_progress
+    assert lib.sbdm_context_set_progress_interval
     assert lib.sbdm_shape_init
     assert lib.sbdm_batch_init
     assert lib.sbdm_approximator_init

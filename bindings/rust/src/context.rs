@@ -202,6 +202,12 @@ impl Context {
         self.watcher = Some(watcher);
     }
 
+    /// Leaves out the reports that come within `interval` of the last.
+    pub fn set_progress_interval(&mut self, interval: std::time::Duration) {
+        // SAFETY: the context is live.
+        unsafe { ffi::sbdm_context_set_progress_interval(self.raw, interval.as_secs_f64()) };
+    }
+
     /// Turns reports off, and drops the closure.
     pub fn clear_progress(&mut self) {
         // SAFETY: the context is live.

@@ -19,6 +19,7 @@ const LEFT_OUT: &[(&str, &str)] = &[
         "sbdm_context_fail",
         "a callback returns its error, even from a slot with no context",
     ),
+    ("same_inputs", "it is a hint, for what keeps scratch memory"),
     ("explicit_zeros", "the `_init` calls set it"),
     (
         "rough",

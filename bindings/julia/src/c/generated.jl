@@ -788,6 +788,11 @@ end
     user::Ptr{Cvoid},
 )::Cvoid
 
+@foreign sbdm_context_set_progress_interval(
+    context::Ptr{Cvoid},
+    seconds::Float64,
+)::Cvoid
+
 @foreign sbdm_shape_init(
     shape::Ptr{sbdm_shape_t},
     size::Csize_t,

@@ -1,5 +1,7 @@
 # The scope in which C is called: it holds the context, keeps memory alive and raises failures.
 
+const INTERRUPT_SECONDS = 0.05 # between looks for Ctrl-C, which is too short to notice
+
 mutable struct Call
     const context::Context
     const borrowed::Vector{Any}
@@ -18,6 +20,9 @@ Base.@nospecializeinfer function calling(
         was_sticky = task.sticky
         GC.@preserve call try
             context.running, context.progress = true, progress
+            C.sbdm_context_set_progress_interval(
+                context.pointer, isnothing(progress) ? INTERRUPT_SECONDS : 0.0,
+            )
             task.sticky = true # a callback may yield, and C must resume on the thread it left
             return body(call)
         finally

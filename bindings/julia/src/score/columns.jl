@@ -59,7 +59,7 @@ function mask_bytes(mask, points::Points)
     if size(cells) != size(points.matrix)
         throw(DimensionMismatch("mask has size $(size(cells)), but needs $(size(points.matrix))"))
     end
-    return UInt8[!iszero(cell) for cell in cells]
+    return Matrix{UInt8}(.!iszero.(cells))
 end
 
-mask_bytes(::Nothing, points::Points) = UInt8[isnan(cell) for cell in points.matrix]
+mask_bytes(::Nothing, points::Points) = Matrix{UInt8}(isnan.(points.matrix))

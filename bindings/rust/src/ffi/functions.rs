@@ -51,6 +51,10 @@ extern "C" {
         callback: sbdm_progress_fn,
         user: *mut std::ffi::c_void,
     );
+    pub fn sbdm_context_set_progress_interval(
+        context: *mut sbdm_context_t,
+        seconds: f64,
+    );
     pub fn sbdm_shape_init(
         shape: *mut sbdm_shape_t,
         size: usize,
