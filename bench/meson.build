@@ -13,6 +13,8 @@ sbdm_bench = executable('sbdm-bench',
 )
 benchmark('suite', sbdm_bench, timeout: 600, verbose: true)
 
+executable('interface-jobs', 'interfaces/jobs.c', dependencies: [sbdm_dep, math_dep, clock_dep])
+
 peaks = []
 foreach name, flags : kernel_variants
   peaks += static_library('peak_' + name, 'peak.c',
