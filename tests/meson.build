@@ -75,14 +75,14 @@ test('headers', find_program('abi/headers.sh'), suite: 'abi')
 
 # A page's first C block is a whole program, which is run, or else a fragment, which is compiled.
 first_block = find_program('docs/first_block.sh')
-pages = {'README': '..', 'approximators': '../docs'}
-fragments = ['bridges', 'files', 'inference', 'score-model', 'sinkhorn', 'tables']
-foreach page, folder : pages
-  source = custom_target(input: folder / page + '.md', output: page + '.c', command: [first_block, '@INPUT@', '@OUTPUT@'])
+pages = ['approximators', 'embedding']
+fragments = ['README', 'bridges', 'files', 'inference', 'score-model', 'sinkhorn', 'tables']
+foreach page : pages
+  source = custom_target(input: '../docs' / page + '.md', output: page + '.c', command: [first_block, '@INPUT@', '@OUTPUT@'])
   test(page, executable('page_' + page, source, dependencies: [sbdm_dep, math_dep]), suite: 'docs', timeout: 900)
 endforeach
 foreach page : fragments
-  block = custom_target(input: '../docs' / page + '.md', output: page + '.inc', command: [first_block, '@INPUT@', '@OUTPUT@'])
+  block = custom_target(input: (page == 'README' ? '..' : '../docs') / page + '.md', output: page + '.inc', command: [first_block, '@INPUT@', '@OUTPUT@'])
   source = configure_file(input: 'docs/fragment.c.in', output: page + '.c', configuration: {'BLOCK': page + '.inc'})
   static_library('page_' + page, source, dependencies: declare_dependency(sources: block),
     include_directories: public_includes, c_args: '-Wno-unused')

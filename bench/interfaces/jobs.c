@@ -1,4 +1,4 @@
-/* The jobs of run.py, in C. Each returns the first value of its result. */
+/* The jobs of compare.py, in C. Each returns the first value of its result. */
 #include <math.h>
 #include <sbdm/sbdm.h>
 #include <stdbool.h>

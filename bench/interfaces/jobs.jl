@@ -1,4 +1,4 @@
-# The jobs of run.py, in Julia.
+# The jobs of compare.py, in Julia.
 using SBDM
 
 const folder, n, d = ARGS[1], parse(Int, ARGS[2]), parse(Int, ARGS[3])

@@ -1,4 +1,4 @@
-"""The jobs of run.py, in Python."""
+"""The jobs of compare.py, in Python."""
 
 import math
 import sys

@@ -1,4 +1,4 @@
-//! The jobs of run.py, in Rust.
+//! The jobs of compare.py, in Rust.
 
 use sbdm::*;
 use std::time::Instant;

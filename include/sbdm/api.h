@@ -1,7 +1,8 @@
 /* What every public header needs, and the rules that every call follows.
  *
  * Errors     A call that can fail takes a context first and returns a status. The context then
- *            holds a message with the cause. Outputs are unspecified, and a handle is as it was.
+ *            holds a message with the cause, whose indices count from 0. Outputs are unspecified,
+ *            and a handle is as it was.
  *            Any such call may return SBDM_INVALID_ARGUMENT, SBDM_OUT_OF_MEMORY, or, for a value
  *            that overflows its type, SBDM_NOT_FINITE. Each function lists its other failures.
  * Ownership  The caller allocates outputs. No pointer is kept after a call, unless the function

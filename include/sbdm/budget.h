@@ -32,8 +32,7 @@ typedef struct sbdm_budget_options {
 SBDM_API void sbdm_budget_options_init(sbdm_budget_options_t *options, size_t size);
 
 typedef enum sbdm_basis {
-    /* Energies come from the model's score, so all is an estimate, and the score term is unknown.
-     */
+    /* Energies come from the model's score, so all is an estimate, without the score term. */
     SBDM_BASIS_MODEL = 1,
     SBDM_BASIS_GIVEN_ERROR = 2, /* the same, with the score term from `score_error` */
     SBDM_BASIS_REFERENCE = 3,   /* a guarantee, up to `standard_error` */
@@ -63,8 +62,7 @@ typedef struct sbdm_budget {
     double default_error;
 } sbdm_budget_t;
 
-/* The budget of a grid of decreasing noising times. Unless it is NULL, `energies` gets e at each.
- */
+/* The budget of a grid of decreasing noising times. `energies` gets e at each, or is NULL. */
 SBDM_API sbdm_status_t sbdm_model_error_budget(
     sbdm_context_t *context, const sbdm_model_t *model, const sbdm_input_t *data,
     const sbdm_input_t *condition, const double *times, int64_t time_count,

@@ -10,8 +10,7 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_calibration {
     size_t size;
-    /* A column's distance is the largest gap between its ranks' distribution and the uniform one.
-     */
+    /* A column's distance is the largest gap between its ranks' law and the uniform one. */
     int64_t worst_column;
     double worst_distance;
     double p_value; /* at most the chance of so large a distance in any column, for a right model */

@@ -168,8 +168,8 @@ SBDM_API sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_pl
 
 typedef enum dfm_round {
     DFM_ROUND_ALTERNATING = 0, /* backward and then forward, each from real data; gives both */
-    DFM_ROUND_FORWARD_ONLY =
-        1 /* errors pile up at the target; your own approximator's backward drift is dropped */
+    /* Errors pile up at the target, and your own approximator's backward drift is dropped. */
+    DFM_ROUND_FORWARD_ONLY = 1
 } dfm_round_t;
 
 /* Each figure is the largest over the segments. */
@@ -203,8 +203,7 @@ typedef struct dfm_transport_options {
     int64_t time_count;
     sbdm_keep_t keep;      /* a path has a row for each of those times */
     int32_t deterministic; /* non-zero follows the flow with the same marginals, and no noise */
-    /* If given, it gets ∫|b|² dt for each draw. Over 2σ², its mean is the KL from Brownian motion.
-     */
+    /* If given, gets ∫|b|² dt for each draw. Its mean over 2σ² is the KL from Brownian motion. */
     const sbdm_output_t *energy;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
     /* One for each point, if the plan was fitted with them. With `keep_pairs` the conditions are
@@ -228,11 +227,13 @@ SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_pla
                                           const sbdm_output_t *result);
 
 /* The drift at each point, at a time short of that direction's end. The backward drift acts as time
- * falls. Fails as a transport does. The second is for a plan with labels, conditions or growth:
- * those arguments are as in a transport, and may be NULL. */
+ * falls. Fails as a transport does. */
 SBDM_API sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan,
                                       dfm_direction_t direction, double time,
                                       const sbdm_input_t *points, const sbdm_output_t *drift);
+
+/* The same for a plan with labels, conditions or growth. Those arguments are as in a transport, and
+ * may be NULL. */
 SBDM_API sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan,
                                       dfm_direction_t direction, double time,
                                       const sbdm_input_t *points, const sbdm_input_t *labels,

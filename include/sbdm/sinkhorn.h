@@ -71,9 +71,9 @@ typedef struct sinkhorn_options {
     double target_penalty;
     int64_t memory_bytes; /* for cached costs and second-order steps; default 1 GiB */
     sinkhorn_method_t method;
-    int32_t
-        relative_epsilon; /* non-zero multiplies ε by the mean finite |cost|, unless that is 0 */
-    int32_t warm_start;   /* non-zero starts from the last solution, if it has the same sizes */
+    /* Non-zero multiplies ε by the mean finite |cost|, unless that is 0. */
+    int32_t relative_epsilon;
+    int32_t warm_start; /* non-zero starts from the last solution, if it has the same sizes */
     sinkhorn_metric_t metric;
     const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
     int64_t explicit_zeros;      /* set by _init; without it, every 0 above is the default */

@@ -22,8 +22,8 @@ typedef struct sbdm_training_options {
      * last one that is within a standard error of the least loss. */
     double patience;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
-    const sbdm_rows_t
-        *rows; /* for a model or a course: weights, groups and held-out rows; or NULL */
+    /* For a model or a course: weights, groups and held-out rows. May be NULL. */
+    const sbdm_rows_t *rows;
 } sbdm_training_options_t;
 
 SBDM_API void sbdm_training_options_init(sbdm_training_options_t *options, size_t size);

@@ -1,5 +1,6 @@
 #include "score/evaluator.h"
 
+#include "approx/network.h"
 #include "score/form.h"
 
 #include <string.h>
@@ -230,7 +231,8 @@ static sbdm_status_t derive_exactly(const sbi_evaluator_t *e, int worker, int64_
     if (!again)
         write_inputs(e, worker, rows, times, points);
     sbdm_batch_t batch = batch_of(e, worker, rows, points, desk->spare + rows * d);
-    batch.same_inputs = again;
+    /* A user's approximator may pass the batch on, with scratch that it has used since. */
+    batch.same_inputs = again && fit->instance.slots.input_gradient == sbi_network_input_gradient;
     if (!plain)
         keep_drawn(e, worker, rows, directions, desk->spare);
     batch.cotangents = plain ? directions : desk->spare;

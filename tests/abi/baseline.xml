@@ -35,6 +35,7 @@
     <elf-symbol name='sbdm_context_message' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_progress' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_context_set_progress_interval' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_ranks' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_threads' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_drift_steps' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -243,7 +244,7 @@
         <var-decl name='load' type-id='d164f790' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_batch' size-in-bits='1280' is-struct='yes' visibility='default' id='086ee744'>
+    <class-decl name='sbdm_batch' size-in-bits='1344' is-struct='yes' visibility='default' id='086ee744'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -303,6 +304,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1216'>
         <var-decl name='rough' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='same_inputs' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_network_options' size-in-bits='448' is-struct='yes' visibility='default' id='da49a5a3'>
@@ -1247,6 +1251,11 @@
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='ba859cf5' name='callback'/>
       <parameter type-id='eaa32e2f' name='user'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_context_set_progress_interval' mangled-name='sbdm_context_set_progress_interval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_set_progress_interval@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='a0eb0f08' name='seconds'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='sbdm_context_fail' mangled-name='sbdm_context_fail' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_fail@@SBDM_0.2'>
