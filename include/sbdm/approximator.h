@@ -55,8 +55,8 @@ typedef struct sbdm_batch {
     /* Non-zero if products may be in bfloat16, as in training; never for a density. */
     int64_t rough;
     /* input_gradient: non-zero if the last call with this scratch was to the same slot, and only
-     * the cotangents differ. What that call left in the scratch and the outputs may then be reused.
-     */
+     * the cotangents differ, so that its forward pass can serve again. The library sets it for the
+     * built-in network only. */
     int64_t same_inputs;
 } sbdm_batch_t;
 

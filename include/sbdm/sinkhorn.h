@@ -177,14 +177,15 @@ SBDM_API sbdm_status_t sinkhorn_apply(sbdm_context_t *context, const sinkhorn_t 
                                       sinkhorn_side_t side, const sbdm_input_t *values,
                                       const sbdm_output_t *result);
 
-/* Draws `count` independent pairs of indices from the plan. Here and below, the seed may be
- * SBDM_SEED_NEXT. */
+/* Draws `count` independent pairs of indices from the plan, to within its marginal error. Here and
+ * below, the seed may be SBDM_SEED_NEXT. */
 SBDM_API sbdm_status_t sinkhorn_draw_pairs(sbdm_context_t *context, const sinkhorn_t *solver,
                                            uint64_t seed, int64_t count, int64_t *source_indices,
                                            int64_t *target_indices);
 
 /* Draws `per_point` independent partners for each point of `side`, and writes their indices point
- * by point. A point with no partner at finite cost gets −1. */
+ * by point. A point with no partner at finite cost gets −1, as does a weightless one in the exact
+ * limit. */
 SBDM_API sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sinkhorn_t *solver,
                                               sinkhorn_side_t side, uint64_t seed,
                                               int64_t per_point, int64_t *partners);
@@ -207,8 +208,8 @@ SBDM_API sbdm_status_t sinkhorn_gradient(sbdm_context_t *context, const sinkhorn
 
 /* OT(a, b) − ½ OT(a, a) − ½ OT(b, b) on the objective, plus (ε/2)(|a| − |b|)² if unbalanced, and
  * its gradient at fixed ε. They solve each side against itself, and keep that for as long as the
- * side stays the same. Where the divergence is small beside the error of its terms, they refine the
- * solution too. They fail as a solve does, and with SBDM_UNSUPPORTED in the exact limit or if the
+ * side stays the same. They go on with a solve that did not finish, or whose error is large beside
+ * the divergence. They fail as a solve does, and with SBDM_UNSUPPORTED in the exact limit or if the
  * two penalties differ. */
 SBDM_API sbdm_status_t sinkhorn_divergence(sbdm_context_t *context, sinkhorn_t *solver,
                                            double *divergence);

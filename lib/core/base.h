@@ -53,10 +53,13 @@ static inline int64_t sbi_size_product(int64_t a, int64_t b) {
     return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
 }
 
+/* 2^64 over the golden ratio. Its multiples spread evenly, and never repeat. */
+static const uint64_t SBI_GOLDEN = UINT64_C(0x9e3779b97f4a7c15);
+
 /* Row `index` of a sample of `count` among `rows`, which is all of them if the counts are equal.
  * Golden-ratio steps spread evenly, and fall in step with no period in the data. */
 static inline int64_t sbi_scattered_row(int64_t index, int64_t count, int64_t rows) {
-    const double share = (double)((uint64_t)index * UINT64_C(0x9e3779b97f4a7c15) >> 12) * 0x1p-52;
+    const double share = (double)((uint64_t)index * SBI_GOLDEN >> 12) * 0x1p-52;
     return count == rows ? index : (int64_t)(share * (double)rows);
 }
 

@@ -11,16 +11,13 @@
 
 enum {
     MAX_THREADS = 1024,
+    MAX_RANKS = 4096,
     LEAST_DIGITS = 6,                /* what "%g" gives */
     CACHED_SCRATCH_BYTES = 16 << 20, /* a larger block is freed when its call returns */
 };
 
 /* No machine has this much, and a sum of a few such sizes cannot overflow. */
 static const int64_t MAX_BYTES = INT64_C(1) << 48;
-
-/* 2^64 over the golden ratio. Its multiples never repeat, and stay far from the small seeds that
- * people name. */
-static const uint64_t SEED_SPACING = UINT64_C(0x9e3779b97f4a7c15);
 
 void sbdm_context_options_init(sbdm_context_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
@@ -82,7 +79,7 @@ sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context) {
 sbdm_status_t sbdm_context_set_ranks(sbdm_context_t *context, int32_t rank, int32_t ranks,
                                      sbdm_reduce_fn reduce, void *user) {
     SBI_TRY(sbi_require(context, "context", context));
-    SBI_TRY(sbi_check_integer(context, "ranks", ranks, 1, SBI_MAX_RANKS));
+    SBI_TRY(sbi_check_integer(context, "ranks", ranks, 1, MAX_RANKS));
     SBI_TRY(sbi_check_integer(context, "rank", rank, 0, ranks - 1));
     if (ranks > 1 && !reduce)
         return SBI_REFUSE(context, "ranks is %d, but reduce is NULL", (int)ranks);
@@ -111,7 +108,7 @@ uint64_t sbi_take_seed(sbdm_context_t *context, uint64_t seed, int64_t first_sam
     if (context->seeds_taken == 0 || first_sample <= context->last_first_sample)
         context->seeds_taken++;
     context->last_first_sample = first_sample;
-    return (context->seeds_taken - 1) * SEED_SPACING;
+    return (context->seeds_taken - 1) * SBI_GOLDEN; /* far from the small seeds that people name */
 }
 
 /* Whether this failure is the one to write the message. */
@@ -121,17 +118,21 @@ static bool claim_message(sbdm_context_t *context, sbdm_status_t status) {
            atomic_compare_exchange_strong(&context->job_failure, &none, (int)status);
 }
 
+int sbi_whole_characters(const char *text, int most) {
+    int length = 0;
+    while (text[length] && length < most)
+        length++;
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
+}
+
 sbdm_status_t sbdm_context_fail(sbdm_context_t *context, sbdm_status_t status,
                                 const char *message) {
     status = status == SBDM_OK ? SBDM_CALLBACK_FAILED : status;
     if (!context || !message || !claim_message(context, status))
         return status;
-    size_t length = 0;
-    while (message[length] && length + 1 < sizeof context->message)
-        length++;
-    /* A cut within a UTF-8 character would leave text that some languages refuse. */
-    while (length > 0 && ((unsigned char)message[length] & 0xc0) == 0x80)
-        length--;
+    const size_t length = (size_t)sbi_whole_characters(message, sizeof context->message - 1);
     memmove(context->message, message, length);
     context->message[length] = 0;
     context->messages++;

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 
 enum {
-    SBI_MAX_RANKS = 4096
+    SBI_QUOTED_BYTES = 200 /* of a path, which leaves a message room for the cause */
 };
 
 struct sbdm_context {
@@ -44,6 +44,10 @@ sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, .
 
 /* The precision for "%.*g" at which a value prints unlike its limit, if they differ. */
 int sbi_digits(double value, double limit);
+
+/* The precision for "%.*s" that gives up to `most` bytes. A cut within a UTF-8 character would
+ * leave text that some languages refuse. */
+int sbi_whole_characters(const char *text, int most);
 
 /* Refuses a NULL context or argument. Every call starts here, so it also forgets that a callback of
  * an earlier call gave a message. */

@@ -6,24 +6,18 @@
  * Plainly d = 1. Debiased, d ← √(d b / K d) (Janati, Cuturi and Gramfort 2020). */
 #include "core/sized.h"
 #include "sinkhorn/passes/means.h"
+#include "sinkhorn/solver/marginals.h"
 #include "sinkhorn/solver/policy.h"
 #include "sinkhorn/solver/steps/anderson.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MOST_EXPONENT = 600
-};
-
 static const sinkhorn_barycentre_options_t DEFAULTS = {.size = sizeof DEFAULTS};
 static const int64_t DEFAULT_ITERATIONS = 10000, CACHE_BYTES = INT64_C(1) << 29;
 
 /* An extrapolation that multiplies the error by this is rolled back. */
 static const double WORSE_RATIO = 2;
-
-/* Above this error the map is too bent to extrapolate. */
-static const double MOST_EXTRAPOLATED_ERROR = 0.5;
 
 /* Debiasing is a deconvolution. Past this error it mostly fits ripples that the kernel hardly sees.
  */
@@ -88,7 +82,7 @@ static double compare(const job_t *job, int64_t k, const double *log_sums, doubl
         const double log_mass = job->state[at] + log_sums[j];
         job->update[at] = job->work[j] - log_mass;
         job->scales[at] = sqrt(weight * job->barycentre[j]);
-        error += fabs(exp(fmin(log_mass, MOST_EXPONENT)) - job->barycentre[j]);
+        error += fabs(exp(fmin(log_mass, SBI_MOST_LOG_MASS)) - job->barycentre[j]);
     }
     return weight * error;
 }
@@ -99,7 +93,7 @@ static sbdm_status_t measure(job_t *job, double *error) {
     const int64_t m = job->bins[1], last = job->count * m;
     SBI_TRY(project(job));
     for (int64_t j = 0; j < m; j++)
-        job->barycentre[j] = exp(fmin(job->work[j], MOST_EXPONENT));
+        job->barycentre[j] = exp(fmin(job->work[j], SBI_MOST_LOG_MASS));
     *error = 0;
     for (int64_t k = 0; k < job->count; k++)
         *error += compare(job, k, job->log_sums[1] + k * m, job->weights[k]);
@@ -126,7 +120,7 @@ static void enter_stage(job_t *job, double epsilon) {
 static bool step(job_t *job, double error) {
     for (int64_t at = 0; at < job->length; at++)
         job->fallback[at] = job->state[at] += job->update[at];
-    if (error > MOST_EXTRAPOLATED_ERROR)
+    if (error > SBI_MOST_EXTRAPOLATED_ERROR)
         sbi_anderson_reset(&job->anderson);
     return sbi_anderson_extrapolate(job->context, &job->anderson, job->update, job->scales,
                                     job->state);
@@ -149,6 +143,10 @@ static sbdm_status_t iterate(job_t *job) {
         least = last && error < least ? error : least;
         SBI_TRY(sbi_progress(job->context, SBDM_STAGE_SINKHORN, done,
                              log(least) / log(fmin(tolerance, 0.5)), error));
+        if (done == job->options.max_iterations && !last)
+            return SBI_FAIL(job->context, SBDM_NOT_CONVERGED,
+                            "after %" PRId64 " iterations, epsilon has only come down to %.3g",
+                            done, job->epsilon);
         if (done == job->options.max_iterations)
             return SBI_FAIL(job->context, SBDM_NOT_CONVERGED,
                             "the marginal error is %.3g after %" PRId64

@@ -6,11 +6,6 @@
 #include "sinkhorn/passes/census.h"
 #include "sinkhorn/solver/multiscale.h"
 
-enum {
-    /* A larger problem's workspace is not kept: allocating it is nothing beside the solve. */
-    KEPT_POINTS = 1 << 18
-};
-
 /* Of a warm start that is carried to points that have moved. */
 static const double START_ACCURACY = 1e-5;
 
@@ -173,8 +168,7 @@ sbdm_status_t sbi_solve_statement(sbdm_context_t *context, sinkhorn_t *solver,
     if (status == SBDM_OK)
         status = options->gap > 0 ? solve_exact(&request, &entry_storage, &outcome, &entries)
                                   : solve_entropic(solver, &request, &outcome);
-    const bool huge =
-        status == SBDM_OK && problem.margins[0].count + problem.margins[1].count > KEPT_POINTS;
+    const bool huge = status == SBDM_OK && sbi_is_huge(&problem);
     if (huge)
         sbi_arena_rewind(&solver->workspace, posed, 0);
     status = store(&ranks, solver, status, &problem, outcome.result.objective);

@@ -80,7 +80,7 @@ static uint64_t hash_row(const sbi_joined_t *table, int64_t columns, int64_t row
                      value = isnan(cell) ? INFINITY : cell + 0.0;
         uint64_t bits;
         memcpy(&bits, &value, sizeof bits);
-        hash = sbi_mix(hash + UINT64_C(0x9e3779b97f4a7c15)) ^ bits;
+        hash = sbi_mix(hash + SBI_GOLDEN) ^ bits;
     }
     return sbi_mix(hash);
 }

@@ -39,7 +39,7 @@ static inline int64_t sbi_row_among(const sbi_subset_t *subset, int64_t index, i
 /* Golden-ratio steps visit every row about as often as its weight says, over any stretch. Random
  * draws would leave their noise in the shares that a network learns. */
 static inline int64_t sbi_training_row(const sbi_split_t *split, uint64_t seed, uint64_t draw) {
-    return sbi_row_at(&split->training, (seed + draw) * UINT64_C(0x9e3779b97f4a7c15));
+    return sbi_row_at(&split->training, (seed + draw) * SBI_GOLDEN);
 }
 
 /* The weight of one of its rows, over their mean. */

@@ -105,10 +105,22 @@ static void other_callbacks_give_theirs(void **state) {
                  SBDM_CANCELLED, "past the deadline");
 }
 
+static void so_is_a_long_path(void **state) {
+    sbdm_context_t *context = *state;
+    char path[242] = "a";
+    for (int i = 1; i < 241; i += 2) {
+        path[i] = (char)0xc3;
+        path[i + 1] = (char)0xa9;
+    }
+    assert_fails(sbdm_file_kind(context, path, &(sbdm_file_kind_t){0}), SBDM_SYSTEM_ERROR, "é: ");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(a_field_gives_its_message_from_any_thread), TEST(a_message_does_not_outlast_its_call),
-        TEST(an_approximator_gives_its_message_through_the_batch),
-        TEST(a_long_message_is_cut_between_characters), TEST(other_callbacks_give_theirs)};
+    const struct CMUnitTest tests[] = {TEST(a_field_gives_its_message_from_any_thread),
+                                       TEST(a_message_does_not_outlast_its_call),
+                                       TEST(an_approximator_gives_its_message_through_the_batch),
+                                       TEST(a_long_message_is_cut_between_characters),
+                                       TEST(so_is_a_long_path),
+                                       TEST(other_callbacks_give_theirs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -114,6 +114,9 @@ static void bad_input_is_refused_and_work_can_be_cancelled(void **state) {
     assert_refused(sinkhorn_barycentre(context, &p.grid, NULL, given, 0, NULL, out), "epsilon");
     assert_refused(sinkhorn_barycentre(context, NULL, cost, given, 0.01, &debias, out),
                    "symmetric");
+    const sinkhorn_barycentre_options_t brief = {sizeof brief, .max_iterations = 1};
+    assert_fails(sinkhorn_barycentre(context, &p.grid, NULL, given, 1e-5, &brief, out),
+                 SBDM_NOT_CONVERGED, "epsilon has only come down to");
     sbdm_context_set_progress(context, cancel_after, &(int64_t){1});
     assert_fails(sinkhorn_barycentre(context, &p.grid, NULL, given, 0.01, NULL, out),
                  SBDM_CANCELLED, "cancelled");

@@ -46,6 +46,58 @@ static void solving_again_allocates_nothing(void **state) {
     }
 }
 
+static void a_warm_start_may_lead_into_a_symmetric_problem(void **state) {
+    sbdm_context_t *context = *state;
+    problem_t p = clouds(50, 50, 2, 0.1), same = clouds(50, 50, 2, 0.1);
+    p.options.warm_start = 1;
+    p.options.source_penalty = p.options.target_penalty = 1;
+    same.options = p.options;
+    same.y = same.x;
+    same.b = same.a;
+    sinkhorn_t *solver = new_solver(context);
+    assert_ok(try_solve(context, solver, &p));
+    assert_ok(try_solve(context, solver, &same));
+    assert_between((double)judge(context, solver, &same).said.iterations, 1, 20);
+}
+
+static void a_divergence_finishes_a_cancelled_solve(void **state) {
+    sbdm_context_t *context = *state;
+    const problem_t p = clouds(100, 100, 2, 0.005);
+    double divergences[2];
+    for (int cancelled = 0; cancelled < 2; cancelled++) {
+        sinkhorn_t *solver = new_solver(context);
+        int64_t countdown = 2;
+        sbdm_context_set_progress(context, cancelled ? cancel_after : NULL, &countdown);
+        assert_int_equal(try_solve(context, solver, &p), cancelled ? SBDM_CANCELLED : SBDM_OK);
+        sbdm_context_set_progress(context, NULL, NULL);
+        assert_ok(sinkhorn_divergence(context, solver, &divergences[cancelled]));
+    }
+    assert_near(divergences[1], divergences[0], 1e-3 * divergences[0]);
+}
+
+static void a_far_weightless_point_is_mapped_as_a_new_one_is(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        N = 100,
+        D = 10,
+        FAR = 20
+    };
+    const problem_t p = clouds(N, N, D, 1);
+    for (int i = 0; i < FAR * D; i++) {
+        p.x[i] *= 1e9;
+        p.a[i / D] = 0;
+    }
+    normalise(p.a, N);
+    sinkhorn_t *solver = new_solver(context);
+    double own[N * D], fresh[FAR * D];
+    assert_ok(try_solve(context, solver, &p));
+    assert_ok(sinkhorn_extend(context, solver, SINKHORN_SOURCE, NULL, NULL, out64(own, N, D)));
+    assert_ok(sinkhorn_extend(context, solver, SINKHORN_SOURCE, in64(p.x, FAR, D), NULL,
+                              out64(fresh, FAR, D)));
+    for (int i = 0; i < FAR * D; i++)
+        assert_near(own[i], fresh[i], 1e-6);
+}
+
 static void the_threads_change_no_bit(void **state) {
     const problem_t p = clouds(400, 300, 3, 0.05);
     const solution_t s = solve(*state, &p);
@@ -113,9 +165,13 @@ static void a_refusal_names_its_cause_and_keeps_the_last_solution(void **state) 
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(a_warm_start_saves_iterations), TEST(solving_again_allocates_nothing),
-        TEST(the_threads_change_no_bit), TEST(cancelling_leaves_an_honest_iterate),
-        TEST(a_refusal_names_its_cause_and_keeps_the_last_solution)};
+    const struct CMUnitTest tests[] = {TEST(a_warm_start_saves_iterations),
+                                       TEST(solving_again_allocates_nothing),
+                                       TEST(a_warm_start_may_lead_into_a_symmetric_problem),
+                                       TEST(a_divergence_finishes_a_cancelled_solve),
+                                       TEST(a_far_weightless_point_is_mapped_as_a_new_one_is),
+                                       TEST(the_threads_change_no_bit),
+                                       TEST(cancelling_leaves_an_honest_iterate),
+                                       TEST(a_refusal_names_its_cause_and_keeps_the_last_solution)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

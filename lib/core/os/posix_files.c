@@ -29,13 +29,13 @@ typedef struct {
 } replacement_t;
 
 static sbdm_status_t system_error(sbdm_context_t *context, const char *action, const char *path) {
-    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.200s: %s", action, path,
-                    strerror(errno));
+    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: %s", action,
+                    sbi_whole_characters(path, SBI_QUOTED_BYTES), path, strerror(errno));
 }
 
 static sbdm_status_t irregular(sbdm_context_t *context, const char *action, const char *path) {
-    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.200s: it is not a regular file",
-                    action, path);
+    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: it is not a regular file", action,
+                    sbi_whole_characters(path, SBI_QUOTED_BYTES), path);
 }
 
 sbdm_status_t sbi_file_open(sbdm_context_t *context, const char *path, sbi_file_t *file) {

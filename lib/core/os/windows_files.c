@@ -28,8 +28,8 @@ static sbdm_status_t system_error(sbdm_context_t *context, const char *action, c
                        FORMAT_MESSAGE_MAX_WIDTH_MASK,
                    NULL, code, 0, wide, ARRAYSIZE(wide), NULL);
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, cause, sizeof cause, NULL, NULL);
-    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.200s: %s(error %lu)", action, path,
-                    cause, code);
+    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: %s(error %lu)", action,
+                    sbi_whole_characters(path, SBI_QUOTED_BYTES), path, cause, code);
 }
 
 /* Gives the path in its absolute form with \\?\, which lifts the limit of 260 characters. */
@@ -61,8 +61,8 @@ static sbdm_status_t measure(sbdm_context_t *context, const char *action, sbi_fi
     if (GetFileType(file->handle) != FILE_TYPE_DISK ||
         !GetFileInformationByHandleEx(file->handle, FileStandardInfo, &about, sizeof about) ||
         about.Directory)
-        return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.200s: it is not a regular file",
-                        action, file->path);
+        return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: it is not a regular file",
+                        action, sbi_whole_characters(file->path, SBI_QUOTED_BYTES), file->path);
     file->bytes = about.EndOfFile.QuadPart;
     return SBDM_OK;
 }

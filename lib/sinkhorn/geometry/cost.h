@@ -1,4 +1,4 @@
-/* A cost, as the rest of the solver sees it. Each is one file.
+/* A cost, as the rest of the solver sees it.
  *
  * A cost either writes tiles of its values, or is a metric, whose tiles the kernels form from the
  * points' coordinates. Only a metric can be fused into a sweep, truncated and coarsened. */

@@ -17,7 +17,7 @@ sbdm_status_t sbi_check_embedding(sbdm_context_t *context, const sbi_problem_t *
 sbdm_status_t sbi_measure_points(sbdm_context_t *context, sbi_arena_t *memory,
                                  sbi_problem_t *problem, bool one_origin);
 
-/* Lists a side's active points, and sets their masses and every point's original. */
+/* Lists each side's active points, and sets their masses and every point's original. */
 sbdm_status_t sbi_merge_duplicates(sbdm_context_t *context, sbi_arena_t *memory,
                                    sbi_problem_t *problem);
 

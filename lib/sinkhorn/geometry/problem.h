@@ -109,6 +109,11 @@ static inline double sbi_weight_scale(const sbi_problem_t *problem, sinkhorn_sid
     return problem->balanced ? 1 : problem->margins[side].total;
 }
 
+/* Then its workspace is not kept: allocating that is nothing beside the solve. */
+static inline bool sbi_is_huge(const sbi_problem_t *problem) {
+    return problem->margins[0].count + problem->margins[1].count > 1 << 18;
+}
+
 /* What multiplies the plan, the cost and the objective at the end. */
 static inline double sbi_plan_scale(const sbi_problem_t *problem) {
     return problem->balanced ? problem->margins[SINKHORN_SOURCE].total : 1;

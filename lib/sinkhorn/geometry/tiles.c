@@ -37,14 +37,8 @@ sbi_cost_tile_t sbi_lay_tile(const sbi_tile_reader_t *r, int worker, sbi_list_t 
     return tile;
 }
 
-sbdm_status_t sbi_read_tile(const sbi_tile_reader_t *r, int worker, sbi_list_t rows,
-                            sbi_cost_tile_t *tile) {
-    *tile = sbi_lay_tile(r, worker, rows);
-    SBI_TRY(r->problem->cost->tile(r->context, r->problem, tile));
-    return r->new_points ? sbi_check_tile(r->context, tile) : SBDM_OK;
-}
-
-sbdm_status_t sbi_check_tile(sbdm_context_t *context, const sbi_cost_tile_t *tile) {
+/* Refuses NaN, −∞ and values that would overflow, with their place. */
+static sbdm_status_t check_tile(sbdm_context_t *context, const sbi_cost_tile_t *tile) {
     const int64_t columns = tile->lists[SINKHORN_TARGET].count;
     for (int64_t at = 0; at < tile->lists[SINKHORN_SOURCE].count * columns; at++) {
         const double entry = tile->costs[at];
@@ -57,6 +51,13 @@ sbdm_status_t sbi_check_tile(sbdm_context_t *context, const sbi_cost_tile_t *til
                               sbi_listed(tile->lists[SINKHORN_TARGET], at % columns));
     }
     return SBDM_OK;
+}
+
+sbdm_status_t sbi_read_tile(const sbi_tile_reader_t *r, int worker, sbi_list_t rows,
+                            sbi_cost_tile_t *tile) {
+    *tile = sbi_lay_tile(r, worker, rows);
+    SBI_TRY(r->problem->cost->tile(r->context, r->problem, tile));
+    return r->new_points ? check_tile(r->context, tile) : SBDM_OK;
 }
 
 /* What one worker has seen, from the rows that have weight. */
@@ -103,7 +104,7 @@ static sbdm_status_t take_block(void *argument, int64_t block, int worker) {
         indices[i] = first + i;
     sbi_cost_tile_t tile;
     SBI_TRY(sbi_read_tile(r, worker, rows, &tile));
-    SBI_TRY(sbi_check_tile(r->context, &tile));
+    SBI_TRY(check_tile(r->context, &tile));
     for (int64_t i = 0; i < rows.count; i++)
         take_row(r->problem, first + i, tile.costs + i * r->columns.count,
                  sbi_worker_block(&job->extremes, worker));

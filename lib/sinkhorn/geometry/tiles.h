@@ -27,9 +27,6 @@ sbi_cost_tile_t sbi_lay_tile(const sbi_tile_reader_t *reader, int worker, sbi_li
 sbdm_status_t sbi_read_tile(const sbi_tile_reader_t *reader, int worker, sbi_list_t rows,
                             sbi_cost_tile_t *tile);
 
-/* Refuses NaN, −∞ and values that would overflow, with their place. */
-sbdm_status_t sbi_check_tile(sbdm_context_t *context, const sbi_cost_tile_t *tile);
-
 /* The `split` of such a cost. The offsets are its row minima, and then the column minima of what is
  * left. Where a penalty allows, points that can reach no weight leave the weighted lists. */
 sbdm_status_t sbi_split_by_minima(sbdm_context_t *context, sbi_arena_t *memory,

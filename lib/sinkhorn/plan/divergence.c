@@ -1,6 +1,7 @@
 /* The Sinkhorn divergence (Feydy et al. 2019; with penalties, Séjourné et al. 2019). */
 #include "sinkhorn/geometry/cost.h"
 #include "sinkhorn/plan/gradient.h"
+#include "sinkhorn/solver/policy.h"
 
 #include <float.h>
 
@@ -13,8 +14,6 @@ enum {
 
 /* Of the divergence, the most that the errors of its terms may come to. */
 static const double DOUBT_SHARE = 0.01;
-
-static const double LEAST_TOLERANCE = 1e-13;
 
 /* The user's cost may have changed behind its pointer. */
 static bool still_serves(const sinkhorn_t *self, const sinkhorn_t *solver, sinkhorn_side_t side) {
@@ -83,11 +82,12 @@ static double doubt_at(const sinkhorn_t *term, double error) {
  * divergence. So they are solved on, as far as it needs or rounding allows. */
 static sbdm_status_t refine_terms(sbdm_context_t *context, sinkhorn_t *solver) {
     sinkhorn_t *terms[] = {solver, solver->selves[0], solver->selves[1]};
-    for (int round = 0; round < MOST_REFINEMENTS && solver->outcome.status == SBDM_OK; round++) {
+    for (int round = 0; round < MOST_REFINEMENTS; round++) {
         const double allowed = DOUBT_SHARE / 2 * fabs(value_of(solver));
         for (int t = 0; t < 3; t++) {
             const double error = terms[t]->outcome.result.marginal_error,
-                         least = fmax(SURE_ROUNDINGS * terms[t]->outcome.rounding, LEAST_TOLERANCE);
+                         least =
+                             fmax(SURE_ROUNDINGS * terms[t]->outcome.rounding, SBI_LEAST_TOLERANCE);
             double tolerance = error;
             while (tolerance > least && doubt_at(terms[t], tolerance) > allowed)
                 tolerance = fmax(tolerance / 10, least);
@@ -108,6 +108,8 @@ static sbdm_status_t solve_terms(sbdm_context_t *context, sinkhorn_t *solver) {
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "the divergence needs equal penalties, but they are %g and %g",
                         m[0].penalty, m[1].penalty);
+    if (solver->outcome.status != SBDM_OK)
+        SBI_TRY(sbi_refine_solution(context, solver, solver->options.tolerance));
     for (sinkhorn_side_t side = 0; side < 2; side++) {
         sbi_mark_t mark = sbi_scratch_begin(context);
         SBI_TRY(sbi_scratch_end(context, mark, solve_self(context, solver, side)));

@@ -166,5 +166,8 @@ sbdm_status_t sbi_plan_means(sbdm_context_t *context, const sinkhorn_t *solver,
     }
     sbi_scan_t scan = sbi_plan_scan(context, solver, side);
     sbi_loosen_scan(solver, &scan);
+    /* The solve's precision was judged on the points that have weight. */
+    if (out->weightless_too && solver->problem.margins[side].weighted.count < count)
+        scan.softmax.affinity.type = SBDM_FLOAT64;
     return formed_means(&scan, width, out);
 }

@@ -37,7 +37,7 @@ typedef sbdm_status_t sbi_plan_row_fn(void *owner, const sbi_plan_row_t *row);
 /* Opens a scan of the side's own points, with duplicates told apart among its columns. */
 sbdm_status_t sbi_open_plan_rows(const sinkhorn_t *solver, sbi_scan_t *scan);
 
-/* Of `extras`, which may be NULL, only the shortcut counts. */
+/* Of `extras`, which may be NULL, only the shortcut and `roughest` count. */
 sbdm_status_t sbi_visit_plan_rows(const sinkhorn_t *solver, const sbi_scan_t *scan,
                                   sbi_plan_row_fn *visit, void *owner,
                                   const sbi_law_visitor_t *extras);

@@ -1,5 +1,6 @@
 #include "sinkhorn/solver/halves.h"
 
+#include "core/moments.h"
 #include "core/strata.h"
 #include "linalg/product.h"
 #include "sinkhorn/passes/means.h"
@@ -55,7 +56,7 @@ static sbdm_status_t scan_rows(sbi_halves_t *h, bool with_cost) {
     sbi_means_t means = {.log_sums = m->log_sums};
     sbi_mark_t mark = s->memory->top;
     /* The last pass takes other blocks than the rest, and the two sets should not pile up. */
-    const size_t kept_bytes = with_cost ? 0 : SIZE_MAX;
+    const size_t kept_bytes = with_cost && sbi_is_huge(m->problem) ? 0 : SIZE_MAX;
     sbi_arena_rewind(s->memory, mark, kept_bytes);
     if (with_cost) {
         means.means = sbi_take_uncleared(s->context, s->memory,
@@ -94,7 +95,7 @@ static sbdm_status_t probe(const sbi_scan_t *from, const double *log_weights,
                            double *error) {
     const sbi_affinity_t *a = &from->softmax.affinity;
     int64_t places[PROBES], rows[PROBES];
-    double exact[PROBES], sum = 0, squares = 0;
+    double exact[PROBES];
     sbi_spread_over_mass(a->rows.count, masses, PROBES, places);
     for (int k = 0; k < PROBES; k++) {
         rows[k] = a->rows.indices[places[k]];
@@ -107,12 +108,10 @@ static sbdm_status_t probe(const sbi_scan_t *from, const double *log_weights,
     sbi_softmax_aim(&scan.softmax, from->softmax.epsilon, log_weights, potential);
     SBI_TRY(sbi_scan_means(&scan, &(sbi_means_t){.log_sums = exact}));
     sbi_arena_rewind(from->memory, mark, SIZE_MAX);
-    for (int k = 0; k < PROBES; k++) {
-        const double miss = fabs(expm1(fmin(exact[k] - log_sums[places[k]], 1)));
-        sum += miss / PROBES;
-        squares += miss * miss / PROBES;
-    }
-    *error += sum + 2 * sqrt(fmax(0, squares - sum * sum) / (PROBES - 1));
+    sbi_moments_t misses = {0};
+    for (int k = 0; k < PROBES; k++)
+        sbi_moments_add(&misses, fabs(expm1(fmin(exact[k] - log_sums[places[k]], 1))));
+    *error += misses.mean + 2 * sbi_standard_error(&misses);
     return SBDM_OK;
 }
 
@@ -120,8 +119,6 @@ sbdm_status_t sbi_halves_probe(const sbi_halves_t *h, const double *log_weights,
                                const double *potential, double *error) {
     const sbi_marginals_t *m = h->marginals;
     *error = 0;
-    if (h->rows.separable.axes)
-        return SBDM_OK;
     SBI_TRY(probe(&h->rows, log_weights, potential, m->masses, m->log_sums, error));
     return probe(&h->columns, h->row_bias, NULL, m->sums, h->column_log_sums, error);
 }

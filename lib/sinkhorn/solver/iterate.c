@@ -136,19 +136,21 @@ sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_settings_t *set
     return retypes || old.groups != settings->groups ? build_plan(it) : SBDM_OK;
 }
 
+double sbi_log_total_wanted(const sbi_iterate_t *it) {
+    double peak = -INFINITY, total = 0;
+    for (int64_t j = 0; j < it->count; j++)
+        peak = fmax(peak, sbi_log_wanted(it, j));
+    for (int64_t j = 0; j < it->count; j++)
+        total += exp(sbi_log_wanted(it, j) - peak);
+    return peak + log(total);
+}
+
 /* A column's floor is its share of the mass that all should have. */
 static void set_floors(sbi_iterate_t *it) {
-    double peak = -INFINITY, total = 0;
-    for (int64_t j = 0; j < it->count; j++) {
-        it->update[j] = sbi_log_wanted(it, j);
-        peak = it->update[j] > peak ? it->update[j] : peak;
-    }
-    for (int64_t j = 0; !it->problem->balanced && j < it->count; j++)
-        total += exp(it->update[j] - peak);
-    const double log_total = it->problem->balanced ? 0 : peak + log(total);
+    const double log_total = it->problem->balanced ? 0 : sbi_log_total_wanted(it);
     for (int64_t j = 0; j < it->count; j++)
         sbi_typed_set(it->settings.type, it->softmax.columns.floors, j,
-                      M_LOG2E * (it->update[j] - log_total));
+                      M_LOG2E * (sbi_log_wanted(it, j) - log_total));
 }
 
 sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it) {

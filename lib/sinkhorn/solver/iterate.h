@@ -81,4 +81,7 @@ static inline double sbi_wanted(const sbi_iterate_t *it, int64_t j) {
                                  : exp(fmin(sbi_log_wanted(it, j), SBI_MOST_LOG_MASS));
 }
 
+/* The log of their sum. */
+double sbi_log_total_wanted(const sbi_iterate_t *it);
+
 #endif

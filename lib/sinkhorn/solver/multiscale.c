@@ -194,7 +194,8 @@ sbdm_status_t sbi_refine_potential(sbdm_context_t *context, sbi_arena_t *memory,
     a->rows = m->active;
     scan.negligible = scan.accuracy = accuracy;
     SBI_TRY(sbi_project(&scan, coarse->epsilon, m->potential));
-    m->shift = coarse->margins[side].shift;
+    /* A symmetric solve averages the two potentials, so they need one level. */
+    m->shift = fine->symmetric ? 0 : coarse->margins[side].shift;
     fine->margins[sbi_other(side)].shift = -m->shift;
     for (int64_t j = 0; j < m->active.count; j++) {
         double point[SBI_MAX_FUSED_DEPTH];

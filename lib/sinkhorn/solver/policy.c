@@ -28,9 +28,8 @@ static const double BEST_RATIO = 0.1; /* the most that an iteration is expected 
 static const double SLOW_RATIO = 0.5, SHARP_SHARE = 0.45;
 
 /* Multiples of the rounding: both potentials round again when they are written out; an iteration
- * comes no nearer than the second; it feels the third; and below the last it is not expected to. */
-static const double WRITTEN_ROUNDINGS = 4, REACHABLE_ROUNDINGS = 8, FELT_ROUNDINGS = 30,
-                    HOPELESS_ROUNDINGS = 100;
+ * feels the second; and below the last it is not expected to. */
+static const double WRITTEN_ROUNDINGS = 4, FELT_ROUNDINGS = 30, HOPELESS_ROUNDINGS = 100;
 
 /* Shares of the tolerance: for float32's rounding, for truncation, and for interpolation. */
 static const double SINGLE_SHARE = 0.6, TRUNCATION_SHARE = 0.01, FIRST_FINENESS = 0.15;
@@ -101,7 +100,7 @@ static double allowance(const sbi_brief_t *b, const sbi_history_t *h) {
 static double stage_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
     if (is_last_stage(b, h))
         return h->tolerance - allowance(b, h);
-    return h->careful ? fmax(h->tolerance, REACHABLE_ROUNDINGS * h->kept.rounding[1])
+    return h->careful ? fmax(h->tolerance, SBI_REACHABLE_ROUNDINGS * h->kept.rounding[1])
                       : SBI_STAGE_TOLERANCE;
 }
 

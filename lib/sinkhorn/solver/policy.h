@@ -21,6 +21,8 @@
 static const double SBI_STAGE_RATIO = 4;        /* of one stage's ε to the next one's */
 static const double SBI_STAGE_TOLERANCE = 0.04; /* on the way down */
 static const double SBI_DEFAULT_TOLERANCE = 1e-5;
+/* An iteration comes no nearer than so many times the rounding, or than the least tolerance. */
+static const double SBI_REACHABLE_ROUNDINGS = 8, SBI_LEAST_TOLERANCE = 1e-13;
 
 /* What is known before the first pass. */
 typedef struct {

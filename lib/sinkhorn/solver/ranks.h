@@ -9,7 +9,7 @@
 
 typedef struct {
     sbdm_context_t *context;
-    bool shared; /* false for a solve that works alone, to which the calls below do nothing */
+    bool shared; /* false for a solve that works alone, which has nothing to agree on */
     bool parted; /* all know of a failure, so none waits for another */
 } sbi_ranks_t;
 

@@ -10,8 +10,7 @@ enum {
 };
 
 static const double COST_TOLERANCE = 5e-5; /* half of what is promised */
-static const double LEAST_TOLERANCE = 1e-13, REACHABLE_ROUNDINGS = 8;
-static const double SETTLED_ERROR = 1e-2; /* below it, the cost's size is known */
+static const double SETTLED_ERROR = 1e-2;  /* below it, the cost's size is known */
 
 /* A constrained side adds its offsets, and a penalised one ρ for the weight that it cannot use. */
 static double objective(const sbi_iterate_t *it, double dual) {
@@ -100,7 +99,7 @@ static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_reading_t *r) {
         r->with_cost ? fmin(fabs(now.transport_cost), fabs(now.objective)) : fabs(now.objective);
     const double allowed = COST_TOLERANCE * fmax(size, it->settings.epsilon * now.mass),
                  at_stake = stake(it) * now.mass;
-    const double reachable = fmax(LEAST_TOLERANCE, REACHABLE_ROUNDINGS * r->rounding[1]);
+    const double reachable = fmax(SBI_LEAST_TOLERANCE, SBI_REACHABLE_ROUNDINGS * r->rounding[1]);
     r->tolerance = SBI_DEFAULT_TOLERANCE;
     if (allowed >= SBI_DEFAULT_TOLERANCE * at_stake) /* as when the stake or the mass is 0 */
         return SBDM_OK;

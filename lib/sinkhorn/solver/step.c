@@ -19,9 +19,6 @@ enum {
  * chase rounding, which it would magnify. */
 static const double TOLERANCE_SHARE = 0.02, ERROR_SHARE = 1e-3;
 
-/* Above this error the map is too bent to extrapolate. */
-static const double MOST_EXTRAPOLATED_ERROR = 0.5;
-
 /* Of its mass, the most that a coarse column is asked to give up. */
 static const double MOST_LOSS = 0.9;
 
@@ -29,13 +26,8 @@ static const double MOST_LOSS = 0.9;
  * Vialard and Peyré 2022). It scales the plan as a whole, so only the unit changes. */
 static void translate(sbi_iterate_t *it) {
     sbi_margin_t *rows = &it->problem->margins[it->side], *columns = sbi_columns_of(it);
-    double peak = -INFINITY, total = 0;
-    for (int64_t j = 0; j < it->count; j++)
-        peak = fmax(peak, sbi_log_wanted(it, j));
-    for (int64_t j = 0; j < it->count; j++)
-        total += exp(sbi_log_wanted(it, j) - peak);
     const double row_rate = 1 / (rows->penalty + it->settings.epsilon),
-                 move = (peak + log(total / it->marginals.totals.mass)) /
+                 move = (sbi_log_total_wanted(it) - log(it->marginals.totals.mass)) /
                         (row_rate + 1 / columns->penalty);
     rows->shift = -(columns->shift += move);
     it->marginals.log_unit += move * row_rate;
@@ -164,7 +156,7 @@ sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
         it->potential[j] += it->update[j];
     /* Newton's method on single rows needs no help. */
     if (!accelerates || h->next.sparse != it->settings.sparse ||
-        h->kept.error > MOST_EXTRAPOLATED_ERROR || it->settings.groups == it->brief.rows)
+        h->kept.error > SBI_MOST_EXTRAPOLATED_ERROR || it->settings.groups == it->brief.rows)
         sbi_anderson_reset(&it->anderson);
     it->extrapolated =
         accelerates && (sbi_anderson_extrapolate(it->ranks->context, &it->anderson, it->update,

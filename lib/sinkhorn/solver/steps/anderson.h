@@ -9,6 +9,9 @@ enum {
     SBI_ANDERSON_MEMORY = 8
 };
 
+/* Above this marginal error the map is too bent to extrapolate. */
+static const double SBI_MOST_EXTRAPOLATED_ERROR = 0.5;
+
 typedef struct {
     int64_t length;
     int64_t seen; /* points since the last reset */
