@@ -1,46 +1,106 @@
-"""Handles as bytes and as files."""
+"""Models and plans as bytes, files and pickles."""
 
+import copy
 import os
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from ._call import Handle, create, scalar
+from ._call import Handle, call, create, scalar
 from ._library import ffi, lib
-from ._structs import Struct
-from .errors import InvalidArgumentError
+from .approximator import AnyApproximator, table_of
+from .errors import InvalidArgumentError, NotReadyError, UnsupportedError
 
 Path = str | os.PathLike[str]
+Source = Path | bytes | bytearray | memoryview
 
 
-def c_path(path: Path) -> bytes:
+def _c_path(path: Path) -> bytes:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise InvalidArgumentError(
+            f"a path is needed, not a {type(path).__name__}. For a stream, write to_bytes(), and "
+            "load the bytes"
+        )
     encoded = os.fsencode(path)
     if b"\0" in encoded:
         raise InvalidArgumentError("the path has a null byte")
     return encoded
 
 
-def to_bytes(kind: str, handle: Handle) -> bytes:
-    serialize = getattr(lib, f"{kind}_serialize")
-    buffer = np.empty(scalar("size_t", serialize, handle, None, 0), np.uint8)
-    return buffer[: scalar("size_t", serialize, handle, buffer, len(buffer))].tobytes()
-
-
-def from_bytes(kind: str, data: bytes, table: Struct | None) -> Handle:
-    function = getattr(lib, f"{kind}_deserialize")
-    return create(kind, function, ffi.from_buffer(data), len(data), table, borrowed=table)
-
-
-def from_source(kind: str, source: Path | bytes, table: Struct | None) -> Handle:
-    if isinstance(source, bytes):
-        return from_bytes(kind, source, table)
-    return create(kind, getattr(lib, f"{kind}_load"), c_path(source), table, borrowed=table)
-
-
-def holds_plan(source: Path | bytes) -> bool:
+def holds_plan(source: Source) -> bool:
     arguments: tuple[Any, ...]
-    if isinstance(source, bytes):
-        arguments = lib.sbdm_serialized_kind, ffi.from_buffer(source), len(source)
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = ffi.from_buffer(source)
+        arguments = lib.sbdm_serialized_kind, data, len(data)
     else:
-        arguments = lib.sbdm_file_kind, c_path(source)
+        arguments = lib.sbdm_file_kind, _c_path(source)
     return bool(scalar("sbdm_file_kind_t", *arguments) == lib.SBDM_FILE_PLAN)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Replaced as a whole, so that other threads see one fit or the next."""
+
+    handle: Handle
+
+    @property
+    def lost_in_a_file(self) -> str:
+        """What only Python knows of it, if anything."""
+        raise NotImplementedError
+
+
+AnyFit = TypeVar("AnyFit", bound=Fit)
+
+
+class Savable(Generic[AnyFit]):
+    _C_NAME: ClassVar[str]
+    _approximator: AnyApproximator | None
+    _fit: AnyFit | None = None
+
+    @property
+    def _fitted(self) -> AnyFit:
+        if self._fit is None:
+            raise NotReadyError(f"the {type(self).__name__.lower()} has not been fitted")
+        return self._fit
+
+    def _savable(self, as_numbers: bool) -> Handle:
+        fit = self._fitted
+        if fit.lost_in_a_file and not as_numbers:
+            raise UnsupportedError(
+                f"the library's files hold no {fit.lost_in_a_file}. Pickle it, or pass "
+                "as_numbers=True for a file that numbers labels in sorted order"
+            )
+        return fit.handle
+
+    def save(self, path: Path, *, as_numbers: bool = False) -> None:
+        """Atomically writes a safetensors file, which every language's binding can load."""
+        call(getattr(lib, f"{self._C_NAME}_save"), self._savable(as_numbers), _c_path(path))
+
+    def to_bytes(self, *, as_numbers: bool = False) -> bytes:
+        return self._serialize(self._savable(as_numbers))
+
+    def _serialize(self, handle: Handle) -> bytes:
+        serialize = getattr(lib, f"{self._C_NAME}_serialize")
+        buffer = np.empty(scalar("size_t", serialize, handle, None, 0), np.uint8)
+        return buffer[: scalar("size_t", serialize, handle, buffer, len(buffer))].tobytes()
+
+    @classmethod
+    def _open(cls, source: Source, approximator: AnyApproximator | None) -> Handle:
+        kind, slots = cls._C_NAME, table_of(approximator)
+        if isinstance(source, bytes | bytearray | memoryview):
+            data, function = ffi.from_buffer(source), getattr(lib, f"{kind}_deserialize")
+            return create(kind, function, data, len(data), slots, borrowed=slots)
+        return create(kind, getattr(lib, f"{kind}_load"), _c_path(source), slots, borrowed=slots)
+
+    def __getstate__(self) -> dict[str, Any]:
+        fit: Any = self._fit
+        return vars(self) | {"_fit": fit and replace(fit, handle=self._serialize(fit.handle))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if fit := state["_fit"]:
+            self._fit = replace(fit, handle=self._open(fit.handle, self._approximator))
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)

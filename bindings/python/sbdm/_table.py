@@ -117,9 +117,12 @@ class Table:
     def names(self) -> dict[str, Sequence[Hashable]]:
         return {"": self.data.names, "condition": self.given.names if self.given else ()}
 
+    @property
+    def schemas(self) -> list[Schema]:
+        return [side.schema for side in (self.data, self.given) if side and side.schema]
+
     def units(self, name: Hashable) -> str:
-        schemas = [side.schema for side in (self.data, self.given) if side and side.schema]
-        return next((c.units for schema in schemas for c in schema.codes if c.name == name), "")
+        return next((c.units for s in self.schemas for c in s.codes if c.name == name), "")
 
     def condition(self, given: Any, rows: Any = None) -> Array | None:
         """`rows` may hold the given columns themselves."""

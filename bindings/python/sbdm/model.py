@@ -1,6 +1,5 @@
 """A score-based diffusion model of a table."""
 
-import copy
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self, Unpack
@@ -10,12 +9,12 @@ from numpy.typing import ArrayLike
 
 from . import _files, _impute, reports, types
 from ._arrays import Array, doubles, matrix, output, positive, time_fields, view
-from ._call import Handle, call, create, result
+from ._call import call, create, result
 from ._library import ffi, lib
 from ._structs import Struct, read, read_options
 from ._table import Column, Declarations, Side, Table, is_column, learn_table, row_options
 from .approximator import AnyApproximator, table_of
-from .errors import InvalidArgumentError, NotConvergedError, NotReadyError, UnsupportedError
+from .errors import InvalidArgumentError, NotConvergedError, UnsupportedError
 from .mixture import Mixture
 
 _PATH_STEPS = 64  # the library's, for a path that names neither steps nor times
@@ -23,12 +22,13 @@ _NAMES_SHOWN = 8  # so that a repr fits on a line
 
 
 @dataclass(frozen=True)
-class _Fit:
-    """Replaced as a whole, so that other threads see one fit or the next."""
-
-    handle: Handle
+class _Fit(_files.Fit):
     table: Table
     imputer: bool | None  # a file does not say
+
+    @property
+    def lost_in_a_file(self) -> str:
+        return "names, labels or types of a frame" if self.table.schemas else ""
 
     def call(self, function: Any, *arguments: Any, changes: bool = False) -> None:
         try:
@@ -46,12 +46,14 @@ def _budget_options(options: types.BudgetOptions, reference: AnyApproximator | N
     return Struct("sbdm_budget_options_t", options, reference=table_of(reference))
 
 
-class Model:
+class Model(_files.Savable[_Fit]):
     """Learns the law of a table's rows: a pandas or Polars frame, or an array.
 
     `columns` declares columns by name, or an array's by index, and `given_columns` those of a
     condition that is passed apart from the data.
     """
+
+    _C_NAME = "sbdm_model"
 
     def __init__(
         self,
@@ -66,7 +68,6 @@ class Model:
         self._columns, self._given_columns = dict(columns or {}), dict(given_columns or {})
         self._network, self._approximator, self._options = network, approximator, options
         self._training_times = training_times
-        self._fit: _Fit | None = None
         self._raw_options()  # a misspelt option fails here, and not after the data is read
 
     def _raw_options(self, columns: Any = (), given: Any = (), **fields: Any) -> Struct:
@@ -80,12 +81,6 @@ class Model:
         if len(given):
             fields |= {"condition_columns": given, "condition_column_count": len(given)}
         return Struct("sbdm_model_options_t", self._options, **fields)
-
-    @property
-    def _fitted(self) -> _Fit:
-        if self._fit is None:
-            raise NotReadyError("the model has not been fitted")
-        return self._fit
 
     @classmethod
     def pretrained(
@@ -383,26 +378,10 @@ class Model:
         self._fitted.call(lib.sbdm_model_get_options, raw)
         return dict(read_options("sbdm_model_options_t", raw.pointer))
 
-    def _savable(self, as_numbers: bool) -> Handle:
-        table = self._fitted.table
-        if not as_numbers and (table.data.schema or (table.given and table.given.schema)):
-            raise UnsupportedError(
-                "the library's files hold no names, labels or types of a frame. Pickle the model, "
-                "or pass as_numbers=True for a file that gives codes"
-            )
-        return self._fitted.handle
-
-    def save(self, path: _files.Path, *, as_numbers: bool = False) -> None:
-        """Atomically writes a safetensors file, which every language's binding can load."""
-        call(lib.sbdm_model_save, self._savable(as_numbers), _files.c_path(path))
-
-    def to_bytes(self, *, as_numbers: bool = False) -> bytes:
-        return _files.to_bytes("sbdm_model", self._savable(as_numbers))
-
     @classmethod
-    def load(cls, source: _files.Path | bytes, approximator: AnyApproximator | None = None) -> Self:
+    def load(cls, source: _files.Source, approximator: AnyApproximator | None = None) -> Self:
         """From a path, or a file's bytes."""
-        handle = _files.from_source("sbdm_model", source, table_of(approximator))
+        handle = cls._open(source, approximator)
         raw = Struct("sbdm_model_options_t")
         call(lib.sbdm_model_get_options, handle, raw)
         saved = raw.pointer
@@ -425,21 +404,6 @@ class Model:
         table = Table(Side(lib.sbdm_model_columns(handle.pointer)), Side(width) if width else None)
         model._fit = _Fit(handle, table, imputer=None)
         return model
-
-    def __getstate__(self) -> dict[str, Any]:
-        fit = self._fit
-        saved = fit and (_files.to_bytes("sbdm_model", fit.handle), fit.table, fit.imputer)
-        return vars(self) | {"_fit": saved}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _fit=None)
-        if state["_fit"]:
-            data, *rest = state["_fit"]
-            handle = _files.from_bytes("sbdm_model", data, table_of(self._approximator))
-            self._fit = _Fit(handle, *rest)
-
-    def __copy__(self) -> Self:
-        return copy.deepcopy(self)
 
     def __repr__(self) -> str:
         if self._fit is None:

@@ -1,7 +1,6 @@
 """Schrödinger bridges between populations, and time courses."""
 
 import contextlib
-import copy
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Self, Unpack
@@ -26,7 +25,7 @@ from ._library import ffi, lib
 from ._structs import Struct, number, read, read_options
 from ._table import row_options
 from .approximator import AnyApproximator, table_of
-from .errors import InvalidArgumentError, NotReadyError, UnsupportedError
+from .errors import InvalidArgumentError, NotReadyError
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,13 @@ class Moved:
 
 
 @dataclass(frozen=True)
-class _Fit:
-    handle: Handle
+class _Fit(_files.Fit):
     names: list[Hashable]
     labels: Array | None = None  # sorted, if they were no numbers
+
+    @property
+    def lost_in_a_file(self) -> str:
+        return "" if self.labels is None else "text labels"
 
     def call(self, function: Any, *arguments: Any, changes: bool = False) -> None:
         names = dict.fromkeys(("source", "target", "points", "sigma"), self.names)
@@ -73,8 +75,10 @@ def _direction(direction: types.PlanDirection) -> int:
     return number("dfm_direction_t", "direction", direction)
 
 
-class Plan:
+class Plan(_files.Savable[_Fit]):
     """A stochastic map dX = b dt + sigma dB between populations. Give columns comparable units."""
+
+    _C_NAME = "dfm_plan"
 
     def __init__(
         self,
@@ -87,7 +91,6 @@ class Plan:
     ) -> None:
         self._sigma, self._network, self._sinkhorn = sigma, network, sinkhorn
         self._approximator, self._options = approximator, options
-        self._fit: _Fit | None = None
         self._create()  # a bad option fails here
 
     def _create(self) -> Handle:
@@ -101,12 +104,6 @@ class Plan:
             approximator=slots,
         )
         return create("dfm_plan", lib.dfm_plan_create, raw, borrowed=slots)
-
-    @property
-    def _fitted(self) -> _Fit:
-        if self._fit is None:
-            raise NotReadyError("the plan has not been fitted")
-        return self._fit
 
     def _train(self, fit: _Fit, function: Any, *arguments: Any) -> Self:
         try:
@@ -304,25 +301,10 @@ class Plan:
         functions = lib.dfm_plan_training_report, lib.dfm_plan_loss_curve
         return reports.read_training(*functions, self._fitted.handle, _direction(direction))
 
-    def _savable(self, as_numbers: bool) -> Handle:
-        if self._fitted.labels is not None and not as_numbers:
-            raise UnsupportedError(
-                "the library's files hold no text labels. Pickle the plan, or pass as_numbers=True "
-                "for a file that numbers them in sorted order"
-            )
-        return self._fitted.handle
-
-    def save(self, path: _files.Path, *, as_numbers: bool = False) -> None:
-        """Atomically writes a safetensors file, which every language's binding can load."""
-        call(lib.dfm_plan_save, self._savable(as_numbers), _files.c_path(path))
-
-    def to_bytes(self, *, as_numbers: bool = False) -> bytes:
-        return _files.to_bytes("dfm_plan", self._savable(as_numbers))
-
     @classmethod
-    def load(cls, source: _files.Path | bytes, approximator: AnyApproximator | None = None) -> Self:
+    def load(cls, source: _files.Source, approximator: AnyApproximator | None = None) -> Self:
         """From a path, or a file's bytes."""
-        handle = _files.from_source("dfm_plan", source, table_of(approximator))
+        handle = cls._open(source, approximator)
         raw = Struct("dfm_plan_options_t")
         call(lib.dfm_plan_get_options, handle, raw)
         saved = raw.pointer
@@ -335,22 +317,6 @@ class Plan:
         )
         plan._fit = _Fit(handle, [])
         return plan
-
-    def __getstate__(self) -> dict[str, Any]:
-        fit = self._fit
-        saved = fit and (_files.to_bytes("dfm_plan", fit.handle), fit.names, fit.labels)
-        return vars(self) | {"_fit": saved}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _fit=None)
-        if state["_fit"]:
-            data, *rest = state["_fit"]
-            self._fit = _Fit(
-                _files.from_bytes("dfm_plan", data, table_of(self._approximator)), *rest
-            )
-
-    def __copy__(self) -> Self:
-        return copy.deepcopy(self)
 
     def __repr__(self) -> str:
         if self._fit is None:
