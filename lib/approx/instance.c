@@ -159,7 +159,6 @@ static sbdm_status_t evaluate_tile(void *argument, int64_t tile, int worker) {
     const int64_t first = tile * job->tiling.rows;
     sbdm_batch_t part = sbi_instance_batch(job->context, job->instance,
                                            sbi_min(job->tiling.rows, all->rows - first));
-    part.rough = all->rough;
     part.times = all->times + first;
     part.inputs = all->inputs + first * all->input_columns;
     part.conditions = all->conditions ? all->conditions + first * all->condition_columns : NULL;

@@ -7,13 +7,9 @@
 /* In deviations. A condition further out than this is in other units, or of another kind. */
 static const double FARTHEST_CONDITION = 1e6;
 
-int64_t sbi_place_among(const double *values, int64_t count, double value) {
-    int64_t low = 0;
-    for (int64_t high = count; high - low > 1;) {
-        const int64_t middle = (low + high) / 2;
-        *(values[middle] <= value ? &low : &high) = middle;
-    }
-    return low;
+/* The place of the last of some rising values that is at most `value`, or else 0. */
+static int64_t place_among(const double *values, int64_t count, double value) {
+    return sbi_max(sbi_count_below(values, count, value, true) - 1, 0);
 }
 
 sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
@@ -25,7 +21,7 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
     *count = 0;
     for (int64_t i = 0; i < vector->rows; i++) {
         const double value = sbi_element(vector, i, 0);
-        int64_t place = sbi_place_among(list, *count, value);
+        int64_t place = place_among(list, *count, value);
         if (*count > 0 && list[place] == value)
             continue;
         if (*count == most)
@@ -100,7 +96,7 @@ sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
     SBI_TRY(sbi_conditions_init(context, memory, c, count, conditions));
     for (int64_t i = 0; conditions->labels && i < count; i++) {
         const double label = sbi_element(labels, i, 0);
-        conditions->labels[i] = (int32_t)sbi_place_among(c->labels, c->label_count, label);
+        conditions->labels[i] = (int32_t)place_among(c->labels, c->label_count, label);
         if (c->labels[conditions->labels[i]] != label)
             return SBI_REFUSE(context,
                               "labels is %.17g at row %" PRId64

@@ -41,9 +41,6 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
                                   const sbdm_input_t *vector, int64_t most, double **values,
                                   int64_t *count);
 
-/* The place of the last of some rising values that is at most `value`, or else 0. */
-int64_t sbi_place_among(const double *values, int64_t count, double value);
-
 /* From checked views, either of which may be NULL. */
 sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sbdm_input_t *labels, const sbdm_input_t *numbers,

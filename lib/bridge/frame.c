@@ -61,12 +61,7 @@ sbdm_status_t sbi_covariance_root(sbdm_context_t *context, const sbi_population_
     double *values = deviations + d, *work = values + d;
     memset(root, 0, (size_t)(d * d) * sizeof *root);
     SBI_TRY(add_squares(context, p, all_rows, root, &total, &worth));
-    for (int64_t k = 0; k < d; k++)
-        deviations[k] = sqrt(root[k * d + k]);
-    for (int64_t at = 0; at < d * d; at++) {
-        const double product = deviations[at / d] * deviations[at % d];
-        root[at] = at / d == at % d ? 1 : product > 0 ? root[at] / product : 0;
-    }
+    sbi_correlate(d, root, 0, deviations, root);
     SBI_TRY(sbi_eigen(context, d, root, values));
     for (int64_t k = 0; k < d; k++)
         values[k] = fmax(values[k], LEAST_EIGENVALUE * values[d - 1]);

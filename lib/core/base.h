@@ -5,6 +5,7 @@
 #include <math.h>
 #include <sbdm/status.h>
 #include <stdbool.h>
+#include <string.h>
 
 _Static_assert(sizeof(size_t) == 8, "libsbdm needs a 64-bit target");
 
@@ -78,6 +79,12 @@ static inline void sbi_swap_entries(void *array, size_t bytes, int64_t i, int64_
 static inline double sbi_log(double x) {
     SBI_NO_SPECULATION
     return x == 0 ? -INFINITY : log(x);
+}
+
+static inline uint64_t sbi_bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 static inline double sbi_square(double x) {

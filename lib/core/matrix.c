@@ -166,6 +166,18 @@ void sbi_sort(int64_t count, double *values) {
     qsort(values, (size_t)count, sizeof *values, compare);
 }
 
+int64_t sbi_count_below(const double *values, int64_t count, double value, bool or_equal) {
+    int64_t low = 0;
+    for (int64_t high = count; low < high;) {
+        const int64_t middle = low + (high - low) / 2;
+        if (values[middle] < value || (or_equal && values[middle] == value))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void sbi_widen(int64_t count, const float *from, double *to) {
     for (int64_t i = 0; i < count; i++)
         to[i] = from[i];

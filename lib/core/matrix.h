@@ -65,6 +65,9 @@ sbdm_status_t sbi_write_table(sbdm_context_t *context, const char *name, const s
 
 void sbi_sort(int64_t count, double *values);
 
+/* Of some rising values, how many are below `value`, or also equal to it. */
+int64_t sbi_count_below(const double *values, int64_t count, double value, bool or_equal);
+
 void sbi_widen(int64_t count, const float *from, double *to);
 
 /* A value beyond float32's range becomes infinite. */

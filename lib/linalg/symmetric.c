@@ -88,3 +88,16 @@ sbdm_status_t sbi_pick_independent(sbdm_context_t *context, int64_t order, doubl
         picked[pivots[i] - 1] = true;
     return sbi_scratch_end(context, mark, SBDM_OK);
 }
+
+void sbi_correlate(int64_t order, const double *gram, double least, double *deviations,
+                   double *correlations) {
+    SBI_NO_SPECULATION
+    for (int64_t j = 0; j < order; j++)
+        deviations[j] = fmax(sqrt(gram[j * order + j]), least);
+    for (int64_t i = 0; i < order; i++)
+        for (int64_t j = 0; j < order; j++)
+            correlations[i * order + j] = i == j ? 1
+                                          : deviations[i] > 0 && deviations[j] > 0
+                                              ? gram[i * order + j] / deviations[i] / deviations[j]
+                                              : 0;
+}

@@ -24,4 +24,9 @@ void sbi_cholesky_solve(int64_t order, const double *factor, int64_t count, doub
 sbdm_status_t sbi_pick_independent(sbdm_context_t *context, int64_t order, double *gram,
                                    double tolerance, bool *picked);
 
+/* Writes the roots of a Gram matrix's diagonal, but at least `least`, and the matrix over those.
+ * `correlations` may be `gram`. */
+void sbi_correlate(int64_t order, const double *gram, double least, double *deviations,
+                   double *correlations);
+
 #endif

@@ -6,6 +6,13 @@
 #include "store/archive.h"
 #include "table/embedding.h"
 
+enum {
+    SBI_LEAST_QUALITY_ROWS = 8,
+    SBI_MOST_QUALITY_ROWS = 1024,
+    /* A draw costs as much as 20 examples, so this keeps the report under a twentieth of a fit. */
+    SBI_EXAMPLES_PER_QUALITY_ROW = 400,
+};
+
 typedef struct {
     sbi_row_set_t made;
     sbi_row_set_t held_out; /* as many */

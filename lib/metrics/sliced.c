@@ -59,8 +59,7 @@ static sbdm_status_t project_block(void *argument, int64_t task, int worker) {
 
 /* The leading bits of a value, as an integer that rises with it. */
 static uint64_t key_of(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    const uint64_t bits = sbi_bits_of(value);
     return (bits ^ (-(bits >> 63) | UINT64_C(1) << 63)) >> (64 - DIGITS * DIGIT_BITS);
 }
 

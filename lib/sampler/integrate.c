@@ -95,7 +95,9 @@ static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {
 }
 
 sbdm_status_t sbi_integrate(sbdm_context_t *context, const sbi_integration_t *run) {
-    job_t job = {context, run, .tally = {SBDM_STAGE_SAMPLING, run->samples, 0}};
+    job_t job = {
+        context, run,
+        .tally = {SBDM_STAGE_SAMPLING, run->result->rows / run->rows_per_sample, run->finished}};
     const sbi_tiling_t *tiling = &run->tiling;
     SBI_TRY(sbi_check_first_sample(context, run->first_sample));
     SBI_TRY(sbi_per_worker(context, tiling->workers, TILE_ARRAYS * tiling->rows * run->dimension,

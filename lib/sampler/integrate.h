@@ -28,6 +28,7 @@ typedef struct {
     const sbdm_output_t *result;
     int64_t samples;
     const int64_t *indices;  /* of those among the result's, or NULL for all in order */
+    int64_t finished;        /* other samples of the result, for the progress */
     bool has_gaps;           /* so NaN in the result is no failure */
     int64_t rows_per_sample; /* 1, or step_count + 1 for paths */
     const int64_t *slots;    /* or else, after each number of steps, the row to write or −1 */

@@ -12,6 +12,7 @@ enum {
     LEAST_PROBES = 16,
     MOST_PROBES = 512,
     QUICK_STEPS = 12,
+    DENSE_COUNTS = 12, /* up to here, each is tried */
     /* Splits each standard step but the last, which denoises. */
     REFINEMENT = 4,
     REFINED_STEPS = REFINEMENT * (SBI_STANDARD_STEPS - 1) + 1,
@@ -64,8 +65,8 @@ static void read_some_cells(const study_t *s, const tile_t *t, int64_t i, int64_
     sbi_read_row(data->view, row, values);
     for (int64_t j = 0; j < columns; j++)
         missing[j] = sbi_is_missing(data, row, j) || !sbi_happens(key, j, key);
-    missing[sbi_column_of(&s->evaluator.model->fit->data, (t->first + i) % (t->size / t->rows))] =
-        1;
+    missing[sbi_column_of(&s->evaluator.model->fit->data,
+                          (t->first + i) / 2 % (t->size / t->rows))] = 1;
     const sbdm_input_t view = sbdm_input_f64(values, 1, columns);
     sbi_evaluator_read_known(&s->evaluator, t->worker, i, &(sbi_cells_t){.view = &view, missing},
                              0);
@@ -78,7 +79,7 @@ static sbdm_status_t begin(const study_t *s, const tile_t *t) {
         const int64_t index = sbi_scattered_row(t->first + i, 0, p->count),
                       row = p->rows ? p->rows[index] : index;
         sbi_evaluator_read_condition(e, t->worker, i, row);
-        if (p->data)
+        if (p->data && (t->first + i) % 2)
             read_some_cells(s, t, i, row);
     }
     draw(s, t, SBI_STREAM_START, 1, e->model->fit->data.states.count, t->noise);
@@ -189,11 +190,19 @@ static sbdm_status_t trace(sbdm_context_t *context, const sbdm_model_t *model, s
 
 static sbdm_status_t measure(study_t *s, const sbdm_step_t *steps, int64_t count, double *error) {
     SBI_TRY(run(s, steps, count));
-    double total = 0;
+    /* Every other probe of an imputer is a whole row, and neither kind may hide the other's error.
+     */
+    const int64_t kinds = s->probing->data ? 2 : 1;
+    double totals[2] = {0};
     for (int64_t i = 0; i < s->probes; i++)
-        total += s->errors[i];
-    *error = sqrt(total / (double)s->probes);
+        totals[i % kinds] += s->errors[i];
+    *error = sqrt(fmax(totals[0], totals[1]) * (double)kinds / (double)s->probes);
     return SBDM_OK;
+}
+
+/* Larger counts differ less, so some are skipped, but never the last. */
+static int64_t next_count(int64_t count) {
+    return sbi_clamp(SBI_MOST_OWN_STEPS, count + 1, count + 1 + count / DENSE_COUNTS);
 }
 
 static sbdm_status_t choose(sbdm_context_t *context, const sbdm_model_t *model, study_t *s,
@@ -201,7 +210,7 @@ static sbdm_status_t choose(sbdm_context_t *context, const sbdm_model_t *model, 
     SBI_TRY(trace(context, model, SBDM_SCHEME_SECOND_ORDER_ODE, SBI_STANDARD_STEPS, s));
     sbi_shortcuts_t *shortcuts;
     SBI_TRY(sbi_find_shortcuts(context, &s->trace, SBI_MOST_OWN_STEPS, &shortcuts));
-    for (int64_t count = 1; count <= SBI_MOST_OWN_STEPS; count += 1 + count / 12) {
+    for (int64_t count = 1; count <= SBI_MOST_OWN_STEPS; count = next_count(count)) {
         double error;
         sbi_shortcut(shortcuts, count, pace->steps);
         SBI_TRY(measure(s, pace->steps, count, &error));

@@ -12,7 +12,7 @@ typedef struct {
     int64_t count;
     uint64_t seed;
     const sbi_cells_t
-        *data; /* for an imputer, whose probes then know some of their cells; or NULL */
+        *data; /* for an imputer, half of whose probes then know some cells; or NULL */
 } sbi_probing_t;
 
 /* Finds the fewest steps whose error is negligible, or leaves the pace with none. A model that had

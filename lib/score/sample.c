@@ -177,6 +177,7 @@ static sbdm_status_t draw_until_sound(sbdm_context_t *context, const sbdm_model_
             if (job.forced[sample])
                 indices[again++] = sample;
         }
+        job.run.finished += job.run.samples - again;
         job.run.samples = again;
         job.run.indices = indices;
         job.run.seed = sbi_mix(sbi_derive_seed(seed, attempt));
@@ -204,6 +205,7 @@ static sbdm_status_t fill_in(sbdm_context_t *context, const sbdm_model_t *model,
         job.run.indices = indices;
         job.run.step_count = diffuses ? steps : 0;
         SBI_TRY(draw_until_sound(context, model, job, indices));
+        job.run.finished = job.run.samples;
     }
     return SBDM_OK;
 }

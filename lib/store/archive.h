@@ -84,7 +84,4 @@ sbdm_status_t sbi_archive_write(sbdm_context_t *context, const char *kind, sbi_p
 sbdm_status_t sbi_archive_read(sbdm_context_t *context, const char *kind, sbi_place_t place,
                                sbi_describe_fn describe, void *object);
 
-/* From the header alone. */
-sbdm_status_t sbi_archive_kind(sbdm_context_t *context, sbi_place_t place, sbdm_file_kind_t *kind);
-
 #endif

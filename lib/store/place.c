@@ -98,7 +98,8 @@ sbdm_status_t sbi_archive_read(sbdm_context_t *context, const char *kind, sbi_pl
     return sbi_scratch_end(context, mark, archive.status);
 }
 
-sbdm_status_t sbi_archive_kind(sbdm_context_t *context, sbi_place_t place, sbdm_file_kind_t *kind) {
+/* From the header alone. */
+static sbdm_status_t read_kind(sbdm_context_t *context, sbi_place_t place, sbdm_file_kind_t *kind) {
     SBI_TRY(sbi_require(context, "kind", kind));
     sbi_archive_t archive = {context, .reading = true};
     sbi_mark_t mark = sbi_scratch_begin(context);
@@ -113,11 +114,10 @@ sbdm_status_t sbi_archive_kind(sbdm_context_t *context, sbi_place_t place, sbdm_
 }
 
 sbdm_status_t sbdm_file_kind(sbdm_context_t *context, const char *path, sbdm_file_kind_t *kind) {
-    return sbi_archive_kind(context, (sbi_place_t){.by_path = true, .path = path}, kind);
+    return read_kind(context, (sbi_place_t){.by_path = true, .path = path}, kind);
 }
 
 sbdm_status_t sbdm_serialized_kind(sbdm_context_t *context, const void *buffer, size_t bytes,
                                    sbdm_file_kind_t *kind) {
-    return sbi_archive_kind(context, (sbi_place_t){.buffer = (void *)buffer, .capacity = bytes},
-                            kind);
+    return read_kind(context, (sbi_place_t){.buffer = (void *)buffer, .capacity = bytes}, kind);
 }

@@ -62,24 +62,20 @@ const char *sbi_find_tensor(const sbi_archive_t *archive, const sbi_tensor_t *wa
                : NULL;
 }
 
-static uLong add_bytes(uLong sum, const void *bytes, size_t count) {
-    return crc32_z(sum, bytes, count);
-}
-
 /* Where a tensor lies counts for nothing, so another program may lay the file out again. */
 static uLong add_tensor(uLong sum, const sbi_tensor_t *t, const char *data) {
     const char *type = TYPES[type_index(t->type)].name;
     const int64_t axes = t->columns == SBI_VECTOR ? 1 : 2, shape[] = {axes, t->rows, t->columns};
-    sum = add_bytes(sum, t->name, strlen(t->name) + 1);
-    sum = add_bytes(sum, type, strlen(type) + 1);
-    sum = add_bytes(sum, shape, (size_t)(1 + axes) * sizeof *shape);
-    return add_bytes(sum, data + t->offset, (size_t)t->bytes);
+    sum = crc32_z(sum, (const Bytef *)t->name, strlen(t->name) + 1);
+    sum = crc32_z(sum, (const Bytef *)type, strlen(type) + 1);
+    sum = crc32_z(sum, (const Bytef *)shape, (size_t)(1 + axes) * sizeof *shape);
+    return crc32_z(sum, (const Bytef *)data + t->offset, (size_t)t->bytes);
 }
 
 void sbi_checksum(const sbi_archive_t *archive, char text[SBI_CHECKSUM_BYTES]) {
     uLong sum = 0;
     if (archive->version == 1)
-        sum = add_bytes(sum, archive->data, (size_t)archive->data_bytes);
+        sum = crc32_z(sum, (const Bytef *)archive->data, (size_t)archive->data_bytes);
     else
         for (int64_t i = 0; i < archive->tensor_count; i++)
             sum = add_tensor(sum, &archive->tensors[i], archive->data);

@@ -34,7 +34,8 @@ static sbdm_status_t settle_bounds(sbdm_context_t *context, sbdm_column_t *c) {
     }
     if (islessequal(c->lower, c->upper) && lower != INFINITY && upper != -INFINITY)
         return SBDM_OK;
-    return SBI_REFUSE(context, "the domain of column %" PRId64 ", from %g to %g, is empty",
+    return SBI_REFUSE(context,
+                      "the domain of column %" PRId64 " (counting from 0), from %g to %g, is empty",
                       c->index, lower, upper);
 }
 
@@ -82,7 +83,8 @@ sbdm_status_t sbi_read_declarations(sbdm_context_t *context, sbi_arena_t *memory
     qsort(all, (size_t)count, sizeof *all, compare_indices);
     for (int64_t j = 1; j < count; j++)
         if (all[j].index == all[j - 1].index)
-            return SBI_REFUSE(context, "%s declares column %" PRId64 " twice", name, all[j].index);
+            return SBI_REFUSE(context, "%s declares column %" PRId64 " (counting from 0) twice",
+                              name, all[j].index);
     *result = (sbi_declarations_t){count, all};
     return SBDM_OK;
 }

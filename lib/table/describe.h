@@ -11,7 +11,7 @@ void sbi_describe_table(sbi_archive_t *archive, sbi_arena_t *memory, const char 
                         int64_t condition_features, const sbi_declarations_t *declarations,
                         sbi_table_t *table);
 
-/* Reading leaves the array in scratch. `domains` is the name that version 1 had for it. */
+/* Reading leaves the array in scratch. */
 void sbi_describe_declarations(sbi_archive_t *archive, const char *name, sbi_declarations_t *list);
 
 /* For describe.c: the parts that both versions have, and the rest of version 1. */

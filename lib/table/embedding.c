@@ -27,7 +27,7 @@ typedef struct {
     const sbi_embedding_t *embedding;
 } job_t;
 
-bool sbi_joined_is_category(const sbi_joined_t *j, int64_t column) {
+static bool is_category(const sbi_joined_t *j, int64_t column) {
     const int64_t first = j->cells[0].view->columns;
     return sbi_declared(&j->declarations[column >= first], column - (column >= first ? first : 0))
                .kind == SBDM_COLUMN_CATEGORY;
@@ -46,7 +46,7 @@ static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
     }
     const int64_t count = axis->sample_count;
     sbi_sort(count, sample);
-    axis->is_category = sbi_joined_is_category(job->set.table, column);
+    axis->is_category = is_category(job->set.table, column);
     axis->gap_share = 1 - (double)count / (double)rows;
     axis->centre = count ? sample[count / 2] : 0;
     for (int64_t tail = count / 4; count > 0 && axis->unit == 0; tail /= 2) {
@@ -66,12 +66,8 @@ static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
 static float place_on(const sbi_axis_t *axis, double value) {
     if (isnan(value))
         return FURTHEST + 2;
-    if (axis->is_category) {
-        uint64_t bits;
-        value += 0.0;
-        memcpy(&bits, &value, sizeof bits);
-        return (float)(sbi_mix(bits) % (uint64_t)FURTHEST);
-    }
+    if (axis->is_category)
+        return (float)(sbi_mix(sbi_bits_of(value + 0.0)) % (uint64_t)FURTHEST);
     const double offset = value / 4 - axis->centre;
     return fabs(offset) / FURTHEST < axis->unit ? (float)(offset / axis->unit)
            : offset < 0                         ? -FURTHEST
@@ -82,17 +78,8 @@ static double share_of(const sbi_axis_t *axis, double value) {
     if (isnan(value))
         return axis->gap_share;
     int64_t ends[2];
-    for (int side = 0; side < 2; side++) {
-        int64_t low = 0, high = axis->sample_count;
-        while (low < high) {
-            const int64_t middle = (low + high) / 2;
-            if (axis->sample[middle] < value / 4 || (side && axis->sample[middle] == value / 4))
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        ends[side] = low;
-    }
+    for (int side = 0; side < 2; side++)
+        ends[side] = sbi_count_below(axis->sample, axis->sample_count, value / 4, side);
     return (double)(ends[1] - ends[0]) / (double)sbi_max(axis->sample_count, 1);
 }
 

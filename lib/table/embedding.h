@@ -22,8 +22,6 @@ static inline double sbi_joined_at(const sbi_joined_t *j, int64_t row, int64_t c
                           : sbi_cell_at(&j->cells[1], row, column - first);
 }
 
-bool sbi_joined_is_category(const sbi_joined_t *joined, int64_t column);
-
 /* Some of a table's rows. */
 typedef struct {
     const sbi_joined_t *table;

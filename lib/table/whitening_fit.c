@@ -154,12 +154,7 @@ static sbdm_status_t correlate(sbdm_context_t *context, const design_t *d, int64
                      correlations);
         SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, first, (double)first / (double)d->rows, 0));
     }
-    for (int64_t j = 0; j < order; j++)
-        work[j] = sqrt(fmax(correlations[j * order + j], sbi_square(LEAST_VARIANCE)));
-    for (int64_t i = 0; i < order; i++)
-        for (int64_t j = 0; j < order; j++)
-            correlations[i * order + j] =
-                i == j ? 1 : correlations[i * order + j] / work[i] / work[j];
+    sbi_correlate(order, correlations, LEAST_VARIANCE, work, correlations);
     return SBDM_OK;
 }
 

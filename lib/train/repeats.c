@@ -78,9 +78,7 @@ static uint64_t hash_row(const sbi_joined_t *table, int64_t columns, int64_t row
     for (int64_t j = 0; j < columns; j++) {
         const double cell = sbi_joined_at(table, row, j),
                      value = isnan(cell) ? INFINITY : cell + 0.0;
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        hash = sbi_mix(hash + SBI_GOLDEN) ^ bits;
+        hash = sbi_mix(hash + SBI_GOLDEN) ^ sbi_bits_of(value);
     }
     return sbi_mix(hash);
 }

@@ -87,9 +87,49 @@ static void a_file_keeps_the_sampler_and_one_copy_of_the_weights(void **state) {
                         sizeof(double[DRAWS][2]));
 }
 
+static int32_t expect_a_rise(void *user, const sbdm_progress_t *progress) {
+    assert_true(progress->fraction >= *(double *)user);
+    *(double *)user = progress->fraction;
+    return 0;
+}
+
+/* Given a few columns the rest are easy, but a whole row has one long axis and many short ones. */
+static void an_imputers_steps_serve_whole_rows_too(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        COLUMNS = 30,
+        CELLS = DRAWS * COLUMNS
+    };
+    double *table = doubles(CELLS), *drawn[2] = {doubles(CELLS), doubles(CELLS)}, common = 0;
+    for (int i = 0; i < CELLS; i++) {
+        common = i % COLUMNS ? common : normal();
+        table[i] = common + 0.3 * normal();
+    }
+    sbdm_model_t *model = until_the_end(small_model(context), destroy_model);
+    const sbdm_training_options_t training = steps_of_training(1000);
+    assert_ok(
+        sbdm_model_fit_imputer(context, model, in64(table, DRAWS, COLUMNS), NULL, NULL, &training));
+    for (int fine = 0; fine < 2; fine++) {
+        const sbdm_sample_options_t options = {
+            sizeof options, 1, .scheme = fine ? SBDM_SCHEME_SECOND_ORDER_ODE : SBDM_SCHEME_DEFAULT};
+        assert_ok(
+            sbdm_model_sample(context, model, NULL, &options, out64(drawn[fine], DRAWS, COLUMNS)));
+    }
+    assert_near(covariance_of(drawn[0], DRAWS, COLUMNS, 0, 1) /
+                    covariance_of(drawn[1], DRAWS, COLUMNS, 0, 1),
+                1, 0.1);
+
+    uint8_t *missing = memory(CELLS, 1);
+    memset(missing, 1, CELLS / 2);
+    sbdm_context_set_progress(context, expect_a_rise, &(double){0});
+    assert_ok(sbdm_model_impute(context, model, in64(table, DRAWS, COLUMNS), missing, NULL, NULL,
+                                out64(drawn[0], DRAWS, COLUMNS)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_thin_shape_gets_the_steps_that_keep_it_thin),
                                        TEST(a_normal_law_takes_a_step_or_two),
+                                       TEST(an_imputers_steps_serve_whole_rows_too),
                                        TEST(naming_a_scheme_or_steps_gives_the_standard_sampler),
                                        TEST(a_file_keeps_the_sampler_and_one_copy_of_the_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);

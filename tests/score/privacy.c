@@ -87,9 +87,35 @@ static void a_file_holds_no_cell_of_a_continuous_column(void **state) {
                 fail_msg("the file has row %d, column %d", i / KINDS, i % KINDS);
 }
 
+/* A condition may go half its range beyond either end, and those limits are in the file. */
+static void a_conditions_limits_do_not_give_its_extremes_away(void **state) {
+    enum {
+        ROWS = 400
+    };
+    sbdm_context_t *context = *state;
+    const double *given = normal_doubles(ROWS);
+    const sbdm_model_t *model = until_the_end(
+        fitted_model(context, in64(normal_doubles(ROWS), ROWS, 1), in64(given, ROWS, 1), 1),
+        destroy_model);
+    double least = 0, most = 0;
+    for (int i = 0; i < ROWS; i++) {
+        least = fmin(least, given[i]);
+        most = fmax(most, given[i]);
+    }
+    for (int side = -1; side <= 1; side += 2) {
+        const double limit = (least + most) / 2 + side * (most - least + 1e-5),
+                     beyond = limit + side * (most - least) / 16;
+        const sbdm_output_t *sample = out64(doubles(1), 1, 1);
+        assert_ok(sbdm_model_sample(context, model, in64(&limit, 1, 1), NULL, sample));
+        assert_refused(sbdm_model_sample(context, model, in64(&beyond, 1, 1), NULL, sample),
+                       "outside");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(people_with_many_rows_are_not_copied_unless_the_user_says_they_are_strangers),
+        TEST(a_conditions_limits_do_not_give_its_extremes_away),
         TEST(few_rows_of_many_columns_do_not_show_who_they_were),
         TEST(a_file_holds_no_cell_of_a_continuous_column)};
     return cmocka_run_group_tests(tests, NULL, NULL);

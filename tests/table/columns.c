@@ -169,7 +169,7 @@ static void declarations_overrule_what_would_be_found(void **state) {
                                      &(sbdm_model_options_t){sizeof(sbdm_model_options_t),
                                                              .columns = twice, .column_count = 2},
                                      &model),
-                   "column 0 twice");
+                   "column 0 (counting from 0) twice");
     double *ids = doubles(70000);
     for (int i = 0; i < 70000; i++)
         ids[i] = i;

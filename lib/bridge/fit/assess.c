@@ -9,11 +9,7 @@
 #include <sbdm/metrics.h>
 
 enum {
-    LEAST_QUALITY_ROWS = 8,
     ENOUGH_ROWS = 128,
-    MOST_ROWS = 1024,
-    EXAMPLES_PER_ROW =
-        400, /* a path costs as much as 20 examples, so this is a twentieth of the fit */
     PATHS_PER_WEIGHTED_ROW = 4,
     MOST_TRAINING_ROWS = 1 << 16, /* to look for copies among */
 };
@@ -68,9 +64,10 @@ static sbdm_status_t weigh_held_out(sbdm_context_t *context, const sbi_populatio
 }
 
 static int64_t affordable_rows(const sbi_correction_t *c) {
-    return c ? sbi_clamp(c->record.report.steps * c->instance.shape.batch_rows / EXAMPLES_PER_ROW,
-                         ENOUGH_ROWS, MOST_ROWS)
-             : MOST_ROWS;
+    return c ? sbi_clamp(c->record.report.steps * c->instance.shape.batch_rows /
+                             SBI_EXAMPLES_PER_QUALITY_ROW,
+                         ENOUGH_ROWS, SBI_MOST_QUALITY_ROWS)
+             : SBI_MOST_QUALITY_ROWS;
 }
 
 /* Leaves the trial without rows, and the distance NaN, if too few are held out. */
@@ -109,7 +106,7 @@ static sbdm_status_t measure_quality(sbdm_context_t *context, const trial_t *tri
         weights[i] = target->held_out[i] ? 0 : target->weights[i];
         count += weights[i] > 0;
     }
-    if (trial->made.rows < LEAST_QUALITY_ROWS || count == 0)
+    if (trial->made.rows < SBI_LEAST_QUALITY_ROWS || count == 0)
         return SBDM_OK;
     sbdm_input_t views[4] = {trial->made, trial->held_out};
     SBI_TRY(

@@ -81,9 +81,7 @@ static void shuffle(job_t *job, int64_t count, int64_t *indices) {
         if (i % AT_ONCE == 0)
             sbi_kernels(job->context->isa)
                 ->random_bits(sbi_counter(seed, SBI_STREAM_COUPLING, i, 0), AT_ONCE, 2, bits[0]);
-        const int64_t other = sbi_uniform_index(bits[i % AT_ONCE], i + 1), kept = indices[i];
-        indices[i] = indices[other];
-        indices[other] = kept;
+        sbi_swap_entries(indices, sizeof *indices, i, sbi_uniform_index(bits[i % AT_ONCE], i + 1));
     }
 }
 

@@ -215,8 +215,7 @@ static sbdm_status_t run(job_t *job) {
     const int64_t samples = job->points->rows * options->draws;
     SBI_TRY(sbi_route(job->context, job->segments, job->segment_count, options, &job->route));
     SBI_TRY(prepare(job, samples));
-    uint64_t start_bits;
-    memcpy(&start_bits, &job->route.strides->from, sizeof start_bits);
+    const uint64_t start_bits = sbi_bits_of(job->route.strides->from);
     const uint64_t place = sbi_mix((uint64_t)(job->route.first - job->segments));
     const sbi_integration_t integration = {
         .steps = job->route.steps,

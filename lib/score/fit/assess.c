@@ -5,12 +5,7 @@
 #include "score/sample.h"
 
 enum {
-    LEAST_ROWS = 8,
-    ENOUGH_ROWS = 64,
-    MOST_ROWS = 1024,
-    /* A draw costs as much as 20 examples, so this keeps the report under a twentieth of the fit.
-     */
-    EXAMPLES_PER_ROW = 400,
+    ENOUGH_ROWS = 64
 };
 
 /* A drawn row gets its twin's condition, and lacks the cells that the twin lacks. */
@@ -31,15 +26,16 @@ sbdm_status_t sbi_assess_fit(const sbi_lessons_t *l) {
     sbdm_context_t *context = l->context;
     sbi_fit_t *fit = l->model->fit;
     const sbi_split_t *split = &l->split;
-    const int64_t count = sbi_min(
-        split->validation.count, sbi_clamp(l->examples / EXAMPLES_PER_ROW, ENOUGH_ROWS, MOST_ROWS));
+    const int64_t count =
+        sbi_min(split->validation.count, sbi_clamp(l->examples / SBI_EXAMPLES_PER_QUALITY_ROW,
+                                                   ENOUGH_ROWS, SBI_MOST_QUALITY_ROWS));
     const int64_t real_count = sbi_min(count, split->training.count), columns = fit->data.columns;
     SBI_TRY(sbi_choose_pace(context, l->model,
                             &(sbi_probing_t){l->table.cells[1].view, split->training.rows,
                                              split->training.count, sbi_mix(l->seed + 1),
                                              fit->imputes ? &l->table.cells[0] : NULL},
                             l->training_share, &fit->pace));
-    if (count < LEAST_ROWS)
+    if (count < SBI_LEAST_QUALITY_ROWS)
         return SBDM_OK;
     int64_t *rows = sbi_scratch(context, 2 * count, sizeof *rows);
     double *values = sbi_scratch(context, count * sbi_joined_columns(&l->table), sizeof *values);

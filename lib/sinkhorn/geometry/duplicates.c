@@ -17,10 +17,7 @@ typedef struct {
 } merging_t;
 
 static uint64_t mix_in(uint64_t hash, double value) {
-    uint64_t bits;
-    value += 0.0; /* −0 equals 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return sbi_mix(hash + bits);
+    return sbi_mix(hash + sbi_bits_of(value + 0.0)); /* −0 equals 0 */
 }
 
 /* Points on a sphere, or rows of a few flags, share their squares. So columns are hashed too: a

@@ -1,6 +1,8 @@
 /* What the kinds of column share: gaps, and lists of levels. */
 #include "table/columns/column.h"
 
+#include "core/matrix.h"
+
 #include <string.h>
 
 static const sbi_kind_t *const KINDS[SBI_KINDS] = {[SBI_KIND_CONSTANT] = &sbi_constant_kind,
@@ -38,28 +40,15 @@ sbdm_column_kind_t sbi_column_kind(const sbi_column_t *column) {
     return KINDS[column->kind]->describe(column);
 }
 
-/* The number of levels below the value. */
-static int64_t place_of(const sbi_column_t *column, double value) {
-    int64_t low = 0, high = column->level_count;
-    while (low < high) {
-        const int64_t middle = low + (high - low) / 2;
-        if (column->levels[middle] < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 int64_t sbi_nearest_level(const sbi_column_t *column, double value) {
-    const int64_t above = place_of(column, value);
+    const int64_t above = sbi_count_below(column->levels, column->level_count, value, false);
     if (above == 0 || above == column->level_count)
         return sbi_min(above, column->level_count - 1);
     return above - (value - column->levels[above - 1] < column->levels[above] - value);
 }
 
 static bool add_level(sbi_column_t *column, int64_t most, double value) {
-    const int64_t place = place_of(column, value);
+    const int64_t place = sbi_count_below(column->levels, column->level_count, value, false);
     double *at = column->levels + place;
     if ((place < column->level_count && sbi_same_to_rounding(*at, value)) ||
         (place > 0 && sbi_same_to_rounding(at[-1], value)))

@@ -16,21 +16,17 @@ static const double ROUNDING = 64 * DBL_EPSILON;
 /* The share of a step by which a value may miss a grid, however coarse its own rounding is. */
 static const double STEP_TOLERANCE = 1e-3;
 
-static bool is_float32(double value) {
-    return fabs(value) <= FLT_MAX && (float)value == value;
-}
-
 bool sbi_same_to_rounding(double a, double b) {
     if (a == b || (a == rint(a) && b == rint(b)))
         return a == b;
-    const double precision = is_float32(a) != is_float32(b) ? FLT_EPSILON / 2 : ROUNDING;
+    const double precision = sbi_is_float32(a) != sbi_is_float32(b) ? FLT_EPSILON / 2 : ROUNDING;
     return fabs(a / 2 - b / 2) <= precision * fabs(a / 2);
 }
 
 static bool has_decimals(double value, double scale) {
     const double scaled = value * scale;
     const double miss = fabs(scaled - rint(scaled));
-    if (is_float32(value) && value != rint(value))
+    if (sbi_is_float32(value) && value != rint(value))
         return miss <= FLT_EPSILON / 2 * fabs(scaled);
     return miss <= ROUNDING * fabs(scaled) && miss <= STEP_TOLERANCE;
 }

@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#include <float.h>
+
 /* The values (phase + k · step) / scale, for whole k. Dividing by a power of ten gives the very
  * number that its digits would parse to. A step of 0 is no grid. */
 typedef struct {
@@ -32,5 +34,9 @@ sbi_lattice_t sbi_find_lattice(const double *values, int64_t count, double least
 
 /* Whether two values differ only as 0.3 does from 0.1 + 0.2, or from its float32. */
 bool sbi_same_to_rounding(double a, double b);
+
+static inline bool sbi_is_float32(double value) {
+    return fabs(value) <= FLT_MAX && (float)value == value;
+}
 
 #endif

@@ -3,9 +3,9 @@
 
 #include <float.h>
 
-/* With fewer rows, a column can be all of one sign by chance. */
 enum {
-    LEAST_ROWS_FOR_SIGN = 20
+    LEAST_ROWS_FOR_SIGN = 20, /* with fewer, a column can be all of one sign by chance */
+    ROUNDING_BITS = 3,        /* which adds at most an eighth to a condition's margin */
 };
 
 /* A condition further than this share of its range beyond it is one that training said nothing of.
@@ -31,6 +31,20 @@ static void find_edges(const sbi_evidence_t *e, sbi_support_t *s) {
     s->most = fmax(sbi_lattice_snap(&s->lattice, floor, s->most), most);
 }
 
+/* The ends are rounded outward, or a file would give away the two rows that set them. */
+static void widen_range(sbi_sample_t sample, sbi_support_t *s) {
+    const double least = sample.entries[0].value, most = sample.entries[sample.count - 1].value,
+                 margin = CONDITION_MARGIN * (most - least);
+    double ends[2] = {least - margin, most + margin};
+    if (isnormal(margin)) {
+        const double step = ldexp(1, ilogb(margin) - ROUNDING_BITS);
+        ends[0] = floor(ends[0] / step) * step;
+        ends[1] = ceil(ends[1] / step) * step;
+    }
+    s->least = isinf(s->lower) ? ends[0] : s->lower;
+    s->most = isinf(s->upper) ? ends[1] : s->upper;
+}
+
 sbi_support_t sbi_declared_support(const sbdm_column_t *d) {
     return (sbi_support_t){d->lower, d->upper, d->lower, d->upper,
                            d->kind == SBDM_COLUMN_INTEGER ? SBI_WHOLE_NUMBERS : (sbi_lattice_t){0}};
@@ -42,10 +56,7 @@ sbi_support_t sbi_find_support(const sbi_evidence_t *e) {
     if (e->sample.count == 0)
         return s;
     if (e->is_condition) {
-        const double least = e->sample.entries[0].value,
-                     most = e->sample.entries[e->sample.count - 1].value;
-        s.least = isinf(s.lower) ? least - CONDITION_MARGIN * (most - least) : s.lower;
-        s.most = isinf(s.upper) ? most + CONDITION_MARGIN * (most - least) : s.upper;
+        widen_range(e->sample, &s);
         s.lattice = (sbi_lattice_t){0};
         return s;
     }

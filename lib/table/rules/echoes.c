@@ -23,9 +23,7 @@ static int64_t shared_values(const double *a, const double *b, int64_t rows, int
     for (int64_t i = shift; i < rows; i++) {
         if (a[i] != b[i - shift])
             continue;
-        uint64_t bits;
-        memcpy(&bits, &a[i], sizeof bits);
-        const uint64_t hash = sbi_mix(bits), bit = UINT64_C(1) << hash % 64;
+        const uint64_t hash = sbi_mix(sbi_bits_of(a[i])), bit = UINT64_C(1) << hash % 64;
         count += !(seen[hash / 64 % HASH_WORDS] & bit);
         seen[hash / 64 % HASH_WORDS] |= bit;
     }

@@ -44,12 +44,7 @@ static void lay_out(const sbi_search_t *s, const sbi_relations_t *r, const int64
 static sbdm_status_t pick_base(sbdm_context_t *context, const sbi_relations_t *r,
                                const double *gram, double *work, bool *is_base) {
     const int64_t order = r->order;
-    for (int64_t j = 0; j < order; j++)
-        r->deviations[j] = fmax(sqrt(gram[j * order + j]), 1e-150);
-    for (int64_t i = 0; i < order; i++)
-        for (int64_t j = 0; j < order; j++)
-            work[i * order + j] =
-                i == j ? 1 : gram[i * order + j] / r->deviations[i] / r->deviations[j];
+    sbi_correlate(order, gram, 1e-150, r->deviations, work);
     return sbi_pick_independent(context, order, work, NEARLY_LINEAR, is_base);
 }
 

@@ -51,7 +51,7 @@ static void describe(const double *sorted, sbi_summary_t *s) {
         least_gap = gap > 0 && gap < least_gap ? gap : least_gap;
         s->mean += sorted[i] / (double)s->present;
         s->size += fabs(sorted[i]) / (double)s->present;
-        all_float32 &= fabs(sorted[i]) <= FLT_MAX && (float)sorted[i] == sorted[i];
+        all_float32 &= sbi_is_float32(sorted[i]);
         all_whole &= sorted[i] == rint(sorted[i]);
     }
     s->off_peak = s->present - longest;
