@@ -1,10 +1,13 @@
 """NumPy arrays as the library's views."""
 
+import contextlib
 import math
+import operator
 from collections.abc import Hashable
 from functools import cache
 from typing import Any
 
+import narwhals.dependencies as recognise
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -21,14 +24,22 @@ def numbers(values: ArrayLike, name: str) -> Array:
     """As float32 or float64, with no copy if it is one already. A masked cell is NaN."""
     if type(values) is np.ndarray and values.dtype in _FLOATS:
         return values
+    if recognise.is_polars_dataframe(values):
+        # As a whole, it would turn dates into counts of days or ticks.
+        if not all(kind.is_numeric() for kind in values.dtypes):
+            return _by_column(values, name)
+    elif values is None or hasattr(values, "toarray"):
+        raise InvalidArgumentError(f"{name} must be a dense array, not {type(values).__name__}")
     try:
         array = np.asarray(values)
-    except ValueError as error:
+    except (ValueError, TypeError, RuntimeError) as error:
         raise InvalidArgumentError(f"{name} is no array: {error}") from None
+    if array.dtype.kind not in "biuf" and recognise.is_pandas_dataframe(values):
+        return _by_column(values, name)
     if array.dtype.kind == "O" and not any(isinstance(v, str | bytes) for v in array.flat):
         try:
             array = array.astype(np.float64)
-        except TypeError as error:
+        except (TypeError, ValueError) as error:
             raise InvalidArgumentError(f"{name} must hold numbers: {error}") from None
     if array.dtype.kind not in "biuf":
         raise InvalidArgumentError(f"{name} must hold real numbers, but has the type {array.dtype}")
@@ -38,6 +49,37 @@ def numbers(values: ArrayLike, name: str) -> Array:
         array = array.astype(np.float64)
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.nan, array)
+    return array
+
+
+def _by_column(frame: Any, name: str) -> Array:
+    columns = []
+    for label in frame.columns:
+        try:
+            columns.append(numbers(frame[label], f"column {label!r} of {name}"))
+        except InvalidArgumentError as error:
+            error.column = label
+            raise
+    return np.column_stack(columns)
+
+
+def _is_gap(value: object) -> bool:
+    """NaN is unequal to itself, and pandas' NA does not know."""
+    same = operator.eq(value, value)
+    return value is None or not (isinstance(same, bool | np.bool_) and same)
+
+
+def gapless(values: ArrayLike, name: str) -> Array:
+    """Numbers or labels, of which none may be missing."""
+    array = np.asarray(values)
+    if array.dtype.kind == "O":
+        has_gaps = any(map(_is_gap, array.flat))
+    else:
+        has_gaps = array.dtype.kind in "fmM" and bool(np.isnan(array).any())
+    if has_gaps:
+        raise InvalidArgumentError(f"{name} has gaps, but needs a value for each row")
+    if array.dtype.kind == "O" and len({isinstance(v, str) for v in array.flat}) > 1:
+        raise InvalidArgumentError(f"{name} mixes text with other values")
     return array
 
 
@@ -98,6 +140,20 @@ def positive(count: int, name: str) -> int:
     return int(count)
 
 
+def real(value: Any, name: str) -> float:
+    if not isinstance(value, str) and getattr(value, "ndim", 0) == 0:
+        with contextlib.suppress(TypeError, ValueError):
+            return float(value)
+    raise InvalidArgumentError(f"{name} must be one number, but is {value!r}")
+
+
+def pair(values: Any, function: str, what: str) -> tuple[Any, Any]:
+    """An array of two rows would unpack too, into the wrong things."""
+    if not isinstance(values, tuple | list) or len(values) != 2:
+        raise InvalidArgumentError(f"{function} must return a pair: {what}")
+    return values[0], values[1]
+
+
 def time_fields(times: ArrayLike | None) -> dict[str, Any]:
     if times is None:
         return {}
@@ -112,6 +168,8 @@ def column_names(values: object) -> list[Hashable]:
 def check_same_columns(first: list[Hashable], values: object, name: str) -> None:
     """Frames of points are matched by position, so another order would give a wrong answer."""
     second = column_names(values)
+    if recognise.is_pandas_series(values) and len(first) > 1 and set(first) == set(values.index):
+        second = list(values.index)  # one row
     if first and second and first != second:
         raise InvalidArgumentError(f"{name} has the columns {second}, but needs {first}")
 

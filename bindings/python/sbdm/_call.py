@@ -157,10 +157,12 @@ def call(function: Any, *arguments: Any, changes: bool = False, names: Names | N
         users.remove(changes)
 
 
-def create(kind: str, function: Any, *arguments: Any, borrowed: object = None) -> Handle:
+def create(
+    kind: str, function: Any, *arguments: Any, borrowed: object = None, **how: Any
+) -> Handle:
     """Calls a function whose last argument gets a new handle, such as an `sbdm_model`."""
     made = ffi.new(f"{kind}_t **")
-    call(function, *arguments, made)
+    call(function, *arguments, made, **how)
     return Handle(made[0], getattr(lib, f"{kind}_destroy"), borrowed)
 
 

@@ -1,15 +1,18 @@
 """Drawing the unknown cells of rows."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ._arrays import Array, output, positive, view
 from ._call import Handle, call
+from ._frames.codes import Time
 from ._frames.schema import Schema, library_of, read
 from ._library import lib
 from ._structs import Struct
 from ._table import Table
+from .errors import InvalidArgumentError
 
 
 def unknown(model: Handle, rows: Array) -> Array:
@@ -37,16 +40,22 @@ def fill(model: Handle, table: Table, data: Any, given: Any, draws: int, options
     schema = table.data.schema
     if schema:
         data = schema.as_frame(data, "rows")
+        if type(library_of(data)) is not type(schema.library):
+            raise InvalidArgumentError("rows must be a frame of the same library as in the fit")
+        for name, cells in read(
+            data, (c.name for c in schema.codes if isinstance(c, Time))
+        ).items():
+            if cells.levels:
+                raise InvalidArgumentError(f"column {name!r} must be parsed into times first", name)
     rows = table.data.encode(data, "rows")
     mask = unknown(model, rows)
     filled = _draw(model, table, rows, mask, table.condition(given, data), draws, options)
-    library = library_of(data)
-    if schema is None or library is None:
+    if schema is None:
         return filled
-    if type(library) is not type(schema.library):
-        return table.decode(filled)
     gaps = {n: gap.repeat(draws) for n, gap in zip(schema.names, mask.T, strict=True) if gap.any()}
-    return library.fill(data, np.arange(len(rows)).repeat(draws), table.decode(filled), gaps)
+    drawn = schema.library.write(schema.decode(filled))
+    places = np.arange(len(rows)).repeat(draws)
+    return table.like_the_data(schema.library.fill(data, places, drawn, gaps))
 
 
 def complete(model: Handle, table: Table, given: Any, draws: int, options: Struct) -> Any:
@@ -56,6 +65,8 @@ def complete(model: Handle, table: Table, given: Any, draws: int, options: Struc
     frame = schema.as_frame(given, "given")
     names = (library_of(frame) or schema.library).names(frame)
     table.check_known(names, schema.names)
+    if not names:
+        raise InvalidArgumentError("given has no columns; leave it out to draw whole rows")
     known = Schema(schema.library, [code for code in schema.codes if code.name in names])
     cells, places = read(frame, known.names), [schema.names.index(name) for name in known.names]
     rows = np.full((len(frame), table.data.width), np.nan)
@@ -63,5 +74,8 @@ def complete(model: Handle, table: Table, given: Any, draws: int, options: Struc
     mask = np.ones(rows.shape, bool)
     mask[:, places] = unknown(model, rows)[:, places]
     columns = schema.decode(_draw(model, table, rows, mask, None, draws, options))
-    whole = Schema(schema.library, [c for c in known.codes if not cells[c.name].gaps.any()])
-    return schema.library.write(columns | whole.repeat(cells, draws))
+    # Decoding may have moved a given value to the fit's grid.
+    for name, exact in known.repeat(cells, draws).items():
+        drawn = columns[name]
+        columns[name] = replace(drawn, values=np.where(exact.gaps, drawn.values, exact.values))
+    return table.like_the_data(schema.library.write(columns))

@@ -9,6 +9,7 @@ from typing import TypedDict, Unpack
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .errors import InvalidArgumentError
 from .types import Isa, Progress
 
 
@@ -35,6 +36,8 @@ _overrides: ContextVar[Settings] = ContextVar("sbdm_settings")
 def _check(changes: Settings) -> None:
     if unknown := changes.keys() - _defaults.keys():
         raise TypeError(f"{min(unknown)!r} is no setting; they are {', '.join(_defaults)}")
+    if not (isinstance(progress := changes.get("progress"), bool | None) or callable(progress)):
+        raise InvalidArgumentError(f"progress is {progress!r}, not None, a flag or a function")
 
 
 def configure(**changes: Unpack[Settings]) -> None:

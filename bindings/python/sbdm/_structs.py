@@ -29,7 +29,13 @@ def seed_number(seed: Seed) -> int:
     """Contexts all count their seeds from 0, so threads and workers would repeat each other's."""
     if isinstance(seed, np.random.Generator):
         return int(seed.integers(2**63))
-    return secrets.randbits(64) if seed is None else seed
+    if seed is None:
+        return secrets.randbits(64)
+    if not isinstance(seed, int | np.integer) or not 0 <= int(seed) < 2**64:
+        raise InvalidArgumentError(
+            f"seed must be a whole number from 0, a numpy.random.Generator or None, not {seed!r}"
+        )
+    return int(seed)
 
 
 @cache
@@ -53,6 +59,8 @@ class Struct:
             initialise(self.pointer, ffi.sizeof(name))
         elif "size" in self._types:
             self.pointer.size = ffi.sizeof(name)
+        if options is not None and not hasattr(options, "keys"):
+            raise InvalidArgumentError(f"options must be a dict, not {options!r}")
         if options and (unknown := options.keys() - OPTIONS[name].__annotations__.keys()):
             known = ", ".join(OPTIONS[name].__annotations__)
             raise TypeError(f"{min(unknown)!r} is no option here; they are {known}")
@@ -79,6 +87,12 @@ class Struct:
             setattr(self.pointer, field, value)
         except (TypeError, OverflowError) as error:
             raise InvalidArgumentError(f"{field} cannot be {value!r}: {error}") from None
+
+
+def refuse_training_options(options: Mapping[str, object]) -> None:
+    """Other libraries take them in the constructor."""
+    if misplaced := options.keys() & OPTIONS["sbdm_training_options_t"].__annotations__.keys():
+        raise TypeError(f"{min(misplaced)!r} is an option of fit, so pass it there")
 
 
 class View(Struct):

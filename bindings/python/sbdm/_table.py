@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from narwhals.dependencies import is_pandas_index
 
-from ._arrays import Array, doubles, matrix, view
-from ._frames.codes import Code, Integer, choose
-from ._frames.schema import Schema, library_of, read
+from ._arrays import Array, column_names, doubles, gapless, matrix, real, view
+from ._frames.codes import Category, Code, Integer, choose
+from ._frames.schema import Schema, check_aligned, framed, is_series, library_of, read
 from ._library import ffi
 from ._structs import Struct
 from .errors import InvalidArgumentError
@@ -30,11 +31,22 @@ class Column:
 
 
 Declarations = Mapping[Any, Column | ColumnKind]
+Columns = Mapping[Hashable, Column]
 
 
-def _declared(declarations: Declarations, name: Hashable) -> Column:
-    column = declarations.get(name, Column())
-    return column if isinstance(column, Column) else Column(column)
+_DECLARABLE = "found", "continuous", "integer", "category"
+
+
+def declarations_of(given: Declarations | None, name: str) -> dict[Hashable, Column]:
+    if not isinstance(given, Mapping | None):
+        raise InvalidArgumentError(f"{name} must be a dict, such as {{'zip': 'category'}}")
+    columns = {k: v if isinstance(v, Column) else Column(v) for k, v in (given or {}).items()}
+    for label, column in columns.items():
+        if column.kind not in _DECLARABLE:
+            raise InvalidArgumentError(
+                f"column {label!r} is declared {column.kind!r}, not one of {_DECLARABLE}", label
+            )
+    return columns
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,7 @@ class Side:
     width: int
     schema: Schema | None = None
     dtype: Any = np.float64
+    is_series: bool = False
 
     @property
     def names(self) -> Sequence[Hashable]:
@@ -58,20 +71,25 @@ class Side:
         return np.empty((rows, self.width), self.dtype, order="F" if self.schema else "C")
 
     def _bound(self, code: Code | None, value: Any, default: float) -> float:
-        if value is None or (isinstance(value, float) and math.isinf(value)):
+        is_float = isinstance(value, float | np.floating)
+        if value is None or (is_float and math.isinf(value)):
             return default
         if self.schema is None or code is None:
-            return float(value)
-        if isinstance(code, Integer) and isinstance(value, float):
-            return value - code.origin
+            return real(value, "a bound")
+        if isinstance(code, Category):
+            raise InvalidArgumentError(
+                f"column {code.name!r} is a category, so has no bounds", code.name
+            )
+        if isinstance(code, Integer) and is_float:
+            return float(value) - code.origin
         frame = self.schema.library.from_lists({code.name: [value]})
         return float(code.encode(self.schema.library.read(frame, code.name))[0])
 
-    def declare(self, declarations: Declarations, rows: Array | None = None) -> Any:
+    def declare(self, declarations: Columns, rows: Array | None = None) -> Any:
         """An array of sbdm_column_t. A frame's column has gaps if it does in `rows`."""
         structs = []
         for index, name in enumerate(self.names):
-            column = _declared(declarations, name)
+            column = declarations.get(name, Column())
             code = self.schema.codes[index] if self.schema else None
             if code is None and name not in declarations:
                 continue
@@ -89,21 +107,26 @@ class Side:
 
 
 def _learn_side(
-    values: Any, name: str, declarations: Declarations, names: Sequence[Hashable] | None = None
+    values: Any, name: str, declarations: Columns, names: Sequence[Hashable] | None = None
 ) -> tuple[Side, Array]:
     """Also gives the values, encoded. `names` picks some of a frame's columns."""
+    was_series, values = is_series(values), framed(values)
     library = library_of(values)
     if library is None:
-        array = matrix(values, name)
+        try:
+            array = matrix(values, name)
+        except InvalidArgumentError as error:
+            error.add_note("Names, text and dates need a pandas or Polars frame.")
+            raise
         return Side(array.shape[1], dtype=array.dtype), array
     columns = read(values, library.names(values) if names is None else names)
     if not columns or len(values) == 0:
         raise InvalidArgumentError(f"{name} has no rows, or no columns to model")
     codes: list[Code] = []
     for label, cells in columns.items():
-        codes.append(choose(label, cells, _declared(declarations, label).kind, codes))
+        codes.append(choose(label, cells, declarations.get(label, Column()).kind, codes))
     schema = Schema(library, codes)
-    return Side(len(codes), schema), schema.encode(columns)
+    return Side(len(codes), schema, is_series=was_series), schema.encode(columns)
 
 
 @dataclass(frozen=True)
@@ -137,8 +160,11 @@ class Table:
             given = rows
         if given is None:
             raise InvalidArgumentError(f"given is needed, for the columns {list(self.given.names)}")
+        check_aligned(rows, given, "given")
         if isinstance(given, Mapping) and given is not rows:
             self.check_known(given, self.given.names)
+            if self.given.schema is None:
+                raise InvalidArgumentError("given must be an array, as in the fit")
         return self.given.encode(given, "given")
 
     @staticmethod
@@ -156,41 +182,54 @@ class Table:
             frame = other.as_frame(given, "given")
             columns |= other.repeat(read(frame, other.names), len(array) // len(frame))
             columns = {name: columns[name] for name in self.order}
-        return schema.library.write(columns)
+        return self.like_the_data(schema.library.write(columns))
+
+    def like_the_data(self, frame: Any) -> Any:
+        return frame[self.data.names[0]] if self.data.is_series else frame
 
 
 def is_column(frame: Any, value: Any) -> bool:
     """Whether an argument that has a value for each row names a column instead."""
-    return library_of(frame) is not None and isinstance(value, str | int | tuple)
+    if library_of(frame) is None:
+        return False
+    if isinstance(value, tuple):
+        return any(isinstance(name, tuple) and name == value for name in column_names(frame))
+    return isinstance(value, str | int | np.integer)
 
 
 def _given_names(data: Any, given: Any) -> list[Hashable] | None:
     if is_column(data, given):
         return [given]
-    library = library_of(data)
-    if library is None or not isinstance(given, list):
+    is_list = isinstance(given, list | tuple | set) or is_pandas_index(given)
+    if library_of(data) is None or not is_list:
         return None
-    # A list as long as the data is a vector of values, unless it is of names.
-    if len(given) == len(data) and not all(name in library.names(data) for name in given):
+    names, known = list(given), column_names(data)
+    if not all(isinstance(name, Hashable) for name in names):
         return None
-    return given
+    # A list as long as the data is a vector of values, unless it is of distinct names.
+    is_vector = len(names) == len(data) and len(set(names) & set(known)) < len(names)
+    return None if is_vector else names
 
 
 def learn_table(
-    data: Any, given: Any, aside: list[Hashable], columns: Declarations, given_columns: Declarations
+    data: Any, given: Any, aside: list[Hashable], columns: Columns, given_columns: Columns
 ) -> tuple[Table, Array, Array | None]:
     """Also gives the data and the condition, encoded. Columns in `aside` are not modelled."""
     library, given_names = library_of(data), _given_names(data, given)
-    order = [name for name in library.names(data) if name not in aside] if library else []
-    if given_names:
-        Table.check_known(given_names, order)
-    modelled = [name for name in order if name not in (given_names or ())]
+    kept = given_names or []
+    names = library.names(data) if library else []
+    order = [name for name in names if name not in aside or name in kept]
+    Table.check_known(kept, order)
+    modelled = [name for name in order if name not in kept] if library else None
     side, rows = _learn_side(data, "data", columns, modelled)
     table, condition = Table(side), None
     if given_names:
+        if isinstance(given, set):
+            given_names = [name for name in order if name in kept]  # a set has no fixed order
         other, condition = _learn_side(data, "given", {**columns, **given_columns}, given_names)
         table = Table(side, other, order)
     elif given is not None and given_names is None:
+        check_aligned(data, given, "given")
         other, condition = _learn_side(given, "given", given_columns)
         table = Table(side, other)
     Table.check_known(columns, order or side.names)
@@ -209,7 +248,8 @@ def row_options(frame: Any, count: int, weights: Any, groups: Any, held_out: Any
             if cells.gaps.any() or (name != "groups" and cells.levels is not None):
                 raise InvalidArgumentError(f"column {value!r} has gaps or text, as {name}", value)
             value = cells.values
-        vectors[name] = np.asarray(value)
+        check_aligned(frame, value, name)
+        vectors[name] = gapless(value, name)
         if vectors[name].shape != (count,):
             raise InvalidArgumentError(f"{name} must have one value for each of the {count} rows")
     if not vectors:

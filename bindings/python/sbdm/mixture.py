@@ -1,11 +1,12 @@
 """Gaussian mixtures, whose density and score are known exactly."""
 
+from collections.abc import Hashable, Sequence
 from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, matrix, numbers, output, view
+from ._arrays import Array, check_same_columns, column_names, matrix, numbers, output, view
 from ._call import call, create
 from ._library import lib
 from ._structs import Struct
@@ -15,6 +16,8 @@ from .types import MixtureOptions
 
 class Mixture:
     """`means` is (k, d) and `covariances` (k, d, d). `Model.pretrained(mixture)` samples it."""
+
+    _names: Sequence[Hashable] = ()
 
     def __init__(self, means: ArrayLike, covariances: ArrayLike, weights: ArrayLike | None = None):
         means, covariances = matrix(means, "means"), numbers(covariances, "covariances")
@@ -29,7 +32,9 @@ class Mixture:
     def fit(cls, data: ArrayLike, **options: Unpack[MixtureOptions]) -> Self:
         """By EM. Without `components`, held-out rows choose their number."""
         mixture, raw = cls.__new__(cls), Struct("sbdm_mixture_options_t", options)
-        mixture._handle = create("sbdm_mixture", lib.sbdm_mixture_fit, view(data, "data"), raw)
+        mixture._names, rows = column_names(data), view(data, "data")
+        names = {"": mixture._names}
+        mixture._handle = create("sbdm_mixture", lib.sbdm_mixture_fit, rows, raw, names=names)
         return mixture
 
     @property
@@ -59,6 +64,7 @@ class Mixture:
         return self._parameters()[2]
 
     def log_density(self, points: ArrayLike) -> Array:
+        check_same_columns(list(self._names), points, "points")
         rows = matrix(points, "points", self.width)
         densities = np.empty(len(rows))
         call(lib.sbdm_mixture_log_density, self._handle, view(rows, "points"), output(densities))
@@ -71,7 +77,7 @@ class Mixture:
         return table
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._parameters()
+        return type(self), self._parameters(), {"_names": self._names}
 
     def __repr__(self) -> str:
         return f"<Mixture: {self.components} components in {self.width} dimensions>"

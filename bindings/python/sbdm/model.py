@@ -8,11 +8,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _files, _impute, reports, types
-from ._arrays import Array, doubles, matrix, output, positive, time_fields, view
+from ._arrays import Array, doubles, matrix, output, positive, real, time_fields, view
 from ._call import call, create, result
 from ._library import ffi, lib
-from ._structs import Struct, read, read_options
-from ._table import Column, Declarations, Side, Table, is_column, learn_table, row_options
+from ._structs import Struct, read, read_options, refuse_training_options
+from ._table import (
+    Column,
+    Declarations,
+    Side,
+    Table,
+    declarations_of,
+    is_column,
+    learn_table,
+    row_options,
+)
 from .approximator import AnyApproximator, table_of
 from .errors import InvalidArgumentError, NotConvergedError, UnsupportedError
 from .mixture import Mixture
@@ -65,7 +74,9 @@ class Model(_files.Savable[_Fit]):
         training_times: ArrayLike | None = None,
         **options: Unpack[types.ModelOptions],
     ) -> None:
-        self._columns, self._given_columns = dict(columns or {}), dict(given_columns or {})
+        refuse_training_options(options)
+        self._columns = declarations_of(columns, "columns")
+        self._given_columns = declarations_of(given_columns, "given_columns")
         self._network, self._approximator, self._options = network, approximator, options
         self._training_times = training_times
         self._raw_options()  # a misspelt option fails here, and not after the data is read
@@ -183,16 +194,16 @@ class Model(_files.Savable[_Fit]):
         numbers goes by sample, time and column.
         """
         fit = self._fitted
-        table, schema = fit.table, fit.table.data.schema
+        table, schema, n = fit.table, fit.table.data.schema, positive(n, "n")
         if given is not None and table.given is None and fit.imputer and schema and start is None:
             return _impute.complete(fit.handle, table, given, n, _sampling(options, times))
         condition = table.condition(given)
-        rows = positive(n, "n") * (1 if condition is None else len(condition))
+        rows = n * (1 if condition is None else len(condition))
         first = None if start is None else view(table.data.encode(start, "start"), "start")
         raw = _sampling(options, times, start=first)
         is_path = options.get("keep") == "path"
         if is_path:
-            steps = raw.pointer.steps or _PATH_STEPS
+            steps = positive(raw.pointer.steps or _PATH_STEPS, "steps")
             samples = np.empty((rows, raw.pointer.time_count or steps + 1, table.data.width))
         else:
             samples = table.data.empty(rows)
@@ -236,7 +247,7 @@ class Model(_files.Savable[_Fit]):
         """The gradient of the log-density at each row, for the data noised to `time`."""
         fit = self._fitted
         points, condition = fit.rows(rows, given, "rows")
-        scores = np.empty(points.shape)
+        scores, time = np.empty(points.shape), real(time, "time")
         fit.call(lib.sbdm_model_score, view(points, "rows"), condition, time, output(scores))
         return scores
 
@@ -271,7 +282,7 @@ class Model(_files.Savable[_Fit]):
         fit, report = self._fitted, Struct("sbdm_calibration_t")
         rows, condition = fit.rows(truths, given, "truths")
         ranks, raw = np.empty(rows.shape), _sampling(options, times)
-        function = lib.sbdm_model_calibration
+        function, draws = lib.sbdm_model_calibration, positive(draws, "draws")
         fit.call(function, view(rows, "truths"), condition, draws, raw, output(ranks), report)
         names = list(fit.table.data.names)
         worst = names[report.pointer.worst_column]
@@ -333,7 +344,15 @@ class Model(_files.Savable[_Fit]):
         def planned() -> reports.Budget:
             return reports.Budget(**read(report.pointer), times=grid[: report.pointer.steps + 1])
 
-        arguments = view(rows, "data"), condition, target_kl, max_steps, raw, grid, report
+        arguments = (
+            view(rows, "data"),
+            condition,
+            real(target_kl, "target_kl"),
+            max_steps,
+            raw,
+            grid,
+            report,
+        )
         try:
             fit.call(lib.sbdm_model_plan_grid, *arguments)
         except NotConvergedError as error:

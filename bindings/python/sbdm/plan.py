@@ -1,7 +1,7 @@
 """Schrödinger bridges between populations, and time courses."""
 
 import contextlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, Unpack
 
@@ -13,16 +13,20 @@ from ._arrays import (
     Array,
     check_same_columns,
     column_names,
+    gapless,
     matrix,
     output,
+    pair,
     positive,
+    real,
     time_fields,
     view,
     write_to_view,
 )
 from ._call import Handle, call, callback, create, result
+from ._frames.schema import check_aligned
 from ._library import ffi, lib
-from ._structs import Struct, number, read, read_options
+from ._structs import Struct, number, read, read_options, refuse_training_options
 from ._table import row_options
 from .approximator import AnyApproximator, table_of
 from .errors import InvalidArgumentError, NotReadyError
@@ -42,6 +46,7 @@ class Moved:
 class _Fit(_files.Fit):
     names: list[Hashable]
     labels: Array | None = None  # sorted, if they were no numbers
+    condition_names: Sequence[Hashable] = ()
 
     @property
     def lost_in_a_file(self) -> str:
@@ -54,7 +59,7 @@ class _Fit(_files.Fit):
     def label_view(self, labels: Any, rows: int) -> Struct | None:
         if labels is None:
             return None
-        labels = np.full(rows, labels) if np.ndim(labels) == 0 else np.asarray(labels)
+        labels = np.full(rows, labels) if np.ndim(labels) == 0 else gapless(labels, "labels")
         if self.labels is None:
             return view(labels, "labels")
         if (unseen := ~np.isin(labels, self.labels)).any():
@@ -63,7 +68,9 @@ class _Fit(_files.Fit):
 
 
 def _draw_pairs(user: Any, first: int, source: Any, target: Any) -> None:
-    sources, targets = ffi.from_handle(user)(first, source.rows)
+    sources, targets = pair(
+        ffi.from_handle(user)(first, source.rows), "draw", "sources and targets"
+    )
     write_to_view(source, sources, "draw")
     write_to_view(target, targets, "draw")
 
@@ -89,7 +96,9 @@ class Plan(_files.Savable[_Fit]):
         sinkhorn: types.SinkhornOptions | None = None,
         **options: Unpack[types.PlanOptions],
     ) -> None:
-        self._sigma, self._network, self._sinkhorn = sigma, network, sinkhorn
+        refuse_training_options(options)
+        self._sigma = None if sigma is None else real(sigma, "sigma")
+        self._network, self._sinkhorn = network, sinkhorn
         self._approximator, self._options = approximator, options
         self._create()  # a bad option fails here
 
@@ -151,9 +160,12 @@ class Plan(_files.Savable[_Fit]):
     ) -> Self:
         """Through snapshots, with a time for each point. Labels may be text."""
         rows = matrix(points, "points")
-        is_text = labels is not None and np.asarray(labels).dtype.kind in "OSU"
+        by_point = {"times": times, "labels": labels, "conditions": conditions}
+        for name, values in by_point.items():
+            check_aligned(points, values, name)
+        is_text = labels is not None and gapless(labels, "labels").dtype.kind in "OSU"
         words = np.unique(np.asarray(labels)) if is_text else None
-        fit = _Fit(self._create(), column_names(points), words)
+        fit = _Fit(self._create(), column_names(points), words, column_names(conditions))
         course = Struct(
             "dfm_course_t",
             points=view(rows, "points"),
@@ -162,7 +174,7 @@ class Plan(_files.Savable[_Fit]):
             conditions=view(conditions, "conditions"),
             totals=view(totals, "totals"),
         )
-        about_rows = row_options(None, len(rows), weights, groups, held_out)
+        about_rows = row_options(points, len(rows), weights, groups, held_out)
         raw = Struct("sbdm_training_options_t", options, rows=about_rows)
         return self._train(fit, lib.dfm_plan_fit_course, course, raw)
 
@@ -173,7 +185,7 @@ class Plan(_files.Savable[_Fit]):
         **options: Unpack[types.TrainingOptions],
     ) -> Self:
         """From your own coupling: `draw(first, count)` gives that many sources and targets."""
-        arguments = width, _DRAW_PAIRS, ffi.new_handle(draw)
+        arguments = positive(width, "width"), _DRAW_PAIRS, ffi.new_handle(draw)
         raw = Struct("sbdm_training_options_t", options)
         return self._train(_Fit(self._create(), []), lib.dfm_plan_fit_drawn, *arguments, raw)
 
@@ -190,8 +202,12 @@ class Plan(_files.Savable[_Fit]):
         fit, report = self._fitted, self.report
         check_same_columns(fit.names, points, "points")
         rows = matrix(points, "points", report.columns)
-        given = view(conditions, "conditions", report.condition_columns)
-        return rows, fit.label_view(labels, len(rows)), given
+        if conditions is not None:
+            check_same_columns(list(fit.condition_names), conditions, "conditions")
+            conditions = matrix(conditions, "conditions", report.condition_columns)
+            if len(conditions) == 1:
+                conditions = conditions.repeat(len(rows), 0)
+        return rows, fit.label_view(labels, len(rows)), view(conditions, "conditions")
 
     def _move(
         self,
@@ -201,10 +217,8 @@ class Plan(_files.Savable[_Fit]):
         in_full: bool,
     ) -> tuple[Array, dict[str, Array]]:
         (rows, labels, conditions), fields = inputs, time_fields(times)
-        by_draw = [
-            len(rows),
-            *([positive(options["draws"], "draws")] if "draws" in options else []),
-        ]
+        draws = options.get("draws")
+        by_draw = [len(rows)] if draws is None else [len(rows), positive(draws, "draws")]
         is_path = options.get("keep") == "path"
         axes = by_draw + [fields.get("time_count", 2)] * is_path
         points = np.empty((*axes, rows.shape[1]), rows.dtype)
@@ -258,7 +272,7 @@ class Plan(_files.Savable[_Fit]):
         """The drift and the growth rate at each point."""
         rows, *given = self._inputs(points, labels, conditions)
         results = np.empty(rows.shape, rows.dtype), np.empty(len(rows))
-        arguments = _direction(direction), time, view(rows, "points"), *given
+        arguments = _direction(direction), real(time, "time"), view(rows, "points"), *given
         self._fitted.call(lib.dfm_plan_field, *arguments, *map(output, results))
         return results
 

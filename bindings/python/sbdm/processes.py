@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, doubles, matrix, output, view
+from ._arrays import Array, check_same_columns, column_names, doubles, matrix, output, real, view
 from ._call import call
 from ._library import lib
 from ._structs import Struct
@@ -53,8 +53,9 @@ def brownian_bridge(
     **options: Unpack[ProcessOptions],
 ) -> Array:
     """Reaches each row of `end` at time 1."""
+    check_same_columns(column_names(start), end, "end")
     function = lib.sbdm_brownian_bridge_simulate
-    return _simulate(function, start, times, options, view(end, "end"), sigma)
+    return _simulate(function, start, times, options, view(end, "end"), real(sigma, "sigma"))
 
 
 def interpolant(
@@ -65,7 +66,8 @@ def interpolant(
     **options: Unpack[ProcessOptions],
 ) -> tuple[Array, Array]:
     """A point on each pair's bridge, and the drift there. `times` has one for each pair, or one."""
-    first = matrix(source, "source")
+    check_same_columns(column_names(source), target, "target")
+    first, sigma = matrix(source, "source"), real(sigma, "sigma")
     results = np.empty(first.shape, first.dtype), np.empty(first.shape, first.dtype)
     given = view(first, "source"), view(target, "target"), sigma, view(times, "times")
     call(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import types
-from ._arrays import Array, copy_of, doubles, matrix, output, positive, view, write_to
+from ._arrays import Array, copy_of, doubles, matrix, output, pair, positive, real, view, write_to
 from ._call import call, result, slot
 from ._library import ffi, lib
 from ._structs import Struct, number
@@ -19,7 +19,8 @@ _STEP_FIELDS = len(ffi.typeof("sbdm_step_t").fields)
 
 def _potential(user: Any, batch: Any) -> None:
     shape = batch.rows, batch.columns
-    values, gradients = ffi.from_handle(user)(copy_of(batch.points, shape))
+    results = ffi.from_handle(user)(copy_of(batch.points, shape))
+    values, gradients = pair(results, "the potential", "its values and its gradients")
     write_to(batch.potentials, (batch.rows,), values, "the potential")
     write_to(batch.gradients, shape, gradients, "the potential's gradient")
 
@@ -58,7 +59,8 @@ def time_grid(
 ) -> Array:
     """Noising times, from the horizon down to 0."""
     times = np.empty(positive(steps, "steps") + 1)
-    call(lib.sbdm_time_grid, number("sbdm_grid_t", "grid", grid), horizon, last_time, steps, times)
+    ends = real(horizon, "horizon"), real(last_time, "last_time")
+    call(lib.sbdm_time_grid, number("sbdm_grid_t", "grid", grid), *ends, steps, times)
     return times
 
 
@@ -76,7 +78,7 @@ def score_steps(times: ArrayLike, scheme: types.Scheme = "second_order_sde") -> 
 
 def drift_steps(times: ArrayLike, sigma: float) -> Array:
     """Euler-Maruyama steps of dX = v dt + sigma dB."""
-    return _steps(lib.sbdm_drift_steps, sigma, times)
+    return _steps(lib.sbdm_drift_steps, real(sigma, "sigma"), times)
 
 
 def integrate(

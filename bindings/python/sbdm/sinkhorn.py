@@ -19,6 +19,7 @@ from ._arrays import (
     numbers,
     output,
     positive,
+    real,
     view,
     write_to_view,
 )
@@ -74,7 +75,9 @@ def _side(side: Side) -> int:
 
 
 def _grid(shape: tuple[int, ...], spacings: Sequence[float] | None) -> Struct:
-    if not 1 <= len(shape) <= _MOST_AXES or (spacings is not None and len(spacings) != len(shape)):
+    if not 1 <= len(shape) <= _MOST_AXES or (
+        spacings is not None and np.shape(spacings) != (len(shape),)
+    ):
         raise InvalidArgumentError("a grid has 1 to 3 axes, and a spacing for each or for none")
     steps = None if spacings is None else list(spacings)
     return Struct("sinkhorn_grid_t", axes=len(shape), cells=list(shape), spacings=steps)
@@ -112,7 +115,7 @@ class Sinkhorn:
     def _solve(
         self, problem: _Problem, start: ArrayLike | None, costs: Struct | None = None
     ) -> Self:
-        own = None
+        own, epsilon = None, real(problem.epsilon, "epsilon")
         if problem.cost:
             gradient = _TILE_GRADIENT if problem.cost.gradient else None
             user = ffi.new_handle(problem.cost)
@@ -132,7 +135,7 @@ class Sinkhorn:
             function, given = lib.sinkhorn_solve_cost, [costs]
         given += [view(weights, "weights") for weights in problem.weights]
         try:
-            call(function, self._handle, *given, problem.epsilon, raw, changes=True, names=names)
+            call(function, self._handle, *given, epsilon, raw, changes=True, names=names)
         except BaseException as error:
             if isinstance(error, NotConvergedError):
                 error.partial = self
@@ -160,6 +163,10 @@ class Sinkhorn:
         check_same_columns(names, target, "target")
         points = matrix(source, "source").copy(), matrix(target, "target").copy()
         weights = _own(source_weights, "source_weights"), _own(target_weights, "target_weights")
+        if not (isinstance(cost, Cost | None) or callable(cost)):
+            raise InvalidArgumentError(
+                "cost must be a function. Name a distance in metric, or give solve_cost a matrix"
+            )
         own = cost if cost is None or isinstance(cost, Cost) else Cost(cost)
         problem = _Problem(points, None, weights, epsilon, options, own, names)
         return self._solve(problem, initial_target_potential)
@@ -177,7 +184,7 @@ class Sinkhorn:
         """For a matrix with a row for each source point. An infinite cost forbids a pair."""
         weights = _own(source_weights, "source_weights"), _own(target_weights, "target_weights")
         problem = _Problem(None, None, weights, epsilon, options)
-        return self._solve(problem, initial_target_potential, view(cost, "cost"))
+        return self._solve(problem, initial_target_potential, view(matrix(cost, "cost"), "cost"))
 
     def solve_grid(
         self,
@@ -349,7 +356,14 @@ def barycentre(
     centre = np.empty(stack.shape[1:] if costs is None else costs.shape[1])
     rows = view(stack.reshape(len(stack), math.prod(stack.shape[1:])), "histograms")
     raw = Struct("sinkhorn_barycentre_options_t", options, weights=view(weights, "weights"))
-    arguments = grid, view(costs, "cost"), rows, epsilon, raw, output(centre.reshape(-1))
+    arguments = (
+        grid,
+        view(costs, "cost"),
+        rows,
+        real(epsilon, "epsilon"),
+        raw,
+        output(centre.reshape(-1)),
+    )
     try:
         call(lib.sinkhorn_barycentre, *arguments)
     except NotConvergedError as error:

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 import torch
 
 from ._arrays import Array
+from ._structs import Struct
 from .errors import InvalidArgumentError, UnsupportedError
 from .sinkhorn import Argument, Sinkhorn
 from .types import SinkhornOptions, SinkhornSide
@@ -20,6 +21,8 @@ _INPUTS: list[tuple[SinkhornSide, Argument]] = [
 
 
 def _array(tensor: torch.Tensor) -> Array:
+    if not isinstance(tensor, torch.Tensor):
+        raise InvalidArgumentError(f"the loss takes tensors, not {type(tensor).__name__}")
     wide = tensor if tensor.dtype == torch.float32 else tensor.double()
     return wide.numpy(force=True)
 
@@ -53,6 +56,7 @@ class SinkhornLoss(torch.nn.Module):
 
     def __init__(self, epsilon: float, **options: Unpack[SinkhornOptions]) -> None:
         super().__init__()
+        Struct("sinkhorn_options_t", options)  # a misspelt option fails here
         if options.get("relative_epsilon"):
             raise InvalidArgumentError("a loss needs a fixed epsilon, as its gradient assumes one")
         self.epsilon = epsilon

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import polars.testing
+import pyarrow as pa
 import pytest
 import sbdm
 from sbdm._table import learn_table
@@ -37,16 +38,20 @@ def pandas_frame(rng):
         "day": pd.Series(days).mask(gaps),
         "date": days.date,
         "zoned": instants.tz_convert("Europe/Paris"),
+        "time": pd.Series(instants.floor("ms").time).mask(gaps),
         "wait": pd.to_timedelta(whole, "min"),
         "month": pd.Series(days.to_period("M")).mask(gaps),
         "price": [Decimal(int(c)).scaleb(-2) for c in rng.integers(0, 10**5, ROWS)],
         "arrow": pd.Series(whole, dtype="int64[pyarrow]").mask(gaps),
         "arrow_time": pd.Series(instants).astype("timestamp[ns, tz=UTC][pyarrow]").mask(gaps),
+        "arrow_category": pd.arrays.ArrowExtensionArray(
+            pa.array(words, mask=gaps).dictionary_encode()
+        ),
         "nothing": np.full(ROWS, np.nan),
         "no_text": pd.Series([None] * ROWS, dtype="string"),
         7: whole * 2,
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns).rename_axis(columns="field")
 
 
 def polars_frame(rng):
@@ -169,8 +174,12 @@ def test_imputation_keeps_every_type(rng):
         [f"secret-{k // 3}" for k in range(600)],
         [f"secret-{k}" if k < 60 else "none" for k in range(600)],
         list(range(1000, 1600)),
+        [float(k) for k in range(1000, 1600)],
+        [f"secret-{k % 30}@example.org" for k in range(600)],
+        [f"secret note on patient {k} today" if k < 3 else "" for k in range(600)],
+        [f"secret (555) 010-000{k}" if k < 3 else "" for k in range(600)],
     ],
-    ids=["unique", "repeated", "notes", "serial"],
+    ids=["unique", "repeated", "notes", "serial", "floats", "emails", "few notes", "few phones"],
 )
 def test_ids_and_free_text_are_refused(rng, make, values):
     frame = make(groups(rng) | {"who": values})
@@ -179,6 +188,115 @@ def test_ids_and_free_text_are_refused(rng, make, values):
     model = sbdm.Model().fit(frame, groups="who", **QUICK)
     assert "who" not in model.sample().columns
     assert b"secret" not in pickle.dumps(model)
+
+
+def test_ids_are_found_in_small_frames_and_among_gaps(rng):
+    for values in [f"name {k // 2}" for k in range(30)], [np.nan, *range(99)]:
+        with pytest.raises(sbdm.IdentifierError):
+            sbdm.Model().fit(pd.DataFrame({"who": values}))
+    titles = ["Mr"] * 50 + ["Mrs"] * 30 + [f"Title {k}" for k in range(10)]
+    for values in titles, list("abc") * 3, rng.uniform(0, 150, 100):
+        assert len(sbdm.Model().fit(pd.DataFrame({"x": values}), **QUICK).sample(2)) == 2
+
+
+@pytest.mark.parametrize(("form", "what"), [("2020-01-{:02}", "dates"), ("{}.5", "numbers")])
+def test_unparsed_text_is_told_from_ids(form, what):
+    with pytest.raises(sbdm.IdentifierError, match=f"{what}, parse them"):
+        sbdm.Model().fit(pd.DataFrame({"x": [form.format(k) for k in range(1, 29)]}))
+
+
+def test_a_series_gives_a_series_and_can_be_the_condition(rng, make):
+    frame = make(groups(rng))
+    model = sbdm.Model().fit(frame["x"], frame["group"], **QUICK)
+    for given in "b", ["b"], {"group": "b"}, make({"group": ["b"]})["group"], pd.Series(["b"]):
+        drawn = model.sample(200, given, seed=0)
+        assert (type(drawn), drawn.name) == (type(frame["x"]), "x")
+        assert drawn.mean() == pytest.approx(10, abs=0.4)
+    unnamed = pd.Series([1.0, np.nan, 3.0] * 20)
+    filled = sbdm.Model().fit(unnamed, imputer=True, **QUICK).impute(unnamed, steps=4)
+    assert (filled.name, set(filled)) == (None, {1, 3})
+
+
+def test_given_columns_are_named_in_any_collection(rng):
+    frame = pd.DataFrame(groups(rng))
+    for given in ("group", "n"), {"n", "group"}, frame.columns.drop("x"):
+        model = sbdm.Model().fit(frame, given, groups="n", **QUICK)
+        assert repr(model) == "<Model of ['x'] given ['group', 'n']>"
+
+
+def test_integer_names_are_not_taken_for_values_or_row_labels(rng):
+    frame = pd.DataFrame(rng.integers(0, 3, (ROWS, 3)))
+    assert sbdm.Model().fit(frame, [0, 1] * 150, **QUICK).sample(2, 1).shape == (2, 3)
+    model = sbdm.Model().fit(frame, frame.columns.to_numpy()[1], **QUICK)
+    assert list(model.sample(given=[2, 0])[1]) == [2, 0]
+    with pytest.raises(sbdm.InvalidArgumentError, match="a row or a column"):
+        model.sample(given=frame[1])
+
+
+def test_values_by_row_must_be_whole_and_in_order(rng):
+    frame = pd.DataFrame(groups(rng))
+    for name in "given", "weights", "groups", "held_out":
+        with pytest.raises(sbdm.InvalidArgumentError, match=f"{name} has the data's index in"):
+            sbdm.Model().fit(frame[["x"]], **{name: frame["n"].sort_values()})
+    for column in frame["n"], frame["group"], frame["group"].astype("string"):
+        with pytest.raises(sbdm.InvalidArgumentError, match="groups has gaps"):
+            sbdm.Model().fit(frame, groups=column.mask(frame["x"] < 0))
+
+
+def test_dates_may_be_given_as_text(rng, make):
+    days = np.datetime64("2020-01-01", "us") + rng.integers(0, 99, 600).astype("m8[D]")
+    columns = {"day": sbdm.Column(upper="2020-12-31")}
+    model = sbdm.Model(columns=columns).fit(make(groups(rng) | {"day": days}), "day", **QUICK)
+    assert model.sample(given="2020-12-31")["day"][0] == dt.datetime.fromisoformat("2020-12-31")
+    with pytest.raises(sbdm.InvalidArgumentError, match="column 'day'"):
+        model.sample(given="2021-01-01")
+    zoned = pd.DataFrame(groups(rng) | {"day": pd.to_datetime(days, utc=True)})
+    drawn = sbdm.Model().fit(zoned, "day", **QUICK).sample(given="2020-02-01T03:00+02:00")
+    assert drawn["day"][0] == pd.Timestamp("2020-02-01T01:00Z")
+
+
+def test_a_given_time_is_kept_beside_a_drawn_one(rng, make):
+    days = np.datetime64("2020-01-01", "us") + rng.integers(0, 99, 600).astype("m8[D]")
+    model = sbdm.Model().fit(make(groups(rng) | {"day": days}), imputer=True, **QUICK)
+    given, drawn = model.sample(given={"day": ["2020-02-01T12:00", None]}, steps=4)["day"]
+    assert (given.day, given.hour, drawn.hour) == (1, 12, 0)
+    with pytest.raises(sbdm.InvalidArgumentError, match="'day' must be parsed"):
+        model.impute({"group": "a", "x": 0, "n": 1, "day": ["2020-02-01", None]})
+
+
+def test_times_among_dates_keep_their_hours():
+    frame = pd.DataFrame({"t": [dt.date(2020, 1, 1), dt.datetime.fromisoformat("2020-01-02T12")]})
+    assert [time.hour for time in round_trip(frame)["t"]] == [0, 12]
+
+
+def test_samples_stay_within_what_their_type_can_hold():
+    frame = pl.DataFrame({"price": [Decimal("1.25")] * 2}, {"price": pl.Decimal(4, 2)})
+    arrow = frame.to_pandas(use_pyarrow_extension_array=True)
+    dates = pd.DataFrame({"day": [dt.date(2020, 1, 1)] * 2})
+    for data, most in (frame, Decimal("99.99")), (arrow, Decimal("99.99")), (dates, dt.date.max):
+        table = learn_table(data, None, [], {}, {})[0]
+        assert table.decode(np.array([[1e13]]))[data.columns[0]][0] == most
+
+
+def test_frames_of_points_are_checked_by_name(rng, make):
+    frame = make({"a": rng.normal(size=50), "b": rng.normal(size=50)})
+    mixture = pickle.loads(pickle.dumps(sbdm.Mixture.fit(frame)))
+    plan = sbdm.Plan().fit_course(frame, [0, 1] * 25, conditions=frame, steps=2)
+    swapped = frame[["b", "a"]]
+    for use in (
+        lambda: mixture.log_density(swapped),
+        lambda: mixture.log_density(pd.Series({"b": 0, "a": 1})),
+        lambda: plan.transport(frame, conditions=swapped),
+        lambda: sbdm.interpolant(frame, swapped, 1, 0.5),
+    ):
+        with pytest.raises(sbdm.InvalidArgumentError, match=r"needs \['a', 'b'\]"):
+            use()
+    one, each = (plan.drift(frame, 0.5, conditions=c) for c in ([0, 1], [[0, 1]] * 50))
+    assert np.array_equal(one, each)
+    dated = make({"a": [1.0, 2.0], "day": [dt.date(2020, 1, 1)] * 2})
+    with pytest.raises(sbdm.InvalidArgumentError, match="column 'day' of source") as caught:
+        sbdm.Sinkhorn().solve(dated, dated, 1)
+    assert caught.value.column == "day"
 
 
 def test_categories_of_rows_that_were_filtered_out_are_not_kept(rng):

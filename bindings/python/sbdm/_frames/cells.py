@@ -8,6 +8,13 @@ from .._arrays import Array
 
 # So many values that are rare, or unused, are a list of individuals and no longer a vocabulary.
 MANY_VALUES = 20
+_EXACT_DIGITS = 15  # of float64
+
+
+def within_digits(values: Array, precision: int, scale: int) -> Array:
+    """A sample may lie beyond the data, but must fit its decimal type."""
+    limit = 10.0 ** (precision - scale) - 10.0 ** max(-scale, precision - scale - _EXACT_DIGITS)
+    return values.clip(-limit, limit)
 
 
 @dataclass(frozen=True)

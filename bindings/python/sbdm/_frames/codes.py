@@ -1,33 +1,23 @@
 """How each kind of column becomes float64, with NaN for a gap, and comes back."""
 
+import datetime as dt
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from .._arrays import EXACT_INTEGERS, Array, magnitude
-from ..errors import IdentifierError, InvalidArgumentError
+from ..errors import InvalidArgumentError
 from ..types import ColumnKind
-from .cells import MANY_VALUES, Cells
+from . import identifiers
+from .cells import Cells
 
-RARE_ROWS = 5  # as the library asks of a point mass; fewer rows may be one person's
-# In fewer rows, distinct neighbouring integers are as likely to be ages or scores as ids.
-SERIAL_ROWS = 50
 # Beyond this, integers get an origin of their own, so that sums of them are still exact.
 LARGE_INTEGER = 2**48
 EXACT_STEPS = 2**51  # a count of steps that survives a division and a product in float64
 DAY = 86400
 _STEPS_IN_SECONDS = (DAY, 3600, 60, 1)
-
-
-def _refuse_identifier(name: Hashable, evidence: str, kind: str) -> IdentifierError:
-    return IdentifierError(
-        f"column {name!r} looks like ids or free text, which samples would copy: {evidence}. Drop "
-        f"it, and make new ids afterwards. If it says whose row it is, pass groups={name!r} to "
-        f"fit. To model it anyway, use Model(columns={{{name!r}: {kind!r}}})",
-        name,
-    )
 
 
 @dataclass(frozen=True)
@@ -127,7 +117,22 @@ class Time(Code):
         since = f" from {np.datetime64(self.origin, 's')}" if self.numpy_dtype.kind == "M" else ""
         return f"seconds{since}"
 
+    def parse(self, cells: Cells) -> Cells:
+        """Instants may be given as text, such as "2020-01-31"."""
+        if not cells.levels or self.numpy_dtype.kind != "M":
+            return cells
+        try:
+            times = [dt.datetime.fromisoformat(level) for level in cells.levels]
+        except (TypeError, ValueError):
+            return cells
+        if len(zoned := {time.tzinfo is not None for time in times}) > 1:
+            return cells
+        in_utc = [t.replace(tzinfo=None) - (t.utcoffset() or dt.timedelta()) for t in times]
+        values = np.array(in_utc, "datetime64[us]")[cells.values]
+        return replace(cells, values=values, levels=None, zoned=zoned.pop())
+
     def _encode(self, cells: Cells) -> Array:
+        cells = self.parse(cells)
         what = "durations" if self.numpy_dtype.kind == "m" else "dates or times"
         self._require(cells.values.dtype.kind == self.numpy_dtype.kind, f"{what}, as in the fit")
         zone = "with" if self.zoned else "without"
@@ -158,7 +163,7 @@ class Category(Code):
         levels, indices = cells.levels, cells.values
         if levels is None:
             distinct, indices = np.unique(cells.values, return_inverse=True)
-            levels = list(distinct)
+            levels = distinct.tolist() if distinct.dtype.kind in "biuf" else list(distinct)
         known = {level: code for code, level in enumerate(self.levels)}
         codes = np.array([known.get(level, -1) for level in levels], np.float64)[indices]
         if (unseen := (codes < 0) & ~cells.gaps).any():
@@ -190,20 +195,13 @@ class Empty(Code):
         return Cells(np.zeros(rows, self.numpy_dtype), np.ones(rows, bool), self.dtype, self.levels)
 
 
-def _category(name: Hashable, cells: Cells, present: Array, declared: bool) -> Category:
-    counts = np.bincount(present)
-    rare = int((counts < RARE_ROWS).sum())
-    if not declared and (
-        2 * len(counts) > len(present) or rare > max(MANY_VALUES, len(counts) / 2)
-    ):
-        evidence = f"{rare} of its {len(counts)} values are in fewer than {RARE_ROWS} rows"
-        raise _refuse_identifier(name, evidence, "category")
+def _category(name: Hashable, cells: Cells, present: Array) -> Category:
     # Sorted, so that the codes do not depend on the order of the rows.
     levels = tuple(sorted(cells.levels or (), key=str))
     return Category(name, cells.dtype, present.dtype, levels)
 
 
-def _integer(name: Hashable, cells: Cells, present: Array, declared: bool) -> Integer:
+def _integer(name: Hashable, cells: Cells, present: Array) -> Integer:
     least, span = int(present.min()), int(present.max()) - int(present.min())
     if span > EXACT_INTEGERS:
         raise InvalidArgumentError(
@@ -211,10 +209,6 @@ def _integer(name: Hashable, cells: Cells, present: Array, declared: bool) -> In
             "ids, and otherwise cast it to floats, or to text for a category",
             name,
         )
-    rows = len(present)
-    is_dense = rows >= SERIAL_ROWS and rows - 1 <= span < 2 * rows
-    if not declared and is_dense and len(np.unique(present)) == rows:
-        raise _refuse_identifier(name, "each row has a serial number of its own", "integer")
     origin = least if magnitude(present) > LARGE_INTEGER else 0
     return Integer(name, cells.dtype, present.dtype, origin)
 
@@ -244,9 +238,13 @@ def choose(name: Hashable, cells: Cells, kind: ColumnKind, earlier: list[Code]) 
     if cells.levels is not None:
         if kind not in ("found", "category"):
             raise InvalidArgumentError(f"column {name!r} is a category, not {kind}", name)
-        return _category(name, cells, present, kind != "found")
+        if kind == "found":
+            identifiers.check_text(name, present, cells.levels)
+        return _category(name, cells, present)
+    if kind == "found" and dtype.kind in "iuf":
+        identifiers.check_numbers(name, present)
     if dtype.kind in "biu":
-        return _integer(name, cells, present, kind != "found")
+        return _integer(name, cells, present)
     if dtype.kind in "mM":
         origins = (c.origin for c in earlier if isinstance(c, Time) and c.numpy_dtype.kind == "M")
         return _time(name, cells, present, next(origins, None))

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._arrays import Array
 from ..errors import InvalidArgumentError
-from .cells import Cells
+from .cells import Cells, within_digits
 
 _DAY_IN_NANOSECONDS = 86400 * 10**9
 _TEXT = (nw.String, nw.Categorical, nw.Enum)
@@ -70,6 +70,8 @@ def _write(cells: Cells) -> Any:
         values = values.astype(tick).view(np.int64)
     if dtype == nw.Time:
         values = values.clip(0, _DAY_IN_NANOSECONDS - 1)
+    if dtype == nw.Decimal:
+        values = within_digits(values, dtype.precision, dtype.scale)
     series = _series(values)
     if dtype == nw.Decimal:
         series = series.round(dtype.scale).cast(nw.String)

@@ -1,5 +1,6 @@
 """pandas directly, since narwhals does not keep its object, nullable and Arrow types apart."""
 
+import datetime as dt
 import sys
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -11,20 +12,29 @@ import pandas as pd
 
 from .._arrays import Array
 from ..errors import InvalidArgumentError
-from .cells import MANY_VALUES, Cells
+from .cells import MANY_VALUES, Cells, within_digits
+
+_MIDNIGHT = np.datetime64(0, "us")
+_LAST_OF_THE_DAY = np.timedelta64(1, "D") - np.timedelta64(1, "us")
 
 
 @dataclass(frozen=True)
 class _Type:
     dtype: Any
-    holds: str = ""  # "date", "decimal" or "period", where NumPy has no such type
+    holds: str = ""  # "date", "time", "decimal" or "period", where NumPy has no such type
     places: int = 0  # of a decimal
     zone: Any = None
 
 
+def _is_arrow_dictionary(dtype: Any) -> bool:
+    return hasattr(getattr(dtype, "pyarrow_dtype", None), "index_type")
+
+
 def _read_levels(series: Any, name: Hashable, gaps: Array) -> Cells:
     try:
-        codes, levels = pd.factorize(series)
+        # Arrow would give the whole dictionary, with the values that no row has.
+        plain = series.astype(object) if _is_arrow_dictionary(series.dtype) else series
+        codes, levels = pd.factorize(plain)
     except (TypeError, NotImplementedError):
         raise InvalidArgumentError(
             f"column {name!r} holds lists or other nested values; drop it, or split it up", name
@@ -46,7 +56,7 @@ def _read_instants(series: Any, gaps: Array, dtype: Any) -> Cells:
 
 def _read(series: Any, name: Hashable) -> Cells:
     dtype, gaps = series.dtype, series.isna().to_numpy()
-    if isinstance(dtype, pd.CategoricalDtype):
+    if isinstance(dtype, pd.CategoricalDtype) or _is_arrow_dictionary(dtype):
         return _read_levels(series, name, gaps)
     if dtype.kind in "biuf":
         plain = getattr(dtype, "numpy_dtype", getattr(dtype, "subtype", dtype))
@@ -55,6 +65,12 @@ def _read(series: Any, name: Hashable) -> Cells:
     if isinstance(dtype, pd.PeriodDtype):
         return Cells(np.where(gaps, 0, series.array.asi8), gaps, _Type(dtype, "period"))
     holds = pd.api.types.infer_dtype(series)
+    if holds == "date" and any(isinstance(value, dt.datetime) for value in series[~gaps]):
+        holds = "datetime"
+    if holds == "time" and not any(value.tzinfo for value in series[~gaps]):
+        times = series.to_numpy(object, na_value=dt.time())
+        instants = np.array([dt.datetime.combine(dt.date(1970, 1, 1), t) for t in times], "M8[us]")
+        return Cells(instants - _MIDNIGHT, gaps, _Type(dtype, "time"))
     if holds == "date":
         days = series.to_numpy(object, na_value=None).astype("datetime64[D]")
         return Cells(days.astype("datetime64[s]"), gaps, _Type(dtype, "date"))
@@ -67,7 +83,7 @@ def _read(series: Any, name: Hashable) -> Cells:
     if dtype.kind == "m":
         return Cells(series.to_numpy(), gaps, _Type(dtype))
     if holds == "datetime":
-        zoned = any(value.tzinfo for value in series[~gaps])
+        zoned = any(getattr(value, "tzinfo", None) for value in series[~gaps])
         return _read_instants(pd.to_datetime(series, utc=zoned), gaps, dtype)
     if holds == "timedelta":
         return Cells(pd.to_timedelta(series).to_numpy(), gaps, _Type(dtype))
@@ -80,6 +96,14 @@ def _read(series: Any, name: Hashable) -> Cells:
 
 def _write(cells: Cells) -> Any:
     kind, values = cells.dtype, cells.values
+    if cells.levels is not None and _is_arrow_dictionary(kind.dtype):
+        import pyarrow as pa
+
+        arrow = kind.dtype.pyarrow_dtype
+        indices = pa.array(values, arrow.index_type, mask=cells.gaps)
+        words = pa.array(cells.levels, arrow.value_type)
+        coded = pa.DictionaryArray.from_arrays(indices, words, ordered=arrow.ordered)
+        return pd.Series(pd.arrays.ArrowExtensionArray(coded))
     if cells.levels is not None:
         levels = pd.Series(list(cells.levels), dtype=kind.dtype).array
         taken = levels.take(np.where(cells.gaps, -1, values), allow_fill=True)
@@ -88,9 +112,15 @@ def _write(cells: Cells) -> Any:
         ordinals = np.where(cells.gaps, -sys.maxsize - 1, values)  # the least is NaT
         return pd.Series(pd.arrays.PeriodArray(ordinals, dtype=kind.dtype))
     if kind.holds == "decimal":
+        if arrow := getattr(kind.dtype, "pyarrow_dtype", None):
+            values = within_digits(values, arrow.precision, arrow.scale)
         values = np.array([Decimal(f"{v:.{kind.places}f}") for v in values.tolist()], object)
     if kind.holds == "date":
-        values = values.astype("datetime64[D]").astype(object)
+        limits = np.datetime64(dt.date.min), np.datetime64(dt.date.max)
+        values = values.astype("datetime64[D]").clip(*limits).astype(object)
+    if kind.holds == "time":
+        instants = _MIDNIGHT + values.clip(np.timedelta64(0, "us"), _LAST_OF_THE_DAY)
+        values = np.array([instant.time() for instant in instants.tolist()], object)
     series = pd.Series(values)
     if kind.zone is not None:
         series = series.dt.tz_localize("UTC").dt.tz_convert(kind.zone)
@@ -98,7 +128,10 @@ def _write(cells: Cells) -> Any:
     return series.mask(cells.gaps) if cells.gaps.any() else series
 
 
+@dataclass(frozen=True)
 class Pandas:
+    header: tuple[Hashable, ...] = (None,)  # the names of the levels of the columns' index
+
     def names(self, frame: Any) -> list[Hashable]:
         names = list(frame.columns)
         if frame.columns.has_duplicates:
@@ -115,7 +148,10 @@ class Pandas:
         )
 
     def write(self, columns: Mapping[Hashable, Cells]) -> Any:
-        return pd.DataFrame({name: _write(cells) for name, cells in columns.items()}, copy=False)
+        frame = pd.DataFrame({name: _write(cells) for name, cells in columns.items()}, copy=False)
+        if frame.columns.nlevels == len(self.header):
+            frame.columns.names = self.header
+        return frame
 
     def fill(self, frame: Any, rows: Array, drawn: Any, gaps: Mapping[Hashable, Array]) -> Any:
         filled = frame.take(rows)

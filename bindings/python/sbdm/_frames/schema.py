@@ -18,10 +18,35 @@ def library_of(data: object) -> Library | None:
     if recognise.is_pandas_dataframe(data):
         from .for_pandas import Pandas
 
-        return Pandas()
+        return Pandas(tuple(data.columns.names))
     if recognise.is_polars_lazyframe(data):
         raise InvalidArgumentError("the frame is lazy; collect it first")
     return Polars() if recognise.is_polars_dataframe(data) else None
+
+
+def is_series(data: object) -> bool:
+    return recognise.is_pandas_series(data) or recognise.is_polars_series(data)
+
+
+def framed(data: Any) -> Any:
+    """A series as a frame of one column, and anything else as it is."""
+    if recognise.is_pandas_series(data):
+        return data.to_frame(data.name)
+    return data.to_frame() if recognise.is_polars_series(data) else data
+
+
+def check_aligned(data: Any, other: Any, name: str) -> None:
+    """Rows are matched by position, which is not what a shuffled index means to pandas."""
+    if all(
+        recognise.is_pandas_dataframe(v) or recognise.is_pandas_series(v) for v in (data, other)
+    ):
+        first, second = data.index, other.index
+        comparable = len(first) == len(second) and first.nlevels == second.nlevels
+        if comparable and not first.equals(second) and first.isin(second).all():
+            raise InvalidArgumentError(
+                f"{name} has the data's index in another order. Reindex it, or reset both indexes "
+                "to match rows by position"
+            )
 
 
 def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
@@ -38,6 +63,8 @@ def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
 def _broadcast(value: Any, rows: int) -> Any:
     if np.ndim(value):
         return value
+    if isinstance(value, np.ndarray):
+        value = value[()]
     return np.full(rows, value) if isinstance(value, np.generic) else [value] * rows
 
 
@@ -50,16 +77,38 @@ class Schema:
     def names(self) -> list[Hashable]:
         return [code.name for code in self.codes]
 
+    def _from_series(self, series: Any, name: str) -> Mapping[Hashable, Any]:
+        """It is a row if its index has the names of columns, and otherwise a column."""
+        names = self.names
+        index = series.index if recognise.is_pandas_series(series) else ()
+        labels = [label for label in names if label in index]
+        may_be_column = series.name in names or len(names) == 1
+        if (
+            may_be_column
+            and labels
+            and all(isinstance(label, int | np.integer) for label in labels)
+        ):
+            raise InvalidArgumentError(f"{name} could be a row or a column; pass a frame or a dict")
+        if labels:
+            return {label: series[label] for label in labels}
+        is_named = series.name not in (None, "") and names[0] not in (None, "")
+        return {series.name: series} if is_named or len(names) > 1 else {names[0]: series}
+
     def as_frame(self, data: Any, name: str) -> Any:
-        """From a frame, a mapping of names to values or lists, or an array in the fit's order."""
+        """From a frame, a series, a mapping to values or lists, or an array in the fit's order."""
         if library_of(data):
             return data
-        if recognise.is_pandas_series(data) and set(self.names) <= set(data.index):
-            data = data.to_dict()
-        if not isinstance(data, Mapping):
+        if is_series(data):
+            data = self._from_series(data, name)
+        elif not isinstance(data, Mapping) and len(self.codes) == 1 and np.ndim(data) < 2:
+            data = {self.names[0]: data}
+        elif not isinstance(data, Mapping):
+            wanted = InvalidArgumentError(f"{name} must be a frame or a dict with {self.names}")
+            if any(code.kind == "category" for code in self.codes):
+                raise wanted
             array = matrix(data, name, len(self.codes))
-            if array.shape[1] != len(self.codes) or any(c.kind == "category" for c in self.codes):
-                raise InvalidArgumentError(f"{name} must be a frame or a dict with {self.names}")
+            if array.shape[1] != len(self.codes):
+                raise wanted
             data = dict(zip(self.names, array.T, strict=True))
         lengths = {len(values) for values in data.values() if np.ndim(values)} or {1}
         if len(lengths) > 1:
@@ -86,8 +135,9 @@ class Schema:
             given = columns[code.name]
             cells = code.decode(code.encode(given))
             # Decoding would move a time to the fit's grid.
-            exact = isinstance(code, Time) and not given.gaps.all()
-            values = given.values if exact else cells.values
+            values = cells.values
+            if isinstance(code, Time) and not given.gaps.all():
+                values = code.parse(given).values
             repeated[code.name] = replace(
                 cells, values=values.repeat(times), gaps=cells.gaps.repeat(times)
             )
