@@ -16,22 +16,29 @@ function fill_gradient!(gradient, cost_gradient, side, source, target, plan)
     end
 end
 
+# The library has a grid's axes in the reverse of Julia's order.
+tile_points(view, on_grid) = on_grid ? reverse(wrap(view); dims = 1) : wrap(view)
+
 function tile_slot(user, source, target, costs)
-    return guarded(() -> fill_costs!(wrap(costs), unbox(user).cost, wrap(source), wrap(target)))
+    guarded() do
+        (; cost, on_grid) = unbox(user)
+        fill_costs!(wrap(costs), cost, tile_points(source, on_grid), tile_points(target, on_grid))
+    end
 end
 
 function tile_gradient_slot(user, side, source, target, plan, gradient)
     guarded() do
-        (; cost_gradient) = unbox(user)
-        arrays = (wrap(source), wrap(target), wrap(plan))
+        (; cost_gradient, on_grid) = unbox(user)
+        arrays = (tile_points(source, on_grid), tile_points(target, on_grid), wrap(plan))
         fill_gradient!(wrap(gradient), cost_gradient, Symbol(side), arrays...)
+        on_grid && reverse!(wrap(gradient); dims = 1)
     end
 end
 
 const InputPointer = Ptr{C.sbdm_input_t}
 const OutputPointer = Ptr{C.sbdm_output_t}
 
-"The C table for a box of `(; cost, cost_gradient)`, which must outlive the solution."
+"The C table for a box of `(; cost, cost_gradient, on_grid)`, which must outlive the solution."
 function cost_table(functions::Boxed)
     table = C.sinkhorn_cost_t()
     table.user = pointer_from_objref(functions)

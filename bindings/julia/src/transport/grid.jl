@@ -19,12 +19,6 @@ function common_size(histograms)
     throw(DimensionMismatch("the histograms must have one size, but have $sizes"))
 end
 
-# A cost and its gradient are written for Julia's order of the axes, and called with the library's.
-turned_cost(cost) = (x, y) -> cost(reverse(x), reverse(y))
-turned_cost(::Nothing) = nothing
-turned_gradient(cost_gradient) = (x, y) -> map(reverse, cost_gradient(reverse(x), reverse(y)))
-turned_gradient(::Nothing) = nothing
-
 """
     solve_grid!(solver, source, target, epsilon; spacings, options...) -> solver
 
@@ -34,13 +28,12 @@ points of the solution are the cells, by their linear indices.
 """
 function solve_grid!(
     solver::Sinkhorn, source::AbstractArray, target::AbstractArray, epsilon::Real;
-    spacings = 0, cost = nothing, cost_gradient = nothing, options...,
+    spacings = 0, options...,
 )
     grid = grid_of(common_size((source, target)), spacings)
     return run_solve!(
         Returns((grid,)), C.sinkhorn_solve_grid, solver, epsilon;
         options..., source_weights = vec(source), target_weights = vec(target),
-        cost = turned_cost(cost), cost_gradient = turned_gradient(cost_gradient),
     )
 end
 

@@ -39,9 +39,9 @@ function run_solve!(
         problem, settings = problem_of(solver), configure(C.sinkhorn_options_t, options)
         settings.initial_target_potential =
             input(call, "initial_target_potential", initial_target_potential)
-        earlier = 1:length(problem.costs)
+        earlier, on_grid = 1:length(problem.costs), c_function === C.sinkhorn_solve_grid
         if !isnothing(cost)
-            push!(problem.costs, Boxed((; cost, cost_gradient)))
+            push!(problem.costs, Boxed((; cost, cost_gradient, on_grid)))
             settings.cost = borrow(call, cost_table(last(problem.costs)))
         end
         try
@@ -54,7 +54,7 @@ function run_solve!(
         finally
             has_iterate = epsilon > 0 && call.status in (:not_converged, :cancelled)
             if call.status == :ok || has_iterate
-                problem.on_grid = c_function === C.sinkhorn_solve_grid
+                problem.on_grid = on_grid
                 problem.lacks_gradient = !isnothing(cost) && isnothing(cost_gradient)
             end
         end
