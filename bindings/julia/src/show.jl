@@ -59,3 +59,7 @@ function Base.show(io::IO, object::Union{Handle,Context})
     summary = isopen(object) ? join(facts(object), ", ") : "closed"
     print(io, nameof(typeof(object)), "(", summary, ")")
 end
+
+function Base.show(io::IO, (; index, kind, lower, upper, gaps)::Column)
+    print(io, "Column($index, $(repr(kind)); lower = $lower, upper = $upper, gaps = $gaps)")
+end

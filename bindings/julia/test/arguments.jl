@@ -1,4 +1,4 @@
-@testset "forms of points, seeds and messages" begin
+@testset "forms of points and seeds" begin
     model, z = exact_model(), rand(Xoshiro(1), -2:2, 2, 9)
     expected = log_density(model, float(z))
     for form in (z, Matrix{Float64}(z')', (a = z[1, :], b = z[2, :]))
@@ -6,10 +6,29 @@
     end
     @test log_density(model, z[:, 1]) ≈ expected[1] rtol = 1e-3
     @test sample(Xoshiro(1), model, 3) == sample(model, 3; rng = Xoshiro(1))
-    bad = float(z)
-    bad[2, 7] = NaN
-    @test_throws "at [2, 7]" fit!(Model(), bad)
+    @test sample(model, 3; seed = nothing, rng = Xoshiro(1)) == sample(Xoshiro(1), model, 3)
+    @test sample(model, 3; seed = nothing) != sample(model, 3; seed = nothing)
+    @test_throws "not both" sample(model, 3; seed = 1, rng = Xoshiro(1))
+    @test_throws "`stack` the points" log_density(model, collect(eachcol(z)))
     @test repr(Model()) == "Model(not fitted)"
+    column = Column(2, :integer; lower = 0, gaps = true)
+    @test eval(Meta.parse(repr(column))) == column
+    @test SBDM.options(Model(columns = column)).columns == [column]
+end
+
+@testset "messages have Julia's axes, counting and names" begin
+    bad, good = cloud(1, 9), cloud(1, 9)
+    bad[2, 7] = NaN
+    @test_throws "at [2, 7]; values must be finite, unless the coordinate is" fit!(Model(), bad)
+    @test_throws "at b[7]" fit!(Model(), (a = bad[1, :], b = bad[2, :]))
+    @test_throws "negative at point 9: -1" fit!(Model(), good; weights = 7:-1:-1)
+    @test_throws "coordinate 3 is declared" fit!(Model(columns = [Column(3)]), good)
+    @test_throws "columns declares coordinate 2 twice" Model(columns = [Column(2), Column(2)])
+    @test_throws "2 coordinates, but domains has 1" fit!(Model(domains = [Domain()]), good)
+    @test_throws "has 1 coordinate, but needs 2" log_density(exact_model(), ones(1, 3))
+    @test_throws "times[3] is 2" sample(exact_model(), 1; times = [3, 1, 2, 0])
+    @test_throws "with fit_imputer!" impute(exact_model(), bad)
+    @test_throws "covariance 2 is not positive" Mixture(zeros(1, 2), [1 -1])
 end
 
 @testset "options and the version" begin

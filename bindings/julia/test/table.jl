@@ -61,5 +61,7 @@ end
         train!(model, data; groups, steps = 5, validation_share = 0.25)
         @test training_report(model).validation_rows in 101:101:909
     end
-    @test_throws "1010 points" fit!(model, data; groups = groups[2:end], weights = ones(1010))
+    @test_throws "`groups` has 1009 values" fit!(model, data; groups = groups[2:end])
+    @test_throws "`held_out` has 2 values" fit!(model, data; groups, held_out = [true, false])
+    @test_throws "weights has 2 points, but needs 1010" fit!(model, data; weights = [1, 2])
 end

@@ -3,7 +3,19 @@
 # Other messages may quote a path, which must stay as it is.
 const ABOUT_ARRAYS = (:invalid_argument, :not_finite, :infeasible, :unsupported)
 const CELL = r"at row (\d+), column (\d+)"
-const COUNTED = r"\b(row |column |point |pair |histogram |covariance |chain |times\[|steps\[)(\d+)"
+const COUNTED =
+    r"(?<=\brow |column |point |pair |histogram |covariance |chain |times\[|steps\[)\d+"
+const TERMS = (
+    " (counting from 0)" => "",
+    r"(?<= 1 )columns\b" => "coordinate",
+    r"(?<= 1 )rows\b" => "point",
+    r"\brow(?=s?\b)" => "point",
+    r"\bcolumn(?=s?\b)(?!s declares|s, which can)" => "coordinate", # but not the keyword
+    "is NULL" => "is not given",
+    "must be NULL" => "must not be given",
+    "domain_count is" => "domains has",
+    "sbdm_model_fit_imputer" => "fit_imputer!",
+)
 
 from_one(digits) = parse(Int, digits) + 1
 
@@ -12,14 +24,9 @@ function in_julia_terms(message::String, status::Symbol, inputs)
     subject = get(inputs, first(split(message, (' ', ','))), nothing)
     return replace(
         message,
-        " (counting from 0)" => "",
         CELL => text -> "at " * cell_name(subject, from_one.(match(CELL, text).captures)...),
-        COUNTED => text -> counted_name(match(COUNTED, text).captures...),
-        r"(?<=\d |two |its )rows\b" => "points",
-        r"(?<=\d )columns\b" => "coordinates",
-        "that column" => "that coordinate",
-        "every row" => "every point",
-        "is NULL" => "is not given",
+        COUNTED => from_one,
+        TERMS...,
     )
 end
 
@@ -29,9 +36,4 @@ function cell_name(subject, point, coordinate)
     form == :point && return "[$coordinate]"
     form == :table && return "$(get(subject.names, coordinate, coordinate))[$point]"
     return "[$coordinate, $point]"
-end
-
-function counted_name(noun, digits)
-    name = noun == "row " ? "point " : noun == "column " ? "coordinate " : noun
-    return string(name, from_one(digits))
 end

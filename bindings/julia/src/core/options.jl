@@ -15,7 +15,7 @@ is_visible(T::DataType, name) = hasfield(T, name) && name ∉ HIDDEN && !(fieldt
 
 "The seed of a call that was given a `seed`, an `rng` or neither."
 function choose_seed(seed, rng, default = C.SBDM_SEED_NEXT)
-    isnothing(rng) && return something(seed, default)
+    isnothing(rng) && return option_value(UInt64, :seed, something(seed, default))
     isnothing(seed) || throw(ArgumentError("give `seed` or `rng`, not both"))
     return rand(rng, UInt64)
 end
@@ -25,8 +25,8 @@ Base.@nospecializeinfer function configure(T::DataType, @nospecialize(keywords))
     settings = T()
     for name::Symbol in keys(keywords)
         value = keywords[name]
-        if name == :rng && hasfield(T, :seed)
-            name, value = :seed, choose_seed(get(keywords, :seed, nothing), value, settings.seed)
+        if name in (:seed, :rng) && hasfield(T, :seed)
+            continue
         elseif !is_visible(T, name)
             throw(ArgumentError("there is no option `$name` in $(nameof(T))"))
         elseif name in INDICES
@@ -34,6 +34,10 @@ Base.@nospecializeinfer function configure(T::DataType, @nospecialize(keywords))
             value -= 1
         end
         setfield!(settings, name, option_value(fieldtype(T, name), name, value))
+    end
+    if hasfield(T, :seed)
+        seed, rng = get(keywords, :seed, nothing), get(keywords, :rng, nothing)
+        settings.seed = choose_seed(seed, rng, settings.seed)
     end
     return settings
 end

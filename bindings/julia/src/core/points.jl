@@ -24,7 +24,9 @@ as_float(value::Real) = Float64(value)
 as_float(::Missing) = NaN
 
 function as_float(value)
-    throw(ArgumentError("expected a real number, not $(repr(value)); give a category as a code"))
+    is_point = value isa Union{AbstractVector,Tuple}
+    hint = is_point ? "`stack` the points into a matrix" : "give a category as a code"
+    throw(ArgumentError("expected a real number, not $(repr(value)); $hint"))
 end
 
 function float_matrix(matrix::AbstractMatrix)

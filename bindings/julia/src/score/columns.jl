@@ -39,8 +39,9 @@ function declaration((; index, kind, lower, upper, gaps)::Column)
     return configure(C.sbdm_column_t, (; index = index - 1, kind, lower, upper, gaps))
 end
 
-"The address and the length of the C array for a list of `T`, or for `nothing`."
+"The address and the length of the C array for a list of `T`, for one, or for `nothing`."
 function declare(call::Call, T, list)
+    list isa T && return declare(call, T, [list])
     count_of(list) == 0 && return C_NULL, 0
     return borrow_structs(call, map(declaration, vector_of(T, list))), length(list)
 end

@@ -95,7 +95,7 @@ function train!(
         points = as_points(data)
         call(
             c_function, model, input(call, "data", points), masks(points)...,
-            input(call, "condition", condition), training_options(call; options...),
+            input(call, "condition", condition), training_options(call, points; options...),
         )
     end
     return model

@@ -38,12 +38,12 @@ end
 
 "The address of `given` as contiguous Float32. A batch has no views, so its shape is checked here."
 function batch_array(call::Call, name, given, coordinates, count)
-    found = isnothing(given) ? (0, count) : size(as_points(given, coordinates).matrix)
+    points = as_points(given, coordinates)
+    found = isnothing(points) ? (0, count) : size(points.matrix)
     if found != (coordinates, count)
         throw(DimensionMismatch("$name has size $found, but needs $((coordinates, count))"))
     end
-    isnothing(given) && return C_NULL
-    return borrow(call, convert(Matrix{Float32}, as_points(given, coordinates).matrix))
+    return isnothing(points) ? C_NULL : borrow(call, convert(Matrix{Float32}, points.matrix))
 end
 
 function network_batch(call::Call, network::Network, times, inputs, conditions)

@@ -1,28 +1,35 @@
 # The options of a fit, and the record that it leaves.
 
+"The options of a fit on `points`, with what the user says of each."
 function training_options(
-    call::Call; weights = nothing, groups = nothing, held_out = nothing, options...,
+    call::Call, points; weights = nothing, groups = nothing, held_out = nothing, options...,
 )
     settings = configure(C.sbdm_training_options_t, options)
     all(isnothing, (weights, groups, held_out)) && return settings
-    if !isnothing(groups) && !isnothing(held_out) && length(groups) != length(held_out)
-        throw(DimensionMismatch("`groups` and `held_out` differ in length"))
-    end
-    # The library reads `count` of each, once it has checked that against the data.
     rows = C.sbdm_rows_t()
-    rows.count = length(something(groups, held_out, weights))
+    rows.count = length(points)
     rows.weights = input(call, "weights", weights)
-    rows.groups = borrow(call, group_numbers(groups))
-    rows.held_out = borrow(call, vector_of(Bool, held_out))
+    rows.groups = one_for_each(call, "groups", group_numbers(groups), points)
+    rows.held_out = one_for_each(call, "held_out", vector_of(Bool, held_out), points)
     settings.rows = borrow(call, rows)
     return settings
 end
 
-function group_numbers(labels)
+"The address of a value for each point. C cannot check their number."
+function one_for_each(call::Call, name, values, points::Points)
+    if !isnothing(values) && length(values) != length(points)
+        cause = "has $(length(values)) values, but there are $(length(points)) points"
+        throw(DimensionMismatch("`$name` $cause"))
+    end
+    return borrow(call, values)
+end
+
+function group_numbers(labels::AbstractArray)
     numbers = Dict{eltype(labels),Int64}()
     return Int64[get!(numbers, label, length(numbers)) for label in labels]
 end
 
+group_numbers(labels) = group_numbers(collect(labels)) # to find their type
 group_numbers(::Nothing) = nothing
 
 """

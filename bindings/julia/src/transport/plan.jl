@@ -67,18 +67,18 @@ with `growth`, `totals` is the population's size at each distinct time. The opti
 model's [`fit!`](@ref), with `weights`, `groups` and `held_out`.
 """
 function fit_course!(
-    plan::Plan, points, times;
+    plan::Plan, given, times;
     labels = nothing, conditions = nothing, totals = nothing, context = default_context(),
     progress = nothing, options...,
 )
     changing(context, plan, progress) do call
-        course = C.dfm_course_t()
+        course, points = C.dfm_course_t(), as_points(given)
         course.points = input(call, "points", points)
         course.times = input(call, "times", times)
         course.labels = input(call, "labels", labels)
         course.conditions = input(call, "conditions", conditions)
         course.totals = input(call, "totals", totals)
-        call(C.dfm_plan_fit_course, plan, course, training_options(call; options...))
+        call(C.dfm_plan_fit_course, plan, course, training_options(call, points; options...))
     end
     return plan
 end
