@@ -28,6 +28,19 @@ mktempdir() do folder
         @test transport(loaded, source) != transport(loaded, source)
     end
 
+    @testset "a loaded plan refines as the original does, if its points were saved" begin
+        source, target = normal(3, 2, 200), cloud(4, 200)
+        plan = fit!(Plan(network = SMALL, save_points = true), source, target; steps = 20)
+        SBDM.save(path, plan)
+        loaded = SBDM.load(path)
+        @test refine!(loaded; steps = 5) == refine!(plan; steps = 5)
+        @test report(loaded).rounds == 1
+        @test transport(loaded, source; seed = 1) == transport(plan, source; seed = 1)
+
+        SBDM.save(path, fit!(Plan(network = SMALL), source, target; steps = 1))
+        @test_throws "save_points" refine!(SBDM.load(path); steps = 5)
+    end
+
     @testset "failures" begin
         @test status_of(() -> SBDM.save(path, Model())) == :not_ready
         @test status_of(() -> SBDM.load(Model, joinpath(folder, "absent"))) == :system_error

@@ -40,3 +40,15 @@ end
     @test means(transport(plan, normal(5, 2, 2000); steps = 16)) ≈ CENTRE atol = 0.15
     @test isfinite(refine!(plan; round = :forward_only, steps = 5).source_distance)
 end
+
+@testset "kept pairs cross" begin
+    source, points = normal(6, 1, 1000), [-1.0 1.0]
+    ends = map((false, true)) do keep_pairs
+        plan = Plan(; coupling = :paired, keep_pairs, sigma = 0.3, network = SMALL)
+        fit!(plan, source, -source; steps = 300)
+        @test SBDM.options(plan).keep_pairs === keep_pairs
+        means(transport(plan, points; draws = 200, seed = 1)[1, :, :]')
+    end
+    @test all(ends[1] .* vec(points) .> -0.3) # where paths meet, they forget their starts
+    @test ends[2] ≈ -vec(points) atol = 0.1
+end

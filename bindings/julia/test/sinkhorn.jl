@@ -50,3 +50,13 @@ end
     @test status_of(() -> solve!(solver, x, y, 1e-3; max_iterations = 2)) == :not_converged
     @test report(solver).marginal_error > report(solver).tolerance
 end
+
+@testset "a warm start begins at the last solution" begin
+    x, y, solver = normal(6, 2, 30), cloud(7, 30), Sinkhorn()
+    iterations(solver; options...) = report(solve!(solver, x, y, 0.05; options...)).iterations
+    cold, P = iterations(solver), plan_matrix(solver)
+    given = iterations(Sinkhorn(); initial_target_potential = potentials(solver).target)
+    @test iterations(solver; warm_start = true) == given < cold / 2
+    @test plan_matrix(solver) ≈ P rtol = 1e-4
+    @test iterations(solver) == cold
+end
