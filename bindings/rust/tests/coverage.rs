@@ -8,6 +8,7 @@ use std::path::Path;
 const LEFT_OUT: &[(&str, &str)] = &[
     ("sbdm_input_*", "`Matrix` builds the view, with any stride"),
     ("sbdm_output_*", "`MatrixMut` likewise"),
+    ("dfm_plan_drift", "`dfm_plan_field` does all that it does"),
     ("sbdm_approximator_init", SIZE_ALONE),
     ("sbdm_batch_init", SIZE_ALONE),
     ("sbdm_column_init", SIZE_ALONE),

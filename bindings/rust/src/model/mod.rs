@@ -191,21 +191,17 @@ impl Model {
         options: &SampleOptions,
         samples: O,
     ) -> Result<O::Filled> {
-        samples.fill(
-            AnyRows {
-                columns: self.columns(),
-            },
-            |samples| {
-                // SAFETY: the views and the options are borrowed for the call.
-                options.with_raw(|options| unsafe {
-                    call!(
-                        context,
-                        sbdm_model_sample(self.raw, condition.raw(), options, samples.raw()),
-                        self.guard()
-                    )
-                })
-            },
-        )
+        let columns = self.columns();
+        samples.fill(AnyRows { columns }, |samples| {
+            // SAFETY: the views and the options are borrowed for the call.
+            options.with_raw(|options| unsafe {
+                call!(
+                    context,
+                    sbdm_model_sample(self.raw, condition.raw(), options, samples.raw()),
+                    self.guard()
+                )
+            })
+        })
     }
 
     /// Draws the cells of `rows` that `missing` marks, given the others, which come back untouched.
@@ -220,28 +216,24 @@ impl Model {
         filled: O,
     ) -> Result<O::Filled> {
         let missing = mask("missing", Some(missing), rows.rows(), rows.columns())?;
-        filled.fill(
-            AnyRows {
-                columns: self.columns(),
-            },
-            |filled| {
-                // SAFETY: as for sampling, and the mask has the shape of the rows.
-                options.with_raw(|options| unsafe {
-                    call!(
-                        context,
-                        sbdm_model_impute(
-                            self.raw,
-                            rows.raw(),
-                            missing,
-                            condition.raw(),
-                            options,
-                            filled.raw()
-                        ),
-                        self.guard()
-                    )
-                })
-            },
-        )
+        let columns = self.columns();
+        filled.fill(AnyRows { columns }, |filled| {
+            // SAFETY: as for sampling, and the mask has the shape of the rows.
+            options.with_raw(|options| unsafe {
+                call!(
+                    context,
+                    sbdm_model_impute(
+                        self.raw,
+                        rows.raw(),
+                        missing,
+                        condition.raw(),
+                        options,
+                        filled.raw()
+                    ),
+                    self.guard()
+                )
+            })
+        })
     }
 
     /// How good the last fit is, judged on its held-out rows.

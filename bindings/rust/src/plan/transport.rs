@@ -90,14 +90,8 @@ impl Plan {
         points: Matrix,
         drift: O,
     ) -> Result<O::Filled> {
-        // SAFETY: the views borrow their slices.
-        drift.fill((points.rows(), points.columns()), |drift| unsafe {
-            call!(
-                context,
-                dfm_plan_drift(self.raw, direction as i32, time, points.raw(), drift.raw()),
-                self.guard()
-            )
-        })
+        let covariates = Covariates::default();
+        self.drift_with(context, direction, time, points, covariates, drift, None)
     }
 
     /// The same, for a plan with labels, conditions or growth.
