@@ -9,6 +9,7 @@ use std::ffi::c_void;
 use std::ops::ControlFlow;
 use std::ptr::null_mut;
 use std::rc::Rc;
+use std::time::Duration;
 
 /// Makes a C call that takes the context first. The guards are those of callbacks that it may run.
 macro_rules! call {
@@ -202,8 +203,9 @@ impl Context {
         self.watcher = Some(watcher);
     }
 
-    /// Leaves out the reports that come within `interval` of the last.
-    pub fn set_progress_interval(&mut self, interval: std::time::Duration) {
+    /// Leaves out the reports that come within `interval` of the last, which may be an earlier
+    /// call's. The default is zero.
+    pub fn set_progress_interval(&mut self, interval: Duration) {
         // SAFETY: the context is live.
         unsafe { ffi::sbdm_context_set_progress_interval(self.raw, interval.as_secs_f64()) };
     }

@@ -7,6 +7,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{mpsc, Arc};
+use std::time::Duration;
 use support::*;
 
 fn fit(context: &mut Context) -> (Model, Result<()>) {
@@ -66,6 +67,30 @@ fn progress_cancels_and_the_checkpoint_stays() {
         .eq([1, 2, 3].map(|step| (Stage::Training, step))));
     let report = model.training_report(&mut context).unwrap();
     assert_eq!((report.stop, report.steps), (Stop::Cancelled, 3));
+}
+
+#[test]
+fn an_interval_leaves_out_the_reports_within_it() {
+    const PAUSE: Duration = Duration::from_millis(2);
+    let mut context = context();
+    let (sender, seen) = mpsc::channel();
+    context.set_progress(move |progress| {
+        sender.send((progress.stage, progress.done)).unwrap();
+        std::thread::sleep(PAUSE);
+        ControlFlow::Continue(())
+    });
+    let mut reports = |interval| {
+        context.set_progress_interval(interval);
+        fit(&mut context).1.unwrap();
+        seen.try_iter().collect::<Vec<_>>()
+    };
+    assert_eq!(reports(Duration::MAX).len(), 1);
+    // Each report outlasts these intervals, so the next is always due.
+    for interval in [Duration::ZERO, PAUSE / 2] {
+        let mut seen = reports(interval);
+        seen.retain(|&(stage, _)| stage == Stage::Training);
+        assert!(seen.iter().map(|&(_, step)| step).eq(1..=20));
+    }
 }
 
 #[test]
