@@ -221,7 +221,7 @@ void sbi_store_row(const sbdm_output_t *view, int64_t row, const double *values)
 static sbdm_status_t fail_at(sbdm_context_t *context, int64_t row, int64_t column, double value) {
     return SBI_FAIL(context, SBDM_NOT_FINITE,
                     "the result is %s at row %" PRId64 ", column %" PRId64 " (counting from 0)",
-                    isfinite(value) ? "too large for float32" : describe(value), row, column);
+                    isfinite(value) ? "too large for float32" : "not finite", row, column);
 }
 
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,
