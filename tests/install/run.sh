@@ -29,7 +29,7 @@ source=$work/app/subprojects/libsbdm
 tar -xf clone-build/meson-dist/*.tar.gz -C "$source" --strip-components 1
 diff -r -x .git clone "$source"
 cp "$here/CMakeLists.txt" "$here/meson.build" app
-"$here/../docs/first_block.sh" "$source/README.md" app/main.c
+"$here/../docs/first_block.sh" "$source/docs/embedding.md" app/main.c
 
 echo "-- pkg-config"
 meson setup build "$source" --prefix "$work/prefix" --libdir lib/deeper -Dprograms=disabled >/dev/null
