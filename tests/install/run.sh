@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# From a release tarball, outside the checkout, builds and runs the README's program in every way
+# From a release tarball, outside the checkout, builds and runs the manual's program in every way
 # that the manual offers, and the library in awkward hosts. It tests the last commit.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
