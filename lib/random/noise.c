@@ -24,15 +24,7 @@ void sbi_accumulate(int64_t count, double *weights) {
 
 int64_t sbi_pick(const double *cumulative, int64_t count, const uint32_t bits[2]) {
     const double level = sbi_fine_uniform(bits) * cumulative[count - 1];
-    int64_t low = 0, high = count - 1;
-    while (low < high) {
-        const int64_t middle = low + (high - low) / 2;
-        if (cumulative[middle] < level)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return sbi_count_below(cumulative, count - 1, level, false);
 }
 
 static double uniform_in(sbdm_type_t type, const uint32_t bits[2]) {

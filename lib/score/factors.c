@@ -138,8 +138,7 @@ static sbdm_status_t expect(sbdm_context_t *context, job_t *job) {
     const int64_t length = (job->count + 1) * (int64_t)(sizeof(sums_t) / sizeof(double));
     double *sums = (double *)job->sums;
     for (int64_t part = 1; part < PARTS; part++)
-        for (int64_t i = 0; i < length; i++)
-            sums[i] += sums[part * length + i];
+        sbi_add_row_product(1, length, &(double){1}, sums + part * length, sums);
     return SBDM_OK;
 }
 

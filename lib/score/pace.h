@@ -11,8 +11,8 @@ typedef struct {
     const int64_t *rows;           /* to choose among; NULL is the first `count` */
     int64_t count;
     uint64_t seed;
-    const sbi_cells_t
-        *data; /* for an imputer, half of whose probes then know some cells; or NULL */
+    /* For an imputer, half of whose probes then know some cells. Otherwise NULL. */
+    const sbi_cells_t *data;
 } sbi_probing_t;
 
 /* Finds the fewest steps whose error is negligible, or leaves the pace with none. A model that had

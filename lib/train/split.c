@@ -113,8 +113,7 @@ static sbdm_status_t weigh(sbdm_context_t *context, const sbdm_rows_t *about, in
         SBI_TRY(lend_heavy_rows(context, count, split));
     SBI_TRY(accumulate(context, split->weights, count, split->lent ? split->lent_share : 1,
                        &split->validation));
-    return accumulate(context, split->weights, count, split->lent ? 1 - split->lent_share : 1,
-                      &split->training);
+    return accumulate(context, split->weights, count, 1 - split->lent_share, &split->training);
 }
 
 sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,

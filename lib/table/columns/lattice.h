@@ -4,9 +4,8 @@
 
 #include "core/base.h"
 
-#include <math.h>
-
 #include <float.h>
+#include <math.h>
 
 /* The values (phase + k · step) / scale, for whole k. Dividing by a power of ten gives the very
  * number that its digits would parse to. A step of 0 is no grid. */
