@@ -3,6 +3,7 @@ sources += files(
   'instance.c',
   'network.c',
   'network_choices.c',
+  'network_class.c',
   'network_evaluate.c',
   'network_fold.c',
   'network_fold_step.c',

@@ -1,4 +1,4 @@
-/* The network's options, construction and vtable. */
+/* The network's options and construction. */
 #include "approx/network.h"
 
 #include "approx/network_fold.h"
@@ -127,13 +127,13 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *giv
     return sbi_check_integer(context, "training_rows", shape->training_rows, 0, INT64_MAX);
 }
 
-static void destroy(void *instance) {
+void sbi_network_destroy(void *instance) {
     if (instance)
         sbi_arena_free(&((sbi_network_t *)instance)->memory);
 }
 
-static sbdm_status_t create(sbdm_context_t *context, void *user, const sbdm_shape_t *given,
-                            void **instance) {
+sbdm_status_t sbi_network_create(sbdm_context_t *context, void *user, const sbdm_shape_t *given,
+                                 void **instance) {
     sbdm_shape_t shape;
     sbdm_network_options_t options;
     SBI_TRY(sbi_require(context, "instance", instance));
@@ -150,7 +150,7 @@ static sbdm_status_t create(sbdm_context_t *context, void *user, const sbdm_shap
     if (status == SBDM_OK)
         *instance = network;
     else
-        destroy(network);
+        sbi_network_destroy(network);
     return status;
 }
 
@@ -162,26 +162,4 @@ bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *gi
            batch->condition_columns == network->shape.conditions &&
            batch->output_columns == network->shape.outputs && batch->times && batch->inputs &&
            (batch->conditions || batch->condition_columns == 0);
-}
-
-sbdm_status_t sbdm_network_approximator(sbdm_context_t *context,
-                                        const sbdm_network_options_t *options,
-                                        sbdm_approximator_t *approximator) {
-    sbdm_network_options_t checked;
-    SBI_TRY(sbi_read_network_options(context, options, &checked));
-    const sbdm_approximator_t slots = {
-        .size = sizeof slots,
-        .user = (void *)options,
-        .concurrent = sbi_product_is_tuned(sbi_kernels(context->isa)),
-        .evaluate = sbi_network_evaluate,
-        .create = create,
-        .destroy = destroy,
-        .scratch_size = sbi_network_scratch_size,
-        .train_step = sbi_network_train_step,
-        .input_gradient = sbi_network_input_gradient,
-        .state_size = sbi_network_state_size,
-        .save = sbi_network_save,
-        .load = sbi_network_load,
-    };
-    return sbi_sized_write(context, "approximator", &slots, approximator);
 }

@@ -78,6 +78,9 @@ bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *gi
                             sbdm_batch_t *batch);
 
 /* The vtable's slots. */
+sbdm_status_t sbi_network_create(sbdm_context_t *context, void *user, const sbdm_shape_t *given,
+                                 void **instance);
+void sbi_network_destroy(void *instance);
 sbdm_status_t sbi_network_scratch_size(const void *instance, int64_t rows, size_t *bytes);
 sbdm_status_t sbi_network_evaluate(const void *instance, const sbdm_batch_t *batch);
 sbdm_status_t sbi_network_input_gradient(const void *instance, const sbdm_batch_t *batch);

@@ -138,7 +138,7 @@ static sbi_activations_t add_terms(const sbi_pass_t *pass, int layer, sbi_source
             continue;
         sbi_product_t product =
             product_with(pass, weights, sbi_pass_input(pass, layer, source), to);
-        product.rough = sbi_pass_is_rough(pass, layer, source);
+        product.low_precision = sbi_pass_may_round(pass, layer, source);
         sbi_activations_t sum = to;
         if (source == SBI_FROM_TIME && one_time) {
             sum = (sbi_activations_t){to.data + (pass->rows - 1) * to.stride, 0};
@@ -235,7 +235,7 @@ static void pull_back(const sbi_pass_t *pass, int layer, sbi_activations_t to) {
     const sbi_weights_t *weights = &pass->network->weights[layer][SBI_FROM_BELOW];
     sbi_product_t product = product_with(pass, weights, sbi_pass_delta(pass, layer), to);
     product.b_transposed = true;
-    product.rough = sbi_pass_is_rough(pass, layer, SBI_FROM_BELOW);
+    product.low_precision = sbi_pass_may_round(pass, layer, SBI_FROM_BELOW);
     product.depth = weights->columns;
     product.panels = sbi_divide_up(weights->rows, SBI_PANEL);
     sbi_product(pass->network->kernels, &product);

@@ -25,7 +25,7 @@ int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_bac
 
 /* The batch's own values are never rounded: that would blur them by nearly the least noise level.
  */
-static inline bool sbi_pass_is_rough(const sbi_pass_t *pass, int layer, sbi_source_t source) {
+static inline bool sbi_pass_may_round(const sbi_pass_t *pass, int layer, sbi_source_t source) {
     return pass->batch->rough && layer > 0 && source == SBI_FROM_BELOW;
 }
 

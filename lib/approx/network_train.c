@@ -71,7 +71,8 @@ static void source_gradient(const step_t *step, sbi_window_t w, sbi_source_t sou
         folded ? folding->entry : sbi_pass_input(&step->whole, w.matrix, source);
     const sbi_activations_t delta =
         folded ? folding->gradient : sbi_pass_delta(&step->whole, w.matrix);
-    sbi_product_t gradient = {.rough = !folded && sbi_pass_is_rough(&step->whole, w.matrix, source),
+    sbi_product_t gradient = {.low_precision =
+                                  !folded && sbi_pass_may_round(&step->whole, w.matrix, source),
                               .rows = w.rows,
                               .depth = folded ? folding->fold.weights.rows : step->whole.rows,
                               .panels = sbi_divide_up(w.columns, SBI_PANEL),

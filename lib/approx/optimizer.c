@@ -31,7 +31,7 @@ enum {
     SIDES
 };
 
-struct sbi_block {
+struct sbi_weight_block {
     sbi_window_t window;
     sbi_basis_t bases[SIDES];
     int64_t work; /* where its two matrices start in a step's scratch */
@@ -39,7 +39,7 @@ struct sbi_block {
 
 /* A strip of a block's columns, or a run of its rows. */
 typedef struct {
-    const sbi_block_t *block;
+    const sbi_weight_block_t *block;
     int64_t first, count;
 } part_t;
 
@@ -76,11 +76,11 @@ static int64_t list_blocks(sbi_optimizer_t *o, int matrix_count) {
     return count;
 }
 
-static int64_t side_of(const sbi_block_t *block, int side) {
+static int64_t side_of(const sbi_weight_block_t *block, int side) {
     return side == LEFT ? block->window.rows : block->window.columns;
 }
 
-static int64_t matrix_floats(const sbi_block_t *block) {
+static int64_t matrix_floats(const sbi_weight_block_t *block) {
     return sbi_round_up(block->window.rows, SBI_PANEL) * sbi_spread_stride(block->window.columns);
 }
 
@@ -90,7 +90,7 @@ static sbdm_status_t make_bases(sbdm_context_t *context, sbi_arena_t *memory, sb
     float *next = o->bases = sbi_take(context, memory, o->basis_floats, sizeof *o->bases);
     if (!next)
         return SBDM_OUT_OF_MEMORY;
-    for (sbi_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
+    for (sbi_weight_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
         block->work = block == o->blocks ? 0 : block[-1].work + 2 * matrix_floats(block - 1);
         for (int side = 0; side < SIDES; side++) {
             block->bases[side] = sbi_basis_in(side_of(block, side), next);
@@ -161,13 +161,15 @@ typedef struct {
     int64_t stride;
 } rows_t;
 
-static rows_t gradient_of(const job_t *job, const sbi_block_t *block, int64_t row, int64_t column) {
+static rows_t gradient_of(const job_t *job, const sbi_weight_block_t *block, int64_t row,
+                          int64_t column) {
     const int64_t stride = sbi_spread_stride(block->window.columns);
     return (rows_t){job->work + block->work + row * stride + column, stride};
 }
 
 /* L·G after the first job, and the direction times R after the second. */
-static rows_t turned_of(const job_t *job, const sbi_block_t *block, int64_t row, int64_t column) {
+static rows_t turned_of(const job_t *job, const sbi_weight_block_t *block, int64_t row,
+                        int64_t column) {
     rows_t turned = gradient_of(job, block, row, column);
     turned.data += matrix_floats(block);
     return turned;
@@ -225,7 +227,7 @@ static sbdm_status_t turn_strip(void *argument, int64_t task, int worker) {
 static sbdm_status_t adapt_run(void *argument, int64_t task, int worker) {
     const job_t *job = argument;
     const part_t *run = &job->parts[LEFT][task];
-    const sbi_block_t *block = run->block;
+    const sbi_weight_block_t *block = run->block;
     const sbi_basis_t *left = &block->bases[LEFT], *right = &block->bases[RIGHT];
     const int64_t n = right->order;
     const rows_t turned = turned_of(job, block, run->first, 0),
@@ -251,7 +253,7 @@ static sbdm_status_t adapt_run(void *argument, int64_t task, int worker) {
 static sbdm_status_t descend_strip(void *argument, int64_t task, int worker) {
     const job_t *job = argument;
     const part_t *strip = &job->parts[RIGHT][task];
-    const sbi_block_t *block = strip->block;
+    const sbi_weight_block_t *block = strip->block;
     const sbi_basis_t *left = &block->bases[LEFT], *right = &block->bases[RIGHT];
     const rows_t spare = {sbi_worker_block(&job->spare, worker), sbi_spread_stride(strip->count)};
     multiply(job, left->order, left->order, strip->count, (rows_t){left->columns, left->stride},
@@ -292,7 +294,7 @@ static sbdm_status_t list_parts(sbdm_context_t *context, bool tuned, int side, j
         context, &context->scratch, total / most + o->block_count, sizeof *parts);
     if (!parts)
         return SBDM_OUT_OF_MEMORY;
-    for (const sbi_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
+    for (const sbi_weight_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
         const int64_t length = side_of(block, side), count = even_share(length, most, unit);
         for (int64_t first = 0; first < length; first += count)
             parts[job->part_counts[side]++] =
@@ -307,7 +309,7 @@ sbdm_status_t sbi_optimizer_step(sbdm_context_t *context, const sbi_optimizer_t 
     const int64_t step = update->step;
     job_t job = {o, update, .adds_to_grams = step < REFRESH_INTERVAL || step % GRAM_INTERVAL == 0};
     int64_t spare = 0;
-    for (const sbi_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
+    for (const sbi_weight_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
         const int64_t longer = sbi_max(block->window.rows, block->window.columns);
         spare = sbi_max(spare, o->rotates ? sbi_basis_floats(longer) : matrix_floats(block));
     }
@@ -316,7 +318,7 @@ sbdm_status_t sbi_optimizer_step(sbdm_context_t *context, const sbi_optimizer_t 
     if (!o->rotates)
         return sbi_parallel(context, tuned, o->block_count, update_plainly, &job);
 
-    const sbi_block_t *last = &o->blocks[o->block_count - 1];
+    const sbi_weight_block_t *last = &o->blocks[o->block_count - 1];
     job.work = sbi_take_uncleared(context, &context->scratch, last->work + 2 * matrix_floats(last),
                                   sizeof *job.work);
     if (!job.work)

@@ -20,14 +20,14 @@ typedef struct {
     int64_t column, columns;
 } sbi_window_t;
 
-typedef struct sbi_block sbi_block_t;
+typedef struct sbi_weight_block sbi_weight_block_t;
 
 typedef struct {
     const sbi_kernels_t *kernels;
     const sbi_weights_t *matrices;
     bool rotates; /* SOAP */
     int64_t block_count;
-    sbi_block_t *blocks;
+    sbi_weight_block_t *blocks;
     float *weights;
     float *average;
     float *first_moment;

@@ -1,6 +1,6 @@
 /* Plans in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
-#include "bridge/fit/coupling.h"
+#include "bridge/potentials.h"
 #include "linalg/symmetric.h"
 #include "metrics/quality.h"
 

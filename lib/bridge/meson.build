@@ -21,4 +21,5 @@ sources += files(
   'move/transport.c',
   'plan.c',
   'population.c',
+  'potentials.c',
 )

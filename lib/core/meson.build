@@ -2,6 +2,7 @@ sources += files(
   'arena.c',
   'context.c',
   'cpu.c',
+  'create.c',
   'matrix.c',
   'pool.c',
   'sized.c',

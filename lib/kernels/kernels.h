@@ -19,8 +19,8 @@ typedef struct {
 
 /* C = start + A·B. Each element adds its terms in order of depth, whatever the shape. */
 typedef struct {
-    bool in_double; /* the elements are float64, not float32 */
-    bool rough;     /* A and B may be rounded to bfloat16 */
+    bool in_double;     /* the elements are float64, not float32 */
+    bool low_precision; /* A and B may be rounded to bfloat16 */
     int64_t rows;
     int64_t depth;
     int64_t panels;

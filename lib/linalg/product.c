@@ -6,7 +6,7 @@
 #include <string.h>
 
 void sbi_product(const sbi_kernels_t *kernels, const sbi_product_t *p) {
-    if (p->rough && kernels->product_bf16 && !p->in_double && p->depth % SBI_PANEL == 0) {
+    if (p->low_precision && kernels->product_bf16 && !p->in_double && p->depth % SBI_PANEL == 0) {
         kernels->product_bf16(p);
         return;
     }

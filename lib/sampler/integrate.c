@@ -30,7 +30,7 @@ static void advance(const sbdm_step_t *step, int64_t count, const float *restric
             keep * state[i] + gain * values[i] + previous_gain * previous[i] + spread * noise[i];
 }
 
-static sbdm_status_t emit(const job_t *job, const sbi_tile_t *tile, int64_t steps_taken) {
+static sbdm_status_t emit(const job_t *job, const sbi_sample_tile_t *tile, int64_t steps_taken) {
     const sbi_integration_t *run = job->run;
     const int64_t slot = run->slots ? run->slots[steps_taken]
                                     : steps_taken - (run->step_count + 1 - run->rows_per_sample);
@@ -48,8 +48,8 @@ static sbdm_status_t emit(const job_t *job, const sbi_tile_t *tile, int64_t step
 }
 
 void sbi_draw_for_tile(const sbdm_context_t *context, const sbi_integration_t *run,
-                       const sbi_tile_t *tile, sbi_stream_t stream, int64_t step, int64_t columns,
-                       float *noise) {
+                       const sbi_sample_tile_t *tile, sbi_stream_t stream, int64_t step,
+                       int64_t columns, float *noise) {
     for (int64_t i = 0, rows; i < tile->rows; i += rows) {
         const int64_t index = sbi_sample_index(run, tile, i);
         rows = run->indices ? 1 : tile->rows;
@@ -70,7 +70,7 @@ static sbdm_status_t integrate_tile(void *argument, int64_t index, int worker) {
     float *arrays = sbi_worker_block(&job->tiles, worker);
     memset(arrays, 0, (size_t)(TILE_ARRAYS * count) * sizeof *arrays);
     float *previous = arrays + PREVIOUS_VALUES * count, *noise = arrays + NOISE * count;
-    sbi_tile_t tile = {first, rows, worker, arrays + STATE * count, arrays + VALUES * count};
+    sbi_sample_tile_t tile = {first, rows, worker, arrays + STATE * count, arrays + VALUES * count};
 
     if (run->starts_from_noise)
         sbi_draw_for_tile(job->context, run, &tile, SBI_STREAM_START, 0, run->dimension,

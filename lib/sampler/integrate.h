@@ -14,7 +14,7 @@ typedef struct {
     int worker;
     float *state;  /* rows × dimension */
     float *values; /* of the field, likewise */
-} sbi_tile_t;
+} sbi_sample_tile_t;
 
 /* The hooks run as tasks, and write the message when they fail. */
 typedef struct {
@@ -35,23 +35,23 @@ typedef struct {
     sbi_tiling_t tiling;
     void *owner;
     /* Fills the state, unless that starts from noise. */
-    sbdm_status_t (*begin)(void *owner, const sbi_tile_t *tile);
-    sbdm_status_t (*field)(void *owner, const sbi_tile_t *tile, int64_t step);
+    sbdm_status_t (*begin)(void *owner, const sbi_sample_tile_t *tile);
+    sbdm_status_t (*field)(void *owner, const sbi_sample_tile_t *tile, int64_t step);
     /* Maps one row of the state to a row of the result. NULL copies it. */
-    void (*decode)(void *owner, const sbi_tile_t *tile, int64_t row, int64_t steps_taken,
+    void (*decode)(void *owner, const sbi_sample_tile_t *tile, int64_t row, int64_t steps_taken,
                    double *values);
 } sbi_integration_t;
 
 /* Where a row of a tile stands among the result's samples. */
-static inline int64_t sbi_sample_index(const sbi_integration_t *run, const sbi_tile_t *tile,
+static inline int64_t sbi_sample_index(const sbi_integration_t *run, const sbi_sample_tile_t *tile,
                                        int64_t row) {
     return run->indices ? run->indices[tile->first + row] : tile->first + row;
 }
 
 /* Standard normal noise for each row of a tile, which depends on its index alone. */
 void sbi_draw_for_tile(const sbdm_context_t *context, const sbi_integration_t *run,
-                       const sbi_tile_t *tile, sbi_stream_t stream, int64_t step, int64_t columns,
-                       float *noise);
+                       const sbi_sample_tile_t *tile, sbi_stream_t stream, int64_t step,
+                       int64_t columns, float *noise);
 
 /* Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_integrate(sbdm_context_t *context, const sbi_integration_t *run);

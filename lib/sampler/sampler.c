@@ -26,7 +26,7 @@ void sbdm_sampler_options_init(sbdm_sampler_options_t *options, size_t size) {
     sbi_sized_init(options, size, &DEFAULTS, sizeof DEFAULTS);
 }
 
-static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
+static sbdm_status_t begin(void *owner, const sbi_sample_tile_t *tile) {
     const job_t *job = owner;
     const int64_t columns = job->run.dimension;
     for (int64_t i = 0; job->start && i < tile->rows; i++)
@@ -35,7 +35,7 @@ static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
     return SBDM_OK;
 }
 
-static sbdm_status_t evaluate(void *owner, const sbi_tile_t *tile, int64_t step) {
+static sbdm_status_t evaluate(void *owner, const sbi_sample_tile_t *tile, int64_t step) {
     const job_t *job = owner;
     const sbdm_field_batch_t batch = {
         sizeof batch, tile->first, tile->rows, job->run.dimension, job->run.steps[step].time,

@@ -97,26 +97,26 @@ void sbi_evaluator_read_condition(const sbi_evaluator_t *e, int worker, int64_t 
     if (!e->condition)
         return;
     float *features = desk->given + i * sbi_table_feature_count(&fit->condition);
-    sbi_reading_t reading = {&(sbi_cells_t){.view = e->condition},
-                             e->condition->rows == 1 ? 0 : row, .states = desk->shown,
-                             .work = desk->work};
-    sbi_table_encode(&fit->condition, &reading, NULL, features);
+    sbi_encoding_t encoding = {&(sbi_cells_t){.view = e->condition},
+                               e->condition->rows == 1 ? 0 : row, .states = desk->shown,
+                               .work = desk->work};
+    sbi_table_encode(&fit->condition, &encoding, NULL, features);
     sbi_state_features(&fit->condition.states, desk->shown, features + fit->condition.dimension);
 }
 
-static sbi_verdict_t read_cells(const sbi_evaluator_t *e, int worker, int64_t i,
-                                const sbi_cells_t *cells, int64_t row, float *latent,
-                                double *log_slope) {
+static sbi_misfit_t read_cells(const sbi_evaluator_t *e, int worker, int64_t i,
+                               const sbi_cells_t *cells, int64_t row, float *latent,
+                               double *log_slope) {
     const sbi_table_t *table = &e->model->fit->data;
     const sbi_desk_t *desk = &e->desks[worker];
-    sbi_reading_t reading = {
+    sbi_encoding_t encoding = {
         cells, row, false, desk->states + i * table->states.count, log_slope, .work = desk->work};
-    return sbi_table_encode(table, &reading, sbi_evaluator_row(e, worker, i).condition, latent);
+    return sbi_table_encode(table, &encoding, sbi_evaluator_row(e, worker, i).condition, latent);
 }
 
-sbi_verdict_t sbi_evaluator_read_row(const sbi_evaluator_t *e, int worker, int64_t i,
-                                     const sbdm_input_t *rows, int64_t row, float *latent,
-                                     double *log_slope) {
+sbi_misfit_t sbi_evaluator_read_row(const sbi_evaluator_t *e, int worker, int64_t i,
+                                    const sbdm_input_t *rows, int64_t row, float *latent,
+                                    double *log_slope) {
     return read_cells(e, worker, i, &(sbi_cells_t){.view = rows}, row, latent, log_slope);
 }
 

@@ -47,9 +47,9 @@ void sbi_evaluator_read_condition(const sbi_evaluator_t *evaluator, int worker, 
                                   int64_t row);
 
 /* Takes its states from a user's row, and writes that row's numbers. `log_slope` may be NULL. */
-sbi_verdict_t sbi_evaluator_read_row(const sbi_evaluator_t *evaluator, int worker, int64_t i,
-                                     const sbdm_input_t *rows, int64_t row, float *latent,
-                                     double *log_slope);
+sbi_misfit_t sbi_evaluator_read_row(const sbi_evaluator_t *evaluator, int worker, int64_t i,
+                                    const sbdm_input_t *rows, int64_t row, float *latent,
+                                    double *log_slope);
 
 /* For an imputer: takes the cells that are not missing as known. */
 void sbi_evaluator_read_known(const sbi_evaluator_t *evaluator, int worker, int64_t i,

@@ -14,7 +14,8 @@
 #include "score/model_private.h"
 
 /* State k is revealed in pass k modulo this. So with very many, several share a pass, but none that
- * are neighbours, which depend on each other most. Only their families then bind them together. */
+ * are neighbours, which depend on each other most. Only functional dependencies then bind them
+ * together. */
 enum {
     SBI_MOST_PASSES = 64
 };

@@ -56,10 +56,10 @@ static sbdm_status_t read_points(const tile_t *t) {
     const int64_t d = t->table->dimension;
     for (int64_t i = 0; i < t->rows; i++) {
         sbi_evaluator_read_condition(t->evaluator, t->worker, i, t->first + i);
-        const sbi_verdict_t verdict =
+        const sbi_misfit_t misfit =
             sbi_evaluator_read_row(t->evaluator, t->worker, i, t->job->given, t->first + i,
                                    t->latent + i * d, &t->logs[i]);
-        if (verdict.fitness == SBI_IMPOSSIBLE && t->job->goal == LOG_DENSITY) {
+        if (misfit.fitness == SBI_IMPOSSIBLE && t->job->goal == LOG_DENSITY) {
             t->logs[i] = -INFINITY;
             memset(t->latent + i * d, 0, (size_t)d * sizeof *t->latent);
         }
@@ -120,8 +120,8 @@ static sbdm_status_t write_point(const tile_t *t, int64_t i, const double *state
     const sbi_row_t row = sbi_evaluator_row(t->evaluator, t->worker, i);
     sbi_narrow(t->table->dimension, state, t->latent);
     sbi_table_decode(t->table,
-                     &(sbi_writing_t){t->latent, row.states, row.condition, t->job->result->type,
-                                      NULL, t->evaluator->desks[t->worker].work},
+                     &(sbi_decoding_t){t->latent, row.states, row.condition, t->job->result->type,
+                                       NULL, t->evaluator->desks[t->worker].work},
                      t->values);
     return sbi_write_row_with_gaps(t->evaluator->context, t->job->result, t->first + i, t->values);
 }
@@ -148,12 +148,12 @@ static sbdm_status_t write_scores(const tile_t *t) {
     SBI_TRY(sbi_evaluator_score(t->evaluator, t->worker, t->rows,
                                 (sbi_times_t){&t->job->time, false}, t->latent, t->spare));
     for (int64_t i = 0; i < t->rows; i++) {
-        sbi_reading_t reading = {&(sbi_cells_t){.view = t->job->given}, t->first + i,
-                                 .states = desk->shown, .work = desk->work};
-        sbi_table_read(t->table, &reading);
+        sbi_encoding_t encoding = {&(sbi_cells_t){.view = t->job->given}, t->first + i,
+                                   .states = desk->shown, .work = desk->work};
+        sbi_table_read(t->table, &encoding);
         for (int64_t k = i * d; k < (i + 1) * d; k++)
             t->spare[k] = t->spare[k] / 2 - t->latent[k];
-        sbi_table_pull_back(t->table, &reading, t->spare + i * d, t->values);
+        sbi_table_pull_back(t->table, &encoding, t->spare + i * d, t->values);
         SBI_TRY(sbi_write_row(t->evaluator->context, t->job->result, t->first + i, t->values));
     }
     return SBDM_OK;

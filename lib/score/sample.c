@@ -63,11 +63,11 @@ static int64_t source_of(const sbi_sampling_t *sampling, int64_t sample) {
     return sampling->rows ? sampling->rows[run] : run;
 }
 
-static int64_t source_row(const job_t *job, const sbi_tile_t *tile, int64_t i) {
+static int64_t source_row(const job_t *job, const sbi_sample_tile_t *tile, int64_t i) {
     return source_of(job->sampling, sbi_sample_index(&job->run, tile, i));
 }
 
-static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
+static sbdm_status_t begin(void *owner, const sbi_sample_tile_t *tile) {
     const job_t *job = owner;
     const sbi_evaluator_t *e = &job->evaluator;
     const int64_t variables = e->model->fit->data.states.count;
@@ -91,14 +91,14 @@ static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
     return SBDM_OK;
 }
 
-static sbdm_status_t score(void *owner, const sbi_tile_t *tile, int64_t step) {
+static sbdm_status_t score(void *owner, const sbi_sample_tile_t *tile, int64_t step) {
     const job_t *job = owner;
     return sbi_evaluator_score(&job->evaluator, tile->worker, tile->rows,
                                (sbi_times_t){&job->run.steps[step].time, false}, tile->state,
                                tile->values);
 }
 
-static void decode(void *owner, const sbi_tile_t *tile, int64_t i, int64_t steps_taken,
+static void decode(void *owner, const sbi_sample_tile_t *tile, int64_t i, int64_t steps_taken,
                    double *values) {
     const job_t *job = owner;
     const sbi_evaluator_t *e = &job->evaluator;
@@ -111,13 +111,13 @@ static void decode(void *owner, const sbi_tile_t *tile, int64_t i, int64_t steps
         sbi_read_cells(job->sampling->known, source_row(job, tile, i), given);
     for (int64_t k = 0; given && k < table->dimension; k++)
         latent[k] = row.latent[k] + row.spreads[k] * diffused[k];
-    const sbi_writing_t writing = {given ? latent : diffused,
-                                   row.states,
-                                   row.condition,
-                                   steps_taken == job->run.step_count ? job->run.result->type : 0,
-                                   given,
-                                   e->desks[tile->worker].work};
-    const bool fits = sbi_table_decode(table, &writing, values);
+    const sbi_decoding_t decoding = {given ? latent : diffused,
+                                     row.states,
+                                     row.condition,
+                                     steps_taken == job->run.step_count ? job->run.result->type : 0,
+                                     given,
+                                     e->desks[tile->worker].work};
+    const bool fits = sbi_table_decode(table, &decoding, values);
     if (job->forced)
         job->forced[sbi_sample_index(&job->run, tile, i)] = !fits;
 }

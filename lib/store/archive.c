@@ -88,3 +88,12 @@ double sbi_archive_real(sbi_archive_t *archive, const char *name, sbi_dtype_t ty
     sbi_archive_field(archive, name, type, 1, SBI_VECTOR, &value);
     return value;
 }
+
+void *sbi_archive_take(sbi_archive_t *a, sbi_arena_t *memory, int64_t count, size_t size) {
+    /* Whatever is counted has at least 8 bytes in the file. */
+    if (!sbi_archive_expect(a, count >= 0 && (!a->reading || count <= a->data_bytes / 8),
+                            "a count"))
+        return NULL;
+    void *array = sbi_take(a->context, memory, count, size);
+    return sbi_archive_check(a, array ? SBDM_OK : SBDM_OUT_OF_MEMORY) ? array : NULL;
+}

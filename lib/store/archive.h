@@ -54,6 +54,9 @@ void sbi_archive_field(sbi_archive_t *archive, const char *name, sbi_dtype_t typ
 void *sbi_archive_array(sbi_archive_t *archive, sbi_arena_t *memory, const char *name,
                         sbi_dtype_t type, int64_t rows, int64_t columns, const void *values);
 
+/* Zeroed memory, or NULL after a failure, now or before. */
+void *sbi_archive_take(sbi_archive_t *archive, sbi_arena_t *memory, int64_t count, size_t size);
+
 /* Each writes its value, or gives the one that it reads. A failed integer is `least`. */
 int64_t sbi_archive_integer(sbi_archive_t *archive, const char *name, int64_t value, int64_t least,
                             int64_t most);

@@ -1,11 +1,11 @@
 /* Takes rows from a model's terms back to a user's, and says what the table made of each column. */
 #include "table/table.h"
 
-static bool is_given(const sbi_writing_t *w, int64_t column) {
+static bool is_given(const sbi_decoding_t *w, int64_t column) {
     return w->given && !isnan(w->given[column]);
 }
 
-static void decode_as_is(const sbi_table_t *t, const sbi_writing_t *w, double *values) {
+static void decode_as_is(const sbi_table_t *t, const sbi_decoding_t *w, double *values) {
     for (int64_t j = 0; j < t->columns; j++) {
         values[j] = is_given(w, j) ? w->given[j] : isnan(w->latent[j]) ? INFINITY : w->latent[j];
         if (t->supports && w->type && !is_given(w, j))
@@ -13,8 +13,8 @@ static void decode_as_is(const sbi_table_t *t, const sbi_writing_t *w, double *v
     }
 }
 
-/* An echo of a gap, or of a value out of bounds, is no value for its column. */
-static bool decode_cell(const sbi_table_t *t, const sbi_writing_t *w, int64_t column,
+/* An copy of a gap, or of a value out of bounds, is no value for its column. */
+static bool decode_cell(const sbi_table_t *t, const sbi_decoding_t *w, int64_t column,
                         double *values) {
     const sbi_column_t *map = &t->maps[column];
     const sbi_cell_t cell = {sbi_part_in(&t->states, w->states, column), values[column], SBI_USUAL};
@@ -23,10 +23,10 @@ static bool decode_cell(const sbi_table_t *t, const sbi_writing_t *w, int64_t co
         return true;
     }
     const double value = values[column] = sbi_column_decode(map, cell, values);
-    const bool is_echo = cell.part >= map->level_count + map->range_count &&
+    const bool is_copy = cell.part >= map->level_count + map->range_count &&
                          cell.part < sbi_part_count(map) - map->gaps;
     const bool fits =
-        !is_echo ||
+        !is_copy ||
         (isnan(value) ? map->gaps : sbi_support_judge(&t->supports[column], value) == SBI_USUAL);
     if (!fits)
         values[column] = sbi_column_decode(map, (sbi_cell_t){.part = map->level_count}, values);
@@ -35,7 +35,7 @@ static bool decode_cell(const sbi_table_t *t, const sbi_writing_t *w, int64_t co
     return fits;
 }
 
-static bool decode_columns(const sbi_table_t *t, const sbi_writing_t *w, double *values) {
+static bool decode_columns(const sbi_table_t *t, const sbi_decoding_t *w, double *values) {
     double *numbers = w->work, *spare = w->work + t->columns;
     sbi_colour(&t->whitening, t->numbers, w->latent, w->condition, numbers, spare);
     for (int64_t j = 0; j < t->columns; j++)
@@ -52,7 +52,7 @@ static bool decode_columns(const sbi_table_t *t, const sbi_writing_t *w, double 
     return (t->rules.count == 0 || sbi_rules_restore(&t->rules, t->columns, &draft)) && fits;
 }
 
-bool sbi_table_decode(const sbi_table_t *t, const sbi_writing_t *w, double *values) {
+bool sbi_table_decode(const sbi_table_t *t, const sbi_decoding_t *w, double *values) {
     bool fits = true;
     if (t->scaling == SBI_IDENTITY)
         decode_as_is(t, w, values);

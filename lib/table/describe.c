@@ -31,22 +31,17 @@ static const member_t RULE[] = {MEMBER(sbi_rule_t, kind, SBI_I64),
 static const member_t TERM[] = {
     MEMBER(sbi_term_t, column, SBI_I64), MEMBER(sbi_term_t, factor, SBI_F64), {0}};
 static const member_t COLUMN[] = {
-    MEMBER(sbi_column_t, kind, SBI_I64),        MEMBER(sbi_column_t, support, SBI_ANY_F64),
-    MEMBER(sbi_column_t, level_count, SBI_I64), MEMBER(sbi_column_t, range_count, SBI_I64),
-    MEMBER(sbi_column_t, echo_count, SBI_I64),  MEMBER(sbi_column_t, echoes, SBI_I64),
-    MEMBER(sbi_column_t, gaps, SBI_I64),        {0}};
+    MEMBER(sbi_column_t, kind, SBI_I64),
+    MEMBER(sbi_column_t, support, SBI_ANY_F64),
+    MEMBER(sbi_column_t, level_count, SBI_I64),
+    MEMBER(sbi_column_t, range_count, SBI_I64),
+    {"echo_count", SBI_I64, offsetof(sbi_column_t, copy_count), 1},
+    {"echoes", SBI_I64, offsetof(sbi_column_t, copied), SBI_MAX_COPIES},
+    MEMBER(sbi_column_t, gaps, SBI_I64),
+    {0}};
 static const member_t CODING[] = {MEMBER(sbi_coding_t, parent, SBI_I64), {0}};
 static const member_t REALS[] = {{"values", SBI_F64, 0, 1}, {0}};
 static const member_t INTEGERS[] = {{"values", SBI_I64, 0, 1}, {0}};
-
-void *sbi_archive_take(sbi_archive_t *a, sbi_arena_t *memory, int64_t count, size_t size) {
-    /* Whatever is counted has at least 8 bytes in the file. */
-    if (!sbi_archive_expect(a, count >= 0 && (!a->reading || count <= a->data_bytes / 8),
-                            "a count"))
-        return NULL;
-    void *array = sbi_take(a->context, memory, count, size);
-    return sbi_archive_check(a, array ? SBDM_OK : SBDM_OUT_OF_MEMORY) ? array : NULL;
-}
 
 /* Gives the list, which reading takes from `memory`, or NULL after a failure. */
 static void *describe_list(sbi_archive_t *a, sbi_arena_t *memory, const char *name,
@@ -167,12 +162,12 @@ static bool has_sound_counts(const sbi_table_t *t, int64_t column) {
     const bool is_number = c->kind == SBI_KIND_NUMBER;
     bool sound = is_below(c->kind, SBI_KINDS) && is_below(c->level_count, SBI_MAX_LEVELS + 1) &&
                  is_below(c->range_count - is_number, is_number ? SBI_MAX_MODES : 1) &&
-                 is_below(c->echo_count, is_number ? SBI_MAX_ECHOES + 1 : 1) &&
+                 is_below(c->copy_count, is_number ? SBI_MAX_COPIES + 1 : 1) &&
                  is_below(c->gaps, 2) && sbi_part_count(c) > 0 &&
                  is_below(t->states.codings[column].parent + 1, t->columns + 1) &&
                  (c->kind == SBI_KIND_CATEGORY || sbi_part_count(c) <= SBI_MAX_ONE_DIGIT);
-    for (int64_t k = 0; sound && k < c->echo_count; k++)
-        sound = is_below(c->echoes[k], column);
+    for (int64_t k = 0; sound && k < c->copy_count; k++)
+        sound = is_below(c->copied[k], column);
     return sound;
 }
 
@@ -224,16 +219,6 @@ static void describe_columns(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t 
         describe_ragged(a, memory, t, t->columns, arrays[k]);
     for (int64_t j = 0; j < t->columns && a->status == SBDM_OK; j++)
         sbi_archive_expect(a, has_sound_arrays(t, j, knots), "maps");
-}
-
-void sbi_describe_whitening(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,
-                            sbi_whitening_t *w) {
-    w->trend_rows = sbi_archive_integer(a, "trend_rows", w->trend_rows, 0, condition_features);
-    w->trend = sbi_archive_array(a, memory, "trend", SBI_F64, w->trend_rows, w->order, w->trend);
-    w->rank = sbi_archive_integer(a, a->version == 1 ? "dimension" : "rank", w->rank, 0, w->order);
-    w->whiten = sbi_archive_array(a, memory, "whiten", SBI_F64, w->order, w->rank, w->whiten);
-    w->colour = sbi_archive_array(a, memory, "colour", SBI_F64, w->rank, w->order, w->colour);
-    w->log_determinant = sbi_archive_real(a, "log_determinant", SBI_F64, w->log_determinant);
 }
 
 static void describe_maps(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,

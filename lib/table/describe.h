@@ -14,13 +14,8 @@ void sbi_describe_table(sbi_archive_t *archive, sbi_arena_t *memory, const char 
 /* Reading leaves the array in scratch. */
 void sbi_describe_declarations(sbi_archive_t *archive, const char *name, sbi_declarations_t *list);
 
-/* For describe.c: the parts that both versions have, and the rest of version 1. */
-void sbi_describe_whitening(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
-                            sbi_whitening_t *whitening);
+/* For describe.c: a table of version 1. */
 void sbi_read_version_1(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
                         const sbi_declarations_t *declarations, sbi_table_t *table);
-
-/* Zeroed memory, or NULL after a failure, now or before. */
-void *sbi_archive_take(sbi_archive_t *archive, sbi_arena_t *memory, int64_t count, size_t size);
 
 #endif

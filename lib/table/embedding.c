@@ -36,7 +36,7 @@ static bool is_category(const sbi_joined_t *j, int64_t column) {
 static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
     (void)worker;
     const job_t *job = argument;
-    sbi_axis_t *axis = &job->embedding->axes[column];
+    sbi_column_scale_t *axis = &job->embedding->axes[column];
     const int64_t rows = sbi_min(SAMPLE_ROWS, job->set.count);
     double *sample = axis->sample, least_gap = INFINITY;
     for (int64_t i = 0; i < rows; i++) {
@@ -63,7 +63,7 @@ static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
 }
 
 /* Values are quartered throughout, so that no difference of two overflows. */
-static float place_on(const sbi_axis_t *axis, double value) {
+static float place_on(const sbi_column_scale_t *axis, double value) {
     if (isnan(value))
         return FURTHEST + 2;
     if (axis->is_category)
@@ -74,7 +74,7 @@ static float place_on(const sbi_axis_t *axis, double value) {
                                                 : FURTHEST;
 }
 
-static double share_of(const sbi_axis_t *axis, double value) {
+static double share_of(const sbi_column_scale_t *axis, double value) {
     if (isnan(value))
         return axis->gap_share;
     int64_t ends[2];
@@ -86,7 +86,7 @@ static double share_of(const sbi_axis_t *axis, double value) {
 void sbi_embed_row(const sbi_embedding_t *e, sbi_row_set_t set, int64_t index, float *point,
                    float *floors) {
     for (int64_t j = 0; j < e->depth; j++) {
-        const sbi_axis_t *axis = &e->axes[j];
+        const sbi_column_scale_t *axis = &e->axes[j];
         const double value = sbi_set_at(set, index, j);
         point[j] = place_on(axis, value);
         if (!floors)

@@ -4,7 +4,7 @@
 #define SBI_TABLE_EMBEDDING_H
 
 #include "kernels/kernels.h"
-#include "table/cells.h"
+#include "table/columns/cells.h"
 
 /* Data with its condition beside it, which may have no view. */
 typedef struct {
@@ -41,11 +41,11 @@ typedef struct {
     int64_t sample_count;
     double *sample; /* sorted, without gaps */
     double gap_share;
-} sbi_axis_t;
+} sbi_column_scale_t;
 
 typedef struct {
     int64_t depth;
-    sbi_axis_t *axes;
+    sbi_column_scale_t *axes;
     int64_t count; /* of points, padded to whole panels */
     float *panels;
 } sbi_embedding_t;

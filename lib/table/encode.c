@@ -28,48 +28,48 @@ enum {
     SPARE
 };
 
-static double jitter_of(const sbi_reading_t *r, int64_t columns, int64_t column) {
-    return r->jitters
-               ? sbi_uniform((uint32_t)sbi_mix((uint64_t)(r->row * columns + column) + 1)) - 0.5
+static double jitter_of(const sbi_encoding_t *e, int64_t columns, int64_t column) {
+    return e->jitters
+               ? sbi_uniform((uint32_t)sbi_mix((uint64_t)(e->row * columns + column) + 1)) - 0.5
                : 0;
 }
 
-static void note(sbi_verdict_t *verdict, sbi_fitness_t fitness, int64_t column) {
-    if (fitness > verdict->fitness)
-        *verdict = (sbi_verdict_t){fitness, column};
+static void note(sbi_misfit_t *misfit, sbi_fitness_t fitness, int64_t column) {
+    if (fitness > misfit->fitness)
+        *misfit = (sbi_misfit_t){fitness, column};
 }
 
-static sbi_verdict_t read_as_is(const sbi_table_t *t, const sbi_reading_t *r) {
-    sbi_verdict_t verdict = {0};
+static sbi_misfit_t read_as_is(const sbi_table_t *t, const sbi_encoding_t *e) {
+    sbi_misfit_t misfit = {0};
     for (int64_t j = 0; j < t->columns; j++) {
-        r->numbers[j] = isnan(r->work[j]) ? 0 : r->work[j];
-        if (!t->supports || isnan(r->work[j]))
+        e->numbers[j] = isnan(e->work[j]) ? 0 : e->work[j];
+        if (!t->supports || isnan(e->work[j]))
             continue;
-        note(&verdict, sbi_support_judge(&t->supports[j], r->numbers[j]), j);
-        r->numbers[j] += jitter_of(r, t->columns, j) * sbi_lattice_spacing(&t->supports[j].lattice);
+        note(&misfit, sbi_support_judge(&t->supports[j], e->numbers[j]), j);
+        e->numbers[j] += jitter_of(e, t->columns, j) * sbi_lattice_spacing(&t->supports[j].lattice);
     }
-    return verdict;
+    return misfit;
 }
 
-static sbi_cell_t read_cell(const sbi_table_t *t, const sbi_reading_t *r, int64_t column) {
-    const double *row = r->work;
+static sbi_cell_t read_cell(const sbi_table_t *t, const sbi_encoding_t *e, int64_t column) {
+    const double *row = e->work;
     const sbi_rule_t *rule = sbi_rewrite_of(&t->rules, column);
     const double value = rule ? sbi_rule_rewrite(rule, row, column) : row[column];
-    if (isnan(value) && (sbi_is_missing(r->cells, r->row, column) || (rule && r->cells->missing)))
+    if (isnan(value) && (sbi_is_missing(e->cells, e->row, column) || (rule && e->cells->missing)))
         return (sbi_cell_t){.part = SBI_HIDDEN};
     sbi_cell_t cell = sbi_column_encode(
         &t->maps[column],
-        (sbi_value_t){value, row, jitter_of(r, t->columns, column), r->log_slope});
-    if (r->log_slope && rule && rule->kind == SBI_RULE_SHARE &&
+        (sbi_value_t){value, row, jitter_of(e, t->columns, column), e->log_slope});
+    if (e->log_slope && rule && rule->kind == SBI_RULE_SHARE &&
         sbi_part_has_number(&t->maps[column], cell.part))
-        *r->log_slope -= log(fmax(sbi_rule_prediction(rule, row), 1e-300));
+        *e->log_slope -= log(fmax(sbi_rule_prediction(rule, row), 1e-300));
     const sbi_fitness_t as_given = sbi_support_judge(&t->supports[column], row[column]);
     cell.fitness = as_given > cell.fitness ? as_given : cell.fitness;
     return cell;
 }
 
-static void judge_families(const sbi_table_t *t, const sbi_state_t *states,
-                           sbi_verdict_t *verdict) {
+static void judge_dependencies(const sbi_table_t *t, const sbi_state_t *states,
+                               sbi_misfit_t *misfit) {
     for (int64_t j = 0; t->states.count > 0 && j < t->columns; j++) {
         const sbi_coding_t *coding = &t->states.codings[j];
         if (coding->parent < 0)
@@ -77,40 +77,40 @@ static void judge_families(const sbi_table_t *t, const sbi_state_t *states,
         const int64_t from = sbi_part_in(&t->states, states, coding->parent),
                       to = sbi_part_in(&t->states, states, j);
         if (from != SBI_HIDDEN && to != SBI_HIDDEN && coding->lookup[from] != to)
-            note(verdict, SBI_IMPOSSIBLE, j);
+            note(misfit, SBI_IMPOSSIBLE, j);
     }
 }
 
-sbi_verdict_t sbi_table_read(const sbi_table_t *t, sbi_reading_t *r) {
-    double *by_column = r->work + BY_COLUMN * t->columns;
-    r->numbers = r->work + NUMBERS * t->columns;
-    sbi_read_cells(r->cells, r->row, r->work);
-    if (r->log_slope)
-        *r->log_slope = t->whitening.log_determinant;
+sbi_misfit_t sbi_table_read(const sbi_table_t *t, sbi_encoding_t *e) {
+    double *by_column = e->work + BY_COLUMN * t->columns;
+    e->numbers = e->work + NUMBERS * t->columns;
+    sbi_read_cells(e->cells, e->row, e->work);
+    if (e->log_slope)
+        *e->log_slope = t->whitening.log_determinant;
     if (t->scaling == SBI_IDENTITY)
-        return read_as_is(t, r);
-    sbi_verdict_t verdict = {0};
+        return read_as_is(t, e);
+    sbi_misfit_t misfit = {0};
     for (int64_t j = 0; j < t->columns; j++) {
-        const sbi_cell_t cell = read_cell(t, r, j);
-        sbi_put_part(&t->states, r->states, j, cell.part);
+        const sbi_cell_t cell = read_cell(t, e, j);
+        sbi_put_part(&t->states, e->states, j, cell.part);
         by_column[j] = cell.number;
-        note(&verdict, cell.fitness, j);
+        note(&misfit, cell.fitness, j);
     }
     for (int64_t k = 0; k < t->numbers; k++)
-        r->numbers[k] = by_column[t->number_columns[k]];
-    judge_families(t, r->states, &verdict);
+        e->numbers[k] = by_column[t->number_columns[k]];
+    judge_dependencies(t, e->states, &misfit);
     int64_t column = 0;
-    const sbi_fitness_t by_rules = sbi_rules_judge(&t->rules, r->work, &column);
-    note(&verdict, by_rules, column);
-    return verdict;
+    const sbi_fitness_t by_rules = sbi_rules_judge(&t->rules, e->work, &column);
+    note(&misfit, by_rules, column);
+    return misfit;
 }
 
-sbi_verdict_t sbi_table_encode(const sbi_table_t *t, sbi_reading_t *r, const float *condition,
-                               float *latent) {
-    const sbi_verdict_t verdict = sbi_table_read(t, r);
-    sbi_whiten(&t->whitening, t->numbers, r->numbers, condition, latent,
-               r->work + SPARE * t->columns);
-    return verdict;
+sbi_misfit_t sbi_table_encode(const sbi_table_t *t, sbi_encoding_t *e, const float *condition,
+                              float *latent) {
+    const sbi_misfit_t misfit = sbi_table_read(t, e);
+    sbi_whiten(&t->whitening, t->numbers, e->numbers, condition, latent,
+               e->work + SPARE * t->columns);
+    return misfit;
 }
 
 static sbdm_status_t refuse(sbdm_context_t *context, const sbi_table_t *t, const sbi_cells_t *cells,
@@ -155,14 +155,14 @@ typedef struct {
 static sbdm_status_t check_block(void *argument, int64_t block, int worker) {
     const check_t *c = argument;
     const int64_t end = sbi_min((block + 1) * BLOCK_ROWS, c->cells->view->rows);
-    sbi_reading_t reading = {c->cells, block * BLOCK_ROWS,
-                             .states = sbi_worker_block(&c->states, worker),
-                             .work = sbi_worker_block(&c->work, worker)};
+    sbi_encoding_t encoding = {c->cells, block * BLOCK_ROWS,
+                               .states = sbi_worker_block(&c->states, worker),
+                               .work = sbi_worker_block(&c->work, worker)};
     c->faults[block].row = -1;
-    for (; reading.row < end && c->faults[block].row < 0; reading.row++) {
-        const sbi_verdict_t verdict = sbi_table_read(c->table, &reading);
-        if (verdict.fitness >= c->refused)
-            c->faults[block] = (struct fault){reading.row, verdict.column};
+    for (; encoding.row < end && c->faults[block].row < 0; encoding.row++) {
+        const sbi_misfit_t misfit = sbi_table_read(c->table, &encoding);
+        if (misfit.fitness >= c->refused)
+            c->faults[block] = (struct fault){encoding.row, misfit.column};
     }
     return SBDM_OK;
 }
@@ -213,7 +213,7 @@ typedef struct {
     const sbi_cells_t *cells;
     sbi_features_t condition;
     sbi_encoded_t encoded;
-    sbi_verdict_t *verdicts; /* by row, or NULL */
+    sbi_misfit_t *misfits; /* by row, or NULL */
     sbi_per_worker_t work;
     sbi_tally_t tally;
 } job_t;
@@ -224,22 +224,22 @@ static sbdm_status_t read_block(void *argument, int64_t block, int worker) {
     const int64_t first = block * BLOCK_ROWS,
                   end = sbi_min(first + BLOCK_ROWS, job->cells->view->rows);
     for (int64_t i = first; i < end; i++) {
-        sbi_reading_t reading = {job->cells, i, true, job->encoded.states + i * t->states.count,
-                                 .work = sbi_worker_block(&job->work, worker)};
-        sbi_verdict_t verdict = sbi_table_read(t, &reading);
+        sbi_encoding_t encoding = {job->cells, i, true, job->encoded.states + i * t->states.count,
+                                   .work = sbi_worker_block(&job->work, worker)};
+        sbi_misfit_t misfit = sbi_table_read(t, &encoding);
         for (int64_t k = 0; k < t->numbers; k++) {
-            if (fabs(reading.numbers[k]) > FLT_MAX)
+            if (fabs(encoding.numbers[k]) > FLT_MAX)
                 return SBI_REFUSE(job->context,
                                   "%s is too large for float32 at row %" PRId64
                                   " (counting from 0)",
                                   job->cells->name, i);
-            if (t->scaling != SBI_IDENTITY && fabs(reading.numbers[k]) > FAR_SCORE)
-                note(&verdict, SBI_UNUSUAL, t->number_columns[k]);
+            if (t->scaling != SBI_IDENTITY && fabs(encoding.numbers[k]) > FAR_SCORE)
+                note(&misfit, SBI_UNUSUAL, t->number_columns[k]);
         }
-        sbi_add_trend(&t->whitening, -1, sbi_feature_row(job->condition, i), reading.numbers);
-        sbi_narrow(t->numbers, reading.numbers, job->encoded.latent + i * t->numbers);
-        if (job->verdicts)
-            job->verdicts[i] = verdict;
+        sbi_add_trend(&t->whitening, -1, sbi_feature_row(job->condition, i), encoding.numbers);
+        sbi_narrow(t->numbers, encoding.numbers, job->encoded.latent + i * t->numbers);
+        if (job->misfits)
+            job->misfits[i] = misfit;
     }
     return sbi_tally(job->context, &job->tally, end - first, worker);
 }
@@ -251,7 +251,7 @@ static sbdm_status_t review(const job_t *job) {
         return SBDM_OUT_OF_MEMORY;
     const double most = fmin(MOST_UNUSUAL * (double)rows + FEW_ROWS, (double)rows / 2);
     for (int64_t i = 0; i < rows; i++) {
-        const sbi_verdict_t v = job->verdicts[i];
+        const sbi_misfit_t v = job->misfits[i];
         if (v.fitness == SBI_IMPOSSIBLE ||
             (v.fitness == SBI_UNUSUAL && (double)++unusual[v.column] > most))
             return refuse(job->context, job->table, job->cells, i, v.column);
@@ -271,9 +271,9 @@ sbdm_status_t sbi_table_encode_all(sbdm_context_t *context, const sbi_table_t *t
                  cells,
                  condition,
                  *encoded,
-                 are_new ? sbi_scratch(context, rows, sizeof(sbi_verdict_t)) : NULL,
+                 are_new ? sbi_scratch(context, rows, sizeof(sbi_misfit_t)) : NULL,
                  .tally = {SBDM_STAGE_TABLE, rows, 0}};
-    if (!encoded->latent || !encoded->states || (are_new && !job.verdicts))
+    if (!encoded->latent || !encoded->states || (are_new && !job.misfits))
         return SBDM_OUT_OF_MEMORY;
     SBI_TRY(
         sbi_per_worker(context, context->threads, sbi_table_work(t), sizeof(double), &job.work));
@@ -296,26 +296,26 @@ static void differentiate(const sbi_column_t *column, int64_t part, double value
     *bend = (ahead - behind) / (2 * step);
 }
 
-void sbi_table_pull_back(const sbi_table_t *t, const sbi_reading_t *r, const float *gradient,
+void sbi_table_pull_back(const sbi_table_t *t, const sbi_encoding_t *e, const float *gradient,
                          double *values) {
     const sbi_whitening_t *w = &t->whitening;
-    double *latent = r->work + SPARE * t->columns;
+    double *latent = e->work + SPARE * t->columns;
     sbi_widen(t->dimension, gradient, t->scaling == SBI_IDENTITY ? values : latent);
     if (t->scaling == SBI_IDENTITY)
         return;
     memset(values, 0, (size_t)t->columns * sizeof *values);
     for (int64_t k = 0; k < t->numbers; k++) {
-        const int64_t j = t->number_columns[k], part = sbi_part_in(&t->states, r->states, j);
+        const int64_t j = t->number_columns[k], part = sbi_part_in(&t->states, e->states, j);
         if (!sbi_part_has_number(&t->maps[j], part))
             continue;
         const sbi_rule_t *rule = sbi_rewrite_of(&t->rules, j);
-        const double held = rule ? sbi_rule_rewrite(rule, r->work, j) : r->work[j];
+        const double held = rule ? sbi_rule_rewrite(rule, e->work, j) : e->work[j];
         double slope, own;
         differentiate(&t->maps[j], part, held, &slope, &own);
         own += slope * (k < w->order ? sbi_dot(w->rank, w->whiten + k * w->rank, latent)
                                      : latent[k - w->order + w->rank]);
         const bool is_share = rule && rule->kind == SBI_RULE_SHARE;
-        const double whole = is_share ? fmax(sbi_rule_prediction(rule, r->work), 1e-150) : 1;
+        const double whole = is_share ? fmax(sbi_rule_prediction(rule, e->work), 1e-150) : 1;
         const double in_prediction = is_share ? -(own * held + 1) / whole : -own;
         values[j] += own / whole;
         for (int64_t i = 0; rule && i < rule->term_count; i++)

@@ -1,5 +1,5 @@
 /* Fits a table, stage by stage: rules, columns, the whitening, and then the states. */
-#include "table/fit.h"
+#include "table/fit_columns.h"
 
 #include "linalg/symmetric.h"
 
@@ -10,7 +10,7 @@ enum {
     RULES_PER_COLUMN = 4 /* orders could be as many as the pairs, and each costs every sample */
 };
 
-/* Of a part that no row has, such as an echo that a point mass always precedes. */
+/* Of a part that no row has, such as a copy that a point mass always precedes. */
 static const double LEAST_SHARE = 1e-15;
 
 sbdm_status_t sbi_table_identity(sbdm_context_t *context, sbi_arena_t *memory, int64_t columns,
@@ -125,7 +125,7 @@ static sbdm_status_t fit_states(sbdm_context_t *context, sbi_arena_t *memory,
     const sbi_state_rows_t rows = {states, request->cells.view->rows, request->rows.groups};
     count_shares(request, states, t);
     if (!request->is_condition)
-        SBI_TRY(sbi_find_families(context, memory, t->maps, t->columns, rows, &t->states));
+        SBI_TRY(sbi_find_dependencies(context, memory, t->maps, t->columns, rows, &t->states));
     return sbi_states_link(context, memory, t->maps, t->columns, &t->states);
 }
 
@@ -138,10 +138,10 @@ typedef struct {
 static void read_numbers(const void *owner, int worker, int64_t row, double *numbers) {
     const reader_t *reader = owner;
     double *work = sbi_worker_block(&reader->work, worker);
-    sbi_reading_t reading = {reader->cells, row, true,
-                             (void *)(work + sbi_table_work(reader->table)), .work = work};
-    sbi_table_read(reader->table, &reading);
-    memcpy(numbers, reading.numbers, (size_t)reader->table->whitening.order * sizeof *numbers);
+    sbi_encoding_t encoding = {reader->cells, row, true,
+                               (void *)(work + sbi_table_work(reader->table)), .work = work};
+    sbi_table_read(reader->table, &encoding);
+    memcpy(numbers, encoding.numbers, (size_t)reader->table->whitening.order * sizeof *numbers);
 }
 
 static sbdm_status_t fit_whitening(sbdm_context_t *context, sbi_arena_t *memory,

@@ -1,5 +1,5 @@
 /* Gathers the evidence about each column, and lets the kinds fit it. */
-#include "table/fit.h"
+#include "table/fit_columns.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -77,7 +77,7 @@ static sbdm_column_t declaration_after(const sbi_rule_t *rule, sbdm_column_t dec
     return declared;
 }
 
-/* Leaves out the cells that echo. */
+/* Leaves out the cells that are copies. */
 static void read_column(const job_t *job, int64_t j, sbi_evidence_t *e, double *row) {
     const sbi_cells_t *cells = job->search->cells;
     sbi_column_t *column = &job->table->maps[j];
@@ -86,8 +86,8 @@ static void read_column(const job_t *job, int64_t j, sbi_evidence_t *e, double *
         const double value = e->values[i] = sbi_modelled_value(job->search, i, j, row);
         column->gaps |=
             isnan(value) && (is_rewritten ? !cells->missing : !sbi_is_missing(cells, i, j));
-        for (int64_t k = 0; k < column->echo_count; k++)
-            if (value == sbi_cell_at(cells, i, column->echoes[k]))
+        for (int64_t k = 0; k < column->copy_count; k++)
+            if (value == sbi_cell_at(cells, i, column->copied[k]))
                 e->values[i] = NAN;
     }
     take_sample(job, e);
@@ -145,7 +145,7 @@ static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
     column->levels = job->levels + draft * job->level_room;
     column->ranges = job->ranges + draft * SBI_MAX_MODES;
     if (e.finds_states)
-        sbi_find_echoes(job->search, j, column);
+        sbi_find_copies(job->search, j, column);
     e.declared = rule ? declaration_after(rule, declared) : declared;
     read_column(job, j, &e, row);
     if (e.sample.count == 0 && !column->gaps)

@@ -1,10 +1,11 @@
 /* The discrete side of a row. A column with several parts has one variable, or two digits if it has
- * very many. A column whose part fixes other columns' is the root of a family, whose variables can
- * only take the patterns that the root's parts give them. */
+ * very many. A column whose part fixes other columns' is their root, by a functional dependency.
+ * The variables of a root and its dependants can only take the patterns that the root's parts give
+ * them. */
 #ifndef SBI_TABLE_STATES_H
 #define SBI_TABLE_STATES_H
 
-#include "table/cells.h"
+#include "table/columns/cells.h"
 #include "table/columns/column.h"
 
 typedef int16_t sbi_state_t;
@@ -30,7 +31,7 @@ typedef struct {
     int64_t divisor; /* of the code */
     int64_t first;   /* in an array with an entry for each value of each variable */
     int64_t ordinal; /* its number among the variables whose values have an order, or −1 */
-    /* Its family. */
+    /* The variables that share its root. */
     int64_t member_count;
     const int64_t *members;
     int64_t pattern_count;
@@ -70,8 +71,8 @@ void sbi_state_features(const sbi_states_t *states, const sbi_state_t *row, floa
 
 float sbi_hidden_share(const sbi_states_t *states, const sbi_state_t *row);
 
-/* The share of each value of a hidden variable among the rows that agree with what is shown of its
- * family. They have any total, and are the plain shares if no row agrees. */
+/* The share of each value of a hidden variable among the rows that agree with what is shown of
+ * those that share its root. They have any total, and are the plain shares if no row agrees. */
 void sbi_state_prior(const sbi_states_t *states, const sbi_state_t *row, int64_t variable,
                      float *prior);
 
@@ -83,9 +84,9 @@ typedef struct {
 } sbi_state_rows_t;
 
 /* Fills the parents and lookups. Takes scratch, which the caller gives back. */
-sbdm_status_t sbi_find_families(sbdm_context_t *context, sbi_arena_t *memory,
-                                const sbi_column_t *columns, int64_t count, sbi_state_rows_t rows,
-                                sbi_states_t *states);
+sbdm_status_t sbi_find_dependencies(sbdm_context_t *context, sbi_arena_t *memory,
+                                    const sbi_column_t *columns, int64_t count,
+                                    sbi_state_rows_t rows, sbi_states_t *states);
 
 /* Writes the codes of a column with two digits, from its part in each row, or −1. Takes scratch. */
 sbdm_status_t sbi_order_codes(sbdm_context_t *context, const sbi_cells_t *cells, int64_t column,

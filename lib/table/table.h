@@ -93,7 +93,7 @@ static inline int64_t sbi_table_work(const sbi_table_t *table) {
 typedef struct {
     sbi_fitness_t fitness;
     int64_t column; /* at fault */
-} sbi_verdict_t;
+} sbi_misfit_t;
 
 /* One row's way in. The caller sets all but `numbers`, which is left pointing into the work. */
 typedef struct {
@@ -104,12 +104,12 @@ typedef struct {
     double *log_slope;   /* gets the log-determinant of the whole map, unless it is NULL */
     double *work;
     double *numbers; /* 0 where there is none */
-} sbi_reading_t;
+} sbi_encoding_t;
 
 /* Both stages: the first gives the states and numbers, and the second whitens those. */
-sbi_verdict_t sbi_table_read(const sbi_table_t *table, sbi_reading_t *reading);
-sbi_verdict_t sbi_table_encode(const sbi_table_t *table, sbi_reading_t *reading,
-                               const float *condition, float *latent);
+sbi_misfit_t sbi_table_read(const sbi_table_t *table, sbi_encoding_t *encoding);
+sbi_misfit_t sbi_table_encode(const sbi_table_t *table, sbi_encoding_t *encoding,
+                              const float *condition, float *latent);
 
 /* One row's way out. */
 typedef struct {
@@ -119,14 +119,14 @@ typedef struct {
     sbdm_type_t type;    /* that the values will be stored in; 0 leaves them off their lattices */
     const double *given; /* cells to keep, with NaN for the others; or NULL */
     double *work;
-} sbi_writing_t;
+} sbi_decoding_t;
 
 /* False if the row had to be forced to follow a rule. A diverged one has an infinite value. */
-bool sbi_table_decode(const sbi_table_t *table, const sbi_writing_t *writing, double *values);
+bool sbi_table_decode(const sbi_table_t *table, const sbi_decoding_t *decoding, double *values);
 
 /* Turns a gradient in the latent vector into one in the user's values, at a row just read, and
  * adds that of the log-determinant. It is 0 for a cell that has no number. */
-void sbi_table_pull_back(const sbi_table_t *table, const sbi_reading_t *reading,
+void sbi_table_pull_back(const sbi_table_t *table, const sbi_encoding_t *encoding,
                          const float *gradient, double *values);
 
 void sbi_table_describe_column(const sbi_table_t *table, int64_t column,

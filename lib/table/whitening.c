@@ -56,3 +56,13 @@ sbdm_status_t sbi_whiten_all(sbdm_context_t *context, const sbi_whitening_t *w, 
     }
     return SBDM_OK;
 }
+
+void sbi_describe_whitening(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition_features,
+                            sbi_whitening_t *w) {
+    w->trend_rows = sbi_archive_integer(a, "trend_rows", w->trend_rows, 0, condition_features);
+    w->trend = sbi_archive_array(a, memory, "trend", SBI_F64, w->trend_rows, w->order, w->trend);
+    w->rank = sbi_archive_integer(a, a->version == 1 ? "dimension" : "rank", w->rank, 0, w->order);
+    w->whiten = sbi_archive_array(a, memory, "whiten", SBI_F64, w->order, w->rank, w->whiten);
+    w->colour = sbi_archive_array(a, memory, "colour", SBI_F64, w->rank, w->order, w->colour);
+    w->log_determinant = sbi_archive_real(a, "log_determinant", SBI_F64, w->log_determinant);
+}

@@ -2,7 +2,7 @@
 #ifndef SBI_TABLE_WHITENING_H
 #define SBI_TABLE_WHITENING_H
 
-#include "core/context_private.h"
+#include "store/archive.h"
 
 /* Rows that a network reads. */
 typedef struct {
@@ -58,6 +58,9 @@ void sbi_whiten(const sbi_whitening_t *whitening, int64_t count, double *numbers
                 const float *condition, float *latent, double *work);
 void sbi_colour(const sbi_whitening_t *whitening, int64_t count, const float *latent,
                 const float *condition, double *numbers, double *work);
+
+void sbi_describe_whitening(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
+                            sbi_whitening_t *whitening);
 
 /* Least squares of centred columns on features, both rows × their count. Writes the slopes, by
  * feature and then column, of the columns that have that share of their variance explained, and 0

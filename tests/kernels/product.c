@@ -38,10 +38,10 @@ static sbi_product_t random_product(const sbi_kernels_t *kernels, int64_t rows, 
 }
 
 /* To 8 bits of precision, with ties away from zero. */
-static double factor(bool rough, double value) {
+static double factor(bool low_precision, double value) {
     int exponent;
     const double fraction = frexp(value, &exponent);
-    return rough ? ldexp(round(256 * fraction) / 256, exponent) : value;
+    return low_precision ? ldexp(round(256 * fraction) / 256, exponent) : value;
 }
 
 static void check(const sbi_kernels_t *kernels, sbi_product_t p, start_t start) {
@@ -58,10 +58,11 @@ static void check(const sbi_kernels_t *kernels, sbi_product_t p, start_t start) 
                 p.start ? sbi_typed_get(type, p.start, sbi_offset(p.start_strides, i, j)) : 0;
             for (int64_t k = 0; k < p.depth; k++)
                 sum +=
-                    factor(p.rough, sbi_typed_get(type, p.a, i * p.a_row + k * p.a_depth)) *
-                    factor(p.rough, sbi_typed_get(type, p.b,
-                                                  p.b_transposed ? sbi_offset(p.b_strides, j, k)
-                                                                 : sbi_offset(p.b_strides, k, j)));
+                    factor(p.low_precision, sbi_typed_get(type, p.a, i * p.a_row + k * p.a_depth)) *
+                    factor(p.low_precision,
+                           sbi_typed_get(type, p.b,
+                                         p.b_transposed ? sbi_offset(p.b_strides, j, k)
+                                                        : sbi_offset(p.b_strides, k, j)));
             truth[i * columns + j] = sum;
         }
     }
@@ -95,7 +96,7 @@ static void bfloat16_matches_the_twin_on_rounded_factors(void **state) {
                 const int64_t *size = sizes[k / 3];
                 sbi_product_t product =
                     random_product(variant(v), size[0], size[1], size[2], k % 3);
-                product.rough = true;
+                product.low_precision = true;
                 check(variant(v), product, start);
             }
 }
@@ -112,7 +113,7 @@ static void a_row_has_the_same_bits_alone_as_in_a_batch(void **state) {
         if (!sbi_product_is_tuned(variant(v)))
             continue;
         sbi_product_t all = random_product(variant(v), ROWS, DEPTH, PANELS, 0);
-        all.rough = trial % 2;
+        all.low_precision = trial % 2;
         sbi_product(variant(v), &all);
         for (int64_t i = 0; i < ROWS; i++) {
             sbi_product_t one = all;

@@ -1,1 +1,1 @@
-suites += {'score': ['awkward_data', 'budget', 'calibration', 'conditions', 'fit', 'impute', 'likelihood', 'mixture', 'mixture_fit', 'own_approximator', 'pace', 'privacy', 'sample', 'tables']}
+suites += {'score': ['awkward_data', 'budget', 'calibration', 'conditions', 'fit', 'impute', 'likelihood', 'own_approximator', 'pace', 'privacy', 'sample', 'tables']}

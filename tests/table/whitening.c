@@ -30,12 +30,12 @@ static trip_t round_trip(sbdm_context_t *context, const sbdm_input_t *data,
     assert_ok(sbi_table_fit(context, &context->memory, &request, &trip.table, &encoded));
     trip.latent = doubles(data->rows * t->dimension);
     sbi_widen(data->rows * t->dimension, encoded.latent, trip.latent);
-    sbi_writing_t writing = {
+    sbi_decoding_t decoding = {
         .states = encoded.states, .type = SBDM_FLOAT64, .work = doubles(sbi_table_work(t))};
     for (int64_t i = 0; i < data->rows; i++) {
-        writing.latent = encoded.latent + i * t->dimension;
-        writing.condition = sbi_feature_row(condition, i);
-        sbi_table_decode(t, &writing, trip.restored + i * data->columns);
+        decoding.latent = encoded.latent + i * t->dimension;
+        decoding.condition = sbi_feature_row(condition, i);
+        sbi_table_decode(t, &decoding, trip.restored + i * data->columns);
     }
     return trip;
 }

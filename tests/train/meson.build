@@ -1,1 +1,1 @@
-suites += {'train': ['sizing', 'split']}
+suites += {'train': ['sizing']}

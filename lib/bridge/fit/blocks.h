@@ -2,7 +2,7 @@
 #ifndef SBI_BRIDGE_FIT_BLOCKS_H
 #define SBI_BRIDGE_FIT_BLOCKS_H
 
-#include "bridge/fit/coupling.h"
+#include "bridge/fit/pairs.h"
 
 typedef struct {
     int64_t count;

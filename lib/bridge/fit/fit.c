@@ -3,8 +3,8 @@
 #include "bridge/fit/course.h"
 #include "core/cpu.h"
 #include "core/sized.h"
+#include "data/dataset.h"
 #include "linalg/symmetric.h"
-#include "train/dataset.h"
 
 #include <inttypes.h>
 

@@ -259,7 +259,7 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
                                     &made->instance));
     const sbi_regression_t regression = {.owner = task,
                                          .training_rows = task->pools.training_count,
-                                         .validation_rows = task->pools.witness_count,
+                                         .validation_rows = task->pools.point_count,
                                          .must_prove_gain =
                                              !warm && made->heads == 2 && made->view_count == 0,
                                          .prepare = task->source->draw ? keep_fresh : NULL,

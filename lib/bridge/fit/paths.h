@@ -8,7 +8,7 @@
 #ifndef SBI_BRIDGE_FIT_PATHS_H
 #define SBI_BRIDGE_FIT_PATHS_H
 
-#include "bridge/fit/coupling.h"
+#include "bridge/fit/pairs.h"
 
 /* Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_find_departures(sbdm_context_t *context, const sbi_segment_t *segment,

@@ -3,29 +3,30 @@
 #ifndef SBI_BRIDGE_FIT_POOLS_H
 #define SBI_BRIDGE_FIT_POOLS_H
 
-#include "bridge/fit/coupling.h"
+#include "bridge/fit/pairs.h"
 
 /* A held-out point. Its pairs count as one row of the validation, since their losses go together.
  */
 typedef struct {
     int64_t count; /* of its pairs that are kept */
     double weight;
-} sbi_witness_t;
+} sbi_validation_point_t;
 
 typedef struct {
     int64_t training_count;
     sbi_pair_t *training;
-    int64_t witness_count;
-    sbi_witness_t *witnesses;
+    int64_t point_count;
+    sbi_validation_point_t *points;
     int64_t pairs_each;
-    sbi_pair_t *validation; /* by witness */
+    sbi_pair_t *validation; /* by point */
 } sbi_pools_t;
 
-/* In scratch. The witnesses are of `side`, and `training` has room for at least `least_room`. */
+/* In scratch. The validation points are of `side`, and `training` has room for at least
+ * `least_room`. */
 sbdm_status_t sbi_deal_pairs(sbdm_context_t *context, const sbi_pairs_t *source, int side,
                              int64_t least_room, sbi_pools_t *pools);
 
-/* Pair k is witness k's, modulo their number. With none, training pairs serve. */
+/* Pair k is point k's, modulo their number. With none, training pairs serve. */
 sbi_pair_t sbi_validation_pair(const sbi_pools_t *pools, int64_t k, float *weight);
 
 #endif

@@ -1,8 +1,8 @@
 #include "bridge/fit/snapshot.h"
 
 #include "core/strata.h"
+#include "data/split.h"
 #include "table/whitening.h"
-#include "train/split.h"
 
 enum {
     SAMPLE_ROWS = 4096,   /* for quantiles */

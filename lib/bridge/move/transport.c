@@ -66,7 +66,7 @@ static notes_t notes_of(const job_t *job, int worker) {
                      mean_drifts + rows * d};
 }
 
-static int64_t point_of(const job_t *job, const sbi_tile_t *tile, int64_t row) {
+static int64_t point_of(const job_t *job, const sbi_sample_tile_t *tile, int64_t row) {
     return (tile->first + row) / job->options.draws;
 }
 
@@ -86,7 +86,7 @@ static void follow_mean(const job_t *job, const sbi_segment_t *segment, int64_t 
 }
 
 /* Puts the notes' row into the tile, at the start of a step. */
-static void enter(const job_t *job, const sbi_tile_t *tile, int64_t row, int64_t step) {
+static void enter(const job_t *job, const sbi_sample_tile_t *tile, int64_t row, int64_t step) {
     const sbi_stride_t *stride = &job->route.strides[step];
     const sbi_drift_t *drift = job->drifts[stride->leg];
     const int64_t d = drift->segment->dimension;
@@ -102,7 +102,7 @@ static void enter(const job_t *job, const sbi_tile_t *tile, int64_t row, int64_t
         sbi_frame_enter(drift->frame, way, n.mean_drifts + row * d, work);
 }
 
-static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
+static sbdm_status_t begin(void *owner, const sbi_sample_tile_t *tile) {
     const job_t *job = owner;
     const notes_t n = notes_of(job, tile->worker);
     for (int64_t i = 0; i < tile->rows; i++) {
@@ -115,7 +115,7 @@ static sbdm_status_t begin(void *owner, const sbi_tile_t *tile) {
     return SBDM_OK;
 }
 
-static void decode(void *owner, const sbi_tile_t *tile, int64_t row, int64_t steps_taken,
+static void decode(void *owner, const sbi_sample_tile_t *tile, int64_t row, int64_t steps_taken,
                    double *values) {
     const job_t *job = owner;
     if (steps_taken == 0) {
@@ -133,8 +133,8 @@ static void decode(void *owner, const sbi_tile_t *tile, int64_t row, int64_t ste
 }
 
 /* The rates are the last that were evaluated. */
-static sbdm_status_t write_growth(const job_t *job, const sbi_tile_t *tile, int64_t steps_taken,
-                                  double duration) {
+static sbdm_status_t write_growth(const job_t *job, const sbi_sample_tile_t *tile,
+                                  int64_t steps_taken, double duration) {
     const dfm_transport_options_t *o = &job->options;
     const int64_t slot = job->route.slots[steps_taken],
                   rows_each = o->keep == SBDM_KEEP_PATH ? o->time_count : 1;
@@ -152,7 +152,7 @@ static sbdm_status_t write_growth(const job_t *job, const sbi_tile_t *tile, int6
 }
 
 /* Integrates the energy and the weights over a step whose field is in the tile. */
-static sbdm_status_t keep_accounts(const job_t *job, const sbi_tile_t *tile, int64_t step) {
+static sbdm_status_t keep_accounts(const job_t *job, const sbi_sample_tile_t *tile, int64_t step) {
     const sbi_stride_t *stride = &job->route.strides[step];
     const sbi_segment_t *segment = job->drifts[stride->leg]->segment;
     const int64_t d = segment->dimension;
@@ -173,7 +173,7 @@ static sbdm_status_t keep_accounts(const job_t *job, const sbi_tile_t *tile, int
     return last ? write_growth(job, tile, step + 1, duration) : SBDM_OK;
 }
 
-static sbdm_status_t field(void *owner, const sbi_tile_t *tile, int64_t step) {
+static sbdm_status_t field(void *owner, const sbi_sample_tile_t *tile, int64_t step) {
     const job_t *job = owner;
     const sbi_stride_t *stride = &job->route.strides[step];
     const notes_t n = notes_of(job, tile->worker);
@@ -338,7 +338,7 @@ static sbdm_status_t probe_tile(void *argument, int64_t index, int worker) {
     const int64_t d = segment->dimension, first = index * job->tiling.rows;
     const int64_t rows = sbi_min(job->tiling.rows, job->points->rows - first);
     float *state = sbi_worker_block(&probe->tiles, worker);
-    const sbi_tile_t tile = {first, rows, worker, state, state + rows * d};
+    const sbi_sample_tile_t tile = {first, rows, worker, state, state + rows * d};
     SBI_TRY(begin(job, &tile));
     SBI_TRY(field(job, &tile, 0));
     double *row = notes_of(job, worker).row, *way = row + 2 * d;

@@ -1,7 +1,7 @@
 /* Fits a model: the split, the tables, the networks, and then the report on its quality. */
 #include "core/cpu.h"
+#include "data/dataset.h"
 #include "score/fit/lessons.h"
-#include "train/dataset.h"
 #include "train/phases.h"
 
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef SBI_SCORE_FIT_LESSONS_H
 #define SBI_SCORE_FIT_LESSONS_H
 
+#include "data/split.h"
 #include "score/inputs.h"
 #include "train/regression.h"
-#include "train/split.h"
 
 typedef struct {
     sbdm_context_t *context;

@@ -75,10 +75,10 @@ static sbdm_status_t refill(sbi_lessons_t *l, int64_t most, uint64_t round) {
         &(sbi_sampling_t){l->table.cells[1].view, &l->table.cells[0], 1, rows, &filled}));
     const sbdm_input_t view = sbi_as_input(&filled);
     for (int64_t i = 0; i < filled.rows; i++) {
-        sbi_reading_t reading = {&(sbi_cells_t){.view = &view}, i, true,
-                                 l->data.states + rows[i] * table->states.count,
-                                 .work = values + most * table->columns};
-        sbi_table_encode(table, &reading, NULL, l->data.latent + rows[i] * table->dimension);
+        sbi_encoding_t encoding = {&(sbi_cells_t){.view = &view}, i, true,
+                                   l->data.states + rows[i] * table->states.count,
+                                   .work = values + most * table->columns};
+        sbi_table_encode(table, &encoding, NULL, l->data.latent + rows[i] * table->dimension);
         l->refilled[rows[i]] = true;
     }
     return SBDM_OK;

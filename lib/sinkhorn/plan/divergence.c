@@ -136,9 +136,9 @@ sbdm_status_t sinkhorn_divergence_gradient(sbdm_context_t *context, sinkhorn_t *
     SBI_TRY(solve_terms(context, solver));
     const sinkhorn_t *self = solver->selves[side];
     /* The two halves of a symmetric plan give the same gradient in the points. */
-    const sbi_term_t halves[] = {
+    const sbi_objective_term_t halves[] = {
         {solver, side, 1}, {self, SINKHORN_SOURCE, -0.5}, {self, SINKHORN_TARGET, -0.5}};
-    const sbi_term_t whole[] = {{solver, side, 1}, {self, SINKHORN_SOURCE, -1}};
+    const sbi_objective_term_t whole[] = {{solver, side, 1}, {self, SINKHORN_SOURCE, -1}};
     const bool symmetric = self->problem.symmetric;
     SBI_TRY(sbi_write_gradients(context, symmetric ? whole : halves, symmetric ? 2 : 3, 0,
                                 in_points, NULL));

@@ -5,7 +5,7 @@
 
 /* Adds one term's gradient in the points to `sums`. */
 typedef struct {
-    sbi_term_t term;
+    sbi_objective_term_t term;
     sbi_scan_t scan;
     double *sums;
     sbi_per_worker_t work;
@@ -126,7 +126,7 @@ static sbdm_status_t add_from_entries(void *owner, const sbi_plan_row_t *row) {
     return SBDM_OK;
 }
 
-static sbdm_status_t add_term(sbdm_context_t *context, sbi_term_t term, double *sums) {
+static sbdm_status_t add_term(sbdm_context_t *context, sbi_objective_term_t term, double *sums) {
     const sbi_problem_t *problem = &term.solver->problem;
     job_t job = {term, sbi_plan_scan(context, term.solver, term.side), .sums = sums};
     if (sbi_is_dot(problem))
@@ -140,8 +140,8 @@ static sbdm_status_t add_term(sbdm_context_t *context, sbi_term_t term, double *
                                                          .whole_blocks = !sbi_is_metric(problem)});
 }
 
-static sbdm_status_t write_in_points(sbdm_context_t *context, const sbi_term_t *terms, int count,
-                                     const sbdm_output_t *out) {
+static sbdm_status_t write_in_points(sbdm_context_t *context, const sbi_objective_term_t *terms,
+                                     int count, const sbdm_output_t *out) {
     double *sums = sbi_scratch(context, out->rows * out->columns, sizeof *sums);
     if (!sums)
         return SBDM_OUT_OF_MEMORY;
@@ -152,7 +152,7 @@ static sbdm_status_t write_in_points(sbdm_context_t *context, const sbi_term_t *
     return sbi_write_table(context, "in_points", out, out->rows, out->columns, sums);
 }
 
-static double in_weight(const sbi_term_t *term, int64_t point) {
+static double in_weight(const sbi_objective_term_t *term, int64_t point) {
     const sbi_problem_t *problem = &term->solver->problem;
     const sbi_margin_t *m = &problem->margins[term->side];
     const double potential = sbi_level(m, point) + m->potential[point], epsilon = problem->epsilon;
@@ -175,8 +175,8 @@ sbdm_status_t sbi_check_gradients(sbdm_context_t *context, const sinkhorn_t *sol
     return in_weights ? sbi_check_output(context, "in_weights", in_weights, count, 1) : SBDM_OK;
 }
 
-sbdm_status_t sbi_write_gradients(sbdm_context_t *context, const sbi_term_t *terms, int count,
-                                  double constant, const sbdm_output_t *in_points,
+sbdm_status_t sbi_write_gradients(sbdm_context_t *context, const sbi_objective_term_t *terms,
+                                  int count, double constant, const sbdm_output_t *in_points,
                                   const sbdm_output_t *in_weights) {
     for (int64_t i = 0; in_weights && i < in_weights->rows; i++) {
         double sum = constant;
@@ -194,6 +194,6 @@ sbdm_status_t sinkhorn_gradient(sbdm_context_t *context, const sinkhorn_t *solve
                                 sinkhorn_side_t side, const sbdm_output_t *in_points,
                                 const sbdm_output_t *in_weights) {
     SBI_TRY(sbi_check_gradients(context, solver, side, in_points, in_weights));
-    return sbi_write_gradients(context, &(sbi_term_t){solver, side, 1}, 1, 0, in_points,
+    return sbi_write_gradients(context, &(sbi_objective_term_t){solver, side, 1}, 1, 0, in_points,
                                in_weights);
 }

@@ -14,7 +14,7 @@ typedef struct {
     const sinkhorn_t *solver;
     sinkhorn_side_t side;
     double factor;
-} sbi_term_t;
+} sbi_objective_term_t;
 
 /* Either output may be NULL. */
 sbdm_status_t sbi_check_gradients(sbdm_context_t *context, const sinkhorn_t *solver,
@@ -22,8 +22,8 @@ sbdm_status_t sbi_check_gradients(sbdm_context_t *context, const sinkhorn_t *sol
                                   const sbdm_output_t *in_weights);
 
 /* Of the terms' sum. `constant` is added to that in each weight. */
-sbdm_status_t sbi_write_gradients(sbdm_context_t *context, const sbi_term_t *terms, int count,
-                                  double constant, const sbdm_output_t *in_points,
+sbdm_status_t sbi_write_gradients(sbdm_context_t *context, const sbi_objective_term_t *terms,
+                                  int count, double constant, const sbdm_output_t *in_points,
                                   const sbdm_output_t *in_weights);
 
 #endif

@@ -3,7 +3,7 @@
  *
  *     levels   values with a mass of their own: categories, flags, a zero, a top code
  *     ranges   stretches of ordinary numbers, one for each mode, each with a warp to normal scores
- *     echoes   the value of an earlier column in the same row
+ *     copies   the value of an earlier column in the same row
  *     the gap  NaN
  *
  * The part is the cell's state. Only a cell in a range has a number too. */
@@ -18,7 +18,7 @@
 enum {
     SBI_MAX_LEVELS = 1 << 16,
     SBI_MAX_FEW_VALUES = 128,
-    SBI_MAX_ECHOES = 4,
+    SBI_MAX_COPIES = 4,
 };
 
 /* The values that a column can take. */
@@ -53,14 +53,14 @@ typedef struct {
     double *levels; /* rising */
     int64_t range_count;
     sbi_range_t *ranges;
-    int64_t echo_count;
-    int64_t echoes[SBI_MAX_ECHOES];
+    int64_t copy_count;
+    int64_t copied[SBI_MAX_COPIES];
     int64_t gaps;   /* 1 or 0 */
     double *shares; /* of each part */
 } sbi_column_t;
 
 static inline int64_t sbi_part_count(const sbi_column_t *c) {
-    return c->level_count + c->range_count + c->echo_count + c->gaps;
+    return c->level_count + c->range_count + c->copy_count + c->gaps;
 }
 
 static inline bool sbi_part_has_number(const sbi_column_t *c, int64_t part) {
@@ -83,7 +83,7 @@ typedef struct {
 /* A cell to encode, which is no gap. */
 typedef struct {
     double value;
-    const double *row; /* for echoes */
+    const double *row; /* for copies */
     double jitter;     /* from −½ to ½: its place within a step of the lattice */
     double *log_slope; /* gains the cell's term in the log-density, unless it is NULL */
 } sbi_value_t;
@@ -104,7 +104,7 @@ typedef struct {
 } sbi_evidence_t;
 
 typedef struct {
-    /* Fills a draft, which has its echoes and room for the rest. False if another kind suits. */
+    /* Fills a draft, which has its copies and room for the rest. False if another kind suits. */
     bool (*fit)(sbi_evidence_t *evidence, sbi_column_t *column);
     sbi_cell_t (*encode)(const sbi_column_t *column, sbi_value_t value);
     /* For a part that is not the gap. */

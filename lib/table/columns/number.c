@@ -112,8 +112,8 @@ static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
     const int64_t atom = atom_of(column, v.value);
     if (atom >= 0)
         return (sbi_cell_t){.part = atom};
-    for (int64_t k = 0; k < column->echo_count; k++)
-        if (v.row[column->echoes[k]] == v.value)
+    for (int64_t k = 0; k < column->copy_count; k++)
+        if (v.row[column->copied[k]] == v.value)
             return (sbi_cell_t){.part = column->level_count + column->range_count + k};
     int64_t k = 0;
     while (k + 1 < column->range_count && v.value > column->ranges[k].cut)
@@ -129,7 +129,7 @@ static double decode(const sbi_column_t *column, sbi_cell_t cell, const double *
     if (k < 0)
         return column->levels[cell.part];
     if (k >= column->range_count)
-        return row[column->echoes[k - column->range_count]];
+        return row[column->copied[k - column->range_count]];
     const sbi_range_t *range = &column->ranges[k];
     if (!isfinite(cell.number))
         return INFINITY; /* a draw that has diverged must not pass for a value, or for a gap */

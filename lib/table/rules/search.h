@@ -3,7 +3,7 @@
 #ifndef SBI_TABLE_RULES_SEARCH_H
 #define SBI_TABLE_RULES_SEARCH_H
 
-#include "table/cells.h"
+#include "table/columns/cells.h"
 #include "table/rules/rules.h"
 
 /* In nats: how unlikely chance must make a rule. Millions of candidates are tried. */
@@ -67,7 +67,7 @@ sbdm_status_t sbi_find_one_hot(const sbi_search_t *search);
 sbdm_status_t sbi_find_sums(const sbi_search_t *search);
 sbdm_status_t sbi_find_orders(const sbi_search_t *search);
 
-/* Fills the column's echoes. Tasks may call it. */
-void sbi_find_echoes(const sbi_search_t *search, int64_t index, sbi_column_t *column);
+/* Fills the column's copies. Tasks may call it. */
+void sbi_find_copies(const sbi_search_t *search, int64_t index, sbi_column_t *column);
 
 #endif

@@ -1,4 +1,5 @@
-/* Finds the columns whose part follows from another's, as a country does from a city. */
+/* Finds functional dependencies: the columns whose part follows from another's, as a country does
+ * from a city. */
 #include "table/rules/search.h"
 #include "table/states.h"
 
@@ -75,9 +76,9 @@ static int64_t list_candidates(const sbi_column_t *columns, int64_t count,
     return listed;
 }
 
-sbdm_status_t sbi_find_families(sbdm_context_t *context, sbi_arena_t *memory,
-                                const sbi_column_t *columns, int64_t count, sbi_state_rows_t rows,
-                                sbi_states_t *states) {
+sbdm_status_t sbi_find_dependencies(sbdm_context_t *context, sbi_arena_t *memory,
+                                    const sbi_column_t *columns, int64_t count,
+                                    sbi_state_rows_t rows, sbi_states_t *states) {
     candidate_t *candidates = sbi_scratch(context, count, sizeof *candidates);
     if (!candidates)
         return SBDM_OUT_OF_MEMORY;

@@ -1,6 +1,6 @@
 /* A user's rows, with what has been declared about their columns. */
-#ifndef SBI_TABLE_CELLS_H
-#define SBI_TABLE_CELLS_H
+#ifndef SBI_TABLE_COLUMNS_CELLS_H
+#define SBI_TABLE_COLUMNS_CELLS_H
 
 #include "core/matrix.h"
 

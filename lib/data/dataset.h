@@ -1,6 +1,6 @@
 /* A user's table, with what has been said about its rows. */
-#ifndef SBI_TRAIN_DATASET_H
-#define SBI_TRAIN_DATASET_H
+#ifndef SBI_DATA_DATASET_H
+#define SBI_DATA_DATASET_H
 
 #include "table/embedding.h"
 

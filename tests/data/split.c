@@ -1,5 +1,5 @@
 /* The validation split, and what it does with duplicate rows. */
-#include "train/split.h"
+#include "data/split.h"
 #include "support.h"
 
 static sbi_split_t split_table(sbdm_context_t *context, const sbdm_input_t *data, sbdm_rows_t about,

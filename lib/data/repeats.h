@@ -1,6 +1,6 @@
 /* Finds the rows that repeat one another, wholly or nearly, as one person's visits do. */
-#ifndef SBI_TRAIN_REPEATS_H
-#define SBI_TRAIN_REPEATS_H
+#ifndef SBI_DATA_REPEATS_H
+#define SBI_DATA_REPEATS_H
 
 #include "table/embedding.h"
 

@@ -6,8 +6,8 @@
 #include "core/matrix.h"
 #include "core/sized.h"
 #include "linalg/product.h"
+#include "mixture/mixture_private.h"
 #include "process/ou.h"
-#include "score/mixture/mixture_private.h"
 
 #include <string.h>
 

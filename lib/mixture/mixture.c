@@ -1,5 +1,5 @@
 /* A Gaussian mixture from its parameters. */
-#include "score/mixture/mixture_private.h"
+#include "mixture/mixture_private.h"
 
 #include "core/matrix.h"
 #include "linalg/symmetric.h"

@@ -1,7 +1,7 @@
 /* A mixture's log-density. */
 #include "core/matrix.h"
 #include "linalg/product.h"
-#include "score/mixture/mixture_private.h"
+#include "mixture/mixture_private.h"
 
 #include <float.h>
 #include <math.h>

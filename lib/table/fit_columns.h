@@ -1,6 +1,6 @@
-/* The stages of a table's fit that have files of their own. */
-#ifndef SBI_TABLE_FIT_H
-#define SBI_TABLE_FIT_H
+/* Fits each of a table's columns. */
+#ifndef SBI_TABLE_FIT_COLUMNS_H
+#define SBI_TABLE_FIT_COLUMNS_H
 
 #include "table/rules/search.h"
 #include "table/table.h"

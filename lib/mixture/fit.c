@@ -2,11 +2,11 @@
  * held-out rows gain from it. */
 #include "core/moments.h"
 #include "core/sized.h"
+#include "data/split.h"
 #include "linalg/product.h"
 #include "linalg/symmetric.h"
+#include "mixture/mixture_private.h"
 #include "random/noise.h"
-#include "score/mixture/mixture_private.h"
-#include "train/split.h"
 
 #include <math.h>
 #include <string.h>

@@ -34,14 +34,14 @@ static bool is_candidate(const sbi_search_t *search, int64_t column) {
     return sbi_is_free(search, column) && search->summaries[column].distinct >= LEAST_DISTINCT;
 }
 
-void sbi_find_echoes(const sbi_search_t *search, int64_t index, sbi_column_t *column) {
+void sbi_find_copies(const sbi_search_t *search, int64_t index, sbi_column_t *column) {
     const sbi_summary_t *own = &search->summaries[index];
     const int64_t rows = search->rows;
     int64_t total = 0;
     if (!search->may_rewrite || !is_candidate(search, index))
         return;
     for (int64_t k = index - 1; k >= sbi_max(0, index - REACH); k--) {
-        if (column->echo_count == SBI_MAX_ECHOES || !is_candidate(search, k))
+        if (column->copy_count == SBI_MAX_COPIES || !is_candidate(search, k))
             continue;
         const double *other = search->summaries[k].values;
         const int64_t shared = shared_values(own->values, other, rows, 0);
@@ -50,6 +50,6 @@ void sbi_find_echoes(const sbi_search_t *search, int64_t index, sbi_column_t *co
             shared < OVER_CHANCE * shared_values(own->values, other, rows, rows / 2) * 2)
             continue;
         total += shared;
-        column->echoes[column->echo_count++] = k;
+        column->copied[column->copy_count++] = k;
     }
 }

@@ -1,6 +1,6 @@
 /* sbdm_mixture_t from inside. Noising keeps each covariance's eigenvectors, so they are stored. */
-#ifndef SBI_SCORE_MIXTURE_MIXTURE_PRIVATE_H
-#define SBI_SCORE_MIXTURE_MIXTURE_PRIVATE_H
+#ifndef SBI_MIXTURE_MIXTURE_PRIVATE_H
+#define SBI_MIXTURE_MIXTURE_PRIVATE_H
 
 #include "core/context_private.h"
 

@@ -1,6 +1,6 @@
 /* Holds rows out for validation. */
-#ifndef SBI_TRAIN_SPLIT_H
-#define SBI_TRAIN_SPLIT_H
+#ifndef SBI_DATA_SPLIT_H
+#define SBI_DATA_SPLIT_H
 
 #include "table/embedding.h"
 

@@ -3,10 +3,10 @@
  * So is a row with much of the weight. No seed has a say, so that resuming on the same data never
  * validates on rows that were learned.
  */
-#include "train/split.h"
+#include "data/split.h"
 
+#include "data/repeats.h"
 #include "random/noise.h"
-#include "train/repeats.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "table/cells.h"
+#include "table/columns/cells.h"
 
 #include "core/sized.h"
 

@@ -5,7 +5,7 @@
  *
  * Each row that is probed costs a pass over the table. A pilot says whether repeats are common, and
  * if they are not, only the rows with many exact copies are probed. */
-#include "train/repeats.h"
+#include "data/repeats.h"
 
 #include "random/noise.h"
 #include "table/columns/sample.h"

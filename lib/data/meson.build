@@ -1,0 +1,2 @@
+gap_sources += files('repeats.c')
+sources += files('dataset.c', 'split.c')

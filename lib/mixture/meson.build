@@ -1,0 +1,6 @@
+sources += files(
+  'density.c',
+  'fit.c',
+  'mixture.c',
+  'score.c',
+)

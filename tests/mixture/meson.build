@@ -1,0 +1,1 @@
+suites += {'mixture': ['mixture', 'mixture_fit']}
