@@ -85,6 +85,8 @@ static void describe_columns(const run_t *run, const sbdm_model_t *model) {
 void table_describe_quality(const run_t *run, const sbdm_quality_t *q) {
     cJSON_AddBoolToObject(run->figures, "learned_nothing", q->learned_nothing);
     cJSON_AddBoolToObject(run->figures, "still_improving", q->still_improving);
+    run_figure(run, "membership_auc", q->membership_auc);
+    run_count(run, "groups", q->groups);
     run_count(run, "judged_rows", q->rows);
     run_count(run, "worst_column", q->worst_column);
     run_figure(run, "worst_distance", q->worst_distance);

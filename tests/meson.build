@@ -36,19 +36,20 @@ subdir('core')
 subdir('data')
 subdir('faults')
 subdir('kernels')
+subdir('learning')
 subdir('metrics')
 subdir('mixture')
+subdir('model')
 subdir('process')
 subdir('random')
 subdir('sampler')
-subdir('score')
 subdir('sinkhorn')
 subdir('store')
 subdir('train')
 subdir('table')
 suite_deps = {'bench': npy_dep, 'kernels': emulated_dep, 'sinkhorn': [npy_dep, dependency('jansson', required: not meson.is_cross_build(), disabler: true)]}
 # These train to full accuracy, on code that shorter tests also reach.
-long = ['matching']
+long = ['invariances', 'matching']
 linux_only = ['cgroup', 'harness', 'resources', 'saving', 'signals', 'threads', 'traps']
 link_args = {'resources': '-Wl,--wrap=pthread_create', 'saving': '-Wl,--wrap=fsync'}
 test_environment = {

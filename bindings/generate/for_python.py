@@ -21,6 +21,13 @@ RESULTS = (
     "dfm_round_report_t",
     "sinkhorn_result_t",
 )
+# For the fields that a caller may leave out, and that older pickles lack.
+DEFAULTS = {
+    ("sbdm_shape_t", "weights"): "0",
+    ("sbdm_shape_t", "rank"): "0",
+    ("sbdm_quality_t", "membership_auc"): "math.nan",
+    ("sbdm_quality_t", "groups"): "0",
+}
 
 
 def _declare(kind: Type, name: str) -> str:
@@ -84,7 +91,8 @@ def _annotated(api: Api, struct: Struct) -> str:
             hint = "bool"
         else:
             hint = "float" if base == "double" else "int"
-        lines.append(f"    {field.name}: {hint}\n")
+        default = DEFAULTS.get((struct.name, field.name))
+        lines.append(f"    {field.name}: {hint}{f' = {default}' if default else ''}\n")
     return "".join(lines)
 
 
@@ -92,7 +100,7 @@ def _types(api: Api) -> str:
     options = [name for name in api.structs if name.endswith("_options_t")]
     text = NOTICE + (
         '"""Options and results, with the fields that the C headers describe."""\n\n'
-        "from dataclasses import dataclass\nfrom typing import Literal, TypedDict\n\n"
+        "import math\nfrom dataclasses import dataclass\nfrom typing import Literal, TypedDict\n\n"
         "import numpy as np\n\nSeed = int | np.random.Generator | None\n"
     )
     for name, constants in api.enums.items():

@@ -19,6 +19,9 @@ typedef struct sbdm_shape {
     uint64_t seed;
     int64_t indicators; /* how many inputs are one-hot, which makes rows easy to learn by heart */
     int64_t steps;      /* about how many training will take, as a hint for size; 0: unknown */
+    /* More hints for size, which stay the same when training is resumed or a file is loaded. */
+    int64_t weights; /* about how many the training can fit well; 0: unknown */
+    int64_t rank;    /* how many of the outputs can vary independently; 0: unknown */
 } sbdm_shape_t;
 
 /* All arrays are contiguous float32 rows, and are valid during the call only. */
@@ -46,7 +49,7 @@ typedef struct sbdm_batch {
 
     /* train_step: if given, the loss is the mean of this over the rows, in place of squares. It
      * gets one row of each array, and replaces the outputs with its gradient in them. Many threads
-     * may call it at once. The library gives it to the built-in network only. */
+     * may call it at once. The library gives it with SBDM_ABILITY_ROW_LOSS only. */
     float (*row_loss)(const void *loss_user, const float *targets, const float *weights,
                       float *outputs);
     const void *loss_user;
@@ -55,10 +58,23 @@ typedef struct sbdm_batch {
     /* Non-zero if products may be in bfloat16, as in training; never for a density. */
     int64_t rough;
     /* input_gradient: non-zero if the last call with this scratch was to the same slot, and only
-     * the cotangents differ, so that its forward pass can serve again. The library sets it for the
-     * built-in network only. */
+     * the cotangents differ, so that its forward pass can serve again. The library sets it with
+     * SBDM_ABILITY_SAME_INPUTS only. */
     int64_t same_inputs;
 } sbdm_batch_t;
+
+/* What a class can do beyond regression on a plain shape. With all of them, it is used exactly as
+ * the built-in network is. */
+typedef enum sbdm_ability {
+    /* `create` takes any widths, and the inputs and outputs may mean anything. Such a class gets
+     * Fourier features, a model's discrete states, and both directions of a bridge. */
+    SBDM_ABILITY_ANY_SHAPE = 1,
+    /* It follows a batch's `row_loss`. Otherwise that loss comes as weighted targets with the same
+     * gradient, at the cost of one more evaluation a step. */
+    SBDM_ABILITY_ROW_LOSS = 2,
+    SBDM_ABILITY_SAME_INPUTS = 4, /* it wants to be told of a batch's `same_inputs` */
+    SBDM_ABILITY_SECOND_ORDER = 8 /* its optimiser does best with fewer and larger batches */
+} sbdm_ability_t;
 
 /* Only `evaluate` is required. A slot that fails returns any status but SBDM_OK, and the running
  * call ends with that status. Slots that take a context run on the calling thread. */
@@ -92,6 +108,8 @@ typedef struct sbdm_approximator {
     sbdm_status_t (*state_size)(const void *instance, size_t *bytes);
     sbdm_status_t (*save)(const void *instance, void *state, size_t bytes);
     sbdm_status_t (*load)(void *instance, const void *state, size_t bytes);
+
+    int64_t abilities; /* a sum of sbdm_ability_t */
 } sbdm_approximator_t;
 
 /* Each sets `size` and clears the rest. */

@@ -19,7 +19,7 @@ typedef struct sbdm_budget_options {
     size_t size;
     uint64_t seed;
     int64_t draws; /* noised points at each time, at least one for each row; default 4096 */
-    /* The true relative score in the data's own units, as a pretrained approximator. */
+    /* The true score in the data's own units, as a pretrained approximator. */
     const sbdm_approximator_t *reference;
     /* For the planner without a reference: δ² at every time. −1, the default, is unknown. */
     double score_error;
@@ -27,6 +27,8 @@ typedef struct sbdm_budget_options {
     /* Unless NULL, the planner sets the scheme and grid here to those that its bound covers. They
      * borrow its `times`. The caller has called _init, and the other fields are kept. */
     sbdm_sample_options_t *sampling;
+    sbdm_form_t reference_form; /* of what `reference` returns; 0 is the relative score */
+    int32_t reserved;
 } sbdm_budget_options_t;
 
 SBDM_API void sbdm_budget_options_init(sbdm_budget_options_t *options, size_t size);

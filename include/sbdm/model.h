@@ -50,14 +50,15 @@ typedef struct sbdm_domain {
 typedef struct sbdm_model_options {
     size_t size;
     const sbdm_network_options_t *network; /* for the built-in network */
-    /* In place of the built-in network, for the numbers; it needs `train_step`. It sees the model's
-     * units, and ln(ς)/4 as its time. Columns then have no states but declared categories and gaps,
-     * which follow the numbers in its inputs, one-hot. The model borrows its `user`. */
+    /* In place of the built-in network; it needs `train_step`. It sees the model's units, and
+     * ln(ς)/4 as its time. Without SBDM_ABILITY_ANY_SHAPE it learns only the numbers, and columns
+     * have no states but declared categories and gaps, which follow the numbers in its inputs,
+     * one-hot. The model borrows its `user`. */
     const sbdm_approximator_t *approximator;
     sbdm_form_t form;
     sbdm_scaling_t scaling;
     double horizon;   /* where sampling starts; 0 is ς = 20, or t = 10 in the data's own units */
-    double last_time; /* the least positive time; 0 is ς = 0.01 */
+    double last_time; /* the least positive time; 0 is ς = 0.01, or less for sharper data */
     sbdm_time_draw_t time_draw;
     int32_t reserved;
     const double *training_times; /* if given, train at these positive times only, equally often */
@@ -79,8 +80,9 @@ SBDM_API sbdm_status_t sbdm_model_create(sbdm_context_t *context,
 
 /* A model that is ready to sample, around an approximator that already knows the score. That sees
  * the user's own units, and the noising time t. The model borrows its `user`. Of the options, only
- * form, horizon, last_time and the declarations apply. The caller owns *model.
- * Fails with the status of the approximator's `create`. */
+ * form, horizon, last_time and the declarations apply. Unless those give them, sampling and
+ * densities find the range of times from the score. The caller owns *model. Fails with the status
+ * of the approximator's `create`. */
 SBDM_API sbdm_status_t sbdm_model_create_pretrained(sbdm_context_t *context,
                                                     const sbdm_approximator_t *approximator,
                                                     int64_t columns, int64_t condition_columns,
@@ -154,8 +156,9 @@ SBDM_API sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_mod
 
 /* Draws the cells of `rows` that `missing` marks, given the others, which come back untouched.
  * `filled` has a multiple of the rows: all the draws for one, and then those for the next. A
- * condition has one row for each of `rows`, or one for all. It cannot keep paths.
- * Fails as sampling does, and with SBDM_UNSUPPORTED unless the model was fitted as an imputer. */
+ * condition has one row for each of `rows`, or one for all. It cannot keep paths. A known cell far
+ * outside the training range is refused, as a condition is. Fails as sampling does, and with
+ * SBDM_UNSUPPORTED unless the model was fitted as an imputer. */
 SBDM_API sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *model,
                                          const sbdm_input_t *rows, const uint8_t *missing,
                                          const sbdm_input_t *condition,

@@ -5,8 +5,8 @@
  *     output = O·rms(h) + C·e             the last layer starts at zero
  *
  * It trains with a rate that warms up and decays over the batches' `budget_spent`, and
- * evaluates a running average of its weights. Both start again when that falls. It expects times,
- * inputs and targets of order 1. */
+ * evaluates a running average of its weights. When that falls, training starts again from the
+ * average. It expects times, inputs and targets of order 1. */
 #ifndef SBDM_NETWORK_H
 #define SBDM_NETWORK_H
 

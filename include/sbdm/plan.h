@@ -51,8 +51,8 @@ typedef struct dfm_plan_options {
     const sinkhorn_options_t *sinkhorn;
     dfm_method_t method;
     dfm_coupling_t coupling;
-    /* The built-in network always learns both drifts at once. Non-zero has your own approximator
-     * learn the backward one too, in a second instance. */
+    /* An approximator with SBDM_ABILITY_ANY_SHAPE, as the built-in network is, learns both drifts
+     * at once. Non-zero has any other learn the backward one too, in a second instance. */
     int32_t both_directions;
     /* Non-zero puts the points in the plan's file, so that it can be refined after loading. */
     int32_t save_points;
@@ -102,7 +102,8 @@ typedef struct dfm_course {
     /* A number for each point, such as its treatment's. Points are coupled only within a label, so
      * each must be there at every time. There are at most 1,024. */
     const sbdm_input_t *labels;
-    /* A row of smooth quantities for each point. It is coupled with points whose rows are alike. */
+    /* A row of smooth quantities for each point. It is coupled with points whose rows are alike.
+     * Later calls refuse values far outside these. */
     const sbdm_input_t *conditions;
     /* With growth, the whole population's size at each distinct time, in rising order of time. With
      * NULL they are equal, since the count of a sample says nothing of it. */
@@ -145,7 +146,7 @@ typedef struct dfm_report {
     int64_t worst_segment;    /* by its quality's worst distance, beyond that of real rows */
     int64_t labels;           /* distinct ones */
     int64_t condition_columns;
-    int64_t wild_rows;     /* that lay so far out that they were left out */
+    int64_t wild_rows;     /* with a lone cell so far out that it was moved in */
     double growth_penalty; /* 0 without growth */
 } dfm_report_t;
 

@@ -32,10 +32,10 @@ SBDM_API sbdm_status_t sbdm_time_grid(sbdm_context_t *context, sbdm_grid_t grid,
                                       double last_time, int64_t step_count, double *times);
 
 /* Ways to undo the Ornstein–Uhlenbeck process. In each, the field is the relative score
- * r = 2∇log(p_t/γ), where γ is the standard normal. */
+ * r = 2∇log(p_t/γ), where γ is the standard normal. As in any struct, 0 stands for the default. */
 typedef enum sbdm_scheme {
     /* Second order, with one evaluation a step. A last step to time 0 returns E[X_0 | X_t]. */
-    SBDM_SCHEME_SECOND_ORDER_SDE = 0,
+    SBDM_SCHEME_SECOND_ORDER_SDE = 5,
     SBDM_SCHEME_SECOND_ORDER_ODE = 1, /* the probability flow, with no noise */
     /* First order, on dX = (−X + r) dt + √2 dB. */
     SBDM_SCHEME_EXPONENTIAL = 2, /* freezes r over a step, and solves the rest exactly */

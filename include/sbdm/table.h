@@ -67,6 +67,12 @@ typedef struct sbdm_quality {
     /* Non-zero if training gained nothing on the columns' own laws and their correlations. */
     int32_t learned_nothing;
     int32_t still_improving; /* non-zero if a larger budget is likely to do better */
+    /* The chance that a training row has a higher density than a held-out one. At 0.5 the density
+     * does not tell who was in the data. NaN for a plan. */
+    double membership_auc;
+    /* The people or other units that the rows belong to, whether named or found. It is the number
+     * of rows if each stands alone, and 0 in files before format version 3. */
+    int64_t groups;
 } sbdm_quality_t;
 
 /* What a fit made of one column. */

@@ -19,7 +19,7 @@ typedef struct sbdm_training_options {
     double validation_share;
     /* Wind up after this share of the budget without a better validation loss, but not before step
      * 500. Default 0.25; 1 spends the whole budget. The best checkpoint is kept either way: the
-     * last one that is within a standard error of the least loss. */
+     * last one whose loss is the least, or above it only by chance. */
     double patience;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
     /* For a model or a course: weights, groups and held-out rows. May be NULL. */

@@ -65,8 +65,10 @@ static void describe_network(sbi_archive_t *a, sbi_instance_t *instance) {
     if (!a->reading)
         sbi_network_export(instance->self, weights);
     describe_weights(a, &options, &shape, weights);
+    sbdm_approximator_t slots;
     if (a->reading && a->status == SBDM_OK &&
-        sbi_archive_check(a, sbi_instance_for(context, NULL, &options, &shape, instance)))
+        sbi_archive_check(a, sbi_choose_class(context, NULL, &options, &slots)) &&
+        sbi_archive_check(a, sbi_instance_create(context, &slots, &shape, instance)))
         sbi_network_import(instance->self, weights);
 }
 
@@ -107,10 +109,30 @@ void sbi_describe_instance(sbi_archive_t *a, const char *section, const sbdm_app
         sbi_archive_integer(a, "training_rows", shape->training_rows, 0, INT64_MAX);
     shape->seed =
         (uint64_t)sbi_archive_integer(a, "seed", (int64_t)shape->seed, INT64_MIN, INT64_MAX);
+    if (a->version > 2) {
+        shape->weights = sbi_archive_integer(a, "weights", shape->weights, 0, INT64_MAX);
+        shape->rank = sbi_archive_integer(a, "rank", shape->rank, 0, shape->outputs);
+    }
     if (a->status != SBDM_OK)
         return;
     if (users)
         describe_users(a, users, trained, instance);
     else
         describe_network(a, instance);
+}
+
+void sbi_reorder_inputs(sbi_archive_t *a, const int64_t *places, sbi_instance_t *instance) {
+    sbi_network_t *network = instance->self;
+    const sbi_weights_t *w = &network->weights[0][SBI_FROM_BELOW];
+    const int64_t count = sbi_network_weight_count(&network->options, &network->shape),
+                  first = (network->matrices->rows - w->rows) * w->columns;
+    float *weights = sbi_scratch(a->context, 2 * count, sizeof *weights);
+    if (!sbi_archive_check(a, weights ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !weights)
+        return;
+    sbi_network_export(network, weights);
+    sbi_network_export(network, weights + count);
+    for (int64_t i = 0; i < w->rows; i++)
+        memcpy(weights + first + places[i] * w->columns, weights + count + first + i * w->columns,
+               (size_t)w->columns * sizeof *weights);
+    sbi_network_import(network, weights);
 }

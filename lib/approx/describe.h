@@ -17,4 +17,7 @@ void sbi_describe_instance(sbi_archive_t *archive, const char *section,
                            const sbdm_approximator_t *users, bool trained,
                            sbi_instance_t *instance);
 
+/* For a migration: a built-in network's input i is to be at places[i]. */
+void sbi_reorder_inputs(sbi_archive_t *archive, const int64_t *places, sbi_instance_t *instance);
+
 #endif

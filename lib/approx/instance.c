@@ -28,7 +28,17 @@ sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approxim
     if (!slots->save != !slots->load || !slots->save != !slots->state_size)
         return SBI_REFUSE(context,
                           "the approximator needs all of state_size, save and load, or none");
+    SBI_TRY(sbi_check_integer(context, "the approximator's abilities", slots->abilities, 0,
+                              2 * SBDM_ABILITY_SECOND_ORDER - 1));
+    if (sbi_takes_any_shape(slots) && !slots->create)
+        return SBI_REFUSE(context, "the approximator takes any shape, but has no create");
     return SBDM_OK;
+}
+
+sbdm_status_t sbi_choose_class(sbdm_context_t *context, const sbdm_approximator_t *users,
+                               const sbdm_network_options_t *network, sbdm_approximator_t *slots) {
+    *slots = users ? *users : (sbdm_approximator_t){.size = sizeof *slots};
+    return users ? SBDM_OK : sbdm_network_approximator(context, network, slots);
 }
 
 /* A slot that is given the context may have left a message, which says more than ours. */
@@ -49,15 +59,6 @@ sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximat
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_instance_for(sbdm_context_t *context, const sbdm_approximator_t *approximator,
-                               const sbdm_network_options_t *network, const sbdm_shape_t *shape,
-                               sbi_instance_t *instance) {
-    sbdm_approximator_t built_in = {.size = sizeof built_in};
-    if (!approximator)
-        SBI_TRY(sbdm_network_approximator(context, network, &built_in));
-    return sbi_instance_create(context, approximator ? approximator : &built_in, shape, instance);
-}
-
 sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *instance,
                                 void **state, size_t *bytes) {
     SBI_TRY(sbi_check_callback(context, "the approximator's state_size",
@@ -75,41 +76,37 @@ sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instanc
                               instance->slots.load(instance->self, state, bytes));
 }
 
-/* Only what a file would keep, so that a loaded network trains on as the saved one does. */
-static sbdm_status_t clone_network(sbdm_context_t *context, const sbi_network_t *from,
-                                   const sbdm_shape_t *shape, sbi_instance_t *to) {
-    float *weights =
-        sbi_scratch(context, sbi_network_weight_count(&from->options, shape), sizeof *weights);
-    if (!weights)
-        return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_instance_for(context, NULL, &from->options, shape, to));
-    sbi_network_export(from, weights);
-    sbi_network_import(to->self, weights);
-    return SBDM_OK;
-}
-
-static sbdm_status_t clone_users(sbdm_context_t *context, const sbdm_approximator_t *users,
-                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
-                                 sbi_instance_t *to) {
-    if (from->owned && !from->slots.save)
-        return SBI_FAIL(context, SBDM_UNSUPPORTED,
-                        "the approximator has no save, so its training cannot go on");
-    SBI_TRY(sbi_instance_create(context, users, shape, to));
-    if (!from->owned)
-        return SBDM_OK;
+static sbdm_status_t copy_state(sbdm_context_t *context, const sbi_instance_t *from,
+                                sbi_instance_t *to) {
     void *state;
     size_t bytes = 0;
     SBI_TRY(sbi_instance_save(context, from, &state, &bytes));
     return sbi_instance_load(context, to, state, bytes);
 }
 
-sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
-                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
+sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *slots,
+                                 const sbi_instance_t *from, sbdm_shape_t shape,
                                  sbi_instance_t *to) {
+    if (from->owned && !from->slots.save)
+        return SBI_FAIL(context, SBDM_UNSUPPORTED,
+                        "the approximator has no save, so its training cannot go on");
+    shape.weights = from->shape.weights;
+    shape.rank = from->shape.rank;
+    sbdm_approximator_t same = *slots;
+    sbdm_network_options_t options;
+    if (same.create == sbi_network_create) {
+        /* Files before version 3 have no such hints, but they have the layers that came of them. */
+        const sbdm_network_options_t *earlier = &((const sbi_network_t *)from->self)->options;
+        SBI_TRY(sbi_read_network_options(context, slots->user, &options));
+        options.width = earlier->width;
+        options.blocks = earlier->blocks;
+        options.activation = earlier->activation;
+        same.user = &options;
+    }
+    SBI_TRY(sbi_instance_create(context, &same, &shape, to));
+    to->slots.user = slots->user;
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark,
-                           users ? clone_users(context, users, from, shape, to)
-                                 : clone_network(context, from->self, shape, to));
+    return from->owned ? sbi_scratch_end(context, mark, copy_state(context, from, to)) : SBDM_OK;
 }
 
 void sbi_instance_destroy(sbi_instance_t *instance) {

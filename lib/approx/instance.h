@@ -17,13 +17,17 @@ typedef struct {
 sbdm_status_t sbi_read_approximator(sbdm_context_t *context, const sbdm_approximator_t *given,
                                     bool to_be_trained, sbdm_approximator_t *slots);
 
+/* The user's class, or if that is NULL the built-in network, which borrows those options. */
+sbdm_status_t sbi_choose_class(sbdm_context_t *context, const sbdm_approximator_t *users,
+                               const sbdm_network_options_t *network, sbdm_approximator_t *slots);
+
+/* NULL is the built-in network. */
+static inline bool sbi_takes_any_shape(const sbdm_approximator_t *users) {
+    return !users || users->abilities & SBDM_ABILITY_ANY_SHAPE;
+}
+
 sbdm_status_t sbi_instance_create(sbdm_context_t *context, const sbdm_approximator_t *slots,
                                   const sbdm_shape_t *shape, sbi_instance_t *instance);
-
-/* An instance of the user's approximator, or of the built-in network if that is NULL. */
-sbdm_status_t sbi_instance_for(sbdm_context_t *context, const sbdm_approximator_t *approximator,
-                               const sbdm_network_options_t *network, const sbdm_shape_t *shape,
-                               sbi_instance_t *instance);
 
 /* Saves the state into scratch. The instance has those slots. */
 sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *instance,
@@ -31,10 +35,9 @@ sbdm_status_t sbi_instance_save(sbdm_context_t *context, const sbi_instance_t *i
 sbdm_status_t sbi_instance_load(sbdm_context_t *context, sbi_instance_t *instance,
                                 const void *state, size_t bytes);
 
-/* A new instance that knows what `from` does, which is of `users` or else of the built-in network.
- */
-sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *users,
-                                 const sbi_instance_t *from, const sbdm_shape_t *shape,
+/* A new instance that knows what `from` does. It keeps that one's hints for size. */
+sbdm_status_t sbi_instance_clone(sbdm_context_t *context, const sbdm_approximator_t *slots,
+                                 const sbi_instance_t *from, sbdm_shape_t shape,
                                  sbi_instance_t *to);
 
 /* Accepts a zeroed instance. */
@@ -43,6 +46,11 @@ void sbi_instance_destroy(sbi_instance_t *instance);
 /* A batch with the instance's widths, for the caller to point at its arrays. */
 sbdm_batch_t sbi_instance_batch(sbdm_context_t *context, const sbi_instance_t *instance,
                                 int64_t rows);
+
+/* Whether a batch that could do with low precision may have it. */
+static inline bool sbi_may_round(const sbdm_context_t *context) {
+    return context->isa == SBDM_ISA_AVX512_BF16;
+}
 
 /* Takes scratch for the const slots from the context. */
 sbdm_status_t sbi_instance_scratch(sbdm_context_t *context, const sbi_instance_t *instance,

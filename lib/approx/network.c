@@ -124,6 +124,8 @@ static sbdm_status_t read_shape(sbdm_context_t *context, const sbdm_shape_t *giv
     SBI_TRY(sbi_check_integer(context, "batch_rows", shape->batch_rows, 1, SBI_MAX_BATCH_ROWS));
     SBI_TRY(sbi_check_integer(context, "indicators", shape->indicators, 0, shape->inputs));
     SBI_TRY(sbi_check_integer(context, "steps", shape->steps, 0, INT64_MAX));
+    SBI_TRY(sbi_check_integer(context, "weights", shape->weights, 0, INT64_MAX));
+    SBI_TRY(sbi_check_integer(context, "rank", shape->rank, 0, shape->outputs));
     return sbi_check_integer(context, "training_rows", shape->training_rows, 0, INT64_MAX);
 }
 

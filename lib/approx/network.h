@@ -13,7 +13,6 @@
 enum {
     SBI_TIME_FEATURES = 10,
     SBI_MAX_BATCH_ROWS = 1 << 20,
-    SBI_EXAMPLES_PER_WEIGHT = 11, /* for a given amount of work, near the least held-out loss */
 };
 
 /* A layer's output is a sum over these sources, in this order. */
@@ -33,8 +32,8 @@ typedef struct {
 } sbi_fold_t;
 
 typedef struct {
-    int64_t steps;
-    int64_t schedule_steps; /* since `budget_spent` last fell, which starts a new schedule */
+    int64_t steps;  /* since `budget_spent` last fell */
+    int64_t unused; /* saved states have room for it */
     double budget_spent;
 } sbi_network_age_t;
 
@@ -56,8 +55,7 @@ typedef struct {
 sbdm_status_t sbi_read_network_options(sbdm_context_t *context, const sbdm_network_options_t *given,
                                        sbdm_network_options_t *options);
 
-/* Both make the choices that the options leave open. */
-sbdm_optimizer_t sbi_choose_optimizer(sbdm_optimizer_t asked, int64_t batch_rows);
+/* Makes the choices that the options leave open. */
 sbdm_network_options_t sbi_choose_network(sbdm_network_options_t options,
                                           const sbdm_shape_t *shape);
 
@@ -72,6 +70,9 @@ int64_t sbi_network_weight_count(const sbdm_network_options_t *options, const sb
  * network that imports them gives the same outputs, and would train on from there. */
 void sbi_network_export(const sbi_network_t *network, float *weights);
 void sbi_network_import(sbi_network_t *network, const float *weights);
+
+/* Forgets all but the average, as if that had just been imported. */
+void sbi_network_restart(sbi_network_t *network);
 
 /* Copies a caller's batch. Returns whether it has this network's widths and its inputs. */
 bool sbi_network_read_batch(const sbi_network_t *network, const sbdm_batch_t *given,

@@ -2,6 +2,8 @@
  * on cells, images, raw tables and posteriors, at equal time. */
 #include "approx/network.h"
 
+#include "approx/capacity.h"
+
 enum {
     WIDTH_UNIT = 32,
     LEAST_WIDTH = 64,
@@ -13,30 +15,31 @@ enum {
     MOST_BLOCKS = 10,
     WIDTH_PER_BLOCK = 8,     /* at least: a narrower stream is full before the last block */
     UNKNOWN_WEIGHTS = 60000, /* if the shape has no steps */
-    MOST_EPOCHS = 250, /* that count towards the size; past them, more weights only memorise */
-    /* SOAP's products cost as much as 1.5 rows for each unit of width, up to about 400 rows. */
-    LEAST_SOAP_BATCH = 64,
-    FULL_RATE_BATCH = 256, /* a smaller one is noisier, as the root of its rows */
+    FULL_RATE_BATCH = 256,   /* a smaller one is noisier, as the root of its rows */
     LEAST_MEMORY_STEPS = 1000,
     MEMORY_EPOCHS = 20,
     MANY_INDICATORS = 100,
 };
 
+/* Of the weights, in one step. It binds below a few hundred rows, where more would lose real
+ * dependences. */
+static const double MOST_FORGETTING = 1.0 / 3;
+
 static double affordable_weights(const sbdm_shape_t *shape) {
+    if (shape->weights > 0)
+        return (double)shape->weights;
     if (shape->steps == 0)
         return UNKNOWN_WEIGHTS;
-    const double examples = (double)shape->steps * (double)shape->batch_rows;
-    const double useful =
-        shape->training_rows ? MOST_EPOCHS * (double)shape->training_rows : examples;
-    return fmin(examples, useful) / SBI_EXAMPLES_PER_WEIGHT;
+    return sbi_useful_weights((double)shape->steps * (double)shape->batch_rows,
+                              shape->training_rows);
 }
 
 /* The stream needs room for the numbers that it gives, with half to spare, and up to the ample
  * width for a third of the one-hot inputs. */
 static int32_t width_for(const sbdm_shape_t *shape, double weights) {
     const double balanced = fmin(sqrt(weights / (2 * USUAL_BLOCKS)), AMPLE_WIDTH);
-    const int64_t needed = sbi_max(3 * (shape->outputs - shape->indicators) / 2,
-                                   sbi_min(shape->indicators / 3, AMPLE_WIDTH));
+    const int64_t numbers = shape->rank ? shape->rank : shape->outputs - shape->indicators;
+    const int64_t needed = sbi_max(3 * numbers / 2, sbi_min(shape->indicators / 3, AMPLE_WIDTH));
     return (int32_t)sbi_clamp(
         sbi_max(llround(balanced / WIDTH_UNIT) * WIDTH_UNIT, sbi_round_up(needed, WIDTH_UNIT)),
         LEAST_WIDTH, MOST_WIDTH);
@@ -55,13 +58,7 @@ static double forgetting(const sbdm_shape_t *shape) {
                  epoch_steps = rows / (double)shape->batch_rows;
     const double share = fmin(1, (double)shape->indicators / MANY_INDICATORS);
     return fmax(1 / fmax(MEMORY_EPOCHS * epoch_steps, LEAST_MEMORY_STEPS),
-                share / fmax(sqrt(rows) / 10 * epoch_steps, 12));
-}
-
-sbdm_optimizer_t sbi_choose_optimizer(sbdm_optimizer_t asked, int64_t batch_rows) {
-    if (asked != SBDM_OPTIMIZER_DEFAULT)
-        return asked;
-    return batch_rows < LEAST_SOAP_BATCH ? SBDM_OPTIMIZER_ADAMW : SBDM_OPTIMIZER_SOAP;
+                fmin(MOST_FORGETTING, share / (sqrt(rows) / 10 * epoch_steps)));
 }
 
 sbdm_network_options_t sbi_choose_network(sbdm_network_options_t o, const sbdm_shape_t *shape) {
@@ -70,7 +67,9 @@ sbdm_network_options_t sbi_choose_network(sbdm_network_options_t o, const sbdm_s
         o.width = width_for(shape, weights);
     if (o.blocks == 0)
         o.blocks = blocks_for(o.width, weights);
-    o.optimizer = sbi_choose_optimizer(o.optimizer, shape->batch_rows);
+    if (o.optimizer == SBDM_OPTIMIZER_DEFAULT)
+        o.optimizer = shape->batch_rows < SBI_LEAST_SECOND_ORDER_BATCH ? SBDM_OPTIMIZER_ADAMW
+                                                                       : SBDM_OPTIMIZER_SOAP;
     if (o.learning_rate == 0)
         o.learning_rate = sqrt(fmin(1, (double)shape->batch_rows / FULL_RATE_BATCH)) /
                           (double)sbi_max(o.width, LEAST_WIDTH);

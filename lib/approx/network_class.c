@@ -20,6 +20,8 @@ sbdm_status_t sbdm_network_approximator(sbdm_context_t *context,
         .state_size = sbi_network_state_size,
         .save = sbi_network_save,
         .load = sbi_network_load,
+        .abilities = SBDM_ABILITY_ANY_SHAPE | SBDM_ABILITY_ROW_LOSS | SBDM_ABILITY_SAME_INPUTS |
+                     (checked.optimizer == SBDM_OPTIMIZER_ADAMW ? 0 : SBDM_ABILITY_SECOND_ORDER),
     };
     return sbi_sized_write(context, "approximator", &slots, approximator);
 }

@@ -2,7 +2,8 @@
  *
  *     rms(u·E)·A = (u / |u·E|)·(E·A),
  *
- * which is a shorter product wherever u has fewer values than the network is wide. */
+ * which is a shorter product wherever u has fewer values than the network is wide. It serves
+ * evaluation alone. */
 #ifndef SBI_APPROX_NETWORK_FOLD_H
 #define SBI_APPROX_NETWORK_FOLD_H
 

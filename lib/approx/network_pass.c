@@ -15,10 +15,8 @@ enum {
     SLOPES = FORWARD_ARRAYS,
     EXPANDED_DELTA,
     ARRAYS,
-    /* The exit has no gate, so its set has room for these. */
+    /* The exit has no gate, so its set has room for this. */
     SPARE = GATED,
-    FOLD_INPUT = SLOPES,
-    FOLD_OUTPUT = EXPANDED_DELTA,
 };
 
 static const sbi_activations_t NOTHING = {0};
@@ -87,10 +85,6 @@ sbi_activations_t sbi_pass_delta(const sbi_pass_t *pass, int layer) {
     if (layer == pass->network->layers - 1)
         return edge(pass);
     return wide(pass, layer / 2, layer % 2 ? EXPANDED_DELTA : STREAM);
-}
-
-sbi_activations_t sbi_pass_fold_input(const sbi_pass_t *pass) {
-    return wide(pass, pass->network->options.blocks, pass->for_backward ? FOLD_INPUT : NORMALIZED);
 }
 
 /* 1, u, and the sine and cosine of u, 2u, 4u and 8u. */
@@ -167,8 +161,7 @@ static void scale_row(int64_t count, float factor, const float *restrict from, f
 }
 
 /* Puts what the entry read, times the row's scale, where the fold reads. */
-static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time) {
-    const sbi_activations_t to = sbi_pass_fold_input(pass);
+static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time, sbi_activations_t to) {
     const float *factors = scales(pass, 0);
     int64_t column = 0;
     for (sbi_source_t source = 0; source < SBI_SOURCES; source++) {
@@ -183,20 +176,12 @@ static void scale_entry_inputs(const sbi_pass_t *pass, bool one_time) {
     }
 }
 
-/* The way back needs the fold's term by itself. */
 static void apply_fold(const sbi_pass_t *pass, bool one_time, sbi_activations_t to) {
-    const sbi_activations_t term =
-        pass->for_backward ? wide(pass, pass->network->options.blocks, FOLD_OUTPUT) : to;
-    sbi_product_t product =
-        product_with(pass, &pass->fold->weights, sbi_pass_fold_input(pass), term);
+    const sbi_activations_t scaled = wide(pass, 0, NORMALIZED);
+    sbi_product_t product = product_with(pass, &pass->fold->weights, scaled, to);
     product.b = pass->fold->values;
-    scale_entry_inputs(pass, one_time);
-    if (pass->for_backward) {
-        run_product(pass, product, NOTHING);
-        add_terms(pass, 1, SBI_FROM_BELOW, one_time, term, to);
-    } else {
-        run_product(pass, product, add_terms(pass, 1, SBI_FROM_BELOW, one_time, NOTHING, to));
-    }
+    scale_entry_inputs(pass, one_time, scaled);
+    run_product(pass, product, add_terms(pass, 1, SBI_FROM_BELOW, one_time, NOTHING, to));
 }
 
 sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
@@ -213,8 +198,7 @@ sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass) {
     for (int b = 0; b < blocks; b++) {
         const sbi_activations_t gated = wide(pass, b, GATED);
         const bool folded = b == 0 && pass->fold;
-        kernels->normalize(shape, stream.data,
-                           folded && !pass->for_backward ? NULL : wide(pass, b, NORMALIZED).data,
+        kernels->normalize(shape, stream.data, folded ? NULL : wide(pass, b, NORMALIZED).data,
                            scales(pass, b));
         if (folded)
             apply_fold(pass, one_time, gated);
@@ -241,22 +225,6 @@ static void pull_back(const sbi_pass_t *pass, int layer, sbi_activations_t to) {
     sbi_product(pass->network->kernels, &product);
 }
 
-/* The fold's term is proportional to the row's scale, which depends on the stream. */
-static void pull_back_scales(const sbi_pass_t *pass) {
-    const sbi_typed_kernels_t *typed = &pass->network->kernels->f32;
-    const int64_t width = pass->network->options.width, stride = sbi_spread_stride(width);
-    const sbi_rows_t row = {1, sbi_round_up(width, SBI_PANEL), stride};
-    const float *term = wide(pass, pass->network->options.blocks, FOLD_OUTPUT).data;
-    const float *delta = wide(pass, 0, EXPANDED_DELTA).data, *factors = scales(pass, 0);
-    const float *normalized = wide(pass, 0, NORMALIZED).data;
-    float *stream_delta = wide(pass, 0, STREAM).data;
-    for (int64_t i = 0; i < pass->rows; i++) {
-        const double along = typed->dot(row.columns, term + i * stride, delta + i * stride);
-        const double factor = -factors[i] * along / (double)width;
-        typed->add_rows(row, normalized + i * stride, &factor, stream_delta + i * stride);
-    }
-}
-
 void sbi_pass_backward(const sbi_pass_t *pass) {
     const sbi_kernels_t *kernels = pass->network->kernels;
     const sbi_rows_t shape = wide_shape(pass);
@@ -272,10 +240,6 @@ void sbi_pass_backward(const sbi_pass_t *pass) {
             pull_back(pass, 2 * b + 2, expanded);
             kernels->multiply(shape, expanded.data, wide(pass, b, SLOPES).data);
             memcpy(stream_delta, wide(pass, b + 1, STREAM).data, bytes);
-        }
-        if (b == 0 && pass->fold) {
-            pull_back_scales(pass);
-            break;
         }
         pull_back(pass, 2 * b + 1, spare);
         kernels->normalize_back(shape, wide(pass, b, NORMALIZED).data, scales(pass, b), spare.data,

@@ -18,7 +18,7 @@ typedef struct {
     float *memory;           /* sbi_pass_floats of them, for the whole batch */
     int64_t first;           /* the rows of the batch that this pass covers */
     int64_t rows;
-    const sbi_fold_t *fold; /* or NULL. With one, the entry's delta lacks the path through it. */
+    const sbi_fold_t *fold; /* or NULL, as it is for a pass that goes back */
 } sbi_pass_t;
 
 int64_t sbi_pass_floats(const sbi_network_t *network, int64_t rows, bool for_backward);
@@ -32,7 +32,6 @@ static inline bool sbi_pass_may_round(const sbi_pass_t *pass, int layer, sbi_sou
 /* What a layer read from one source, and the gradient in what it wrote. */
 sbi_activations_t sbi_pass_input(const sbi_pass_t *pass, int layer, sbi_source_t source);
 sbi_activations_t sbi_pass_delta(const sbi_pass_t *pass, int layer);
-sbi_activations_t sbi_pass_fold_input(const sbi_pass_t *pass);
 
 /* Returns the outputs. They lie where the exit's delta goes, and the caller turns them into it. */
 sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass);
@@ -40,7 +39,7 @@ sbi_activations_t sbi_pass_forward(const sbi_pass_t *pass);
 /* From the exit's delta to every other layer's. */
 void sbi_pass_backward(const sbi_pass_t *pass);
 
-/* After that, without a fold: the gradient in the inputs. */
+/* After that: the gradient in the inputs. */
 sbi_activations_t sbi_pass_input_gradient(const sbi_pass_t *pass);
 
 #endif

@@ -46,37 +46,53 @@ void sbi_network_import(sbi_network_t *network, const float *weights) {
     network->fold->current = false;
 }
 
+void sbi_network_restart(sbi_network_t *network) {
+    sbi_optimizer_restart(&network->optimizer);
+    network->age = (sbi_network_age_t){0};
+}
+
+static size_t state_bytes(const sbi_network_t *network, bool with_bases) {
+    const int64_t floats = ARRAYS * sbi_network_weight_count(&network->options, &network->shape) +
+                           (with_bases ? network->optimizer.basis_floats : 0);
+    return sizeof network->age + (size_t)floats * sizeof(float);
+}
+
 sbdm_status_t sbi_network_state_size(const void *instance, size_t *bytes) {
     const sbi_network_t *network = instance;
     if (!network || !bytes)
         return SBDM_INVALID_ARGUMENT;
-    const int64_t floats = ARRAYS * sbi_network_weight_count(&network->options, &network->shape) +
-                           network->optimizer.basis_floats;
-    *bytes = sizeof network->age + (size_t)floats * sizeof(float);
+    *bytes = state_bytes(network, network->optimizer.rotates);
     return SBDM_OK;
 }
 
-static sbdm_status_t copy(sbi_network_t *network, char *state, size_t bytes, bool saving) {
-    size_t expected;
-    SBI_TRY(sbi_network_state_size(network, &expected));
-    if (!state || bytes != expected)
-        return SBDM_INVALID_ARGUMENT;
+static void copy(sbi_network_t *network, char *state, bool with_bases, bool saving) {
     const sbi_optimizer_t *o = &network->optimizer;
     float *arrays[ARRAYS] = {o->average, o->weights, o->first_moment, o->second_moment};
     state = copy_bytes(&network->age, state, sizeof network->age, saving);
     for (int array = 0; array < ARRAYS; array++)
         state = copy_array(network, arrays[array], state, saving);
-    copy_bytes(o->bases, state, (size_t)o->basis_floats * sizeof(float), saving);
-    return SBDM_OK;
+    if (with_bases)
+        copy_bytes(o->bases, state, (size_t)o->basis_floats * sizeof(float), saving);
 }
 
 sbdm_status_t sbi_network_save(const void *instance, void *state, size_t bytes) {
-    return copy((sbi_network_t *)instance, state, bytes, true);
+    sbi_network_t *network = (sbi_network_t *)instance;
+    if (!network || !state || bytes != state_bytes(network, network->optimizer.rotates))
+        return SBDM_INVALID_ARGUMENT;
+    copy(network, state, network->optimizer.rotates, true);
+    return SBDM_OK;
 }
 
+/* Of a state that the other optimizer left, only the average is of use. */
 sbdm_status_t sbi_network_load(void *instance, const void *state, size_t bytes) {
     sbi_network_t *network = instance;
-    SBI_TRY(copy(network, (char *)state, bytes, false));
+    if (!network || !state ||
+        (bytes != state_bytes(network, false) && bytes != state_bytes(network, true)))
+        return SBDM_INVALID_ARGUMENT;
+    const bool is_own = bytes == state_bytes(network, network->optimizer.rotates);
+    copy(network, (char *)state, is_own && network->optimizer.rotates, false);
+    if (!is_own)
+        sbi_network_restart(network);
     network->fold->current = false;
     return SBDM_OK;
 }

@@ -1,7 +1,7 @@
 /* One training step. First the threads share the rows, and take them forward and back. Then the
  * optimizer's tasks share the weights, and each sums its own gradient over the whole batch. No sum
  * is split between threads, so their number changes no bit. */
-#include "approx/network_fold_step.h"
+#include "approx/network_pass.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ typedef struct {
     sbi_pass_t whole;
     int64_t pass_rows;
     float *row_losses;
-    sbi_fold_step_t folding;
+
 } step_t;
 
 /* Turns a row of outputs into the gradient of the summed loss, over 2. Adam ignores that scale. */
@@ -55,39 +55,23 @@ static sbdm_status_t pass_rows(void *argument, int64_t task, int worker) {
     return SBDM_OK;
 }
 
-static sbdm_status_t gather_fold(void *argument, int64_t part, int worker) {
-    (void)worker;
-    const step_t *step = argument;
-    sbi_fold_step_gather(&step->folding, &step->whole, part);
-    return SBDM_OK;
-}
-
 /* For a window within one source, whose rows start at `source_row` of the layer's. */
 static void source_gradient(const step_t *step, sbi_window_t w, sbi_source_t source,
                             int64_t source_row, float *values, sbi_strides_t strides) {
-    const sbi_fold_step_t *folding = &step->folding;
-    const bool folded = step->whole.fold && w.matrix == 1 && source == SBI_FROM_BELOW;
-    const sbi_activations_t input =
-        folded ? folding->entry : sbi_pass_input(&step->whole, w.matrix, source);
-    const sbi_activations_t delta =
-        folded ? folding->gradient : sbi_pass_delta(&step->whole, w.matrix);
-    sbi_product_t gradient = {.low_precision =
-                                  !folded && sbi_pass_may_round(&step->whole, w.matrix, source),
-                              .rows = w.rows,
-                              .depth = folded ? folding->fold.weights.rows : step->whole.rows,
-                              .panels = sbi_divide_up(w.columns, SBI_PANEL),
-                              .a = input.data + w.row - source_row,
-                              .a_row = 1,
-                              .a_depth = input.stride,
-                              .b = delta.data + w.column,
-                              .b_strides = {delta.stride, SBI_PANEL},
-                              .c = values,
-                              .c_strides = strides};
-    if (step->whole.fold && w.matrix == 0) {
-        const sbi_activations_t start = folding->entry_gradient;
-        gradient.start = start.data + w.row * start.stride + w.column;
-        gradient.start_strides = (sbi_strides_t){start.stride, SBI_PANEL};
-    }
+    const sbi_activations_t input = sbi_pass_input(&step->whole, w.matrix, source),
+                            delta = sbi_pass_delta(&step->whole, w.matrix);
+    const sbi_product_t gradient = {.low_precision =
+                                        sbi_pass_may_round(&step->whole, w.matrix, source),
+                                    .rows = w.rows,
+                                    .depth = step->whole.rows,
+                                    .panels = sbi_divide_up(w.columns, SBI_PANEL),
+                                    .a = input.data + w.row - source_row,
+                                    .a_row = 1,
+                                    .a_depth = input.stride,
+                                    .b = delta.data + w.column,
+                                    .b_strides = {delta.stride, SBI_PANEL},
+                                    .c = values,
+                                    .c_strides = strides};
     sbi_product(step->whole.network->kernels, &gradient);
 }
 
@@ -105,16 +89,11 @@ static void gradient(const void *owner, sbi_window_t window, float *values, sbi_
     }
 }
 
-static sbi_network_age_t next_age(sbi_network_age_t age, double budget_spent) {
-    return (sbi_network_age_t){
-        age.steps + 1, budget_spent < age.budget_spent ? 1 : age.schedule_steps + 1, budget_spent};
-}
-
 static sbi_adam_t schedule(const sbdm_network_options_t *options, sbi_network_age_t age) {
-    const double k = (double)age.schedule_steps, steps = (double)age.steps;
+    const double k = (double)age.steps;
     const double rate = options->learning_rate * fmin(1, k / WARM_UP_STEPS) *
                         pow(fmin(1, (1 - age.budget_spent) / FALLING_SHARE), FALLING_POWER);
-    const double correction = sqrt(1 - pow(SECOND_DECAY, steps)) / (1 - pow(FIRST_DECAY, steps));
+    const double correction = sqrt(1 - pow(SECOND_DECAY, k)) / (1 - pow(FIRST_DECAY, k));
     const double kept = options->averaging > 0 ? pow(1 - 1 / k, options->averaging) : 0;
     return (sbi_adam_t){.first_decay = (float)FIRST_DECAY,
                         .second_decay = (float)SECOND_DECAY,
@@ -140,8 +119,6 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     step.row_losses = sbi_scratch(context, rows, sizeof *step.row_losses);
     if (!step.whole.memory || !step.row_losses)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_fold_step_begin(context, network, rows, &step.folding));
-    step.whole.fold = step.folding.parts > 0 ? &step.folding.fold : NULL;
     SBI_TRY(sbi_parallel(context, tuned, sbi_divide_up(rows, step.pass_rows), pass_rows, &step));
     double total = 0;
     for (int64_t i = 0; i < rows; i++)
@@ -149,8 +126,8 @@ static sbdm_status_t train(sbdm_context_t *context, sbi_network_t *network,
     *loss = total / (double)(rows * (batch->row_loss ? 1 : batch->output_columns));
     if (!isfinite(total))
         return SBI_FAIL(context, SBDM_NOT_FINITE, "training diverged: the loss is not finite");
-    SBI_TRY(sbi_parallel(context, tuned, step.folding.parts, gather_fold, &step));
-    const sbi_network_age_t age = next_age(network->age, batch->budget_spent);
+
+    const sbi_network_age_t age = {network->age.steps + 1, .budget_spent = batch->budget_spent};
     const sbi_update_t update = {schedule(&network->options, age), age.steps, &step, gradient};
     SBI_TRY(sbi_optimizer_step(context, &network->optimizer, &update));
     network->age = age;
@@ -171,6 +148,9 @@ sbdm_status_t sbi_network_train_step(sbdm_context_t *context, void *instance,
          (batch.weight_columns != 1 && batch.weight_columns != batch.output_columns)))
         return SBI_REFUSE(context, "the batch needs one weight for each row or for each output");
     SBI_TRY(sbi_check_real(context, "budget_spent", batch.budget_spent, 0, 1));
+    sbi_network_t *network = instance;
+    if (batch.budget_spent < network->age.budget_spent)
+        sbi_network_restart(network);
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, train(context, instance, &batch, loss));
+    return sbi_scratch_end(context, mark, train(context, network, &batch, loss));
 }

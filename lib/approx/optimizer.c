@@ -84,12 +84,8 @@ static int64_t matrix_floats(const sbi_weight_block_t *block) {
     return sbi_round_up(block->window.rows, SBI_PANEL) * sbi_spread_stride(block->window.columns);
 }
 
-static sbdm_status_t make_bases(sbdm_context_t *context, sbi_arena_t *memory, sbi_optimizer_t *o) {
-    for (int64_t k = 0; k < SIDES * o->block_count; k++)
-        o->basis_floats += sbi_basis_floats(side_of(&o->blocks[k / SIDES], (int)(k % SIDES)));
-    float *next = o->bases = sbi_take(context, memory, o->basis_floats, sizeof *o->bases);
-    if (!next)
-        return SBDM_OUT_OF_MEMORY;
+static void start_bases(const sbi_optimizer_t *o) {
+    float *next = memset(o->bases, 0, (size_t)o->basis_floats * sizeof *o->bases);
     for (sbi_weight_block_t *block = o->blocks; block < o->blocks + o->block_count; block++) {
         block->work = block == o->blocks ? 0 : block[-1].work + 2 * matrix_floats(block - 1);
         for (int side = 0; side < SIDES; side++) {
@@ -97,7 +93,6 @@ static sbdm_status_t make_bases(sbdm_context_t *context, sbi_arena_t *memory, sb
             next += sbi_basis_floats(side_of(block, side));
         }
     }
-    return SBDM_OK;
 }
 
 sbdm_status_t sbi_optimizer_init(sbdm_context_t *context, sbi_arena_t *memory,
@@ -105,7 +100,7 @@ sbdm_status_t sbi_optimizer_init(sbdm_context_t *context, sbi_arena_t *memory,
                                  bool rotates, sbi_optimizer_t *o) {
     /* The gap keeps the four arrays from competing for the same cache sets. */
     const int64_t gap = floats + (int64_t)17 * SBI_PANEL;
-    *o = (sbi_optimizer_t){sbi_kernels(context->isa), matrices, rotates,
+    *o = (sbi_optimizer_t){sbi_kernels(context->isa), matrices, rotates, .floats = floats,
                            .weights = sbi_take(context, memory, 4 * gap, sizeof(float))};
     if (!o->weights)
         return SBDM_OUT_OF_MEMORY;
@@ -117,7 +112,24 @@ sbdm_status_t sbi_optimizer_init(sbdm_context_t *context, sbi_arena_t *memory,
     if (!o->blocks)
         return SBDM_OUT_OF_MEMORY;
     list_blocks(o, count);
-    return rotates ? make_bases(context, memory, o) : SBDM_OK;
+    for (int64_t k = 0; k < SIDES * o->block_count; k++)
+        o->basis_floats += sbi_basis_floats(side_of(&o->blocks[k / SIDES], (int)(k % SIDES)));
+    if (!rotates)
+        return SBDM_OK;
+    o->bases = sbi_take_uncleared(context, memory, o->basis_floats, sizeof *o->bases);
+    if (!o->bases)
+        return SBDM_OUT_OF_MEMORY;
+    start_bases(o);
+    return SBDM_OK;
+}
+
+void sbi_optimizer_restart(const sbi_optimizer_t *o) {
+    const size_t bytes = (size_t)o->floats * sizeof(float);
+    memcpy(o->weights, o->average, bytes);
+    memset(o->first_moment, 0, bytes);
+    memset(o->second_moment, 0, bytes);
+    if (o->rotates)
+        start_bases(o);
 }
 
 /* Gives the window's patch, and where that starts among the parameters. */

@@ -32,14 +32,18 @@ typedef struct {
     float *average;
     float *first_moment;
     float *second_moment;
-    float *bases; /* of all blocks, laid out alike on every instruction set */
-    int64_t basis_floats;
+    float *bases;         /* of all blocks, laid out alike on every instruction set */
+    int64_t basis_floats; /* that SOAP has, or would have */
+    int64_t floats;       /* in each array of parameters */
 } sbi_optimizer_t;
 
 /* All parameters start at zero. It borrows the matrices, which span `floats`. */
 sbdm_status_t sbi_optimizer_init(sbdm_context_t *context, sbi_arena_t *memory,
                                  const sbi_weights_t *matrices, int count, int64_t floats,
                                  bool rotates, sbi_optimizer_t *optimizer);
+
+/* Takes the average as the weights, and forgets all gradients. */
+void sbi_optimizer_restart(const sbi_optimizer_t *optimizer);
 
 typedef struct {
     sbi_adam_t adam;

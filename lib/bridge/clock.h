@@ -1,5 +1,5 @@
-/* The pace of a bridge in one direction. Drifts change fastest near the ends, so steps and training
- * times are uniform in θ, where time is θ^p / (θ^p + (1 − θ)^q). */
+/* The step schedule of a bridge in one direction. Drifts change fastest near the ends, so steps and
+ * training times are uniform in θ, where time is θ^p / (θ^p + (1 − θ)^q). */
 #ifndef SBI_BRIDGE_CLOCK_H
 #define SBI_BRIDGE_CLOCK_H
 

@@ -1,11 +1,13 @@
 #include "bridge/conditions.h"
 
+#include "train/phases.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-/* In deviations. A condition further out than this is in other units, or of another kind. */
-static const double FARTHEST_CONDITION = 1e6;
+/* Of the progress: next to none. */
+static const double ENCODER_SHARE = 1e-9;
 
 /* The place of the last of some rising values that is at most `value`, or else 0. */
 static int64_t place_among(const double *values, int64_t count, double value) {
@@ -37,30 +39,20 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
 sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sbdm_input_t *labels, const sbdm_input_t *numbers,
                                    sbi_conditioning_t *c) {
-    SBI_NO_SPECULATION
-    *c = (sbi_conditioning_t){.columns = numbers ? numbers->columns : 0};
+    *c = (sbi_conditioning_t){0};
     if (labels)
         SBI_TRY(sbi_distinct_values(context, memory, "labels", labels, SBI_MOST_LABELS, &c->labels,
                                     &c->label_count));
     if (!numbers)
         return SBDM_OK;
-    c->means = sbi_take(context, memory, 2 * c->columns, sizeof *c->means);
-    if (!c->means)
-        return SBDM_OUT_OF_MEMORY;
-    c->scales = c->means + c->columns;
-    for (int64_t k = 0; k < c->columns; k++) {
-        const double first = sbi_element(numbers, 0, k), rows = (double)numbers->rows,
-                     reach = sbi_largest_offset(numbers, k, first);
-        double mean = 0, squares = 0;
-        for (int64_t i = 0; reach > 0 && i < numbers->rows; i++) {
-            const double value = (sbi_element(numbers, i, k) - first) / reach;
-            mean += value / rows;
-            squares += value * value / rows;
-        }
-        c->means[k] = first + mean * reach;
-        if (squares > mean * mean)
-            c->scales[k] = 1 / (sqrt(squares - mean * mean) * reach);
-    }
+    const sbi_condition_request_t request = {
+        {"conditions", numbers, NULL}, &(sbi_declarations_t){0}, .rows.copies = 1};
+    sbi_phases_t phases;
+    sbi_phases_begin(context, &phases, 0, ENCODER_SHARE);
+    SBI_TRY(sbi_phases_end(
+        context, &phases,
+        sbi_fit_encoder(context, memory, request, &c->encoder, &(sbi_features_t){0})));
+    c->columns = c->encoder.dimension;
     return SBDM_OK;
 }
 
@@ -92,7 +84,7 @@ sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
                                   const sbdm_input_t *labels, const sbdm_input_t *numbers,
                                   sbi_conditions_t *conditions) {
     SBI_TRY(check_presence(context, "labels", labels, count, c->label_count > 0));
-    SBI_TRY(check_presence(context, "conditions", numbers, count, c->columns));
+    SBI_TRY(check_presence(context, "conditions", numbers, count, c->encoder.columns));
     SBI_TRY(sbi_conditions_init(context, memory, c, count, conditions));
     for (int64_t i = 0; conditions->labels && i < count; i++) {
         const double label = sbi_element(labels, i, 0);
@@ -103,16 +95,14 @@ sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
                               " (counting from 0), which the plan has not seen",
                               label, i);
     }
-    for (int64_t at = 0; conditions->numbers && at < count * c->columns; at++) {
-        const int64_t i = at / c->columns, k = at % c->columns;
-        const double value = (sbi_element(numbers, i, k) - c->means[k]) * c->scales[k];
-        if (!(fabs(value) <= FARTHEST_CONDITION))
-            return SBI_REFUSE(context,
-                              "conditions is %g at row %" PRId64 ", column %" PRId64
-                              " (counting from 0), far from all that the plan has seen",
-                              sbi_element(numbers, i, k), i, k);
-        conditions->numbers[at] = (float)value;
-    }
+    if (!numbers)
+        return SBDM_OK;
+    SBI_TRY(sbi_check_encodable(context, &c->encoder, &(sbi_cells_t){"conditions", numbers, NULL}));
+    double *work = sbi_scratch(context, sbi_encoder_work(&c->encoder), sizeof *work);
+    if (!work)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; conditions->numbers && i < count; i++)
+        sbi_encode_condition(&c->encoder, numbers, i, work, conditions->numbers + i * c->columns);
     return SBDM_OK;
 }
 

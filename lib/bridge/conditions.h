@@ -3,7 +3,7 @@
 #ifndef SBI_BRIDGE_CONDITIONS_H
 #define SBI_BRIDGE_CONDITIONS_H
 
-#include "core/matrix.h"
+#include "data/conditions.h"
 
 enum {
     SBI_MOST_LABELS = 1024
@@ -11,16 +11,15 @@ enum {
 
 typedef struct {
     int64_t label_count;
-    double *labels; /* rising */
-    int64_t columns;
-    double *means;
-    double *scales; /* one over each deviation, or 0 for a constant */
+    double *labels;      /* rising */
+    sbi_table_t encoder; /* of the numbers; it has no columns if there are none */
+    int64_t columns;     /* that it gives */
 } sbi_conditioning_t;
 
 /* Those of some points. Either is NULL if the plan has none. */
 typedef struct {
     int32_t *labels; /* places among the plan's */
-    float *numbers;  /* standardised */
+    float *numbers;  /* encoded */
 } sbi_conditions_t;
 
 static inline int64_t sbi_feature_count(const sbi_conditioning_t *c) {
@@ -41,7 +40,7 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
                                   const sbdm_input_t *vector, int64_t most, double **values,
                                   int64_t *count);
 
-/* From checked views, either of which may be NULL. */
+/* From checked views, either of which may be NULL. Takes scratch. */
 sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sbdm_input_t *labels, const sbdm_input_t *numbers,
                                    sbi_conditioning_t *conditioning);
@@ -51,7 +50,7 @@ sbdm_status_t sbi_conditions_init(sbdm_context_t *context, sbi_arena_t *memory,
                                   const sbi_conditioning_t *conditioning, int64_t count,
                                   sbi_conditions_t *conditions);
 
-/* Checks a user's views against the plan's conditioning, and converts them. */
+/* Checks a user's views against the plan's conditioning, and converts them. Takes scratch. */
 sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
                                   const sbi_conditioning_t *conditioning, int64_t count,
                                   const sbdm_input_t *labels, const sbdm_input_t *numbers,

@@ -3,6 +3,7 @@
 #include "bridge/potentials.h"
 #include "linalg/symmetric.h"
 #include "metrics/quality.h"
+#include "table/describe.h"
 
 #include <sbdm/files.h>
 
@@ -135,6 +136,29 @@ static void describe_departures(sbi_archive_t *a, const sbi_segment_t *segment,
     }
 }
 
+/* Version 2 had only directions, at the balanced height. */
+static void read_views(sbi_archive_t *a, sbi_correction_t *c) {
+    const int64_t count = sbi_archive_integer(a, "view_count", 0, 0, SBI_MOST_PROJECTIONS);
+    const float *views = sbi_archive_array(a, &a->context->scratch, "views", SBI_F32, count,
+                                           c->fourier.dimension, NULL);
+    if (views)
+        sbi_archive_check(
+            a, sbi_fourier_set_directions(a->context, &c->memory, views, count, &c->fourier));
+    c->fourier.height = sbi_balanced_height(&c->fourier);
+}
+
+/* Its features went by projection, and in each octave the cosine came first. */
+static void reorder_features(sbi_archive_t *a, sbi_correction_t *c) {
+    const int64_t d = c->fourier.dimension, count = c->fourier.direction_count,
+                  each = 2 * c->fourier.octaves;
+    int64_t *places = sbi_scratch(a->context, d + each * count, sizeof *places);
+    if (!sbi_archive_check(a, places ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !places)
+        return;
+    for (int64_t i = 0; i < d + each * count; i++)
+        places[i] = i < d ? i : d + ((i - d) % each ^ 1) * count + (i - d) / each;
+    sbi_reorder_inputs(a, places, &c->instance);
+}
+
 enum {
     NO_CORRECTION,
     OWN_CORRECTION,
@@ -161,14 +185,12 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
     if (kind != OWN_CORRECTION || a->status != SBDM_OK)
         return;
     const int heads = old ? 1 : (int)sbi_archive_integer(a, "heads", c ? c->heads : 0, 1, 2);
-    const int64_t views =
-        old ? 0 : sbi_archive_integer(a, "view_count", c ? c->view_count : 0, 0, SBI_MOST_VIEWS);
     const double growth_scale =
         old ? 0 : sbi_archive_real(a, "growth_scale", SBI_F64, c ? c->growth_scale : 0);
     sbi_correction_t *copy =
         a->reading
             ? sbi_correction_create(a->context, segment, heads == 2 ? DFM_FORWARD : direction,
-                                    heads, views, growth_scale)
+                                    heads, growth_scale)
             : sbi_scratch(a->context, 1, sizeof *copy);
     if (!copy) {
         a->status = SBDM_OUT_OF_MEMORY;
@@ -178,7 +200,12 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
         *copy = *c;
     else
         segment->corrections[direction] = copy;
-    sbi_archive_field(a, "views", SBI_F32, views, segment->dimension, copy->views);
+    if (a->version == 2)
+        read_views(a, copy);
+    if (a->version > 2)
+        sbi_describe_fourier(a, &copy->memory, &copy->fourier);
+    if (a->reading)
+        sbi_correction_lay_out(copy, segment);
     if (!old)
         describe_departures(a, segment, copy);
     if (old || sbi_archive_integer(a, "has_dilations", copy->dilations != NULL, 0, 1))
@@ -187,6 +214,9 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
     sbi_describe_record(a, part->section, &copy->record);
     sbi_describe_instance(a, part->section, part->plan->options.approximator, true,
                           &copy->instance);
+    if (a->version == 2 && copy->fourier.direction_count > 0 &&
+        sbi_archive_expect(a, !part->plan->options.approximator, "view_count"))
+        reorder_features(a, copy);
 }
 
 static void describe_figures(part_t *part) {
@@ -239,14 +269,18 @@ static void describe_segment(part_t *part) {
 static void describe_conditioning(sbi_archive_t *a, sbi_arena_t *memory, sbi_conditioning_t *c) {
     sbi_archive_enter(a, "conditions", NULL);
     c->label_count = sbi_archive_integer(a, "label_count", c->label_count, 0, SBI_MOST_LABELS);
-    c->columns = sbi_archive_integer(a, "columns", c->columns, 0, SBI_MAX_ORDER);
     if (c->label_count > 0)
         c->labels =
             sbi_archive_array(a, memory, "labels", SBI_F64, c->label_count, SBI_VECTOR, c->labels);
-    if (c->columns == 0)
-        return;
-    c->means = sbi_archive_array(a, memory, "means", SBI_F64, c->columns, SBI_VECTOR, c->means);
-    c->scales = sbi_archive_array(a, memory, "scales", SBI_F64, c->columns, SBI_VECTOR, c->scales);
+    if (a->version == 2)
+        sbi_read_standardisation(a, memory, &c->encoder);
+    else
+        sbi_describe_table(a, memory, "conditions", 0, &(sbi_declarations_t){0}, &c->encoder);
+    c->columns = c->encoder.dimension;
+    sbi_archive_expect(a,
+                       c->encoder.scaling != SBI_WHITEN && c->encoder.states.count == 0 &&
+                           c->columns <= SBI_MAX_ORDER,
+                       "columns");
 }
 
 static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course_t *course) {
@@ -259,7 +293,7 @@ static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course
     course->rounds = sbi_archive_integer(a, "rounds", course->rounds, 0, INT64_MAX / 4);
     if (a->version > 1) {
         count = sbi_archive_integer(a, "segments", course->segment_count, 1, SBI_MOST_TIMES - 1);
-        course->wild_rows = sbi_archive_integer(a, "wild_rows", course->wild_rows, 0, INT64_MAX);
+        course->outliers = sbi_archive_integer(a, "wild_rows", course->outliers, 0, INT64_MAX);
         course->growth_penalty =
             sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth_penalty);
         describe_conditioning(a, &course->memory, &course->conditioning);

@@ -10,6 +10,7 @@ sources += files(
   'fit/fit.c',
   'fit/growth.c',
   'fit/matching.c',
+  'fit/outliers.c',
   'fit/paths.c',
   'fit/pools.c',
   'fit/pursuit.c',

@@ -154,8 +154,8 @@ sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t *plan,
                               .times = course->segment_count + 1,
                               .worst_segment = worst - course->segments,
                               .labels = course->conditioning.label_count,
-                              .condition_columns = course->conditioning.columns,
-                              .wild_rows = course->wild_rows,
+                              .condition_columns = course->conditioning.encoder.columns,
+                              .wild_rows = course->outliers,
                               .growth_penalty = course->growth_penalty};
     return sbi_sized_write(context, "report", &own, report);
 }

@@ -3,6 +3,7 @@
 #ifndef SBI_BRIDGE_PLAN_PRIVATE_H
 #define SBI_BRIDGE_PLAN_PRIVATE_H
 
+#include "approx/fourier.h"
 #include "approx/instance.h"
 #include "bridge/frame.h"
 #include "sinkhorn/coupling.h"
@@ -11,7 +12,7 @@
 #include <sbdm/plan.h>
 
 enum {
-    SBI_MOST_VIEWS = 64,
+
     SBI_MOST_TIMES = 64 /* a file's header has room for that many segments */
 };
 
@@ -24,8 +25,7 @@ typedef struct {
     dfm_direction_t home; /* forward, if there are two heads */
     int heads;
     sbi_departure_t departures[2]; /* by direction */
-    int64_t view_count;
-    float *views;        /* rows that give further inputs from the first */
+    sbi_fourier_t fourier;
     double growth_scale; /* of its last output; 0 if it has none */
     float *dilations; /* in files of version 1: κ, for a further drift κ·x over each default step */
     sbi_record_t record;
@@ -57,7 +57,7 @@ typedef struct {
     double sigma;
     double growth_penalty;
     int64_t rounds;
-    int64_t wild_rows;
+    int64_t outliers;
     sbi_conditioning_t conditioning;
     int64_t segment_count;
     sbi_segment_t *segments;
@@ -86,15 +86,16 @@ static inline double sbi_duration(const sbi_segment_t *segment) {
     return segment->times[1] - segment->times[0];
 }
 
-/* With its departures and views at 0, and the widths of its shape set. The caller owns it. NULL
- * without memory. */
+/* With no departures and no projections. The caller owns it. NULL without memory. */
 sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segment_t *segment,
-                                        dfm_direction_t home, int heads, int64_t view_count,
-                                        double growth_scale);
+                                        dfm_direction_t home, int heads, double growth_scale);
+
+/* Once it has its projections: sets the widths of its shape. */
+void sbi_correction_lay_out(sbi_correction_t *correction, const sbi_segment_t *segment);
 
 /* Writes a row of inputs, from a point in its home frame and the scales for its time. */
-void sbi_write_inputs(const sbi_correction_t *correction, int64_t dimension, const float *point,
-                      const float *scales, float *inputs);
+void sbi_write_inputs(const sbi_correction_t *correction, const float *point, const float *scales,
+                      float *inputs);
 
 /* In its home direction's time. It resolves the end of each head's way. */
 sbi_clock_t sbi_correction_clock(const sbi_correction_t *correction, const sbi_segment_t *segment);

@@ -1,2 +1,7 @@
-gap_sources += files('repeats.c')
-sources += files('dataset.c', 'split.c')
+sources += files(
+  'conditions.c',
+  'dataset.c',
+  'directions.c',
+  'split.c',
+)
+gap_sources += files('groups/keys.c', 'groups/repeats.c', 'groups/ties.c', 'groups/valley.c')

@@ -5,7 +5,7 @@
  */
 #include "data/split.h"
 
-#include "data/repeats.h"
+#include "data/groups/repeats.h"
 #include "random/noise.h"
 
 #include <float.h>
@@ -130,11 +130,11 @@ sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,
     bool *unsure = sbi_scratch(context, count, sizeof *unsure);
     if (!rows || !keyed || !unsure)
         return SBDM_OUT_OF_MEMORY;
-    sbi_repeats_t repeats = {keyed + count, rows + count, unsure, 1};
+    sbi_repeats_t repeats = {keyed + count, rows + count, .unsure = unsure};
     SBI_TRY(sbi_find_repeats(context, table, &repeats));
     if (about->groups) {
-        repeats.copies =
-            fmin(repeats.copies, (double)count / (double)key_by_ids(about->groups, count, keyed));
+        repeats.count = key_by_ids(about->groups, count, keyed);
+        repeats.copies = fmin(repeats.copies, (double)count / (double)repeats.count);
     } else {
         key_by_repeats(&repeats, count, keyed);
         sbi_sort_keyed(keyed, count);
@@ -147,6 +147,7 @@ sbdm_status_t sbi_split(sbdm_context_t *context, const sbi_joined_t *table,
                            {rows, held, NULL},
                            weights,
                            about->groups ? about->groups : repeats.groups,
+                           repeats.count,
                            .copies = repeats.copies};
     return weights ? weigh(context, about, count, split) : SBDM_OK;
 }

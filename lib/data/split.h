@@ -17,7 +17,8 @@ typedef struct {
     sbi_subset_t validation; /* may be empty */
     const double *weights;   /* by row, or NULL */
     const int64_t *groups;   /* by row */
-    double copies;           /* rows for each independent one */
+    int64_t group_count;
+    double copies; /* rows for each independent one */
     /* The last of the validation rows are heavy training rows, with this share of their weight. */
     int64_t lent;
     double lent_share;

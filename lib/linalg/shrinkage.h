@@ -31,7 +31,7 @@ static inline void sbi_shrink_eigenvalues(int64_t order, double freedom, double 
     const int64_t count = sbi_clamp((int64_t)freedom, 1, order), unseen = order - count;
     for (int64_t k = unseen; k < order; k++)
         work[k] = sbi_shrunk_eigenvalue(values + unseen, count, values[k], order, ratio);
-    /* With about as many rows as columns, the least estimates are wild. So those beyond half the
+    /* With about as many rows as columns, the least estimates are erratic. So those beyond half the
      * rows share what the others leave of the trace, or what they are given, if that is more. */
     const int64_t pooled = order - sbi_clamp((int64_t)(freedom / 2), 0, order);
     double left = 0, given = 0;

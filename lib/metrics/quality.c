@@ -30,7 +30,18 @@ typedef struct {
 } job_t;
 
 sbdm_quality_t sbi_no_quality(void) {
-    return (sbdm_quality_t){sizeof(sbdm_quality_t), 0, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, 0};
+    return (sbdm_quality_t){
+        sizeof(sbdm_quality_t), 0, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, 0, NAN, 0};
+}
+
+double sbi_auc(int64_t count, const double *values, int64_t other_count, double *others) {
+    sbi_sort(other_count, others);
+    double below = 0;
+    for (int64_t i = 0; i < count; i++)
+        below += (double)(sbi_count_below(others, other_count, values[i], false) +
+                          sbi_count_below(others, other_count, values[i], true)) /
+                 2;
+    return below / (double)count / (double)other_count;
 }
 
 /* A gap counts as the least value. */
@@ -229,4 +240,8 @@ void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns
         (int32_t)sbi_archive_integer(a, "still_improving", q->still_improving, 0, 1);
     for (size_t k = 0; k < sizeof figures / sizeof *figures; k++)
         sbi_archive_field(a, figures[k].name, SBI_ANY_F64, 1, SBI_VECTOR, figures[k].value);
+    if (a->version < 3)
+        return;
+    q->membership_auc = sbi_archive_real(a, "membership_auc", SBI_ANY_F64, q->membership_auc);
+    q->groups = sbi_archive_integer(a, "groups", q->groups, 0, INT64_MAX);
 }

@@ -23,6 +23,10 @@ typedef struct {
 /* A report of no rows. */
 sbdm_quality_t sbi_no_quality(void);
 
+/* The chance that one of the values is above one of the others, which it sorts. A tie counts half.
+ */
+double sbi_auc(int64_t count, const double *values, int64_t other_count, double *others);
+
 /* Fills the figures, and a distance for each column of the data. Takes scratch. */
 sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_t *comparison,
                                   sbdm_quality_t *quality, double *distances);

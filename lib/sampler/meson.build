@@ -6,5 +6,5 @@ sources += files(
   'r_hat.c',
   'sampler.c',
   'scheme.c',
-  'shortcut.c',
+  'optimal_steps.c',
 )

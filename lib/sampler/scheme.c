@@ -22,7 +22,7 @@ static sbdm_step_t second_order_step(sbdm_scheme_t scheme, const double *times, 
     const double gap = sbi_square(next.a * over_step.s);
     sbdm_step_t step = {.time = time, .state = 1};
     double gain = asin(gap / (now.s * next.a + now.a * next.s));
-    if (scheme == SBDM_SCHEME_SECOND_ORDER_SDE) {
+    if (scheme != SBDM_SCHEME_SECOND_ORDER_ODE) {
         step.state = over_step.a;
         step.noise = over_step.s;
         gain = 2 * gap / (now.s + next.s) / next.a;
@@ -53,13 +53,26 @@ static sbdm_step_t score_step(sbdm_scheme_t scheme, const double *times, int64_t
 sbdm_status_t sbdm_score_steps(sbdm_context_t *context, sbdm_scheme_t scheme, const double *times,
                                int64_t time_count, sbdm_step_t *steps) {
     SBI_TRY(sbi_require(context, "steps", steps));
-    SBI_TRY(sbi_check_integer(context, "scheme", scheme, SBDM_SCHEME_SECOND_ORDER_SDE,
-                              SBDM_SCHEME_DEFAULT));
-    scheme = scheme == SBDM_SCHEME_DEFAULT ? SBDM_SCHEME_SECOND_ORDER_SDE : scheme;
+    SBI_TRY(sbi_check_integer(context, "scheme", scheme, 0, SBDM_SCHEME_SECOND_ORDER_SDE));
     SBI_TRY(sbi_check_times(context, times, time_count, SBI_FALLING, 0, SBI_MAX_NOISING_TIME));
     for (int64_t k = 0; k + 1 < time_count; k++)
         steps[k] = score_step(scheme, times, k);
     return SBDM_OK;
+}
+
+void sbi_denoiser_steps(bool has_noise, const double *times, int64_t step_count,
+                        sbdm_step_t *steps) {
+    for (int64_t k = 0; k < step_count; k++) {
+        const double level = sbi_level_at(times[k]), next_level = sbi_level_at(times[k + 1]),
+                     next_a = exp(-times[k + 1]);
+        const double kept = pow(next_level / level, has_noise ? 2 : 1), gain = next_a * (1 - kept);
+        const double reach = k > 0 && next_level > 0 ? 0.5 * log(level / next_level) /
+                                                           log(sbi_level_at(times[k - 1]) / level)
+                                                     : 0;
+        steps[k] =
+            (sbdm_step_t){times[k], kept * exp(times[k] - times[k + 1]), (1 + reach) * gain,
+                          -reach * gain, has_noise ? next_a * next_level * sqrt(1 - kept) : 0};
+    }
 }
 
 sbdm_status_t sbdm_drift_steps(sbdm_context_t *context, double sigma, const double *times,

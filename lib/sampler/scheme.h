@@ -2,6 +2,7 @@
 #ifndef SBI_SAMPLER_SCHEME_H
 #define SBI_SAMPLER_SCHEME_H
 
+#include "core/base.h"
 #include "process/ou.h"
 
 #include <sbdm/sampler.h>
@@ -15,5 +16,11 @@ enum {
 static inline double sbi_grid_coordinate(double time) {
     return pow(sbi_level_at(time), 1.0 / SBI_GRID_POWER);
 }
+
+/* Second-order steps whose field is the denoised point, for step_count + 1 falling times. They are
+ * DPM-Solver++(2M) (Lu et al., arXiv:2211.01095), and do alike at any centre and scale of the data.
+ */
+void sbi_denoiser_steps(bool has_noise, const double *times, int64_t step_count,
+                        sbdm_step_t *steps);
 
 #endif

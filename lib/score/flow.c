@@ -6,6 +6,7 @@
  * density that of the data blurred by that much noise. A pretrained one takes an Euler step. */
 #include "score/flow.h"
 
+#include "core/matrix.h"
 #include "core/sized.h"
 #include "process/ou.h"
 #include "random/noise.h"
@@ -42,15 +43,13 @@ void sbdm_flow_options_init(sbdm_flow_options_t *options, size_t size) {
     sbi_sized_init(options, size, NULL, 0);
 }
 
-sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
-                            const sbdm_input_t *condition, const sbdm_flow_options_t *given,
-                            bool with_divergence, int64_t total_rows, sbi_flow_t *flow) {
+sbdm_status_t sbi_flow_read_options(sbdm_context_t *context, const sbdm_flow_options_t *given,
+                                    int64_t d, bool with_divergence, sbi_flow_t *flow) {
     sbdm_flow_options_t *o = &flow->options;
     *o = (sbdm_flow_options_t){.size = sizeof *o};
     SBI_TRY(sbi_sized_read(context, "options", given, o));
     SBI_TRY(sbi_check_first_sample(context, o->first_sample));
     SBI_TRY(sbi_check_real(context, "tolerance", o->tolerance, 0, 1));
-    const int64_t d = model->fit->data.dimension;
     if (o->probes != 0)
         SBI_TRY(sbi_check_integer(context, "probes", o->probes, d > 1 ? 2 : 1, SBI_MAX_STEPS));
     if (o->probes == 0)
@@ -59,18 +58,23 @@ sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
     if (o->tolerance == 0)
         o->tolerance = with_divergence && !flow->exact ? PROBED_TOLERANCE : TOLERANCE;
     o->probes = with_divergence ? sbi_min(o->probes, d) : 0;
+    return SBDM_OK;
+}
 
-    SBI_TRY(sbi_check_condition(context, model, condition, total_rows));
-    o->seed = sbi_take_seed(context, o->seed, o->first_sample);
-    SBI_TRY(sbi_evaluator_init(context, model, condition, total_rows, &flow->evaluator));
-    const sbi_tiling_t tiling = flow->evaluator.tiling;
+sbdm_status_t sbi_flow_init(const sbi_evaluator_t *evaluator, sbi_flow_t *flow) {
+    sbdm_context_t *context = evaluator->context;
+    const sbi_tiling_t tiling = evaluator->tiling;
+    const int64_t d = evaluator->diffusion->dimension;
+    flow->evaluator = evaluator;
     SBI_TRY(sbi_per_worker(context, tiling.workers, STATES * tiling.rows * sbi_flow_stride(flow),
                            sizeof(double), &flow->states));
-    SBI_TRY(sbi_per_worker(context, tiling.workers, 3 * tiling.rows, sizeof(double), &flow->paces));
+    SBI_TRY(
+        sbi_per_worker(context, tiling.workers, 3 * tiling.rows, sizeof(double), &flow->clocks));
     SBI_TRY(sbi_per_worker(context, tiling.workers, tiling.rows, sizeof(int64_t), &flow->origins));
-    return sbi_per_worker(context, tiling.workers,
-                          sbi_size_product(PROBES + (flow->exact ? 1 : o->probes), tiling.rows * d),
-                          sizeof(float), &flow->floats);
+    return sbi_per_worker(
+        context, tiling.workers,
+        sbi_size_product(PROBES + (flow->exact ? 1 : flow->options.probes), tiling.rows * d),
+        sizeof(float), &flow->floats);
 }
 
 typedef struct {
@@ -94,7 +98,7 @@ static void draw_probes(const tile_t *tile, int64_t first) {
     const sbdm_flow_options_t *o = &tile->flow->options;
     for (int64_t p = 0; p < o->probes; p++) {
         float *probe = floats_of(tile, PROBES + p);
-        sbi_kernels(tile->flow->evaluator.context->isa)
+        sbi_kernels(tile->flow->evaluator->context->isa)
             ->normals(sbi_counter(o->seed, SBI_STREAM_DIRECTIONS, o->first_sample + first, p),
                       tile->rows, tile->dimension, probe);
         for (int64_t i = 0; i < tile->rows * tile->dimension; i++)
@@ -115,7 +119,7 @@ static const float *probe_of(const tile_t *tile, int64_t p) {
 /* The slope in u at the tile's times: of the point, and of each probe's integral of vᵀ ∇r v. */
 static sbdm_status_t find_slope(const tile_t *tile, const double *state, double *slope) {
     const sbi_times_t time = {tile->times, true};
-    const sbi_evaluator_t *evaluator = &tile->flow->evaluator;
+    const sbi_evaluator_t *evaluator = tile->flow->evaluator;
     const int64_t d = tile->dimension, stride = sbi_flow_stride(tile->flow);
     float *points = floats_of(tile, POINTS), *scores = floats_of(tile, SCORES),
           *products = floats_of(tile, PRODUCTS);
@@ -217,48 +221,48 @@ static void swap_rows(const tile_t *tile, int64_t i, int64_t j) {
     for (int64_t p = 0; !tile->flow->exact && p < tile->flow->options.probes; p++)
         sbi_swap_entries(floats_of(tile, PROBES + p), (size_t)tile->dimension * sizeof(float), i,
                          j);
-    sbi_evaluator_swap_rows(&tile->flow->evaluator, tile->worker, i, j);
+    sbi_evaluator_swap_rows(tile->flow->evaluator, tile->worker, i, j);
 }
 
 /* From time 0 to last_time with a sign of 1, and back with −1. The rows stand at last_time. */
 static sbdm_status_t cross_the_gap(const tile_t *tile, double sign) {
-    const sbdm_model_t *model = tile->flow->evaluator.model;
+    const sbi_evaluator_t *e = tile->flow->evaluator;
     const int64_t stride = sbi_flow_stride(tile->flow);
-    const double time = model->options.last_time, scale = exp(-sign * time),
+    const double time = e->span.last_time, scale = exp(-sign * time),
                  span = sign * time / -expm1(-2 * time);
     double *states = tile->states, *slope = states_of(tile, FIRST_SLOPE);
     set_times(tile, 0);
-    if (model->pretrained)
+    if (e->diffusion->pretrained)
         SBI_TRY(find_slope(tile, states, slope));
     for (int64_t i = 0; i < tile->rows * stride; i++)
-        states[i] = model->pretrained              ? states[i] + span * slope[i]
+        states[i] = e->diffusion->pretrained       ? states[i] + span * slope[i]
                     : i % stride < tile->dimension ? scale * states[i]
                                                    : states[i];
     return SBDM_OK;
 }
 
 double sbi_flow_log_scale(const sbi_flow_t *flow, int64_t numbers) {
-    const sbdm_model_t *model = flow->evaluator.model;
-    return model->pretrained ? 0 : -(double)numbers * model->options.last_time;
+    const sbi_evaluator_t *e = flow->evaluator;
+    return e->diffusion->pretrained ? 0 : -(double)numbers * e->span.last_time;
 }
 
 sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, int64_t rows,
                            bool to_noise) {
-    const sbdm_model_t *model = flow->evaluator.model;
-    double *paces = sbi_worker_block(&flow->paces, worker);
+    const sbi_evaluator_t *e = flow->evaluator;
+    double *clocks = sbi_worker_block(&flow->clocks, worker);
     int64_t *origins = sbi_worker_block(&flow->origins, worker);
     tile_t tile = {flow,
                    worker,
                    rows,
                    rows,
-                   model->fit->data.dimension,
+                   e->diffusion->dimension,
                    sbi_worker_block(&flow->floats, worker),
                    sbi_flow_state(flow, worker),
-                   paces,
-                   paces + rows,
-                   paces + 2 * rows};
-    const double ends[2] = {log(sbi_level_at(model->options.last_time)),
-                            log(sbi_level_at(model->options.horizon))};
+                   clocks,
+                   clocks + rows,
+                   clocks + 2 * rows};
+    const double ends[2] = {log(sbi_level_at(e->span.last_time)),
+                            log(sbi_level_at(e->span.horizon))};
     const double start = ends[!to_noise], end = ends[to_noise];
     for (int64_t i = 0; i < rows; i++) {
         tile.places[i] = start;

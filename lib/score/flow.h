@@ -7,19 +7,21 @@
 #include <sbdm/likelihood.h>
 
 typedef struct {
-    sbi_evaluator_t evaluator;
+    const sbi_evaluator_t *evaluator;
     sbdm_flow_options_t options; /* with its choices made; `probes` is 0 for no divergence */
     bool exact;                  /* the probes are the axes */
     sbi_per_worker_t states;
     sbi_per_worker_t floats;
-    sbi_per_worker_t paces;
+    sbi_per_worker_t clocks;
     sbi_per_worker_t origins; /* by place: where the row that arrived there was */
 } sbi_flow_t;
 
-/* Takes scratch, which the caller gives back. */
-sbdm_status_t sbi_flow_init(sbdm_context_t *context, const sbdm_model_t *model,
-                            const sbdm_input_t *condition, const sbdm_flow_options_t *given,
-                            bool with_divergence, int64_t total_rows, sbi_flow_t *flow);
+/* Checks and completes a user's options, but for the seed. */
+sbdm_status_t sbi_flow_read_options(sbdm_context_t *context, const sbdm_flow_options_t *given,
+                                    int64_t dimension, bool with_divergence, sbi_flow_t *flow);
+
+/* After that. Takes scratch, which the caller gives back. */
+sbdm_status_t sbi_flow_init(const sbi_evaluator_t *evaluator, sbi_flow_t *flow);
 
 /* A worker's rows, `sbi_flow_stride` apart: each is a point, then one integral for each probe. */
 static inline double *sbi_flow_state(const sbi_flow_t *flow, int worker) {
@@ -27,7 +29,7 @@ static inline double *sbi_flow_state(const sbi_flow_t *flow, int worker) {
 }
 
 static inline int64_t sbi_flow_stride(const sbi_flow_t *flow) {
-    return flow->evaluator.model->fit->data.dimension + flow->options.probes;
+    return flow->evaluator->diffusion->dimension + flow->options.probes;
 }
 
 /* Takes the worker's state from data to noise, or back. The evaluator has begun the tile. */

@@ -12,7 +12,7 @@ static const double SIGNAL_POWER = 1.5;
 void sbi_levels_adapt(sbi_levels_t *levels, const double speeds[SBI_LEVEL_BINS]) {
     double prior[SBI_LEVEL_BINS], gain[SBI_LEVEL_BINS], prior_total = 0, gain_total = 0;
     for (int bin = 0; bin < SBI_LEVEL_BINS; bin++) {
-        const double log_level = levels->least + (bin + 0.5) * levels->bin_width;
+        const double log_level = sbi_bin_middle(levels, bin);
         prior[bin] = exp(-0.5 * sbi_square((log_level - PRIOR_MEAN) / PRIOR_DEVIATION));
         gain[bin] = pow(sbi_ou_at_level(exp(log_level)).a, SIGNAL_POWER) * speeds[bin];
         prior_total += prior[bin];
@@ -26,31 +26,32 @@ void sbi_levels_adapt(sbi_levels_t *levels, const double speeds[SBI_LEVEL_BINS])
     }
 }
 
-void sbi_levels_init(sbi_levels_t *levels, const sbdm_model_options_t *options) {
-    const double least = log(sbi_level_at(options->last_time));
-    const double most = log(sbi_level_at(options->horizon));
-    *levels = (sbi_levels_t){options, least, (most - least) / SBI_LEVEL_BINS, {0}};
-    sbi_levels_adapt(levels, (const double[SBI_LEVEL_BINS]){0});
+sbi_levels_t sbi_levels(sbi_span_t span) {
+    const double least = log(sbi_level_at(span.last_time)), most = log(sbi_level_at(span.horizon));
+    sbi_levels_t levels = {span, least, (most - least) / SBI_LEVEL_BINS, {0}};
+    sbi_levels_adapt(&levels, (const double[SBI_LEVEL_BINS]){0});
+    return levels;
 }
 
 int sbi_levels_bin(const sbi_levels_t *levels, double log_level) {
     return (int)fmin(fmax((log_level - levels->least) / levels->bin_width, 0), SBI_LEVEL_BINS - 1);
 }
 
-double sbi_levels_for_validation(const sbi_levels_t *levels, double quantile) {
-    const sbdm_model_options_t *o = levels->options;
+double sbi_levels_for_validation(const sbi_levels_t *levels, const sbdm_model_options_t *o,
+                                 double quantile) {
     if (o->training_times)
         return log(
             sbi_level_at(o->training_times[(int64_t)(quantile * (double)o->training_time_count)]));
     return levels->least + quantile * SBI_LEVEL_BINS * levels->bin_width;
 }
 
-double sbi_levels_for_training(const sbi_levels_t *levels, double quantile) {
-    const sbdm_model_options_t *o = levels->options;
+double sbi_levels_for_training(const sbi_levels_t *levels, const sbdm_model_options_t *o,
+                               double quantile) {
     if (o->training_times)
-        return sbi_levels_for_validation(levels, quantile);
+        return sbi_levels_for_validation(levels, o, quantile);
+    const sbi_span_t span = levels->span;
     if (o->time_draw == SBDM_TIME_DRAW_UNIFORM)
-        return log(sbi_level_at(o->last_time + quantile * (o->horizon - o->last_time)));
+        return log(sbi_level_at(span.last_time + quantile * (span.horizon - span.last_time)));
     const double *cumulative = levels->cumulative;
     int bin = 0;
     for (int half = SBI_LEVEL_BINS / 2; half > 0; half /= 2)

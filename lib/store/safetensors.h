@@ -5,7 +5,7 @@
 #include "store/archive.h"
 
 enum {
-    SBI_FORMAT_VERSION = 2,
+    SBI_FORMAT_VERSION = 3,
     SBI_LENGTH_BYTES = 8,
     SBI_MAX_HEADER = 1 << 20,
     SBI_NAME_BYTES = 96,

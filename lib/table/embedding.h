@@ -50,6 +50,10 @@ typedef struct {
     float *panels;
 } sbi_embedding_t;
 
+static inline float sbi_embedded(const sbi_embedding_t *e, int64_t point, int64_t column) {
+    return e->panels[(point / SBI_PANEL * e->depth + column) * SBI_PANEL + point % SBI_PANEL];
+}
+
 /* Embeds the first `columns` columns of the set, in scratch. Past 16,384, the rest are left out. */
 sbdm_status_t sbi_embed(sbdm_context_t *context, sbi_row_set_t set, int64_t columns,
                         sbi_embedding_t *embedding);

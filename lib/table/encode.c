@@ -1,4 +1,5 @@
 /* Takes rows from a user's terms to a model's, and judges whether they suit the table. */
+#include "core/moments.h"
 #include "linalg/product.h"
 #include "random/noise.h"
 #include "table/table.h"
@@ -19,6 +20,9 @@ static const double MOST_UNUSUAL = 0.02;
 
 /* A normal score beyond this is past what the noising process can forget. */
 static const double FAR_SCORE = 10;
+
+/* One value in a billion has a normal score beyond this. */
+static const double TAIL_SCORE = 6;
 
 /* The work holds the user's values, each column's number, the numbers in order, and one spare. */
 enum {
@@ -205,6 +209,24 @@ sbdm_status_t sbi_table_check_states(sbdm_context_t *context, const sbi_table_t 
         }
     }
     return SBDM_OK;
+}
+
+void sbi_table_reach(const sbi_table_t *t, const sbi_cells_t *cells, int64_t column,
+                     double ends[2]) {
+    sbi_moments_t seen = {0};
+    for (int64_t i = 0; i < cells->view->rows; i++)
+        if (!isnan(sbi_cell_at(cells, i, column)))
+            sbi_moments_add(&seen, sbi_cell_at(cells, i, column));
+    sbi_support_t s =
+        t->supports ? t->supports[column] : (sbi_support_t){-INFINITY, .upper = INFINITY};
+    sbi_widen_range(seen.least, seen.most, &s);
+    const sbi_column_t *map = t->maps ? &t->maps[column] : NULL;
+    for (int64_t k = 0; map && k < map->range_count; k++) {
+        s.least = fmin(s.least, sbi_warp_inverse(&map->ranges[k].warp, -TAIL_SCORE));
+        s.most = fmax(s.most, sbi_warp_inverse(&map->ranges[k].warp, TAIL_SCORE));
+    }
+    ends[0] = s.least;
+    ends[1] = s.most;
 }
 
 typedef struct {

@@ -73,7 +73,7 @@ static sbdm_status_t fit_maps(sbdm_context_t *context, sbi_arena_t *memory,
                            &request->cells,
                            t->columns,
                            .copies = request->rows.copies,
-                           .may_rewrite = !request->imputes,
+                           .may_rewrite = !request->keeps_columns,
                            .rules = &t->rules};
     SBI_TRY(sbi_summarise(&search, request->declarations));
     if (request->finds_rules)

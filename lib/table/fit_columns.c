@@ -45,7 +45,7 @@ double sbi_modelled_value(const sbi_search_t *search, int64_t index, int64_t col
 static sbi_entry_t entry_at(const job_t *job, const double *values, int64_t row) {
     const sbi_weighted_rows_t *rows = &job->request->rows;
     return (sbi_entry_t){values[row] + 0.0, rows->weights ? rows->weights[row] : 1,
-                         rows->groups[row]};
+                         rows->groups ? rows->groups[row] : row};
 }
 
 static void take_sample(const job_t *job, sbi_evidence_t *e) {

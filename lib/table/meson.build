@@ -28,6 +28,6 @@ gap_sources += files(
   'rules/search.c',
   'rules/sums.c',
   'states.c',
-  'version_1.c',
+  'migrate.c',
   'whitening_fit.c',
 )

@@ -63,7 +63,7 @@ typedef struct {
     bool is_condition;
     bool finds_states; /* and not only the declared ones */
     bool finds_rules;
-    bool imputes;
+    bool keeps_columns; /* no rule rewrites one, so that any may be known without the others */
 } sbi_table_request_t;
 
 /* The table's arrays come from `memory`. The encoded rows are in scratch. */
@@ -84,6 +84,11 @@ sbdm_status_t sbi_table_check(sbdm_context_t *context, const sbi_table_t *table,
 /* Refuses only a cell that has no state, such as an unseen category. */
 sbdm_status_t sbi_table_check_states(sbdm_context_t *context, const sbi_table_t *table,
                                      const sbi_cells_t *cells);
+
+/* Writes the least and the most that a known cell of a column may be, from the rows of the fit.
+ * That is as far as a condition may go, or a heavy tail does. */
+void sbi_table_reach(const sbi_table_t *table, const sbi_cells_t *cells, int64_t column,
+                     double ends[2]);
 
 /* Tasks may make the calls below, with this many doubles of `work`. */
 static inline int64_t sbi_table_work(const sbi_table_t *table) {

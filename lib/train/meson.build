@@ -1,7 +1,7 @@
 sources += files(
   'examples.c',
   'phases.c',
+  'policy.c',
   'record.c',
   'regression.c',
-  'sizing.c',
 )

@@ -6,41 +6,21 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    LEAST_PATIENCE = 500, /* steps: a network can take hundreds to leave its start */
-    /* Overfitting can set in at any scale, so checkpoints are this share of the steps so far apart,
-     * as far as the limits below allow. */
-    INTERVALS_SO_FAR = 5,
-    LEAST_CHECKPOINTS = 16, /* over a budget */
-    MOST_CHECKPOINTS = 60,
-    LEAST_INTERVAL = 25, /* steps */
-    AMPLE_INTERVAL = 400,
-    VALIDATION_EXAMPLES = 8192,
-};
-
 /* A validation loss this many times that of a zero output is no longer just a bad fit, unless it
  * is still below the targets' usual size of 1. */
 static const double DIVERGED = 100;
-
-/* The standard errors that prove a gain are the first, plus the second over the degrees of freedom:
- * about Student's 97.5% point. */
-static const double PROOF_ERRORS = 2, FEW_ROWS_ERRORS = 5;
-
-/* A loss can stand still only because the learning rate is high. So when patience runs out, the
- * schedule is first run to its end, within this share of the budget. */
-static const double COOL_DOWN = 0.15;
 
 typedef struct {
     sbdm_context_t *context;
     sbi_instance_t *instance;
     const sbi_regression_t *regression;
-    const sbdm_training_options_t *options;
     sbi_record_t *record;
-    int64_t step_budget; /* 0 with only a time budget */
+    sbi_history_t history;
     double start_time;
 
     sbi_examples_t batch;
     sbi_examples_t validation;
+    sbi_examples_t stand_in; /* for the batch, where its loss comes as targets */
     float *outputs;
     double loss_limit;
     int64_t loss_rows;
@@ -52,14 +32,10 @@ typedef struct {
     void *best_state;
     size_t state_bytes;
     double least_loss;
+
     double *least_row_losses;
     double *first_row_losses;
-    double spent_at_best;
-    double cooling_from; /* the budget spent when patience ran out, or 0 */
-
     double loss_sum; /* since the last checkpoint */
-    int64_t checkpoint_step;
-    double spent_at_checkpoint;
 } loop_t;
 
 static int64_t weight_columns(const loop_t *loop) {
@@ -127,28 +103,20 @@ static double validation_loss(loop_t *loop) {
     return total;
 }
 
-/* Of the difference between the loss and an earlier one. */
-static double standard_error(const loop_t *loop, const double *earlier, double difference) {
+static sbi_change_t change_from(const loop_t *loop, const double *earlier, double change) {
     double variance = 0;
     for (int64_t i = 0; i < loop->loss_rows; i++)
-        variance +=
-            sbi_square(loop->row_losses[i] - earlier[i] - difference / (double)loop->loss_rows);
-    return sqrt(variance);
+        variance += sbi_square(loop->row_losses[i] - earlier[i] - change / (double)loop->loss_rows);
+    return (sbi_change_t){change, sqrt(variance)};
 }
 
-/* A few held-out rows favour some early checkpoint by chance. A later one is better trained, so it
- * is kept unless it is worse than the least by more than a standard error and the leeway. */
-static bool holds_up(const loop_t *loop, double loss) {
-    const double excess = loss - loop->least_loss,
-                 gain = loop->record->report.first_loss - loop->least_loss;
-    return excess < fmax(standard_error(loop, loop->least_row_losses, excess),
-                         loop->regression->leeway * gain);
-}
-
-static bool proves_gain(const loop_t *loop, double loss) {
-    const double change = loss - loop->record->report.first_loss, rows = (double)loop->loss_rows;
-    return rows > 1 && -change > (PROOF_ERRORS + FEW_ROWS_ERRORS / (rows - 1)) *
-                                     standard_error(loop, loop->first_row_losses, change);
+static bool is_kept(const loop_t *loop, double loss) {
+    const sbdm_training_report_t *report = &loop->record->report;
+    return report->steps == 0 ||
+           sbi_keeps(&(sbi_checkpoint_t){
+               change_from(loop, loop->least_row_losses, loss - loop->least_loss),
+               change_from(loop, loop->first_row_losses, loss - report->first_loss),
+               loop->loss_rows, loop->regression->must_prove_gain && loop->can_go_back});
 }
 
 static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss) {
@@ -157,19 +125,17 @@ static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss
                     loop->record->report.steps);
 }
 
-static sbdm_status_t keep_if_best(loop_t *loop, double loss, double spent) {
+static sbdm_status_t keep_if_best(loop_t *loop, double loss) {
     sbdm_training_report_t *report = &loop->record->report;
     if (report->steps == 0)
         memcpy(loop->first_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
-    const bool best = (loss < loop->least_loss || holds_up(loop, loss)) &&
-                      (report->steps == 0 || !loop->regression->must_prove_gain ||
-                       !loop->can_go_back || proves_gain(loop, loss));
+    const bool best = is_kept(loop, loss);
     if (loss < loop->least_loss) {
         loop->least_loss = loss;
         memcpy(loop->least_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
     }
     if (best || loss == loop->least_loss)
-        loop->spent_at_best = spent;
+        loop->history.best_share = loop->history.checkpoint_share;
     if (best || !loop->can_go_back) {
         report->best_loss = loss;
         report->best_step = report->steps;
@@ -180,7 +146,7 @@ static sbdm_status_t keep_if_best(loop_t *loop, double loss, double spent) {
     return sbi_instance_save(loop->context, loop->instance, &loop->best_state, &loop->state_bytes);
 }
 
-static sbdm_status_t checkpoint(loop_t *loop, double spent) {
+static sbdm_status_t checkpoint(loop_t *loop) {
     sbdm_training_report_t *report = &loop->record->report;
     sbdm_batch_t batch = batch_of(loop, &loop->validation);
     batch.outputs = loop->outputs;
@@ -195,16 +161,15 @@ static sbdm_status_t checkpoint(loop_t *loop, double spent) {
     if (loop->regression->review)
         loop->regression->review(loop->regression->owner, &loop->validation, loop->outputs);
 
-    const int64_t steps = report->steps - loop->checkpoint_step;
+    const int64_t steps = report->steps - loop->history.checkpoint_step;
     double *point = loop->record->curve[report->checkpoints++];
     point[0] = (double)report->steps;
     point[1] = steps ? loop->loss_sum / (double)steps : loss;
     point[2] = loss;
     loop->loss_sum = 0;
-    loop->checkpoint_step = report->steps;
-    loop->spent_at_checkpoint = spent;
-
-    return keep_if_best(loop, loss, spent);
+    loop->history.checkpoint_step = report->steps;
+    loop->history.checkpoint_share = sbi_share_spent(&loop->history);
+    return keep_if_best(loop, loss);
 }
 
 static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
@@ -221,7 +186,37 @@ static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
     return SBDM_OK;
 }
 
-static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
+static bool gives_loss_as_targets(const loop_t *loop) {
+    return loop->regression->row_loss && !(loop->instance->slots.abilities & SBDM_ABILITY_ROW_LOSS);
+}
+
+/* At the output o, a loss with the gradient g pulls as does a weight of |g| on the target o − sign
+ * g.
+ */
+static sbdm_status_t train_on_stand_in(const loop_t *loop, sbdm_batch_t batch, double *loss) {
+    const sbi_examples_t *e = &loop->stand_in;
+    const int64_t columns = batch.output_columns;
+    sbdm_batch_t query = batch_of(loop, &loop->batch);
+    query.outputs = e->targets;
+    SBI_TRY(sbi_instance_evaluate_all(loop->context, loop->instance, &query));
+    float *gradients = memcpy(e->weights, e->targets, (size_t)(e->rows * columns) * sizeof(float));
+    *loss = 0;
+    for (int64_t i = 0; i < e->rows * columns; i += columns)
+        *loss +=
+            batch.row_loss(batch.loss_user, batch.targets + i, batch.weights + i, gradients + i) /
+            (double)e->rows;
+    for (int64_t i = 0; i < e->rows * columns; i++) {
+        e->targets[i] -= copysignf(1, gradients[i]);
+        e->weights[i] = fabsf(gradients[i]);
+    }
+    batch.targets = e->targets;
+    batch.weights = e->weights;
+    batch.row_loss = NULL;
+    batch.loss_user = NULL;
+    return sbi_instance_train(loop->context, loop->instance, &batch, &(double){0});
+}
+
+static sbdm_status_t take_step(loop_t *loop, double *loss) {
     if (loop->regression->prepare)
         SBI_TRY(loop->regression->prepare(loop->regression->owner,
                                           loop->record->report.steps * loop->batch.rows));
@@ -232,54 +227,37 @@ static sbdm_status_t take_step(loop_t *loop, double spent, double *loss) {
     batch.targets = loop->batch.targets;
     batch.weights = loop->batch.weights;
     batch.weight_columns = weight_columns(loop);
-    batch.budget_spent = spent;
-    batch.rough = true;
+    batch.budget_spent = sbi_share_spent(&loop->history);
+    batch.rough = sbi_may_round(loop->context);
     batch.row_loss = loop->regression->row_loss;
     batch.loss_user = batch.row_loss ? loop->regression->owner : NULL;
-    SBI_TRY(sbi_instance_train(loop->context, loop->instance, &batch, loss));
-    loop->record->report.steps++;
+    SBI_TRY(gives_loss_as_targets(loop)
+                ? train_on_stand_in(loop, batch, loss)
+                : sbi_instance_train(loop->context, loop->instance, &batch, loss));
+    loop->history.steps = ++loop->record->report.steps;
+    loop->history.seconds = sbi_seconds() - loop->start_time;
     loop->loss_sum += *loss;
     return isfinite(*loss) ? SBDM_OK : diverged(loop, "training", *loss);
-}
-
-/* While cooling down, the rest of the budget is said to pass within COOL_DOWN of it. */
-static double budget_spent(const loop_t *loop) {
-    const double seconds = loop->options->seconds;
-    const double by_time = seconds > 0 ? (sbi_seconds() - loop->start_time) / seconds : 0;
-    const double by_steps =
-        loop->step_budget ? (double)loop->record->report.steps / (double)loop->step_budget : 0;
-    const double spent = fmax(by_time, by_steps), from = loop->cooling_from;
-    return fmin(1, from > 0 ? from + (spent - from) * (1 - from) / COOL_DOWN : spent);
-}
-
-static bool checkpoint_is_due(const loop_t *loop, double spent) {
-    const int64_t steps = loop->record->report.steps - loop->checkpoint_step;
-    const double share = spent - loop->spent_at_checkpoint;
-    if (steps < LEAST_INTERVAL || (steps < AMPLE_INTERVAL && share * MOST_CHECKPOINTS < 1))
-        return false;
-    return steps * INTERVALS_SO_FAR >= loop->checkpoint_step || share * LEAST_CHECKPOINTS >= 1;
 }
 
 /* Ends with the report's `stop` set, unless it fails. */
 static sbdm_status_t iterate(loop_t *loop) {
     sbdm_training_report_t *report = &loop->record->report;
-    SBI_TRY(checkpoint(loop, 0));
-    for (double spent = 0; report->stop == SBDM_STOP_NOTHING_TO_LEARN;) {
+    sbi_history_t *history = &loop->history;
+    SBI_TRY(checkpoint(loop));
+    while (report->stop == SBDM_STOP_NOTHING_TO_LEARN) {
         double loss = 0;
-        SBI_TRY(take_step(loop, spent, &loss));
-        spent = budget_spent(loop);
+        SBI_TRY(take_step(loop, &loss));
+        const double spent = sbi_share_spent(history);
         if (sbi_progress(loop->context, SBDM_STAGE_TRAINING, report->steps, spent, loss) != SBDM_OK)
             report->stop = SBDM_STOP_CANCELLED;
         else if (spent >= 1)
-            report->stop = loop->cooling_from > 0               ? SBDM_STOP_NO_IMPROVEMENT
-                           : report->steps == loop->step_budget ? SBDM_STOP_STEPS
-                                                                : SBDM_STOP_SECONDS;
-        else if (!checkpoint_is_due(loop, spent))
+            report->stop = sbi_reason_to_stop(history);
+        else if (!sbi_checkpoint_is_due(history))
             continue;
-        SBI_TRY(checkpoint(loop, spent));
-        if (loop->cooling_from == 0 && report->validation_rows > 0 && spent < 1 - COOL_DOWN &&
-            spent - loop->spent_at_best > loop->options->patience && report->steps > LEAST_PATIENCE)
-            loop->cooling_from = spent;
+        SBI_TRY(checkpoint(loop));
+        if (sbi_starts_cooling(history))
+            history->cooling_from = spent;
     }
     return SBDM_OK;
 }
@@ -287,15 +265,17 @@ static sbdm_status_t iterate(loop_t *loop) {
 static sbdm_status_t prepare(loop_t *loop) {
     sbdm_context_t *context = loop->context;
     const sbi_instance_t *instance = loop->instance;
-    const int64_t batch_rows = instance->shape.batch_rows;
+    const int64_t batch_rows = instance->shape.batch_rows,
+                  examples = sbi_validation_examples(&instance->shape);
     SBI_TRY(take_examples(loop, batch_rows, &loop->batch));
-    SBI_TRY(take_examples(loop, VALIDATION_EXAMPLES, &loop->validation));
-    loop->outputs =
-        sbi_scratch(context, VALIDATION_EXAMPLES * instance->shape.outputs, sizeof(float));
-    loop->loss_rows = sbi_max(1, loop->regression->validation_rows);
+    if (gives_loss_as_targets(loop))
+        SBI_TRY(take_examples(loop, batch_rows, &loop->stand_in));
+    SBI_TRY(take_examples(loop, examples, &loop->validation));
+    loop->outputs = sbi_scratch(context, examples * instance->shape.outputs, sizeof(float));
+    loop->loss_rows = sbi_clamp(loop->regression->validation_rows, 1, examples / 2);
     loop->row_losses = sbi_scratch(context, loop->loss_rows, sizeof(double));
     loop->least_row_losses = sbi_scratch(context, 2 * loop->loss_rows, sizeof(double));
-    loop->example_losses = sbi_scratch(context, VALIDATION_EXAMPLES, sizeof(double));
+    loop->example_losses = sbi_scratch(context, examples, sizeof(double));
     if (!loop->outputs || !loop->row_losses || !loop->least_row_losses || !loop->example_losses)
         return SBDM_OUT_OF_MEMORY;
     loop->first_row_losses = loop->least_row_losses + loop->loss_rows;
@@ -339,6 +319,17 @@ void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t trainin
                                               .training_rows = training_rows};
 }
 
+sbdm_status_t sbi_make_learner(sbdm_context_t *context, sbi_learner_t l,
+                               const sbdm_training_options_t *options, sbi_instance_t *instance) {
+    sbdm_approximator_t slots;
+    SBI_TRY(sbi_choose_class(context, l.users, l.network, &slots));
+    l.problem.threads = context->threads;
+    l.problem.abilities = slots.abilities;
+    const sbdm_shape_t shape = sbi_size_run(l.problem, options, l.shape);
+    return l.earlier ? sbi_instance_clone(context, &slots, l.earlier, shape, instance)
+                     : sbi_instance_create(context, &slots, &shape, instance);
+}
+
 sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
                         const sbi_regression_t *regression, const sbdm_training_options_t *options,
                         sbi_record_t *record) {
@@ -349,9 +340,9 @@ sbdm_status_t sbi_train(sbdm_context_t *context, sbi_instance_t *instance,
     loop_t loop = {context,
                    instance,
                    regression,
-                   options,
                    record,
-                   .step_budget = has_budget ? options->steps : instance->shape.steps,
+                   {has_budget ? options->steps : instance->shape.steps, options->seconds,
+                    .patience = regression->validation_rows > 0 ? options->patience : 1},
                    .start_time = sbi_seconds(),
                    .least_loss = INFINITY};
     sbi_mark_t mark = sbi_scratch_begin(context);

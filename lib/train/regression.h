@@ -4,6 +4,7 @@
 
 #include "approx/instance.h"
 #include "train/examples.h"
+#include "train/policy.h"
 #include "train/record.h"
 
 typedef struct {
@@ -11,8 +12,6 @@ typedef struct {
     bool weights_by_element; /* and not by row */
     int64_t training_rows;
     int64_t validation_rows; /* with none, the last step is kept */
-    double
-        leeway; /* the share of its gain in validation loss that a later checkpoint may give back */
     /* The untrained approximator is good already, and stays unless a gain on it is beyond chance.
      */
     bool must_prove_gain;
@@ -33,6 +32,18 @@ typedef struct {
 
 /* The record of a fit that took no step. */
 void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t training_rows);
+
+/* An approximator to be made, or taken further. */
+typedef struct {
+    const sbdm_approximator_t *users; /* or NULL for the built-in network, with these options */
+    const sbdm_network_options_t *network;
+    const sbi_instance_t *earlier; /* or NULL */
+    sbi_problem_t problem;         /* without its threads and abilities */
+    sbdm_shape_t shape;            /* without what sbi_size_run sets */
+} sbi_learner_t;
+
+sbdm_status_t sbi_make_learner(sbdm_context_t *context, sbi_learner_t learner,
+                               const sbdm_training_options_t *options, sbi_instance_t *instance);
 
 /* The instance's shape gives the batch, and the steps if the options have no budget.
  * Leaves the instance at its best checkpoint. Being cancelled is no failure here: the report's

@@ -17,7 +17,9 @@ FIELD(sbdm_shape_t, training_rows, 40, 8);
 FIELD(sbdm_shape_t, seed, 48, 8);
 FIELD(sbdm_shape_t, indicators, 56, 8);
 FIELD(sbdm_shape_t, steps, 64, 8);
-SIZE(sbdm_shape_t, 72);
+FIELD(sbdm_shape_t, weights, 72, 8);
+FIELD(sbdm_shape_t, rank, 80, 8);
+SIZE(sbdm_shape_t, 88);
 
 FIELD(sbdm_batch_t, size, 0, 8);
 FIELD(sbdm_batch_t, rows, 8, 8);
@@ -55,7 +57,8 @@ FIELD(sbdm_approximator_t, input_gradient, 64, 8);
 FIELD(sbdm_approximator_t, state_size, 72, 8);
 FIELD(sbdm_approximator_t, save, 80, 8);
 FIELD(sbdm_approximator_t, load, 88, 8);
-SIZE(sbdm_approximator_t, 96);
+FIELD(sbdm_approximator_t, abilities, 96, 8);
+SIZE(sbdm_approximator_t, 104);
 
 FIELD(sbdm_budget_options_t, size, 0, 8);
 FIELD(sbdm_budget_options_t, seed, 8, 8);
@@ -64,7 +67,9 @@ FIELD(sbdm_budget_options_t, reference, 24, 8);
 FIELD(sbdm_budget_options_t, score_error, 32, 8);
 FIELD(sbdm_budget_options_t, explicit_zeros, 40, 8);
 FIELD(sbdm_budget_options_t, sampling, 48, 8);
-SIZE(sbdm_budget_options_t, 56);
+FIELD(sbdm_budget_options_t, reference_form, 56, 4);
+FIELD(sbdm_budget_options_t, reserved, 60, 4);
+SIZE(sbdm_budget_options_t, 64);
 
 FIELD(sbdm_budget_t, size, 0, 8);
 FIELD(sbdm_budget_t, basis, 8, 4);
@@ -431,7 +436,9 @@ FIELD(sbdm_quality_t, near_copies, 64, 8);
 FIELD(sbdm_quality_t, real_near_copies, 72, 8);
 FIELD(sbdm_quality_t, learned_nothing, 80, 4);
 FIELD(sbdm_quality_t, still_improving, 84, 4);
-SIZE(sbdm_quality_t, 88);
+FIELD(sbdm_quality_t, membership_auc, 88, 8);
+FIELD(sbdm_quality_t, groups, 96, 8);
+SIZE(sbdm_quality_t, 104);
 
 FIELD(sbdm_column_report_t, size, 0, 8);
 FIELD(sbdm_column_report_t, kind, 8, 4);

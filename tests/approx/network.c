@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    int64_t steps, step;
+    int64_t step, unused;
     double budget_spent;
     float average[WEIGHTS], weights[WEIGHTS], first_moment[WEIGHTS], second_moment[WEIGHTS];
 } saved_t;
@@ -35,7 +35,7 @@ static const sbdm_network_options_t OPTIONS = {
 /* A network with random weights throughout, and a random batch. */
 static subject_t make_subject(sbdm_context_t *context) {
     subject_t s = {.slots.size = sizeof s.slots, .saved = memory(1, sizeof(saved_t))};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, .seed = 1};
     size_t bytes = 0;
     assert_ok(sbdm_network_approximator(context, &OPTIONS, &s.slots));
     assert_ok(s.slots.create(context, s.slots.user, &shape, &s.self));
@@ -215,7 +215,7 @@ static void the_average_follows_its_schedule(void **state) {
 static void check_fold(sbdm_context_t *context, int32_t width) {
     subject_t s = make_subject(context);
     const sbdm_network_options_t options = {sizeof options, width, 1, 0.1, 0, 0, 1, 0, 0};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, 0, 1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, ROWS, .seed = 1};
     size_t bytes = 0;
     double loss;
     s.slots.destroy(s.self);
@@ -248,9 +248,8 @@ static void evaluation_follows_training_and_loading(void **state) {
     }
 }
 
-/* Training folds two layers if the batch is large enough. Its gradient must be the sum of those of
- * its parts, which are too small for that. */
-static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_t blocks) {
+/* A large batch is shared among threads. */
+static void check_summed_gradient(sbdm_context_t *context, int32_t width, int32_t blocks) {
     enum {
         PART = 10,
         WHOLE = 4 * PART,
@@ -258,7 +257,7 @@ static void check_folded_gradient(sbdm_context_t *context, int32_t width, int32_
     };
     subject_t s = make_subject(context);
     const sbdm_network_options_t options = {sizeof options, width, blocks, 0.1, 0, 0, 1, 0, 0};
-    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, 0, 1, 0, 0};
+    const sbdm_shape_t shape = {sizeof shape, INPUTS, CONDITIONS, OUTPUTS, WHOLE, .seed = 1};
     size_t bytes = 0;
     s.slots.destroy(s.self);
     assert_ok(s.slots.create(context, (void *)&options, &shape, &s.self));
@@ -293,8 +292,8 @@ static void a_large_batch_has_the_gradient_of_its_parts(void **state) {
     for (sbdm_isa_t isa = SBDM_ISA_PORTABLE; isa <= SBDM_ISA_AVX512_BF16; isa++) {
         sbdm_context_t *context = context_with(3, isa);
         if (context) {
-            check_folded_gradient(context, 70, 2);
-            check_folded_gradient(context, 200, 1);
+            check_summed_gradient(context, 70, 2);
+            check_summed_gradient(context, 200, 1);
         }
     }
 }

@@ -98,7 +98,7 @@ static void few_rows_in_many_columns_leave_the_spread(void **state) {
     }
 }
 
-static void a_wild_row_is_left_out_but_a_rare_cluster_is_not(void **state) {
+static void an_outlier_is_moved_in_but_a_cluster_is_not(void **state) {
     sbdm_context_t *context = *state;
     double *y = two_modes(FRESH), *moved = doubles(FRESH);
     y[17] = 1e15;
@@ -113,7 +113,7 @@ static void a_wild_row_is_left_out_but_a_rare_cluster_is_not(void **state) {
     assert_int_equal(plan_report(context, plan).wild_rows, 0);
 }
 
-static void a_cluster_that_recurs_with_a_period_is_not_wild(void **state) {
+static void a_cluster_that_recurs_with_a_period_is_no_outlier(void **state) {
     enum {
         ROWS = 16384
     };
@@ -177,14 +177,41 @@ static void blocks_keep_the_coupling_and_a_heavy_point(void **state) {
     assert_between(start / heavy, 1.1, 1.3); /* the top quarter's mean is 1.27 */
 }
 
+static void a_rare_far_population_gets_its_share(void **state) {
+    enum {
+        ROWS = 5000,
+        RARE = 20,
+        MOVED = 20000
+    };
+    sbdm_context_t *context = *state;
+    for (int distance = 15; distance < 200; distance *= 3) {
+        double *y = normal_doubles((int64_t)2 * ROWS), *moved = doubles((int64_t)2 * MOVED),
+               arrived = 0, inner = 0;
+        for (int i = 0; i < 2 * RARE; i++)
+            y[i] += distance * M_SQRT1_2;
+        const dfm_plan_t *plan =
+            default_plan(context, (dfm_plan_options_t){0}, noise(ROWS, 2), in64(y, ROWS, 2), 1500);
+        assert_ok(dfm_plan_transport(context, plan, noise(MOVED, 2), NULL, out64(moved, MOVED, 2)));
+        for (int64_t i = 0; i < MOVED; i++) {
+            const double along = (moved[2 * i] + moved[2 * i + 1]) * M_SQRT1_2;
+            arrived += fabs(along / distance - 1) < 0.25;
+            inner += fabs(along) < 1;
+        }
+        assert_near(arrived / MOVED * ROWS / RARE, 1, 0.5);
+        assert_near(inner / MOVED, 0.68, 0.03);
+        assert_between(plan_report(context, plan).sigma, 0.3, 0.5);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(a_rare_far_population_gets_its_share),
         TEST(two_modes_among_many_columns_are_kept_both_ways),
         TEST(the_report_names_the_column_that_a_gaussian_bridge_misses),
         TEST(flow_matching_has_its_linear_part_untrained),
         TEST(few_rows_in_many_columns_leave_the_spread),
-        TEST(a_wild_row_is_left_out_but_a_rare_cluster_is_not),
-        TEST(a_cluster_that_recurs_with_a_period_is_not_wild),
+        TEST(an_outlier_is_moved_in_but_a_cluster_is_not),
+        TEST(a_cluster_that_recurs_with_a_period_is_no_outlier),
         TEST(repeated_targets_are_not_copied),
         TEST(blocks_keep_the_coupling_and_a_heavy_point),
     };

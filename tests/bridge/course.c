@@ -128,6 +128,12 @@ static void a_condition_sets_the_mean_and_the_spread(void **state) {
         assert_near(mean_of(paths, N, 2, 1), dose / 20.0, 0.25);
         assert_near(sqrt(covariance_of(paths, N, 2, 1, 1)) / (0.3 + dose / 60.0), 1, 0.25);
     }
+    dfm_transport_options_t overdose = along((double[]){-2, 6}, 2);
+    overdose.conditions = constant(1000);
+    sbdm_context_t *context = *state;
+    assert_refused(dfm_plan_transport(context, plan, in64(points, N, 1), &overdose,
+                                      out64(doubles((int64_t)2 * N), (int64_t)2 * N, 1)),
+                   "outside");
 }
 
 /* Two kinds of cell stay where they are, and one of them multiplies. */

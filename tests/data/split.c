@@ -169,8 +169,61 @@ static void both_sides_get_their_share_of_a_heavy_row(void **state) {
     }
 }
 
+static void people_are_found_at_any_count_and_tightness(void **state) {
+    enum {
+        ROWS = 1500
+    };
+    static const double jitters[] = {0, 1e-3, 0.03, 0.1};
+    static const int64_t counts[] = {12, 20, 28, 32, 50, 125, 375};
+    for (int k = 0; k < COUNT(counts) * COUNT(jitters); k++) {
+        const int64_t count = counts[k / COUNT(jitters)];
+        const double jitter = jitters[k % COUNT(jitters)],
+                     *people = normal_doubles(count * COLUMNS);
+        double *table = normal_doubles((int64_t)ROWS * COLUMNS);
+        for (int64_t i = 0; i < (int64_t)ROWS * COLUMNS; i++)
+            table[i] = people[i % (count * COLUMNS)] + jitter * table[i];
+        const sbi_split_t split =
+            split_table(*state, in64(table, ROWS, COLUMNS), (sbdm_rows_t){0}, 0.1);
+        assert_near((double)split.group_count / (double)count, 1, 0.05);
+    }
+}
+
+static void two_numbers_that_repeat_are_a_person(void **state) {
+    enum {
+        ROWS = 2000,
+        PATIENTS = 50
+    };
+    double *table = normal_doubles((int64_t)ROWS * COLUMNS);
+    for (int64_t i = 0; i < ROWS; i++) {
+        double *row = table + i * COLUMNS;
+        row[0] = i < PATIENTS ? floor(30 + 60 * uniform()) : table[i % PATIENTS * COLUMNS];
+        row[1] = i < PATIENTS ? rint(300 + 100 * normal()) / 10 : table[i % PATIENTS * COLUMNS + 1];
+    }
+    assert_near(
+        (double)split_table(*state, in64(table, ROWS, COLUMNS), (sbdm_rows_t){0}, 0.1).group_count,
+        PATIENTS, 1);
+}
+
+static void clusters_in_the_plane_are_no_people(void **state) {
+    enum {
+        ROWS = 4000
+    };
+    for (int side = 3; side <= 5; side++) {
+        for (int tightness = 0; tightness < 3; tightness++) {
+            double *table = normal_doubles((int64_t)2 * ROWS);
+            for (int i = 0; i < 2 * ROWS; i++)
+                table[i] = floor(side * uniform()) + 0.1 / pow(4, tightness) * table[i];
+            assert_int_equal(
+                split_table(*state, in64(table, ROWS, 2), (sbdm_rows_t){0}, 0.1).group_count, ROWS);
+        }
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_share_is_held_out_up_to_a_cap),
+    const struct CMUnitTest tests[] = {TEST(clusters_in_the_plane_are_no_people),
+                                       TEST(two_numbers_that_repeat_are_a_person),
+                                       TEST(people_are_found_at_any_count_and_tightness),
+                                       TEST(the_share_is_held_out_up_to_a_cap),
                                        TEST(the_order_of_the_rows_has_no_say),
                                        TEST(a_persons_rows_are_found_and_stay_together),
                                        TEST(strangers_and_rare_clusters_are_no_repeats),

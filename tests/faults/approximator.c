@@ -64,7 +64,7 @@ static sbdm_status_t load(void *instance, const void *state, size_t bytes) {
 
 static const sbdm_approximator_t SLOTS = {
     sizeof SLOTS, NULL,       0,        0,          evaluate, create, destroy,
-    scratch_size, train_step, evaluate, state_size, save,     load};
+    scratch_size, train_step, evaluate, state_size, save,     load,   0};
 static const double DATA[] = {0.1, 2, -1, 0.7, 3, 1.4, -0.2, 0.9, 1.1, 5};
 
 #define STEP(call) status = status == SBDM_OK ? (call) : status

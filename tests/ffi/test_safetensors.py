@@ -87,7 +87,7 @@ def test_the_metadata_is_as_documented(written):
         dtype = f"{tensor.dtype.kind.upper()}{8 * tensor.itemsize}"
         shape = np.array([tensor.ndim, *tensor.shape], "<i8").tobytes()
         checksum = zlib.crc32(f"{name}\0{dtype}\0".encode() + shape + tensor.tobytes(), checksum)
-    expected = {"format": "sbdm", "kind": kind, "version": "2", "crc32": f"{checksum:08x}"}
+    expected = {"format": "sbdm", "kind": kind, "version": "3", "crc32": f"{checksum:08x}"}
     assert metadata_of(path) == expected
 
 
@@ -149,6 +149,7 @@ def test_numpy_takes_the_same_step_as_the_library(tmp_path):
     page, tensors = documented(), load_file(path)
     assert set(tensors["data.ranges.bend"]) == {0, 1, 2}
     assert tensors["data.ranges.knot_count"].max() > 1
+    assert len(tensors["score.fourier_directions"]) > 0
     c = page["encode"](tensors, "condition", condition)
     start, end = (page["encode"](tensors, "data", paths[k::2], c) for k in range(2))
     a, s = np.exp(-0.3), np.sqrt(1 - np.exp(-0.6))

@@ -72,7 +72,7 @@ static void each_scheme_converges_at_its_order_on_any_grid(void **state) {
                                     [SBDM_SCHEME_EXPONENTIAL] = 1,
                                     [SBDM_SCHEME_EULER_MARUYAMA] = 1};
     for (sbdm_scheme_t scheme = 0; scheme < COUNT(orders); scheme++)
-        for (int uneven = 0; uneven < 2; uneven++)
+        for (int uneven = 0; orders[scheme] > 0 && uneven < 2; uneven++)
             assert_near(log2(weak_error(*state, scheme, 256, uneven) /
                              weak_error(*state, scheme, 512, uneven)),
                         orders[scheme], 0.1);

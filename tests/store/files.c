@@ -83,7 +83,7 @@ static void check_fixtures(sbdm_context_t *context, int version) {
 }
 
 static void files_of_every_version_give_their_results_and_save_again(void **state) {
-    for (int version = 1; version <= 2; version++)
+    for (int version = 1; version <= 3; version++)
         check_fixtures(*state, version);
 }
 
@@ -139,7 +139,7 @@ static void bad_files_are_refused_with_the_cause(void **state) {
                (image_t){memcpy(memory((int64_t)image.bytes + 1, 1), image.data, image.bytes),
                          image.bytes + 1},
                "too long");
-    assert_bad(context, edited(image, "\"version\":\"2\"", "\"version\":\"3\""), "newer");
+    assert_bad(context, edited(image, "\"version\":\"3\"", "\"version\":\"4\""), "newer");
     assert_bad(context, edited(image, "\"kind\":\"model\"", "\"kind\":\"other\""),
                "does not hold a model");
     assert_bad(context, edited(image, "\"sbdm\"", "\"misc\""), "did not write it");

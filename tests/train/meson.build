@@ -1,1 +1,1 @@
-suites += {'train': ['sizing']}
+suites += {'train': ['policy']}

@@ -18,7 +18,7 @@ const LAYOUTS = [
         (:fraction, 24, 8),
         (:error, 32, 8),
     ]),
-    (C.sbdm_shape_t, 72, [
+    (C.sbdm_shape_t, 88, [
         (:size, 0, 8),
         (:inputs, 8, 8),
         (:conditions, 16, 8),
@@ -28,6 +28,8 @@ const LAYOUTS = [
         (:seed, 48, 8),
         (:indicators, 56, 8),
         (:steps, 64, 8),
+        (:weights, 72, 8),
+        (:rank, 80, 8),
     ]),
     (C.sbdm_batch_t, 168, [
         (:size, 0, 8),
@@ -52,7 +54,7 @@ const LAYOUTS = [
         (:rough, 152, 8),
         (:same_inputs, 160, 8),
     ]),
-    (C.sbdm_approximator_t, 96, [
+    (C.sbdm_approximator_t, 104, [
         (:size, 0, 8),
         (:user, 8, 8),
         (:concurrent, 16, 4),
@@ -66,6 +68,7 @@ const LAYOUTS = [
         (:state_size, 72, 8),
         (:save, 80, 8),
         (:load, 88, 8),
+        (:abilities, 96, 8),
     ]),
     (C.sbdm_network_options_t, 56, [
         (:size, 0, 8),
@@ -148,7 +151,7 @@ const LAYOUTS = [
         (:groups, 24, 8),
         (:held_out, 32, 8),
     ]),
-    (C.sbdm_quality_t, 88, [
+    (C.sbdm_quality_t, 104, [
         (:size, 0, 8),
         (:rows, 8, 8),
         (:worst_column, 16, 8),
@@ -161,6 +164,8 @@ const LAYOUTS = [
         (:real_near_copies, 72, 8),
         (:learned_nothing, 80, 4),
         (:still_improving, 84, 4),
+        (:membership_auc, 88, 8),
+        (:groups, 96, 8),
     ]),
     (C.sbdm_column_report_t, 64, [
         (:size, 0, 8),
@@ -236,7 +241,7 @@ const LAYOUTS = [
         (:time_count, 64, 8),
         (:start, 72, 8),
     ]),
-    (C.sbdm_budget_options_t, 56, [
+    (C.sbdm_budget_options_t, 64, [
         (:size, 0, 8),
         (:seed, 8, 8),
         (:draws, 16, 8),
@@ -244,6 +249,8 @@ const LAYOUTS = [
         (:score_error, 32, 8),
         (:explicit_zeros, 40, 8),
         (:sampling, 48, 8),
+        (:reference_form, 56, 4),
+        (:reserved, 60, 4),
     ]),
     (C.sbdm_budget_t, 120, [
         (:size, 0, 8),

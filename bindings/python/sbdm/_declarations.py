@@ -80,6 +80,12 @@ typedef enum {
     SBDM_STAGE_TABLE = 6,
 } sbdm_stage_t;
 typedef enum {
+    SBDM_ABILITY_ANY_SHAPE = 1,
+    SBDM_ABILITY_ROW_LOSS = 2,
+    SBDM_ABILITY_SAME_INPUTS = 4,
+    SBDM_ABILITY_SECOND_ORDER = 8,
+} sbdm_ability_t;
+typedef enum {
     SBDM_OPTIMIZER_DEFAULT = 0,
     SBDM_OPTIMIZER_SOAP = 1,
     SBDM_OPTIMIZER_ADAMW = 2,
@@ -110,7 +116,7 @@ typedef enum {
     SBDM_GRID_UNIFORM = 2,
 } sbdm_grid_t;
 typedef enum {
-    SBDM_SCHEME_SECOND_ORDER_SDE = 0,
+    SBDM_SCHEME_SECOND_ORDER_SDE = 5,
     SBDM_SCHEME_SECOND_ORDER_ODE = 1,
     SBDM_SCHEME_EXPONENTIAL = 2,
     SBDM_SCHEME_EULER_MARUYAMA = 3,
@@ -225,6 +231,8 @@ struct sbdm_shape_t {
     uint64_t seed;
     int64_t indicators;
     int64_t steps;
+    int64_t weights;
+    int64_t rank;
 };
 struct sbdm_batch_t {
     size_t size;
@@ -263,6 +271,7 @@ struct sbdm_approximator_t {
     sbdm_status_t (*state_size)(const void *, size_t *);
     sbdm_status_t (*save)(const void *, void *, size_t);
     sbdm_status_t (*load)(void *, const void *, size_t);
+    int64_t abilities;
 };
 struct sbdm_network_options_t {
     size_t size;
@@ -358,6 +367,8 @@ struct sbdm_quality_t {
     double real_near_copies;
     int32_t learned_nothing;
     int32_t still_improving;
+    double membership_auc;
+    int64_t groups;
 };
 struct sbdm_column_report_t {
     size_t size;
@@ -441,6 +452,8 @@ struct sbdm_budget_options_t {
     double score_error;
     int64_t explicit_zeros;
     sbdm_sample_options_t *sampling;
+    sbdm_form_t reference_form;
+    int32_t reserved;
 };
 struct sbdm_budget_t {
     size_t size;

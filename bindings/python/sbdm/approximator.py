@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arrays import Array, copy_of, write_to
@@ -12,7 +13,34 @@ from ._library import ffi
 from ._structs import Struct, read
 from .errors import InvalidArgumentError
 from .mixture import Mixture
-from .types import Shape
+from .types import ENUMS, Shape
+
+
+class RowLoss:
+    """A loss in place of squares, for a class with the ability "row_loss". Valid in its step only."""
+
+    def __init__(self, raw: Any) -> None:
+        self._raw = raw
+
+    def __call__(self, outputs: ArrayLike) -> tuple[float, Array]:
+        """The mean loss of the batch's outputs, and each row's gradient of its own loss."""
+        raw = self._raw
+        gradients = np.empty((raw.rows, raw.output_columns), np.float32)
+        start = ffi.from_buffer("float[]", gradients)
+        write_to(start, gradients.shape, outputs, "outputs")
+        losses = [
+            raw.row_loss(
+                raw.loss_user,
+                raw.targets + row * raw.output_columns,
+                raw.weights + row * raw.weight_columns,
+                start + row * raw.output_columns,
+            )
+            for row in range(raw.rows)
+        ]
+        return float(np.mean(losses)), gradients
+
+    def _fields(self) -> dict[str, Any]:
+        return {"row_loss": self._raw.row_loss, "loss_user": self._raw.loss_user}
 
 
 @dataclass(frozen=True)
@@ -26,6 +54,8 @@ class Batch:
     weights: Array | None = None  # likewise, by row or by element
     budget_spent: float = 0.0
     cotangents: Array | None = None  # for input_gradient
+    row_loss: RowLoss | None = None  # for train_step
+    rough: bool = False  # whether products may be in bfloat16
 
 
 class Approximator(Protocol):
@@ -35,6 +65,8 @@ class Approximator(Protocol):
     train_step(batch) -> float      one update on the mean of weights * (outputs - targets)**2
     input_gradient(batch) -> array  each row's cotangents times the Jacobian in its inputs
     state() -> bytes, and restore(state)   for checkpoints, files and pickles
+
+    An attribute `abilities` may list words of `sbdm.types.Ability`, which the manual explains.
     """
 
     def evaluate(self, batch: Batch, /) -> ArrayLike: ...
@@ -56,6 +88,8 @@ def _batch(raw: Any) -> Batch:
         rows(raw.weights, raw.weight_columns),
         raw.budget_spent,
         rows(raw.cotangents, raw.output_columns),
+        RowLoss(raw) if raw.row_loss else None,
+        bool(raw.rough),
     )
 
 
@@ -120,4 +154,14 @@ def table_of(approximator: AnyApproximator | None) -> Struct | None:
     for method, more in _SLOTS_BY_METHOD.items():
         if hasattr(approximator, method):
             slots |= more
-    return Struct("sbdm_approximator_t", user=ffi.new_handle(approximator), **slots)
+    known, abilities = ENUMS["sbdm_ability_t"], set(getattr(approximator, "abilities", ()))
+    if unknown := abilities - known.keys():
+        raise InvalidArgumentError(
+            f"abilities has {unknown.pop()!r}, which is not in {list(known)}"
+        )
+    return Struct(
+        "sbdm_approximator_t",
+        user=ffi.new_handle(approximator),
+        abilities=sum(known[word] for word in abilities),
+        **slots,
+    )

@@ -11,7 +11,7 @@ from ._library import ffi, lib
 from ._structs import Struct
 from .approximator import Batch
 from .errors import InvalidArgumentError
-from .types import NetworkOptions, Shape
+from .types import ENUMS, NetworkOptions, Shape
 
 _SCRATCH_ALIGNMENT = 64
 
@@ -27,6 +27,12 @@ class Network:
         raw_shape = Struct("sbdm_shape_t", **vars(shape))
         instance = scalar("void *", self._slots.create, self._slots.user, raw_shape)
         self._handle = Handle(instance, self._slots.destroy, borrowed)
+
+    @property
+    def abilities(self) -> list[str]:
+        """The C class's, but for one that needs the caller's scratch."""
+        flags = self._slots.abilities & ~lib.SBDM_ABILITY_SAME_INPUTS
+        return [word for word, flag in ENUMS["sbdm_ability_t"].items() if flags & flag]
 
     def create(self, shape: Shape) -> Self:
         return type(self)(shape, **self._options)
@@ -64,6 +70,7 @@ class Network:
             weights=weights,
             weight_columns=0 if weights is None else weights.shape[1],
             budget_spent=batch.budget_spent,
+            rough=int(batch.rough),
             scratch=scratch[-scratch.ctypes.data % _SCRATCH_ALIGNMENT :],
             **fields,
         )
@@ -81,7 +88,7 @@ class Network:
 
     def train_step(self, batch: Batch) -> float:
         """Returns the loss from before the update. The rate follows `batch.budget_spent`."""
-        raw = self._batch(batch)
+        raw = self._batch(batch, **(batch.row_loss._fields() if batch.row_loss else {}))
         return float(scalar("double", self._slots.train_step, self._handle, raw, changes=True))
 
     def state(self) -> bytes:

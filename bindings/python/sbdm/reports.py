@@ -52,7 +52,7 @@ def read_training(report: Any, loss_curve: Any, *arguments: Any) -> Training:
 class Quality(types.Quality):
     """Generated rows against held-out ones. Each `real_` figure is as good as a model can be."""
 
-    worst_name: Hashable
+    worst_name: Hashable = field(kw_only=True)
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         axes = _axes(axes, "", "less is better")

@@ -1,6 +1,7 @@
 # Generated from the public headers by bindings/generate/run.py. Do not edit.
 """Options and results, with the fields that the C headers describe."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
@@ -36,6 +37,12 @@ Stage = Literal[
     "plan",
     "distance",
     "table",
+]
+Ability = Literal[
+    "any_shape",
+    "row_loss",
+    "same_inputs",
+    "second_order",
 ]
 Optimizer = Literal[
     "default",
@@ -212,6 +219,7 @@ class BudgetOptions(TypedDict, total=False):
     seed: Seed
     draws: int
     score_error: float
+    reference_form: Form
 
 
 class SinkhornOptions(TypedDict, total=False):
@@ -301,6 +309,8 @@ class Shape:
     seed: int
     indicators: int
     steps: int
+    weights: int = 0
+    rank: int = 0
 
 
 @dataclass(frozen=True)
@@ -316,6 +326,8 @@ class Quality:
     real_near_copies: float
     learned_nothing: bool
     still_improving: bool
+    membership_auc: float = math.nan
+    groups: int = 0
 
 
 @dataclass(frozen=True)
@@ -470,6 +482,12 @@ ENUMS: dict[str, dict[str, int]] = {
         "distance": 5,
         "table": 6,
     },
+    "sbdm_ability_t": {
+        "any_shape": 1,
+        "row_loss": 2,
+        "same_inputs": 4,
+        "second_order": 8,
+    },
     "sbdm_optimizer_t": {
         "default": 0,
         "soap": 1,
@@ -501,7 +519,7 @@ ENUMS: dict[str, dict[str, int]] = {
         "uniform": 2,
     },
     "sbdm_scheme_t": {
-        "second_order_sde": 0,
+        "second_order_sde": 5,
         "second_order_ode": 1,
         "exponential": 2,
         "euler_maruyama": 3,

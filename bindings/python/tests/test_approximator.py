@@ -36,6 +36,46 @@ def test_every_slot_works_through_python(rng):
     assert model.log_density([3]) == pytest.approx(np.log(stats.norm.pdf(0) / 2), abs=0.3)
 
 
+def mixed_table():
+    rng = np.random.default_rng(0)
+    kind = rng.integers(3, size=600)
+    return np.c_[kind, (kind + (rng.random(600) < 0.2)) % 3, rng.normal(kind, 0.3)]
+
+
+def test_the_network_gives_the_same_bits_as_an_approximator():
+    options, columns = {"width": 32, "blocks": 2}, {0: "category", 1: "category"}
+    network = sbdm.Network(sbdm.Shape(1, 0, 1, 256, 0, 0, 0, 0), **options)
+    ours, theirs = (
+        sbdm.Model(columns=columns, **learner).fit(mixed_table(), steps=50).sample(100, seed=1)
+        for learner in ({"network": options}, {"approximator": network})
+    )
+    assert np.array_equal(ours, theirs)
+
+
+def test_a_row_loss_can_be_called_and_an_unknown_ability_is_refused():
+    slopes = []
+
+    class Curious(sbdm.Network):
+        def train_step(self, batch):
+            outputs = self.evaluate(batch)
+            loss, gradients = batch.row_loss(outputs)
+            fall = loss - batch.row_loss(outputs - 1e-2 * gradients)[0]
+            slopes.append(fall / (1e-2 * (gradients**2).sum(axis=1).mean()))
+            return super().train_step(batch)
+
+    network = Curious(sbdm.Shape(1, 0, 1, 256, 0, 0, 0, 0))
+    sbdm.Model(columns={0: "category", 1: "category"}, approximator=network).fit(
+        mixed_table()[:, :2], steps=2
+    )
+    assert slopes == pytest.approx([1, 1], rel=0.05)
+
+    class Boastful(sbdm.Network):
+        abilities = ("flying",)
+
+    with pytest.raises(sbdm.InvalidArgumentError, match="flying"):
+        sbdm.Model(approximator=Boastful(network.shape)).fit(mixed_table())
+
+
 def test_the_network_refuses_a_batch_of_another_shape():
     network = sbdm.Network(sbdm.Shape(2, 1, 2, 8, 0, 0, 0, 0))
     with pytest.raises(sbdm.InvalidArgumentError, match="inputs"):

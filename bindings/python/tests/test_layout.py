@@ -25,7 +25,7 @@ def test_sbdm_progress_t():
 
 
 def test_sbdm_shape_t():
-    assert ffi.sizeof("sbdm_shape_t") == 72
+    assert ffi.sizeof("sbdm_shape_t") == 88
     assert ffi.offsetof("sbdm_shape_t", "size") == 0
     assert ffi.offsetof("sbdm_shape_t", "inputs") == 8
     assert ffi.offsetof("sbdm_shape_t", "conditions") == 16
@@ -35,6 +35,8 @@ def test_sbdm_shape_t():
     assert ffi.offsetof("sbdm_shape_t", "seed") == 48
     assert ffi.offsetof("sbdm_shape_t", "indicators") == 56
     assert ffi.offsetof("sbdm_shape_t", "steps") == 64
+    assert ffi.offsetof("sbdm_shape_t", "weights") == 72
+    assert ffi.offsetof("sbdm_shape_t", "rank") == 80
 
 
 def test_sbdm_batch_t():
@@ -63,7 +65,7 @@ def test_sbdm_batch_t():
 
 
 def test_sbdm_approximator_t():
-    assert ffi.sizeof("sbdm_approximator_t") == 96
+    assert ffi.sizeof("sbdm_approximator_t") == 104
     assert ffi.offsetof("sbdm_approximator_t", "size") == 0
     assert ffi.offsetof("sbdm_approximator_t", "user") == 8
     assert ffi.offsetof("sbdm_approximator_t", "concurrent") == 16
@@ -77,6 +79,7 @@ def test_sbdm_approximator_t():
     assert ffi.offsetof("sbdm_approximator_t", "state_size") == 72
     assert ffi.offsetof("sbdm_approximator_t", "save") == 80
     assert ffi.offsetof("sbdm_approximator_t", "load") == 88
+    assert ffi.offsetof("sbdm_approximator_t", "abilities") == 96
 
 
 def test_sbdm_network_options_t():
@@ -181,7 +184,7 @@ def test_sbdm_rows_t():
 
 
 def test_sbdm_quality_t():
-    assert ffi.sizeof("sbdm_quality_t") == 88
+    assert ffi.sizeof("sbdm_quality_t") == 104
     assert ffi.offsetof("sbdm_quality_t", "size") == 0
     assert ffi.offsetof("sbdm_quality_t", "rows") == 8
     assert ffi.offsetof("sbdm_quality_t", "worst_column") == 16
@@ -194,6 +197,8 @@ def test_sbdm_quality_t():
     assert ffi.offsetof("sbdm_quality_t", "real_near_copies") == 72
     assert ffi.offsetof("sbdm_quality_t", "learned_nothing") == 80
     assert ffi.offsetof("sbdm_quality_t", "still_improving") == 84
+    assert ffi.offsetof("sbdm_quality_t", "membership_auc") == 88
+    assert ffi.offsetof("sbdm_quality_t", "groups") == 96
 
 
 def test_sbdm_column_report_t():
@@ -283,7 +288,7 @@ def test_sbdm_sample_options_t():
 
 
 def test_sbdm_budget_options_t():
-    assert ffi.sizeof("sbdm_budget_options_t") == 56
+    assert ffi.sizeof("sbdm_budget_options_t") == 64
     assert ffi.offsetof("sbdm_budget_options_t", "size") == 0
     assert ffi.offsetof("sbdm_budget_options_t", "seed") == 8
     assert ffi.offsetof("sbdm_budget_options_t", "draws") == 16
@@ -291,6 +296,8 @@ def test_sbdm_budget_options_t():
     assert ffi.offsetof("sbdm_budget_options_t", "score_error") == 32
     assert ffi.offsetof("sbdm_budget_options_t", "explicit_zeros") == 40
     assert ffi.offsetof("sbdm_budget_options_t", "sampling") == 48
+    assert ffi.offsetof("sbdm_budget_options_t", "reference_form") == 56
+    assert ffi.offsetof("sbdm_budget_options_t", "reserved") == 60
 
 
 def test_sbdm_budget_t():

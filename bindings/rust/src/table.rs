@@ -172,6 +172,10 @@ c_report! {
         learned_nothing: bool,
         /// A larger budget is likely to do better.
         still_improving: bool,
+        /// The chance that a training row has a higher density than a held-out one. NaN for a plan.
+        membership_auc: f64,
+        /// The people or other units that the rows belong to, whether named or found.
+        groups: usize,
     }
 }
 

@@ -21,6 +21,11 @@ const LEFT_OUT: &[(&str, &str)] = &[
         "a callback returns its error, even from a slot with no context",
     ),
     ("same_inputs", "it is a hint, for what keeps scratch memory"),
+    ("SBDM_ABILITY_SAME_INPUTS", "likewise"),
+    (
+        "SBDM_ABILITY_ROW_LOSS",
+        "such a loss comes as weighted targets",
+    ),
     ("explicit_zeros", "the `_init` calls set it"),
     (
         "rough",

@@ -135,7 +135,9 @@ static sbdm_status_t assess(sbdm_context_t *context, sbi_segment_t *segment) {
     if (c || segment->potentials)
         SBI_TRY(run_trial(context, segment, DFM_FORWARD, affordable_rows(c), &trial,
                           &segment->target_distance));
+    const int64_t groups = segment->quality.groups;
     segment->quality = sbi_no_quality();
+    segment->quality.groups = groups;
     if (c) {
         segment->quality.learned_nothing = 1;
         sbi_note_outcome(&c->record, &segment->quality);

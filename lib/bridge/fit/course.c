@@ -3,6 +3,7 @@
 #include "bridge/fit/assess.h"
 #include "bridge/fit/growth.h"
 #include "bridge/fit/matching.h"
+#include "bridge/fit/outliers.h"
 #include "core/cpu.h"
 #include "metrics/quality.h"
 #include "random/noise.h"
@@ -37,13 +38,12 @@ sbdm_training_options_t sbi_share_budget(const sbdm_training_options_t *options,
 }
 
 /* Paired snapshots share their weights and their held-out rows. The drift from potentials is made
- * of all the points, wild or not. */
+ * of all the points, as they are. */
 static sbdm_status_t read_snapshots(job_t *job) {
     sbdm_context_t *context = job->context;
     const sbi_course_request_t *r = job->request;
     sbi_snapshot_t *first = r->snapshots, *last = first + r->count - 1;
     const double share = READING_SHARE / (double)(2 * r->count);
-    sbi_mark_t mark = sbi_scratch_begin(context);
     for (sbi_snapshot_t *s = first; s <= last; s++) {
         sbi_phases_next(&job->phases, share);
         if (sbi_is_paired(job->plan, r)) {
@@ -51,9 +51,9 @@ static sbdm_status_t read_snapshots(job_t *job) {
             s->population.held_out = last->population.held_out;
         }
         if (job->plan->options.method != DFM_METHOD_POTENTIALS)
-            SBI_TRY(sbi_scratch_end(context, mark,
-                                    sbi_drop_wild_rows(context, s, &job->course->wild_rows)));
+            SBI_TRY(sbi_winsorise(context, s, &job->course->outliers));
     }
+    sbi_mark_t mark = sbi_scratch_begin(context);
     for (sbi_snapshot_t *s = first; s <= last; s++)
         SBI_TRY(
             sbi_scratch_end(context, mark, sbi_snapshot_centre(context, &job->course->memory, s)));
@@ -97,6 +97,7 @@ static sbdm_status_t set_up_segment(const job_t *job, int64_t index) {
         {ends[0].time, ends[1].time}, .log_growth = log(ends[1].total) - log(ends[0].total),
         .partners = INFINITY,         .target_distance = NAN,
         .gaussian_distance = NAN,     .quality = sbi_no_quality()};
+    s->quality.groups = ends[1].groups;
     s->unit = job->course->sigma * sqrt(sbi_duration(s));
     if (!(s->unit > 0 && isfinite(s->unit)))
         return SBI_REFUSE(job->context, "sigma gives a noise of %g from time %g to %g", s->unit,
@@ -133,7 +134,8 @@ static sbdm_status_t learn_segment(job_t *job, int64_t index, double share) {
     s->coupling_error = pairs.error;
     s->partners = pairs.partners;
     options.seconds *= 1 - REPORT_SHARE;
-    const int trainings = plan->options.approximator && plan->options.both_directions ? 2 : 1;
+    const int trainings =
+        !sbi_takes_any_shape(plan->options.approximator) && plan->options.both_directions ? 2 : 1;
     for (int k = 0; k < trainings; k++) {
         const sbdm_training_options_t own = sbi_share_budget(&options, start, trainings, k, 0);
         sbi_phases_next(&job->phases, share * (1 - COUPLING_SHARE - REPORT_SHARE) / trainings);

@@ -50,7 +50,8 @@ static sbdm_status_t check_pairs(job_t *job) {
     }
     if (!job->plan->options.keep_pairs)
         return SBDM_OK;
-    if (sbi_feature_count(&course->conditioning) > 0 || job->request.draw)
+    if (course->conditioning.label_count + course->conditioning.encoder.columns > 0 ||
+        job->request.draw)
         return SBI_REFUSE(context, "keep_pairs takes no labels, no conditions and no drawn pairs");
     sbi_conditions_t starts;
     SBI_TRY(sbi_conditioning_fit(context, &course->memory, NULL, &first->points,

@@ -8,14 +8,12 @@
  * ends. */
 #include "bridge/fit/matching.h"
 
-#include "approx/network.h"
 #include "bridge/fit/paths.h"
 #include "bridge/fit/pools.h"
 #include "bridge/fit/pursuit.h"
 #include "core/cpu.h"
 #include "random/noise.h"
 #include "train/regression.h"
-#include "train/sizing.h"
 
 #include <string.h>
 
@@ -105,7 +103,7 @@ static void write_head(const matching_t *task, int worker, dfm_direction_t direc
             continue;
         if (i % 2 == 0)
             sbi_frame_input_scales(frame, &c->departures[direction], s, input_scales);
-        sbi_write_inputs(c, d, x, input_scales, e->inputs + i * c->instance.shape.inputs);
+        sbi_write_inputs(c, x, input_scales, e->inputs + i * c->instance.shape.inputs);
         e->times[i] = sbi_clock_coordinate(&task->clock, s);
     }
 }
@@ -222,21 +220,6 @@ static sbdm_status_t prepare(matching_t *task) {
                           &task->work);
 }
 
-/* A second head is much the same function as the first, and needs no wider a network. With a budget
- * in seconds, a smaller one takes more steps too. Decay would only pull the drift towards the
- * Gaussian one. */
-static sbdm_network_options_t choose_network(sbdm_network_options_t options, sbdm_shape_t shape,
-                                             bool by_seconds, int64_t dimension) {
-    shape.outputs = dimension;
-    shape.steps =
-        (int64_t)ceil((double)shape.steps / (by_seconds ? sqrt(NOISE_RATIO) : NOISE_RATIO));
-    const sbdm_network_options_t chosen = sbi_choose_network(options, &shape);
-    options.width = chosen.width;
-    options.blocks = chosen.blocks;
-    options.weight_decay = fmax(options.weight_decay, 0);
-    return options;
-}
-
 static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
                            const sbi_correction_t *earlier, sbdm_training_options_t options) {
     sbdm_context_t *context = task->context;
@@ -244,24 +227,24 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
     const sbi_population_t *p = task->segment->populations;
     SBI_TRY(prepare(task));
     options.seconds = fmax(options.seconds - (sbi_seconds() - task->start), options.seconds / 2);
-    sbdm_shape_t shape = made->instance.shape;
-    shape.seed = task->seed;
-    shape.training_rows =
-        task->source->draw ? 0 : sbi_min((p[0].count + p[1].count) / 2, MOST_SIZING_ROWS);
     const bool warm = earlier && earlier->instance.slots.save;
-    shape = sbi_size_training(context, &options, plan->options.approximator ? NULL : &plan->network,
-                              warm ? WARM_SHARE : COLD_SHARE, shape);
-    const sbdm_network_options_t network =
-        choose_network(plan->network, shape, options.seconds > 0, task->segment->dimension);
-    SBI_TRY(warm ? sbi_instance_clone(context, plan->options.approximator, &earlier->instance,
-                                      &shape, &made->instance)
-                 : sbi_instance_for(context, plan->options.approximator, &network, &shape,
-                                    &made->instance));
+    const int64_t rows =
+        task->source->draw ? 0 : sbi_min((p[0].count + p[1].count) / 2, MOST_SIZING_ROWS);
+    sbi_learner_t learner = {plan->options.approximator,
+                             &plan->network,
+                             warm ? &earlier->instance : NULL,
+                             {rows, warm ? WARM_SHARE : COLD_SHARE, .noise = NOISE_RATIO},
+                             made->instance.shape};
+    /* A second head is much the same function as the first. The paths are endless, and decay would
+     * only pull the drift towards the Gaussian one, so the shape has no rows. */
+    learner.shape.rank = task->segment->dimension;
+    learner.shape.seed = task->seed;
+    SBI_TRY(sbi_make_learner(context, learner, &options, &made->instance));
     const sbi_regression_t regression = {.owner = task,
                                          .training_rows = task->pools.training_count,
                                          .validation_rows = task->pools.point_count,
-                                         .must_prove_gain =
-                                             !warm && made->heads == 2 && made->view_count == 0,
+                                         .must_prove_gain = !warm && made->heads == 2 &&
+                                                            made->fourier.direction_count == 0,
                                          .prepare = task->source->draw ? keep_fresh : NULL,
                                          .draw = draw,
                                          .draw_validation = draw_validation};
@@ -280,20 +263,19 @@ static sbdm_status_t create(sbdm_context_t *context, const dfm_plan_t *plan,
                             const sbi_segment_t *segment, dfm_direction_t direction,
                             const sbi_pairs_t *pairs, sbi_correction_t **made) {
     const sbi_correction_t *earlier = segment->corrections[direction];
-    const int heads = earlier ? earlier->heads : plan->options.approximator ? 1 : 2;
-    int64_t count = earlier ? earlier->view_count : 0;
-    float *views = earlier
-                       ? earlier->views
-                       : sbi_scratch(context, SBI_MOST_VIEWS * segment->dimension, sizeof *views);
-    if (!views)
+    const int heads = earlier                                           ? earlier->heads
+                      : sbi_takes_any_shape(plan->options.approximator) ? 2
+                                                                        : 1;
+    sbi_correction_t *c = *made =
+        sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads,
+                              plan->options.growth ? growth_scale_of(pairs) : 0);
+    if (!c)
         return SBDM_OUT_OF_MEMORY;
-    if (!earlier && heads == 2)
-        SBI_TRY(sbi_find_views(context, segment, views, &count));
-    *made = sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads,
-                                  count, plan->options.growth ? growth_scale_of(pairs) : 0);
-    if (!*made)
-        return SBDM_OUT_OF_MEMORY;
-    memcpy((*made)->views, views, (size_t)(count * segment->dimension) * sizeof *views);
+    if (earlier)
+        SBI_TRY(sbi_fourier_copy(context, &c->memory, &earlier->fourier, &c->fourier));
+    else if (heads == 2)
+        SBI_TRY(sbi_choose_projections(context, segment, c));
+    sbi_correction_lay_out(c, segment);
     return SBDM_OK;
 }
 
@@ -306,7 +288,7 @@ sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan,
     sbi_mark_t mark = sbi_scratch_begin(context);
     sbdm_status_t status = sbi_scratch_end(
         context, mark, create(context, plan, segment, direction, pairs, &task.made));
-    if (task.made)
+    if (status == SBDM_OK)
         status = sbi_scratch_end(context, mark,
                                  learn(plan, &task, segment->corrections[direction], *options));
     if (status == SBDM_OK)

@@ -1,17 +1,7 @@
 #include "bridge/fit/snapshot.h"
 
-#include "core/strata.h"
 #include "data/split.h"
 #include "table/whitening.h"
-
-enum {
-    SAMPLE_ROWS = 4096,   /* for quantiles */
-    LEAST_WILD_ROWS = 16, /* fewer have no bulk to lie outside */
-};
-
-/* A row is wild if it lies FENCE times as far from a column's median as all but this share do.
- * Student's t with 2.5 degrees of freedom loses 3e-5 of its mass so. */
-static const double TAIL_SHARE = 0.005, FENCE = 8;
 
 sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
                                  const sbdm_input_t *weights, sbi_snapshot_t *s) {
@@ -24,57 +14,6 @@ sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, c
     if (!p->weights || !p->held_out)
         return SBDM_OUT_OF_MEMORY;
     return sbi_read_weights(context, name, weights, p->count, p->weights, &(double){0});
-}
-
-/* A column whose bulk is constant has no fence, since any other value is then its signal. */
-static void mark_wild(const sbi_snapshot_t *s, int64_t column, int64_t count, const int64_t *sample,
-                      double *values, bool *wild) {
-    for (int64_t i = 0; i < count; i++)
-        values[i] = sbi_element(&s->points, sample[i], column);
-    sbi_sort(count, values);
-    const double median = values[count / 2];
-    int64_t low = 0, high = count - 1;
-    for (int64_t k = 0; k < (int64_t)ceil(TAIL_SHARE * (double)count); k++) {
-        if (median - values[low] > values[high] - median)
-            low++;
-        else
-            high--;
-    }
-    const double fence = FENCE * fmax(median - values[low], values[high] - median);
-    for (int64_t i = 0; fence > 0 && i < s->points.rows; i++)
-        wild[i] |= fabs(sbi_element(&s->points, i, column) - median) > fence;
-}
-
-sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *s, int64_t *count) {
-    sbi_population_t *p = &s->population;
-    const int64_t size = sbi_min(p->count, SAMPLE_ROWS),
-                  strata = sbi_stratum_count(p->conditioning);
-    if (size < LEAST_WILD_ROWS)
-        return SBDM_OK;
-    int64_t *sample = sbi_scratch(context, size, sizeof *sample);
-    double *values = sbi_scratch(context, size + strata, sizeof *values);
-    bool *wild = sbi_scratch(context, p->count, sizeof *wild);
-    if (!sample || !values || !wild)
-        return SBDM_OUT_OF_MEMORY;
-    sbi_spread_over_mass(p->count, p->weights, size, sample);
-    for (int64_t k = 0; k < p->columns; k++) {
-        mark_wild(s, k, size, sample, values, wild);
-        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, k, (double)k / (double)p->columns, 0));
-    }
-    /* A label that is mostly wild is a population of its own. */
-    double *tame_excess = values + size, total = 0;
-    for (int64_t i = 0; i < p->count; i++)
-        tame_excess[sbi_label_of(p->conditions, i)] += wild[i] ? -p->weights[i] : p->weights[i];
-    for (int64_t i = 0; i < p->count; i++) {
-        if (wild[i] && p->weights[i] > 0 && tame_excess[sbi_label_of(p->conditions, i)] > 0) {
-            p->weights[i] = 0;
-            ++*count;
-        }
-        total += p->weights[i];
-    }
-    for (int64_t i = 0; i < p->count; i++)
-        p->weights[i] /= total;
-    return SBDM_OK;
 }
 
 /* A point is either held out or not, so each row that the split lends becomes two. */
@@ -122,6 +61,7 @@ sbdm_status_t sbi_hold_out(sbdm_context_t *context, sbi_arena_t *memory, double 
         p->held_out[split.validation.rows[i]] = true;
     for (sbi_snapshot_t *s = snapshots; s <= last; s++) {
         s->copies = split.copies;
+        s->groups = split.group_count;
         if (split.lent > 0)
             SBI_TRY(add_lent_rows(context, memory, &split, s));
     }
@@ -195,8 +135,10 @@ sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory, 
     for (int64_t i = 0; i < p->count; i++) {
         sbi_population_centre(p, p->conditions, i, centre);
         for (int64_t k = 0; p->weights[i] > 0 && k < d; k++)
-            p->variance +=
-                p->weights[i] * sbi_square(sbi_element(&s->points, i, k) - centre[k]) / (double)d;
+            p->variance += p->weights[i] *
+                           sbi_square(fmin(fabs(sbi_element(&s->points, i, k) - centre[k]),
+                                           s->fences ? s->fences[k] : INFINITY)) /
+                           (double)d;
     }
     return isfinite(p->variance)
                ? SBDM_OK

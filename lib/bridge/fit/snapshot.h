@@ -10,7 +10,9 @@ typedef struct {
     sbdm_input_t points;
     sbdm_rows_t about;           /* its groups and held-out rows */
     sbi_population_t population; /* without rows, whose units depend on the segment */
-    double copies;               /* rows for each independent one */
+    const double *fences; /* by column, or NULL: no deviation counts for more in the variance */
+    int64_t groups;
+    double copies; /* rows for each independent one */
 } sbi_snapshot_t;
 
 /* Gives the population its weights, in `memory`. The points are set. */
@@ -18,10 +20,6 @@ sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, c
                                  const sbdm_input_t *weights, sbi_snapshot_t *snapshot);
 
 /* Each of these needs the last, and takes scratch, which the caller gives back. */
-
-/* Takes the weight from the few rows that lie so far out that they would own the covariance, and
- * adds their number to `count`. */
-sbdm_status_t sbi_drop_wild_rows(sbdm_context_t *context, sbi_snapshot_t *snapshot, int64_t *count);
 
 /* Finds the mean for each condition, and the variance about it. */
 sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory,

@@ -23,6 +23,13 @@ static inline bool sbi_is_missing(const sbi_cells_t *cells, int64_t row, int64_t
     return cells->missing && cells->missing[row * cells->view->columns + column];
 }
 
+static inline bool sbi_has_missing(const sbi_cells_t *cells, int64_t row) {
+    for (int64_t j = 0; j < cells->view->columns; j++)
+        if (sbi_is_missing(cells, row, j))
+            return true;
+    return false;
+}
+
 /* Both give NaN for a missing cell. */
 static inline double sbi_cell_at(const sbi_cells_t *cells, int64_t row, int64_t column) {
     return sbi_is_missing(cells, row, column) ? NAN : sbi_element(cells->view, row, column);

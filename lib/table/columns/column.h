@@ -131,6 +131,9 @@ double sbi_decode_level(const sbi_column_t *column, sbi_cell_t cell, const doubl
 sbi_support_t sbi_declared_support(const sbdm_column_t *declared);
 sbi_support_t sbi_find_support(const sbi_evidence_t *evidence);
 
+/* Sets `least` and `most` to how far a condition may go, given the range that training has seen. */
+void sbi_widen_range(double least, double most, sbi_support_t *support);
+
 /* The nearest value that a sample may have. One that is not finite stays, so as to be noticed. */
 double sbi_support_snap(const sbi_support_t *support, double value);
 

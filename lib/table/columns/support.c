@@ -32,9 +32,8 @@ static void find_edges(const sbi_evidence_t *e, sbi_support_t *s) {
 }
 
 /* The ends are rounded outward, or a file would give away the two rows that set them. */
-static void widen_range(sbi_sample_t sample, sbi_support_t *s) {
-    const double least = sample.entries[0].value, most = sample.entries[sample.count - 1].value,
-                 margin = CONDITION_MARGIN * (most - least);
+void sbi_widen_range(double least, double most, sbi_support_t *s) {
+    const double margin = CONDITION_MARGIN * (most - least);
     double ends[2] = {least - margin, most + margin};
     if (isnormal(margin)) {
         const double step = ldexp(1, ilogb(margin) - ROUNDING_BITS);
@@ -56,7 +55,8 @@ sbi_support_t sbi_find_support(const sbi_evidence_t *e) {
     if (e->sample.count == 0)
         return s;
     if (e->is_condition) {
-        widen_range(e->sample, &s);
+        sbi_widen_range(e->sample.entries[0].value, e->sample.entries[e->sample.count - 1].value,
+                        &s);
         s.lattice = (sbi_lattice_t){0};
         return s;
     }

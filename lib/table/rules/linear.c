@@ -12,7 +12,7 @@ enum {
 static const double NEARLY_LINEAR = 1e-4;
 
 /* Scaling a row keeps its relations, so one that reaches past this many spreads is scaled back.
- * Otherwise a single wild row would make all columns look alike. */
+ * Otherwise a single outlier would make all columns look alike. */
 static const double TAME_REACH = 10;
 
 /* The rows in spreads from their weighted mean, each times its weight. */

@@ -38,6 +38,14 @@ choices(::Type{sbdm_stage_t}) = (
     :table => 6,
 )
 
+primitive type sbdm_ability_t <: Choice 32 end
+choices(::Type{sbdm_ability_t}) = (
+    :any_shape => 1,
+    :row_loss => 2,
+    :same_inputs => 4,
+    :second_order => 8,
+)
+
 primitive type sbdm_optimizer_t <: Choice 32 end
 choices(::Type{sbdm_optimizer_t}) = (
     :default => 0,
@@ -84,7 +92,7 @@ choices(::Type{sbdm_grid_t}) = (
 
 primitive type sbdm_scheme_t <: Choice 32 end
 choices(::Type{sbdm_scheme_t}) = (
-    :second_order_sde => 0,
+    :second_order_sde => 5,
     :second_order_ode => 1,
     :exponential => 2,
     :euler_maruyama => 3,
@@ -227,6 +235,8 @@ mutable struct sbdm_shape_t <: Struct
     seed::UInt64
     indicators::Int64
     steps::Int64
+    weights::Int64
+    rank::Int64
     sbdm_shape_t() = initialised(new(), sbdm_shape_init)
 end
 
@@ -269,6 +279,7 @@ mutable struct sbdm_approximator_t <: Struct
     state_size::Ptr{Cvoid}
     save::Ptr{Cvoid}
     load::Ptr{Cvoid}
+    abilities::Int64
     sbdm_approximator_t() = initialised(new(), sbdm_approximator_init)
 end
 
@@ -386,6 +397,8 @@ mutable struct sbdm_quality_t <: Struct
     real_near_copies::Float64
     learned_nothing::Int32
     still_improving::Int32
+    membership_auc::Float64
+    groups::Int64
     sbdm_quality_t() = zeroed(new())
 end
 
@@ -483,6 +496,8 @@ mutable struct sbdm_budget_options_t <: Struct
     score_error::Float64
     explicit_zeros::Int64
     sampling::Ptr{sbdm_sample_options_t}
+    reference_form::sbdm_form_t
+    reserved::Int32
     sbdm_budget_options_t() = initialised(new(), sbdm_budget_options_init)
 end
 

@@ -1,5 +1,5 @@
 """
-    Approximator(evaluate!; create, train_step!, input_gradient!, save, load!)
+    Approximator(evaluate!; create, train_step!, input_gradient!, save, load!, any_shape = false)
 
 Julia functions in place of the built-in network, for the `approximator` of a [`Model`](@ref) or a
 [`Plan`](@ref). Fitting needs `train_step!`.
@@ -12,6 +12,9 @@ Julia functions in place of the built-in network, for the `approximator` of a [`
 | `input_gradient!(state, batch)` | fills `outputs`, and `input_gradients` from `cotangents` |
 | `save(state)`, `load!(state, bytes)` | the state as a `Vector{UInt8}`, for checkpoints and files |
 
+Set `any_shape` if `create` takes any widths, whatever they mean. It then gets Fourier features, a
+model's discrete states and both directions of a bridge, as the built-in network does.
+
 `batch` is a named tuple that also has `budget_spent`. Its `Float32` arrays have a column for each
 point, are `nothing` where absent, and **must not be kept**. The functions run on the calling task,
 and what they throw is thrown from the running call.
@@ -23,15 +26,16 @@ struct Approximator
     input_gradient!::Any
     save::Any
     load!::Any
+    any_shape::Bool
 end
 
 function Approximator(
     evaluate!;
     create = nothing, train_step! = nothing, input_gradient! = nothing, save = nothing,
-    load! = nothing,
+    load! = nothing, any_shape = false,
 )
     isnothing(save) == isnothing(load!) || throw(ArgumentError("give both `save` and `load!`"))
-    return Approximator(evaluate!, create, train_step!, input_gradient!, save, load!)
+    return Approximator(evaluate!, create, train_step!, input_gradient!, save, load!, any_shape)
 end
 
 "What C points to. The first belongs to a handle, and keeps alive those that `create` makes."
@@ -123,6 +127,8 @@ end
 function approximator_table(call::Call, instance::Instance)
     table, (; approximator) = C.sbdm_approximator_t(), instance
     table.user = borrow(call, instance)
+    table.abilities =
+        approximator.any_shape * reinterpret(Int32, convert(C.sbdm_ability_t, :any_shape))
     table.evaluate = @callback(evaluate_slot, Ptr{Cvoid}, Ptr{C.sbdm_batch_t})
     if !isnothing(approximator.create)
         table.create =

@@ -38,6 +38,8 @@ impl ApproximatorClass {
         class.slots.state_size = Some(state_size::<A>);
         class.slots.save = Some(save::<A>);
         class.slots.load = Some(load::<A>);
+        class.slots.abilities = i64::from(A::ANY_SHAPE) * i64::from(ffi::SBDM_ABILITY_ANY_SHAPE)
+            + i64::from(A::SECOND_ORDER) * i64::from(ffi::SBDM_ABILITY_SECOND_ORDER);
         class
     }
 

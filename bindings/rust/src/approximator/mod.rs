@@ -28,6 +28,10 @@ c_report! {
         indicators: usize,
         /// About how many steps training will take, as a hint for size. 0 is unknown.
         steps: usize,
+        /// About how many weights the training can fit well. 0 is unknown.
+        weights: usize,
+        /// How many of the outputs can vary independently. 0 is unknown.
+        rank: usize,
     }
 }
 
@@ -43,6 +47,8 @@ impl Shape {
             seed: 0,
             indicators: 0,
             steps: 0,
+            weights: 0,
+            rank: 0,
         }
     }
 }
@@ -109,6 +115,13 @@ pub trait Approximator: Send + Sync + 'static {
 pub trait Trainable: Approximator + Sized {
     /// What all instances are made from, such as a width or a learning rate.
     type Settings: Send + Sync + 'static;
+
+    /// Set this if `create` takes any widths, whatever they mean. It then gets Fourier features, a
+    /// model's discrete states and both directions of a bridge, as the built-in network does.
+    const ANY_SHAPE: bool = false;
+
+    /// Set this if its optimiser does best with fewer and larger batches.
+    const SECOND_ORDER: bool = false;
 
     /// An untrained instance.
     fn create(settings: &Self::Settings, shape: &Shape) -> CallbackResult<Self>;

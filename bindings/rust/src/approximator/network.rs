@@ -77,6 +77,8 @@ impl Network {
             seed: shape.seed,
             indicators: shape.indicators.to_raw(),
             steps: shape.steps.to_raw(),
+            weights: shape.weights.to_raw(),
+            rank: shape.rank.to_raw(),
             ..Default::default()
         };
         let (options, mut instance) = (options.raw_values(), null_mut());

@@ -37,7 +37,7 @@ fn sbdm_progress_t_is_as_in_c() {
 #[test]
 fn sbdm_shape_t_is_as_in_c() {
     let raw = sbdm_shape_t::default();
-    assert_eq!(size_of_val(&raw), 72);
+    assert_eq!(size_of_val(&raw), 88);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.inputs), (8, 8));
     assert_eq!(place(&raw, &raw.conditions), (16, 8));
@@ -47,6 +47,8 @@ fn sbdm_shape_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.seed), (48, 8));
     assert_eq!(place(&raw, &raw.indicators), (56, 8));
     assert_eq!(place(&raw, &raw.steps), (64, 8));
+    assert_eq!(place(&raw, &raw.weights), (72, 8));
+    assert_eq!(place(&raw, &raw.rank), (80, 8));
 }
 
 #[test]
@@ -79,7 +81,7 @@ fn sbdm_batch_t_is_as_in_c() {
 #[test]
 fn sbdm_approximator_t_is_as_in_c() {
     let raw = sbdm_approximator_t::default();
-    assert_eq!(size_of_val(&raw), 96);
+    assert_eq!(size_of_val(&raw), 104);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.user), (8, 8));
     assert_eq!(place(&raw, &raw.concurrent), (16, 4));
@@ -93,6 +95,7 @@ fn sbdm_approximator_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.state_size), (72, 8));
     assert_eq!(place(&raw, &raw.save), (80, 8));
     assert_eq!(place(&raw, &raw.load), (88, 8));
+    assert_eq!(place(&raw, &raw.abilities), (96, 8));
 }
 
 #[test]
@@ -219,7 +222,7 @@ fn sbdm_rows_t_is_as_in_c() {
 #[test]
 fn sbdm_quality_t_is_as_in_c() {
     let raw = sbdm_quality_t::default();
-    assert_eq!(size_of_val(&raw), 88);
+    assert_eq!(size_of_val(&raw), 104);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.rows), (8, 8));
     assert_eq!(place(&raw, &raw.worst_column), (16, 8));
@@ -232,6 +235,8 @@ fn sbdm_quality_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.real_near_copies), (72, 8));
     assert_eq!(place(&raw, &raw.learned_nothing), (80, 4));
     assert_eq!(place(&raw, &raw.still_improving), (84, 4));
+    assert_eq!(place(&raw, &raw.membership_auc), (88, 8));
+    assert_eq!(place(&raw, &raw.groups), (96, 8));
 }
 
 #[test]
@@ -335,7 +340,7 @@ fn sbdm_sample_options_t_is_as_in_c() {
 #[test]
 fn sbdm_budget_options_t_is_as_in_c() {
     let raw = sbdm_budget_options_t::default();
-    assert_eq!(size_of_val(&raw), 56);
+    assert_eq!(size_of_val(&raw), 64);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.seed), (8, 8));
     assert_eq!(place(&raw, &raw.draws), (16, 8));
@@ -343,6 +348,8 @@ fn sbdm_budget_options_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.score_error), (32, 8));
     assert_eq!(place(&raw, &raw.explicit_zeros), (40, 8));
     assert_eq!(place(&raw, &raw.sampling), (48, 8));
+    assert_eq!(place(&raw, &raw.reference_form), (56, 4));
+    assert_eq!(place(&raw, &raw.reserved), (60, 4));
 }
 
 #[test]

@@ -47,6 +47,12 @@ pub const SBDM_STAGE_PLAN: sbdm_stage_t = 4;
 pub const SBDM_STAGE_DISTANCE: sbdm_stage_t = 5;
 pub const SBDM_STAGE_TABLE: sbdm_stage_t = 6;
 
+pub type sbdm_ability_t = i32;
+pub const SBDM_ABILITY_ANY_SHAPE: sbdm_ability_t = 1;
+pub const SBDM_ABILITY_ROW_LOSS: sbdm_ability_t = 2;
+pub const SBDM_ABILITY_SAME_INPUTS: sbdm_ability_t = 4;
+pub const SBDM_ABILITY_SECOND_ORDER: sbdm_ability_t = 8;
+
 pub type sbdm_optimizer_t = i32;
 pub const SBDM_OPTIMIZER_DEFAULT: sbdm_optimizer_t = 0;
 pub const SBDM_OPTIMIZER_SOAP: sbdm_optimizer_t = 1;
@@ -78,7 +84,7 @@ pub const SBDM_GRID_NOISE_LEVEL: sbdm_grid_t = 1;
 pub const SBDM_GRID_UNIFORM: sbdm_grid_t = 2;
 
 pub type sbdm_scheme_t = i32;
-pub const SBDM_SCHEME_SECOND_ORDER_SDE: sbdm_scheme_t = 0;
+pub const SBDM_SCHEME_SECOND_ORDER_SDE: sbdm_scheme_t = 5;
 pub const SBDM_SCHEME_SECOND_ORDER_ODE: sbdm_scheme_t = 1;
 pub const SBDM_SCHEME_EXPONENTIAL: sbdm_scheme_t = 2;
 pub const SBDM_SCHEME_EULER_MARUYAMA: sbdm_scheme_t = 3;
@@ -222,6 +228,8 @@ pub struct sbdm_shape_t {
     pub seed: u64,
     pub indicators: i64,
     pub steps: i64,
+    pub weights: i64,
+    pub rank: i64,
 }
 
 impl Default for sbdm_shape_t {
@@ -282,6 +290,7 @@ pub struct sbdm_approximator_t {
     pub state_size: Option<unsafe extern "C" fn(*const std::ffi::c_void, *mut usize) -> sbdm_status_t>,
     pub save: Option<unsafe extern "C" fn(*const std::ffi::c_void, *mut std::ffi::c_void, usize) -> sbdm_status_t>,
     pub load: Option<unsafe extern "C" fn(*mut std::ffi::c_void, *const std::ffi::c_void, usize) -> sbdm_status_t>,
+    pub abilities: i64,
 }
 
 impl Default for sbdm_approximator_t {
@@ -498,6 +507,8 @@ pub struct sbdm_quality_t {
     pub real_near_copies: f64,
     pub learned_nothing: i32,
     pub still_improving: i32,
+    pub membership_auc: f64,
+    pub groups: i64,
 }
 
 impl Default for sbdm_quality_t {
@@ -658,6 +669,8 @@ pub struct sbdm_budget_options_t {
     pub score_error: f64,
     pub explicit_zeros: i64,
     pub sampling: *mut sbdm_sample_options_t,
+    pub reference_form: sbdm_form_t,
+    pub reserved: i32,
 }
 
 impl Default for sbdm_budget_options_t {

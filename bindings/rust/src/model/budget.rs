@@ -6,7 +6,7 @@ use crate::convert::{c_enum, c_options, c_report, Convert, Report};
 use crate::guard::Guard;
 use crate::matrix::View;
 use crate::{
-    ffi, ApproximatorClass, Context, Matrix, MatrixMut, Model, Result, SampleOptions, Status,
+    ffi, ApproximatorClass, Context, Form, Matrix, MatrixMut, Model, Result, SampleOptions, Status,
 };
 
 c_options! {
@@ -18,9 +18,11 @@ c_options! {
         draws: usize,
         /// For the planner without a reference: the score's mean squared error. −1 is unknown.
         score_error: f64,
+        /// What the reference returns. The default is the relative score.
+        reference_form: Form,
     }
     by_pointer {
-        /// The true relative score in the data's own units, as a pretrained class.
+        /// The true score in the data's own units, as a pretrained class.
         reference: Option<ApproximatorClass>,
     }
 }

@@ -1,0 +1,105 @@
+#include "approx/fourier.h"
+
+enum {
+    LANES = 4
+};
+
+/* Noise of deviation σ damps a sine of frequency f by exp(−(f σ)²/2). The factor keeps each a
+ * little longer than that, and the limit keeps it from becoming subnormal. */
+static const float FADING = 0.7f, FADED = 1e-6f;
+
+sbdm_status_t sbi_fourier_set_directions(sbdm_context_t *context, sbi_arena_t *memory,
+                                         const float *rows, int64_t count, sbi_fourier_t *f) {
+    f->direction_count = count;
+    f->directions = sbi_take(context, memory, count * f->dimension, sizeof *f->directions);
+    if (!f->directions)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t i = 0; i < count * f->dimension; i++)
+        f->directions[i] = rows[i];
+    return SBDM_OK;
+}
+
+sbdm_status_t sbi_fourier_copy(sbdm_context_t *context, sbi_arena_t *memory,
+                               const sbi_fourier_t *from, sbi_fourier_t *to) {
+    *to = *from;
+    return sbi_fourier_set_directions(context, memory, from->directions, from->direction_count, to);
+}
+
+/* In lanes, which the compiler can make a vector of. */
+static float dot(int64_t count, const float *a, const float *b) {
+    float lanes[LANES] = {0}, sum = 0;
+    int64_t k = 0;
+    for (; k + LANES <= count; k += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += a[k + lane] * b[k + lane];
+    for (; k < count; k++)
+        sum += a[k] * b[k];
+    return sum + ((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]));
+}
+
+static void project(const sbi_fourier_t *f, const float *point, float *along) {
+    for (int64_t p = 0; p < f->axis_count; p++)
+        along[p] = point[f->axes[p]];
+    for (int64_t p = 0; p < f->direction_count; p++)
+        along[f->axis_count + p] = dot(f->dimension, point, f->directions + p * f->dimension);
+}
+
+void sbi_fourier_write(const sbi_fourier_t *f, float blur, const uint8_t *present, float *inputs) {
+    const int64_t count = sbi_projection_count(f);
+    if (count == 0)
+        return;
+    float along[SBI_MOST_PROJECTIONS], sines[SBI_MOST_PROJECTIONS], cosines[SBI_MOST_PROJECTIONS],
+        heights[SBI_MOST_PROJECTIONS];
+    project(f, inputs, along);
+    for (int64_t p = 0; p < count; p++) {
+        sines[p] = sinf(f->frequency * along[p]);
+        cosines[p] = cosf(f->frequency * along[p]);
+        heights[p] = p >= f->axis_count || !present || present[f->axes[p]] ? f->height : 0;
+    }
+    float kept = expf(-0.5f * (float)fmin(sbi_square(FADING * f->frequency * blur), 80));
+    float *features = inputs + f->dimension;
+    for (int64_t octave = 0; octave < f->octaves; octave++, features += 2 * count) {
+        kept = kept > FADED ? kept : 0;
+        for (int64_t p = 0; p < count; p++) {
+            const float sine = sines[p], cosine = cosines[p];
+            features[p] = kept * heights[p] * sine;
+            features[count + p] = kept * heights[p] * cosine;
+            sines[p] = 2 * sine * cosine;
+            cosines[p] = (cosine - sine) * (cosine + sine);
+        }
+        kept *= kept;
+        kept *= kept;
+    }
+}
+
+void sbi_fourier_pull_back(const sbi_fourier_t *f, const float *inputs, const float *gradient,
+                           float *in_point) {
+    const int64_t count = sbi_projection_count(f);
+    memcpy(in_point, gradient, (size_t)f->dimension * sizeof *in_point);
+    for (int64_t p = 0; p < count; p++) {
+        float along = 0, frequency = f->frequency;
+        for (int64_t octave = 0; octave < f->octaves; octave++) {
+            const int64_t sine = f->dimension + 2 * octave * count + p, cosine = sine + count;
+            along +=
+                frequency * (gradient[sine] * inputs[cosine] - gradient[cosine] * inputs[sine]);
+            frequency *= 2;
+        }
+        if (p < f->axis_count)
+            in_point[f->axes[p]] += along;
+        for (int64_t k = 0; p >= f->axis_count && k < f->dimension; k++)
+            in_point[k] += along * f->directions[(p - f->axis_count) * f->dimension + k];
+    }
+}
+
+void sbi_describe_fourier(sbi_archive_t *a, sbi_arena_t *memory, sbi_fourier_t *f) {
+    f->height = (float)sbi_archive_real(a, "fourier_height", SBI_F64, f->height);
+    f->axis_count =
+        sbi_archive_integer(a, "fourier_axis_count", f->axis_count, 0, SBI_MOST_PROJECTIONS);
+    sbi_archive_field(a, "fourier_axes", SBI_I64, f->axis_count, SBI_VECTOR, f->axes);
+    for (int64_t p = 0; p < f->axis_count; p++)
+        sbi_archive_expect(a, f->axes[p] >= 0 && f->axes[p] < f->dimension, "fourier_axes");
+    f->direction_count = sbi_archive_integer(a, "fourier_direction_count", f->direction_count, 0,
+                                             SBI_MOST_PROJECTIONS - f->axis_count);
+    f->directions = sbi_archive_array(a, memory, "fourier_directions", SBI_F32, f->direction_count,
+                                      f->dimension, f->directions);
+}

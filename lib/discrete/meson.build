@@ -1,0 +1,5 @@
+sources += files(
+  'discrete.c',
+  'masking.c',
+  'reveal.c',
+)

@@ -1,0 +1,17 @@
+sources += files(
+  'budget.c',
+  'calibration.c',
+  'file.c',
+  'fit/assess.c',
+  'fit/features.c',
+  'fit/fit.c',
+  'fit/learn.c',
+  'imputer/factors.c',
+  'imputer/imputer.c',
+  'imputer/training.c',
+  'likelihood.c',
+  'model.c',
+  'probes.c',
+  'reader.c',
+  'sample.c',
+)

@@ -1,0 +1,1 @@
+suites += {'learning': ['forwarding', 'invariances']}
