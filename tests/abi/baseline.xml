@@ -136,7 +136,7 @@
     <elf-symbol name='sinkhorn_solve_points' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='instance.c' language='LANG_C11'>
-    <class-decl name='sbdm_shape' size-in-bits='576' is-struct='yes' visibility='default' id='0a724f91'>
+    <class-decl name='sbdm_shape' size-in-bits='704' is-struct='yes' visibility='default' id='0a724f91'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -164,6 +164,12 @@
       <data-member access='public' layout-offset-in-bits='512'>
         <var-decl name='steps' type-id='9da381c4' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='weights' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='rank' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
     <typedef-decl name='sbdm_shape_t' type-id='0a724f91' id='0c77364b'/>
@@ -187,6 +193,46 @@
       <enumerator name='SBDM_OPTIMIZER_SOAP' value='1'/>
       <enumerator name='SBDM_OPTIMIZER_ADAMW' value='2'/>
     </enum-decl>
+    <class-decl name='sbdm_network_options' size-in-bits='448' is-struct='yes' visibility='default' id='da49a5a3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='width' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='blocks' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='learning_rate' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='weight_decay' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='averaging' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='optimizer' type-id='cc17a645' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='activation' type-id='b25686a4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_activation_t' type-id='b7a16e03' id='b25686a4'/>
+    <typedef-decl name='sbdm_network_options_t' type-id='da49a5a3' id='6a2bd905'/>
+    <typedef-decl name='sbdm_optimizer_t' type-id='1bc52faa' id='cc17a645'/>
+    <pointer-type-def type-id='6a2bd905' size-in-bits='64' id='c62e6146'/>
+    <function-decl name='sbdm_network_options_init' mangled-name='sbdm_network_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_network_options_init@@SBDM_0.1'>
+      <parameter type-id='c62e6146' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='network_class.c' language='LANG_C11'>
     <enum-decl name='sbdm_status' id='e99e338d'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SBDM_OK' value='0'/>
@@ -203,7 +249,7 @@
       <enumerator name='SBDM_BAD_FILE' value='11'/>
     </enum-decl>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
-    <class-decl name='sbdm_approximator' size-in-bits='768' is-struct='yes' visibility='default' id='8b59bd8e'>
+    <class-decl name='sbdm_approximator' size-in-bits='832' is-struct='yes' visibility='default' id='8b59bd8e'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -242,6 +288,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='load' type-id='d164f790' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='abilities' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_batch' size-in-bits='1344' is-struct='yes' visibility='default' id='086ee744'>
@@ -309,41 +358,9 @@
         <var-decl name='same_inputs' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_network_options' size-in-bits='448' is-struct='yes' visibility='default' id='da49a5a3'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='width' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='blocks' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='learning_rate' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='weight_decay' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='averaging' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='optimizer' type-id='cc17a645' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='activation' type-id='b25686a4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_activation_t' type-id='b7a16e03' id='b25686a4'/>
     <typedef-decl name='sbdm_approximator_t' type-id='8b59bd8e' id='5b63d0a6'/>
     <typedef-decl name='sbdm_batch_t' type-id='086ee744' id='ed33f3f2'/>
     <typedef-decl name='sbdm_context_t' type-id='1de154ff' id='1a73d795'/>
-    <typedef-decl name='sbdm_network_options_t' type-id='da49a5a3' id='6a2bd905'/>
-    <typedef-decl name='sbdm_optimizer_t' type-id='1bc52faa' id='cc17a645'/>
     <typedef-decl name='sbdm_status_t' type-id='e99e338d' id='d091987a'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
     <pointer-type-def type-id='73f3791e' size-in-bits='64' id='bc47ccdc'/>
@@ -358,7 +375,6 @@
     <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
     <pointer-type-def type-id='5b63d0a6' size-in-bits='64' id='2ed200b5'/>
     <pointer-type-def type-id='1a73d795' size-in-bits='64' id='9cd6a6ba'/>
-    <pointer-type-def type-id='6a2bd905' size-in-bits='64' id='c62e6146'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <pointer-type-def type-id='fd98f035' size-in-bits='64' id='2d38b0a9'/>
     <pointer-type-def type-id='43de30a3' size-in-bits='64' id='28d70a2f'/>
@@ -369,11 +385,6 @@
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
-    <function-decl name='sbdm_network_options_init' mangled-name='sbdm_network_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_network_options_init@@SBDM_0.1'>
-      <parameter type-id='c62e6146' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
     <function-decl name='sbdm_network_approximator' mangled-name='sbdm_network_approximator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_network_approximator@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='0d3e630d' name='options'/>
@@ -902,7 +913,7 @@
         <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_quality' size-in-bits='704' is-struct='yes' visibility='default' id='844cc0bd'>
+    <class-decl name='sbdm_quality' size-in-bits='832' is-struct='yes' visibility='default' id='844cc0bd'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -938,6 +949,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='672'>
         <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='membership_auc' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='groups' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_training_report' size-in-bits='640' is-struct='yes' visibility='default' id='12cff571'>
@@ -1155,26 +1172,6 @@
       <enumerator name='SBDM_STAGE_DISTANCE' value='5'/>
       <enumerator name='SBDM_STAGE_TABLE' value='6'/>
     </enum-decl>
-    <class-decl name='sbdm_context_options' size-in-bits='320' is-struct='yes' visibility='default' id='b182b7fe'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='threads' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='isa' type-id='cfb85755' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='allocate' type-id='71b26e6e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='release' type-id='debb4ee8' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='allocator_data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
     <class-decl name='sbdm_progress' size-in-bits='320' is-struct='yes' visibility='default' id='bb7b0e97'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1195,38 +1192,17 @@
         <var-decl name='error' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='sbdm_context_options_t' type-id='b182b7fe' id='d064d344'/>
     <typedef-decl name='sbdm_isa_t' type-id='15406b7a' id='cfb85755'/>
     <typedef-decl name='sbdm_progress_fn' type-id='0612a8af' id='ba859cf5'/>
     <typedef-decl name='sbdm_progress_t' type-id='bb7b0e97' id='d8e33243'/>
     <typedef-decl name='sbdm_reduce_fn' type-id='c51cbf96' id='9dbf6696'/>
     <typedef-decl name='sbdm_stage_t' type-id='1386fdd7' id='13c2e9e0'/>
-    <qualified-type-def type-id='d064d344' const='yes' id='1f0ad5f4'/>
-    <pointer-type-def type-id='1f0ad5f4' size-in-bits='64' id='bc0eac7a'/>
     <qualified-type-def type-id='1a73d795' const='yes' id='6e367685'/>
     <pointer-type-def type-id='6e367685' size-in-bits='64' id='2ebcd57d'/>
     <qualified-type-def type-id='d8e33243' const='yes' id='96326d53'/>
     <pointer-type-def type-id='96326d53' size-in-bits='64' id='ea62557b'/>
-    <pointer-type-def type-id='d064d344' size-in-bits='64' id='97dd4165'/>
-    <pointer-type-def type-id='9cd6a6ba' size-in-bits='64' id='75e834b0'/>
     <pointer-type-def type-id='43e04e93' size-in-bits='64' id='0612a8af'/>
     <pointer-type-def type-id='d2a4c20c' size-in-bits='64' id='c51cbf96'/>
-    <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
-    <pointer-type-def type-id='372c10fc' size-in-bits='64' id='71b26e6e'/>
-    <function-decl name='sbdm_context_options_init' mangled-name='sbdm_context_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_options_init@@SBDM_0.1'>
-      <parameter type-id='97dd4165' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_context_create' mangled-name='sbdm_context_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_create@@SBDM_0.1'>
-      <parameter type-id='bc0eac7a' name='given'/>
-      <parameter type-id='75e834b0' name='result'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_context_destroy' mangled-name='sbdm_context_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_destroy@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
     <function-decl name='sbdm_context_message' mangled-name='sbdm_context_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_message@@SBDM_0.1'>
       <parameter type-id='2ebcd57d' name='context'/>
       <return type-id='80f4b756'/>
@@ -1275,6 +1251,55 @@
       <parameter type-id='ea62557b'/>
       <return type-id='3ff5601b'/>
     </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='cpu.c' language='LANG_C11'>
+    <function-decl name='sbdm_isa_name' mangled-name='sbdm_isa_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_isa_name@@SBDM_0.1'>
+      <parameter type-id='cfb85755' name='isa'/>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='create.c' language='LANG_C11'>
+    <class-decl name='sbdm_context_options' size-in-bits='320' is-struct='yes' visibility='default' id='b182b7fe'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='threads' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='isa' type-id='cfb85755' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='allocate' type-id='71b26e6e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='release' type-id='debb4ee8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='allocator_data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_context_options_t' type-id='b182b7fe' id='d064d344'/>
+    <qualified-type-def type-id='d064d344' const='yes' id='1f0ad5f4'/>
+    <pointer-type-def type-id='1f0ad5f4' size-in-bits='64' id='bc0eac7a'/>
+    <pointer-type-def type-id='d064d344' size-in-bits='64' id='97dd4165'/>
+    <pointer-type-def type-id='9cd6a6ba' size-in-bits='64' id='75e834b0'/>
+    <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
+    <pointer-type-def type-id='372c10fc' size-in-bits='64' id='71b26e6e'/>
+    <function-decl name='sbdm_context_options_init' mangled-name='sbdm_context_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_options_init@@SBDM_0.1'>
+      <parameter type-id='97dd4165' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_context_create' mangled-name='sbdm_context_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_create@@SBDM_0.1'>
+      <parameter type-id='bc0eac7a' name='given'/>
+      <parameter type-id='75e834b0' name='result'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_context_destroy' mangled-name='sbdm_context_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_destroy@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
     <function-type size-in-bits='64' id='c039af2e'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='eaa32e2f'/>
@@ -1286,12 +1311,6 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='eaa32e2f'/>
     </function-type>
-  </abi-instr>
-  <abi-instr address-size='64' path='cpu.c' language='LANG_C11'>
-    <function-decl name='sbdm_isa_name' mangled-name='sbdm_isa_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_isa_name@@SBDM_0.1'>
-      <parameter type-id='cfb85755' name='isa'/>
-      <return type-id='80f4b756'/>
-    </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='matrix.c' language='LANG_C11'>
     <function-decl name='sbdm_input_f32' mangled-name='sbdm_input_f32' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_input_f32@@SBDM_0.1'>
@@ -1349,6 +1368,14 @@
       <return type-id='80f4b756'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='dataset.c' language='LANG_C11'>
+    <pointer-type-def type-id='6707da79' size-in-bits='64' id='a3c83fb8'/>
+    <function-decl name='sbdm_rows_init' mangled-name='sbdm_rows_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_rows_init@@SBDM_0.2'>
+      <parameter type-id='a3c83fb8' name='rows'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='energy.c' language='LANG_C11'>
     <function-decl name='sbdm_energy_distance' mangled-name='sbdm_energy_distance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_energy_distance@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -1366,6 +1393,680 @@
       <parameter type-id='9da381c4' name='directions'/>
       <parameter type-id='9c313c2d' name='seed'/>
       <parameter type-id='7408d286' name='distance'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='density.c' language='LANG_C11'>
+    <typedef-decl name='sbdm_mixture_t' type-id='70b75010' id='5267628e'/>
+    <qualified-type-def type-id='5267628e' const='yes' id='2037e31e'/>
+    <pointer-type-def type-id='2037e31e' size-in-bits='64' id='ebfaaadc'/>
+    <function-decl name='sbdm_mixture_log_density' mangled-name='sbdm_mixture_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_log_density@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='5db10381' name='log_density'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sbdm_mixture' is-struct='yes' visibility='default' is-declaration-only='yes' id='70b75010'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
+    <class-decl name='sbdm_mixture_options' size-in-bits='384' is-struct='yes' visibility='default' id='297218ad'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='components' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='max_iterations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_mixture_options_t' type-id='297218ad' id='03c3d9fb'/>
+    <qualified-type-def type-id='03c3d9fb' const='yes' id='517d1b8b'/>
+    <pointer-type-def type-id='517d1b8b' size-in-bits='64' id='e8f27e73'/>
+    <pointer-type-def type-id='03c3d9fb' size-in-bits='64' id='94f71bec'/>
+    <pointer-type-def type-id='5267628e' size-in-bits='64' id='58a9f16b'/>
+    <pointer-type-def type-id='58a9f16b' size-in-bits='64' id='d486c953'/>
+    <function-decl name='sbdm_mixture_options_init' mangled-name='sbdm_mixture_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_options_init@@SBDM_0.1'>
+      <parameter type-id='94f71bec' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_fit' mangled-name='sbdm_mixture_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_fit@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='e8f27e73' name='options'/>
+      <parameter type-id='d486c953' name='mixture'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='mixture.c' language='LANG_C11'>
+    <function-decl name='sbdm_mixture_create' mangled-name='sbdm_mixture_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_create@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='245d433c' name='weights'/>
+      <parameter type-id='245d433c' name='means'/>
+      <parameter type-id='245d433c' name='covariances'/>
+      <parameter type-id='d486c953' name='result'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_destroy' mangled-name='sbdm_mixture_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_destroy@@SBDM_0.1'>
+      <parameter type-id='58a9f16b' name='mixture'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_components' mangled-name='sbdm_mixture_components' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_components@@SBDM_0.1'>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_columns' mangled-name='sbdm_mixture_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_columns@@SBDM_0.1'>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_mixture_parameters' mangled-name='sbdm_mixture_parameters' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_parameters@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <parameter type-id='5db10381' name='weights'/>
+      <parameter type-id='5db10381' name='means'/>
+      <parameter type-id='5db10381' name='covariances'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='score.c' language='LANG_C11'>
+    <function-decl name='sbdm_mixture_approximator' mangled-name='sbdm_mixture_approximator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_approximator@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='ebfaaadc' name='mixture'/>
+      <parameter type-id='2ed200b5' name='approximator'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='budget.c' language='LANG_C11'>
+    <enum-decl name='sbdm_basis' id='fdad0c9b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_BASIS_MODEL' value='1'/>
+      <enumerator name='SBDM_BASIS_GIVEN_ERROR' value='2'/>
+      <enumerator name='SBDM_BASIS_REFERENCE' value='3'/>
+      <enumerator name='SBDM_BASIS_DENSITY' value='4'/>
+    </enum-decl>
+    <enum-decl name='sbdm_form' id='6c770909'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_FORM_DEFAULT' value='0'/>
+      <enumerator name='SBDM_FORM_VELOCITY' value='1'/>
+      <enumerator name='SBDM_FORM_DENOISED' value='2'/>
+      <enumerator name='SBDM_FORM_NOISE' value='3'/>
+      <enumerator name='SBDM_FORM_SCORE' value='4'/>
+      <enumerator name='SBDM_FORM_RELATIVE_SCORE' value='5'/>
+    </enum-decl>
+    <enum-decl name='sbdm_grid' id='60e9021f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_GRID_DEFAULT' value='0'/>
+      <enumerator name='SBDM_GRID_NOISE_LEVEL' value='1'/>
+      <enumerator name='SBDM_GRID_UNIFORM' value='2'/>
+    </enum-decl>
+    <enum-decl name='sbdm_scheme' id='3fa14fc0'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_SCHEME_SECOND_ORDER_SDE' value='5'/>
+      <enumerator name='SBDM_SCHEME_SECOND_ORDER_ODE' value='1'/>
+      <enumerator name='SBDM_SCHEME_EXPONENTIAL' value='2'/>
+      <enumerator name='SBDM_SCHEME_EULER_MARUYAMA' value='3'/>
+      <enumerator name='SBDM_SCHEME_DEFAULT' value='4'/>
+    </enum-decl>
+    <class-decl name='sbdm_budget' size-in-bits='960' is-struct='yes' visibility='default' id='78114a55'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='basis' type-id='64bd730c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='end_time' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='entropy' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='fisher_information' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='start_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='score_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='steps_term' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='known_total' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='standard_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='total' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='default_steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='default_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_budget_options' size-in-bits='512' is-struct='yes' visibility='default' id='93748bf0'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='reference' type-id='5bd19434' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='score_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='sampling' type-id='cc743c6a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='reference_form' type-id='23940d26' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_sample_options' size-in-bits='640' is-struct='yes' visibility='default' id='5019083f'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='scheme' type-id='098a05df' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='grid' type-id='5e452b38' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='times' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='time_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='start' type-id='245d433c' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_basis_t' type-id='fdad0c9b' id='64bd730c'/>
+    <typedef-decl name='sbdm_budget_options_t' type-id='93748bf0' id='c30e5108'/>
+    <typedef-decl name='sbdm_budget_t' type-id='78114a55' id='2247c9b1'/>
+    <typedef-decl name='sbdm_form_t' type-id='6c770909' id='23940d26'/>
+    <typedef-decl name='sbdm_grid_t' type-id='60e9021f' id='5e452b38'/>
+    <typedef-decl name='sbdm_model_t' type-id='5eb5c029' id='7780748f'/>
+    <typedef-decl name='sbdm_sample_options_t' type-id='5019083f' id='d9c3a84b'/>
+    <typedef-decl name='sbdm_scheme_t' type-id='3fa14fc0' id='098a05df'/>
+    <qualified-type-def type-id='c30e5108' const='yes' id='7d042cb8'/>
+    <pointer-type-def type-id='7d042cb8' size-in-bits='64' id='5f9229d6'/>
+    <qualified-type-def type-id='7780748f' const='yes' id='aafb97df'/>
+    <pointer-type-def type-id='aafb97df' size-in-bits='64' id='1f1036af'/>
+    <pointer-type-def type-id='c30e5108' size-in-bits='64' id='ea1d36bb'/>
+    <pointer-type-def type-id='2247c9b1' size-in-bits='64' id='a5de9df4'/>
+    <pointer-type-def type-id='d9c3a84b' size-in-bits='64' id='cc743c6a'/>
+    <function-decl name='sbdm_budget_options_init' mangled-name='sbdm_budget_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_budget_options_init@@SBDM_0.1'>
+      <parameter type-id='ea1d36bb' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_error_budget' mangled-name='sbdm_model_error_budget' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_error_budget@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a6370261' name='times'/>
+      <parameter type-id='9da381c4' name='time_count'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='5db10381' name='energies'/>
+      <parameter type-id='a5de9df4' name='budget'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_energy_grid' mangled-name='sbdm_model_energy_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_energy_grid@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='9da381c4' name='step_count'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='7408d286' name='times'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_plan_grid' mangled-name='sbdm_model_plan_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_plan_grid@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a0eb0f08' name='target_kl'/>
+      <parameter type-id='9da381c4' name='max_steps'/>
+      <parameter type-id='5f9229d6' name='options'/>
+      <parameter type-id='7408d286' name='times'/>
+      <parameter type-id='a5de9df4' name='budget'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sbdm_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='5eb5c029'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='calibration.c' language='LANG_C11'>
+    <class-decl name='sbdm_calibration' size-in-bits='448' is-struct='yes' visibility='default' id='77e23068'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='p_value' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='coverage_50' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='coverage_90' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='explained' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_calibration_t' type-id='77e23068' id='fc9ca40a'/>
+    <qualified-type-def type-id='d9c3a84b' const='yes' id='00f767bb'/>
+    <pointer-type-def type-id='00f767bb' size-in-bits='64' id='16780943'/>
+    <pointer-type-def type-id='fc9ca40a' size-in-bits='64' id='e26410d3'/>
+    <function-decl name='sbdm_model_calibration' mangled-name='sbdm_model_calibration' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_calibration@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='truths'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='9da381c4' name='draws'/>
+      <parameter type-id='16780943' name='options'/>
+      <parameter type-id='5db10381' name='ranks'/>
+      <parameter type-id='e26410d3' name='calibration'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='file.c' language='LANG_C11'>
+    <pointer-type-def type-id='7780748f' size-in-bits='64' id='f8e99db0'/>
+    <pointer-type-def type-id='f8e99db0' size-in-bits='64' id='71c3196e'/>
+    <function-decl name='sbdm_model_save' mangled-name='sbdm_model_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_save@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_serialize' mangled-name='sbdm_model_serialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_serialize@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='bytes'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_load' mangled-name='sbdm_model_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_load@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='5bd19434' name='approximator'/>
+      <parameter type-id='71c3196e' name='model'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_deserialize' mangled-name='sbdm_model_deserialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_deserialize@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='bytes'/>
+      <parameter type-id='5bd19434' name='approximator'/>
+      <parameter type-id='71c3196e' name='model'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
+    <function-decl name='sbdm_model_fit' mangled-name='sbdm_model_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_fit@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='f8e99db0' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_fit_imputer' mangled-name='sbdm_model_fit_imputer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_fit_imputer@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='f8e99db0' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='9f7200cf' name='missing'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_resume' mangled-name='sbdm_model_resume' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_resume@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='f8e99db0' name='model'/>
+      <parameter type-id='245d433c' name='data'/>
+      <parameter type-id='9f7200cf' name='missing'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='likelihood.c' language='LANG_C11'>
+    <class-decl name='sbdm_flow_options' size-in-bits='320' is-struct='yes' visibility='default' id='e8b175c9'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='probes' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_flow_options_t' type-id='e8b175c9' id='a27e0801'/>
+    <qualified-type-def type-id='a27e0801' const='yes' id='51d14691'/>
+    <pointer-type-def type-id='51d14691' size-in-bits='64' id='87725861'/>
+    <function-decl name='sbdm_model_log_density' mangled-name='sbdm_model_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_log_density@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='87725861' name='options'/>
+      <parameter type-id='5db10381' name='log_density'/>
+      <parameter type-id='5db10381' name='standard_error'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_score' mangled-name='sbdm_model_score' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_score@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='a0eb0f08' name='time'/>
+      <parameter type-id='5db10381' name='scores'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_encode' mangled-name='sbdm_model_encode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_encode@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='87725861' name='options'/>
+      <parameter type-id='5db10381' name='noise'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_decode' mangled-name='sbdm_model_decode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_decode@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='noise'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='87725861' name='options'/>
+      <parameter type-id='5db10381' name='points'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_dimension' mangled-name='sbdm_model_dimension' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_dimension@@SBDM_0.1'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='model.c' language='LANG_C11'>
+    <enum-decl name='sbdm_scaling' id='7596b5d4'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_SCALING_DEFAULT' value='0'/>
+      <enumerator name='SBDM_SCALING_WHITEN' value='1'/>
+      <enumerator name='SBDM_SCALING_COLUMNS' value='2'/>
+      <enumerator name='SBDM_SCALING_NONE' value='3'/>
+    </enum-decl>
+    <enum-decl name='sbdm_time_draw' id='7fa76355'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_TIME_DRAW_ADAPTIVE' value='0'/>
+      <enumerator name='SBDM_TIME_DRAW_UNIFORM' value='1'/>
+    </enum-decl>
+    <class-decl name='sbdm_column_report' size-in-bits='512' is-struct='yes' visibility='default' id='4779ccdd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='levels' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='modes' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='step' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_domain' size-in-bits='192' is-struct='yes' visibility='default' id='e935da88'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='integer' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_model_options' size-in-bits='960' is-struct='yes' visibility='default' id='0131124c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='network' type-id='0d3e630d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='approximator' type-id='5bd19434' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='form' type-id='23940d26' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='scaling' type-id='36b11e6b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='last_time' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='time_draw' type-id='e7ad1eb2' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='416'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='training_times' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='training_time_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='domains' type-id='0d9e1946' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='domain_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='columns' type-id='bfbf7f2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='column_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='condition_columns' type-id='bfbf7f2c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='condition_column_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_column_report_t' type-id='4779ccdd' id='924bab87'/>
+    <typedef-decl name='sbdm_domain_t' type-id='e935da88' id='d0d7ff98'/>
+    <typedef-decl name='sbdm_model_options_t' type-id='0131124c' id='defd7dd2'/>
+    <typedef-decl name='sbdm_scaling_t' type-id='7596b5d4' id='36b11e6b'/>
+    <typedef-decl name='sbdm_time_draw_t' type-id='7fa76355' id='e7ad1eb2'/>
+    <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
+    <pointer-type-def type-id='9189af8e' size-in-bits='64' id='bfbf7f2c'/>
+    <qualified-type-def type-id='d0d7ff98' const='yes' id='2217e548'/>
+    <pointer-type-def type-id='2217e548' size-in-bits='64' id='0d9e1946'/>
+    <qualified-type-def type-id='defd7dd2' const='yes' id='ce187d22'/>
+    <pointer-type-def type-id='ce187d22' size-in-bits='64' id='788cd398'/>
+    <pointer-type-def type-id='924bab87' size-in-bits='64' id='a33e7f1c'/>
+    <pointer-type-def type-id='defd7dd2' size-in-bits='64' id='7b41de1f'/>
+    <function-decl name='sbdm_model_options_init' mangled-name='sbdm_model_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_options_init@@SBDM_0.1'>
+      <parameter type-id='7b41de1f' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_create' mangled-name='sbdm_model_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_create@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='788cd398' name='options'/>
+      <parameter type-id='71c3196e' name='model'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_create_pretrained' mangled-name='sbdm_model_create_pretrained' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_create_pretrained@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='5bd19434' name='approximator'/>
+      <parameter type-id='9da381c4' name='columns'/>
+      <parameter type-id='9da381c4' name='condition_columns'/>
+      <parameter type-id='788cd398' name='options'/>
+      <parameter type-id='71c3196e' name='model'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_destroy' mangled-name='sbdm_model_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_destroy@@SBDM_0.1'>
+      <parameter type-id='f8e99db0' name='model'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_columns' mangled-name='sbdm_model_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_columns@@SBDM_0.1'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_model_condition_columns' mangled-name='sbdm_model_condition_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_condition_columns@@SBDM_0.1'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_model_get_options' mangled-name='sbdm_model_get_options' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_get_options@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='7b41de1f' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_quality' mangled-name='sbdm_model_quality' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_quality@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='07b6f68c' name='quality'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_column_report' mangled-name='sbdm_model_column_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_column_report@@SBDM_0.2'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='9da381c4' name='column'/>
+      <parameter type-id='a33e7f1c' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_training_report' mangled-name='sbdm_model_training_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_training_report@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='3e65ea38' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_loss_curve' mangled-name='sbdm_model_loss_curve' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_loss_curve@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='5db10381' name='curve'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='sample.c' language='LANG_C11'>
+    <function-decl name='sbdm_sample_options_init' mangled-name='sbdm_sample_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_sample_options_init@@SBDM_0.1'>
+      <parameter type-id='cc743c6a' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_model_default_steps' mangled-name='sbdm_model_default_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_default_steps@@SBDM_0.2'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_model_sample' mangled-name='sbdm_model_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_sample@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='16780943' name='given'/>
+      <parameter type-id='5db10381' name='samples'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_impute' mangled-name='sbdm_model_impute' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_impute@@SBDM_0.1'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='245d433c' name='rows'/>
+      <parameter type-id='9f7200cf' name='missing'/>
+      <parameter type-id='245d433c' name='condition'/>
+      <parameter type-id='16780943' name='given'/>
+      <parameter type-id='5db10381' name='filled'/>
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
@@ -1485,13 +2186,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='grid.c' language='LANG_C11'>
-    <enum-decl name='sbdm_grid' id='60e9021f'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_GRID_DEFAULT' value='0'/>
-      <enumerator name='SBDM_GRID_NOISE_LEVEL' value='1'/>
-      <enumerator name='SBDM_GRID_UNIFORM' value='2'/>
-    </enum-decl>
-    <typedef-decl name='sbdm_grid_t' type-id='60e9021f' id='5e452b38'/>
     <function-decl name='sbdm_time_grid' mangled-name='sbdm_time_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_time_grid@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='5e452b38' name='grid'/>
@@ -1751,15 +2445,6 @@
     </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='scheme.c' language='LANG_C11'>
-    <enum-decl name='sbdm_scheme' id='3fa14fc0'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_SCHEME_SECOND_ORDER_SDE' value='0'/>
-      <enumerator name='SBDM_SCHEME_SECOND_ORDER_ODE' value='1'/>
-      <enumerator name='SBDM_SCHEME_EXPONENTIAL' value='2'/>
-      <enumerator name='SBDM_SCHEME_EULER_MARUYAMA' value='3'/>
-      <enumerator name='SBDM_SCHEME_DEFAULT' value='4'/>
-    </enum-decl>
-    <typedef-decl name='sbdm_scheme_t' type-id='3fa14fc0' id='098a05df'/>
     <pointer-type-def type-id='680cbc1e' size-in-bits='64' id='748a4825'/>
     <function-decl name='sbdm_score_steps' mangled-name='sbdm_score_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_score_steps@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -1778,664 +2463,12 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='file.c' language='LANG_C11'>
-    <typedef-decl name='sbdm_model_t' type-id='5eb5c029' id='7780748f'/>
-    <qualified-type-def type-id='7780748f' const='yes' id='aafb97df'/>
-    <pointer-type-def type-id='aafb97df' size-in-bits='64' id='1f1036af'/>
-    <pointer-type-def type-id='7780748f' size-in-bits='64' id='f8e99db0'/>
-    <pointer-type-def type-id='f8e99db0' size-in-bits='64' id='71c3196e'/>
-    <function-decl name='sbdm_model_save' mangled-name='sbdm_model_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_save@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='80f4b756' name='path'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_serialize' mangled-name='sbdm_model_serialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_serialize@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='eaa32e2f' name='buffer'/>
-      <parameter type-id='b59d7dce' name='capacity'/>
-      <parameter type-id='78c01427' name='bytes'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_load' mangled-name='sbdm_model_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_load@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='80f4b756' name='path'/>
-      <parameter type-id='5bd19434' name='approximator'/>
-      <parameter type-id='71c3196e' name='model'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_deserialize' mangled-name='sbdm_model_deserialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_deserialize@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='eaa32e2f' name='buffer'/>
-      <parameter type-id='b59d7dce' name='bytes'/>
-      <parameter type-id='5bd19434' name='approximator'/>
-      <parameter type-id='71c3196e' name='model'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <class-decl name='sbdm_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='5eb5c029'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
-    <function-decl name='sbdm_model_fit' mangled-name='sbdm_model_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_fit@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='f8e99db0' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='b5d51937' name='options'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_fit_imputer' mangled-name='sbdm_model_fit_imputer' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_fit_imputer@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='f8e99db0' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='9f7200cf' name='missing'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='b5d51937' name='options'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_resume' mangled-name='sbdm_model_resume' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_resume@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='f8e99db0' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='9f7200cf' name='missing'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='b5d51937' name='options'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='flow.c' language='LANG_C11'>
-    <class-decl name='sbdm_flow_options' size-in-bits='320' is-struct='yes' visibility='default' id='e8b175c9'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='probes' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_flow_options_t' type-id='e8b175c9' id='a27e0801'/>
     <pointer-type-def type-id='a27e0801' size-in-bits='64' id='9da77e00'/>
     <function-decl name='sbdm_flow_options_init' mangled-name='sbdm_flow_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_flow_options_init@@SBDM_0.1'>
       <parameter type-id='9da77e00' name='options'/>
       <parameter type-id='b59d7dce' name='size'/>
       <return type-id='48b5725f'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='budget.c' language='LANG_C11'>
-    <enum-decl name='sbdm_basis' id='fdad0c9b'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_BASIS_MODEL' value='1'/>
-      <enumerator name='SBDM_BASIS_GIVEN_ERROR' value='2'/>
-      <enumerator name='SBDM_BASIS_REFERENCE' value='3'/>
-      <enumerator name='SBDM_BASIS_DENSITY' value='4'/>
-    </enum-decl>
-    <class-decl name='sbdm_budget' size-in-bits='960' is-struct='yes' visibility='default' id='78114a55'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='basis' type-id='64bd730c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='end_time' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='entropy' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='fisher_information' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='start_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='score_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='steps_term' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='known_total' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='standard_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='total' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='default_steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='default_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_budget_options' size-in-bits='448' is-struct='yes' visibility='default' id='93748bf0'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='reference' type-id='5bd19434' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='score_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='sampling' type-id='cc743c6a' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_sample_options' size-in-bits='640' is-struct='yes' visibility='default' id='5019083f'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='scheme' type-id='098a05df' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='grid' type-id='5e452b38' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='times' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='keep' type-id='b0debc8d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='time_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='start' type-id='245d433c' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_basis_t' type-id='fdad0c9b' id='64bd730c'/>
-    <typedef-decl name='sbdm_budget_options_t' type-id='93748bf0' id='c30e5108'/>
-    <typedef-decl name='sbdm_budget_t' type-id='78114a55' id='2247c9b1'/>
-    <typedef-decl name='sbdm_sample_options_t' type-id='5019083f' id='d9c3a84b'/>
-    <qualified-type-def type-id='c30e5108' const='yes' id='7d042cb8'/>
-    <pointer-type-def type-id='7d042cb8' size-in-bits='64' id='5f9229d6'/>
-    <pointer-type-def type-id='c30e5108' size-in-bits='64' id='ea1d36bb'/>
-    <pointer-type-def type-id='2247c9b1' size-in-bits='64' id='a5de9df4'/>
-    <pointer-type-def type-id='d9c3a84b' size-in-bits='64' id='cc743c6a'/>
-    <function-decl name='sbdm_budget_options_init' mangled-name='sbdm_budget_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_budget_options_init@@SBDM_0.1'>
-      <parameter type-id='ea1d36bb' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_model_error_budget' mangled-name='sbdm_model_error_budget' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_error_budget@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='a6370261' name='times'/>
-      <parameter type-id='9da381c4' name='time_count'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='5db10381' name='energies'/>
-      <parameter type-id='a5de9df4' name='budget'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_energy_grid' mangled-name='sbdm_model_energy_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_energy_grid@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='9da381c4' name='step_count'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='7408d286' name='times'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_plan_grid' mangled-name='sbdm_model_plan_grid' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_plan_grid@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='a0eb0f08' name='target_kl'/>
-      <parameter type-id='9da381c4' name='max_steps'/>
-      <parameter type-id='5f9229d6' name='options'/>
-      <parameter type-id='7408d286' name='times'/>
-      <parameter type-id='a5de9df4' name='budget'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='calibration.c' language='LANG_C11'>
-    <class-decl name='sbdm_calibration' size-in-bits='448' is-struct='yes' visibility='default' id='77e23068'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='p_value' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='coverage_50' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='coverage_90' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='explained' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_calibration_t' type-id='77e23068' id='fc9ca40a'/>
-    <qualified-type-def type-id='d9c3a84b' const='yes' id='00f767bb'/>
-    <pointer-type-def type-id='00f767bb' size-in-bits='64' id='16780943'/>
-    <pointer-type-def type-id='fc9ca40a' size-in-bits='64' id='e26410d3'/>
-    <function-decl name='sbdm_model_calibration' mangled-name='sbdm_model_calibration' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_calibration@@SBDM_0.2'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='truths'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='9da381c4' name='draws'/>
-      <parameter type-id='16780943' name='options'/>
-      <parameter type-id='5db10381' name='ranks'/>
-      <parameter type-id='e26410d3' name='calibration'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='likelihood.c' language='LANG_C11'>
-    <qualified-type-def type-id='a27e0801' const='yes' id='51d14691'/>
-    <pointer-type-def type-id='51d14691' size-in-bits='64' id='87725861'/>
-    <function-decl name='sbdm_model_log_density' mangled-name='sbdm_model_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_log_density@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='87725861' name='options'/>
-      <parameter type-id='5db10381' name='log_density'/>
-      <parameter type-id='5db10381' name='standard_error'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_score' mangled-name='sbdm_model_score' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_score@@SBDM_0.2'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='a0eb0f08' name='time'/>
-      <parameter type-id='5db10381' name='scores'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_encode' mangled-name='sbdm_model_encode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_encode@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='87725861' name='options'/>
-      <parameter type-id='5db10381' name='noise'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_decode' mangled-name='sbdm_model_decode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_decode@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='noise'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='87725861' name='options'/>
-      <parameter type-id='5db10381' name='points'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_dimension' mangled-name='sbdm_model_dimension' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_dimension@@SBDM_0.1'>
-      <parameter type-id='1f1036af' name='model'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='density.c' language='LANG_C11'>
-    <typedef-decl name='sbdm_mixture_t' type-id='70b75010' id='5267628e'/>
-    <qualified-type-def type-id='5267628e' const='yes' id='2037e31e'/>
-    <pointer-type-def type-id='2037e31e' size-in-bits='64' id='ebfaaadc'/>
-    <function-decl name='sbdm_mixture_log_density' mangled-name='sbdm_mixture_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_log_density@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <parameter type-id='245d433c' name='points'/>
-      <parameter type-id='5db10381' name='log_density'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <class-decl name='sbdm_mixture' is-struct='yes' visibility='default' is-declaration-only='yes' id='70b75010'/>
-  </abi-instr>
-  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
-    <class-decl name='sbdm_mixture_options' size-in-bits='384' is-struct='yes' visibility='default' id='297218ad'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='components' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='max_iterations' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_mixture_options_t' type-id='297218ad' id='03c3d9fb'/>
-    <qualified-type-def type-id='03c3d9fb' const='yes' id='517d1b8b'/>
-    <pointer-type-def type-id='517d1b8b' size-in-bits='64' id='e8f27e73'/>
-    <pointer-type-def type-id='03c3d9fb' size-in-bits='64' id='94f71bec'/>
-    <pointer-type-def type-id='5267628e' size-in-bits='64' id='58a9f16b'/>
-    <pointer-type-def type-id='58a9f16b' size-in-bits='64' id='d486c953'/>
-    <function-decl name='sbdm_mixture_options_init' mangled-name='sbdm_mixture_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_options_init@@SBDM_0.1'>
-      <parameter type-id='94f71bec' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_fit' mangled-name='sbdm_mixture_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_fit@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='245d433c' name='data'/>
-      <parameter type-id='e8f27e73' name='options'/>
-      <parameter type-id='d486c953' name='mixture'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='mixture.c' language='LANG_C11'>
-    <function-decl name='sbdm_mixture_create' mangled-name='sbdm_mixture_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_create@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='245d433c' name='weights'/>
-      <parameter type-id='245d433c' name='means'/>
-      <parameter type-id='245d433c' name='covariances'/>
-      <parameter type-id='d486c953' name='result'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_destroy' mangled-name='sbdm_mixture_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_destroy@@SBDM_0.1'>
-      <parameter type-id='58a9f16b' name='mixture'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_components' mangled-name='sbdm_mixture_components' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_components@@SBDM_0.1'>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_columns' mangled-name='sbdm_mixture_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_columns@@SBDM_0.1'>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='sbdm_mixture_parameters' mangled-name='sbdm_mixture_parameters' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_parameters@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <parameter type-id='5db10381' name='weights'/>
-      <parameter type-id='5db10381' name='means'/>
-      <parameter type-id='5db10381' name='covariances'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='score.c' language='LANG_C11'>
-    <function-decl name='sbdm_mixture_approximator' mangled-name='sbdm_mixture_approximator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_mixture_approximator@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='ebfaaadc' name='mixture'/>
-      <parameter type-id='2ed200b5' name='approximator'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='model.c' language='LANG_C11'>
-    <enum-decl name='sbdm_form' id='6c770909'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_FORM_DEFAULT' value='0'/>
-      <enumerator name='SBDM_FORM_VELOCITY' value='1'/>
-      <enumerator name='SBDM_FORM_DENOISED' value='2'/>
-      <enumerator name='SBDM_FORM_NOISE' value='3'/>
-      <enumerator name='SBDM_FORM_SCORE' value='4'/>
-      <enumerator name='SBDM_FORM_RELATIVE_SCORE' value='5'/>
-    </enum-decl>
-    <enum-decl name='sbdm_scaling' id='7596b5d4'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_SCALING_DEFAULT' value='0'/>
-      <enumerator name='SBDM_SCALING_WHITEN' value='1'/>
-      <enumerator name='SBDM_SCALING_COLUMNS' value='2'/>
-      <enumerator name='SBDM_SCALING_NONE' value='3'/>
-    </enum-decl>
-    <enum-decl name='sbdm_time_draw' id='7fa76355'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_TIME_DRAW_ADAPTIVE' value='0'/>
-      <enumerator name='SBDM_TIME_DRAW_UNIFORM' value='1'/>
-    </enum-decl>
-    <class-decl name='sbdm_column_report' size-in-bits='512' is-struct='yes' visibility='default' id='4779ccdd'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='96'>
-        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='levels' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='modes' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='step' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_domain' size-in-bits='192' is-struct='yes' visibility='default' id='e935da88'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='integer' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_model_options' size-in-bits='960' is-struct='yes' visibility='default' id='0131124c'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='network' type-id='0d3e630d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='approximator' type-id='5bd19434' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='form' type-id='23940d26' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='scaling' type-id='36b11e6b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='horizon' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='last_time' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='time_draw' type-id='e7ad1eb2' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='416'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='training_times' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='training_time_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='domains' type-id='0d9e1946' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='domain_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='columns' type-id='bfbf7f2c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='column_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='832'>
-        <var-decl name='condition_columns' type-id='bfbf7f2c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='896'>
-        <var-decl name='condition_column_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_column_report_t' type-id='4779ccdd' id='924bab87'/>
-    <typedef-decl name='sbdm_domain_t' type-id='e935da88' id='d0d7ff98'/>
-    <typedef-decl name='sbdm_form_t' type-id='6c770909' id='23940d26'/>
-    <typedef-decl name='sbdm_model_options_t' type-id='0131124c' id='defd7dd2'/>
-    <typedef-decl name='sbdm_scaling_t' type-id='7596b5d4' id='36b11e6b'/>
-    <typedef-decl name='sbdm_time_draw_t' type-id='7fa76355' id='e7ad1eb2'/>
-    <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
-    <pointer-type-def type-id='9189af8e' size-in-bits='64' id='bfbf7f2c'/>
-    <qualified-type-def type-id='d0d7ff98' const='yes' id='2217e548'/>
-    <pointer-type-def type-id='2217e548' size-in-bits='64' id='0d9e1946'/>
-    <qualified-type-def type-id='defd7dd2' const='yes' id='ce187d22'/>
-    <pointer-type-def type-id='ce187d22' size-in-bits='64' id='788cd398'/>
-    <pointer-type-def type-id='924bab87' size-in-bits='64' id='a33e7f1c'/>
-    <pointer-type-def type-id='defd7dd2' size-in-bits='64' id='7b41de1f'/>
-    <function-decl name='sbdm_model_options_init' mangled-name='sbdm_model_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_options_init@@SBDM_0.1'>
-      <parameter type-id='7b41de1f' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_model_create' mangled-name='sbdm_model_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_create@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='788cd398' name='options'/>
-      <parameter type-id='71c3196e' name='model'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_create_pretrained' mangled-name='sbdm_model_create_pretrained' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_create_pretrained@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='5bd19434' name='approximator'/>
-      <parameter type-id='9da381c4' name='columns'/>
-      <parameter type-id='9da381c4' name='condition_columns'/>
-      <parameter type-id='788cd398' name='options'/>
-      <parameter type-id='71c3196e' name='model'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_destroy' mangled-name='sbdm_model_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_destroy@@SBDM_0.1'>
-      <parameter type-id='f8e99db0' name='model'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_model_columns' mangled-name='sbdm_model_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_columns@@SBDM_0.1'>
-      <parameter type-id='1f1036af' name='model'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='sbdm_model_condition_columns' mangled-name='sbdm_model_condition_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_condition_columns@@SBDM_0.1'>
-      <parameter type-id='1f1036af' name='model'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='sbdm_model_get_options' mangled-name='sbdm_model_get_options' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_get_options@@SBDM_0.2'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='7b41de1f' name='options'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_quality' mangled-name='sbdm_model_quality' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_quality@@SBDM_0.2'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='07b6f68c' name='quality'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_column_report' mangled-name='sbdm_model_column_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_column_report@@SBDM_0.2'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='9da381c4' name='column'/>
-      <parameter type-id='a33e7f1c' name='report'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_training_report' mangled-name='sbdm_model_training_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_training_report@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='3e65ea38' name='report'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_loss_curve' mangled-name='sbdm_model_loss_curve' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_loss_curve@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='5db10381' name='curve'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='sample.c' language='LANG_C11'>
-    <function-decl name='sbdm_sample_options_init' mangled-name='sbdm_sample_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_sample_options_init@@SBDM_0.1'>
-      <parameter type-id='cc743c6a' name='options'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='sbdm_model_default_steps' mangled-name='sbdm_model_default_steps' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_default_steps@@SBDM_0.2'>
-      <parameter type-id='1f1036af' name='model'/>
-      <return type-id='9da381c4'/>
-    </function-decl>
-    <function-decl name='sbdm_model_sample' mangled-name='sbdm_model_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_sample@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='16780943' name='given'/>
-      <parameter type-id='5db10381' name='samples'/>
-      <return type-id='d091987a'/>
-    </function-decl>
-    <function-decl name='sbdm_model_impute' mangled-name='sbdm_model_impute' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_impute@@SBDM_0.1'>
-      <parameter type-id='9cd6a6ba' name='context'/>
-      <parameter type-id='1f1036af' name='model'/>
-      <parameter type-id='245d433c' name='rows'/>
-      <parameter type-id='9f7200cf' name='missing'/>
-      <parameter type-id='245d433c' name='condition'/>
-      <parameter type-id='16780943' name='given'/>
-      <parameter type-id='5db10381' name='filled'/>
-      <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='barycentre.c' language='LANG_C11'>
@@ -2786,14 +2819,6 @@
     <function-decl name='sbdm_column_kind_name' mangled-name='sbdm_column_kind_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_column_kind_name@@SBDM_0.2'>
       <parameter type-id='2a65ae6b' name='kind'/>
       <return type-id='80f4b756'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='dataset.c' language='LANG_C11'>
-    <pointer-type-def type-id='6707da79' size-in-bits='64' id='a3c83fb8'/>
-    <function-decl name='sbdm_rows_init' mangled-name='sbdm_rows_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_rows_init@@SBDM_0.2'>
-      <parameter type-id='a3c83fb8' name='rows'/>
-      <parameter type-id='b59d7dce' name='size'/>
-      <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='record.c' language='LANG_C11'>
