@@ -48,8 +48,8 @@ void sbi_fourier_write(const sbi_fourier_t *f, float blur, const uint8_t *presen
     const int64_t count = sbi_projection_count(f);
     if (count == 0)
         return;
-    float along[SBI_MOST_PROJECTIONS], sines[SBI_MOST_PROJECTIONS], cosines[SBI_MOST_PROJECTIONS],
-        heights[SBI_MOST_PROJECTIONS];
+    float along[SBI_MOST_PROJECTIONS] = {0}, sines[SBI_MOST_PROJECTIONS],
+          cosines[SBI_MOST_PROJECTIONS], heights[SBI_MOST_PROJECTIONS];
     project(f, inputs, along);
     for (int64_t p = 0; p < count; p++) {
         sines[p] = sinf(f->frequency * along[p]);

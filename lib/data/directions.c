@@ -234,7 +234,7 @@ static bool are_alike(const job_t *job, int64_t a, int64_t b) {
 
 static void pick(const job_t *job, int64_t candidates, sbi_directions_t *found) {
     const int64_t d = job->search->dimension;
-    int64_t picked[SBI_MOST_PROJECTIONS];
+    int64_t picked[SBI_MOST_PROJECTIONS] = {0};
     while (found->count < SBI_MOST_PROJECTIONS) {
         int64_t best = 0, earlier = 0;
         for (int64_t k = 1; k < candidates; k++)

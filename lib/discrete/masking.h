@@ -23,7 +23,7 @@ typedef struct {
 } sbi_masking_t;
 
 /* The regression borrows `masking`, and lacks its numbers of rows. Takes scratch. */
-sbdm_status_t sbi_masking(sbdm_context_t *context, sbi_masking_t *masking,
+sbdm_status_t sbi_masking(sbdm_context_t *context, sbi_masking_t *task,
                           sbi_regression_t *regression);
 
 #endif

@@ -23,6 +23,6 @@ sbdm_status_t sbi_find_optimal_steps(sbdm_context_t *context, const sbi_trace_t 
                                      int64_t most_steps, sbi_optimal_steps_t **optimal);
 
 /* Writes the best table of that many steps. It starts below the horizon if nothing moves above. */
-void sbi_write_optimal_steps(const sbi_optimal_steps_t *optimal, int64_t count, sbdm_step_t *steps);
+void sbi_write_optimal_steps(const sbi_optimal_steps_t *search, int64_t count, sbdm_step_t *steps);
 
 #endif

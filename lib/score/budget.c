@@ -29,7 +29,7 @@ typedef struct {
 } study_t;
 
 static study_t study_of(const sbi_test_set_t *set) {
-    return (study_t){set->evaluator->context, set->evaluator->span, .survey = {set},
+    return (study_t){set->evaluator->context, set->evaluator->span, .survey = {set, .count = 0},
                      .budget = {.size = sizeof(sbdm_budget_t),
                                 .basis = set->has_density ? SBDM_BASIS_DENSITY
                                          : set->reference ? SBDM_BASIS_REFERENCE

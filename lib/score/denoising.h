@@ -32,7 +32,7 @@ typedef struct {
 } sbi_denoising_t;
 
 /* The regression borrows `denoising`, and lacks its numbers of rows. Takes scratch. */
-sbdm_status_t sbi_denoising(sbdm_context_t *context, sbi_denoising_t *denoising,
+sbdm_status_t sbi_denoising(sbdm_context_t *context, sbi_denoising_t *task,
                             sbi_regression_t *regression);
 
 #endif

@@ -61,7 +61,7 @@ static double *shown(const layout_t *layout, const double *rows) {
 static const double *drawn_by(sbdm_context_t *context, learner_t learner, const layout_t *layout,
                               int64_t steps) {
     double *target = shown(layout, with_two_modes(layout->sorted));
-    for (int k = 0; k < layout->bad_cells; k++)
+    for (int64_t k = 0; k < layout->bad_cells; k++)
         target[k * (5 * D + 1)] = k % 2 ? 1e6 : -999;
     const sbdm_training_options_t training = steps_of_training(steps);
     if (learner == MODEL) {

@@ -16,10 +16,10 @@ typedef struct {
 int64_t sbi_imputer_covariates(const sbi_imputer_t *imputer);
 int64_t sbi_imputer_conditions(const sbi_imputer_t *imputer);
 
-void sbi_write_known_numbers(const sbi_imputer_t *imputer, const sbi_row_t *row, float *covariates);
+void sbi_write_known_numbers(const sbi_imputer_t *imputer, const sbi_row_t *row, float *runs);
 
 /* It first guesses the row's drawn numbers. */
-void sbi_write_guesses(const sbi_imputer_t *imputer, const sbi_row_t *row, float *conditions);
+void sbi_write_guesses(const sbi_imputer_t *imputer, const sbi_row_t *row, float *runs);
 
 /* Refuses a known cell that is far from all that training has seen. */
 sbdm_status_t sbi_check_known(sbdm_context_t *context, const sbi_imputer_t *imputer,
