@@ -82,9 +82,20 @@ static void describe_columns(const run_t *run, const sbdm_model_t *model) {
     }
 }
 
+static void describe_rules(const run_t *run, const sbdm_model_t *model) {
+    cJSON *list = cJSON_AddArrayToObject(run->figures, "rules");
+    for (int64_t k = 0; k < sbdm_model_rule_count(model); k++) {
+        char text[1024];
+        size_t length;
+        run_check(run, sbdm_model_rule_text(run->context, model, k, text, sizeof text, &length));
+        cJSON_AddItemToArray(list, cJSON_CreateString(text));
+    }
+}
+
 void table_describe_quality(const run_t *run, const sbdm_quality_t *q) {
     cJSON_AddBoolToObject(run->figures, "learned_nothing", q->learned_nothing);
     cJSON_AddBoolToObject(run->figures, "still_improving", q->still_improving);
+    run_figure(run, "detection_auc", q->detection_auc);
     run_figure(run, "membership_auc", q->membership_auc);
     run_count(run, "groups", q->groups);
     run_count(run, "judged_rows", q->rows);
@@ -107,4 +118,5 @@ void table_describe(const run_t *run, const sbdm_model_t *model) {
     run_count(run, "sampler_steps", sbdm_model_default_steps(model));
     table_describe_quality(run, &quality);
     describe_columns(run, model);
+    describe_rules(run, model);
 }

@@ -27,6 +27,11 @@ DEFAULTS = {
     ("sbdm_shape_t", "rank"): "0",
     ("sbdm_quality_t", "membership_auc"): "math.nan",
     ("sbdm_quality_t", "groups"): "0",
+    ("sbdm_quality_t", "detection_auc"): "math.nan",
+    ("sbdm_quality_t", "clue"): '"none"',
+    ("sbdm_quality_t", "clue_column"): "0",
+    ("sbdm_quality_t", "clue_other"): "0",
+    ("sbdm_column_report_t", "pooled_code"): "math.nan",
 }
 
 

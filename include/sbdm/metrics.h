@@ -4,7 +4,7 @@
 #define SBDM_METRICS_H
 
 #include <sbdm/context.h>
-#include <sbdm/matrix.h>
+#include <sbdm/table.h>
 
 SBDM_BEGIN_DECLS
 
@@ -18,6 +18,13 @@ SBDM_API sbdm_status_t sbdm_energy_distance(sbdm_context_t *context, const sbdm_
 SBDM_API sbdm_status_t sbdm_sliced_wasserstein(sbdm_context_t *context, const sbdm_input_t *x,
                                                const sbdm_input_t *y, int64_t directions,
                                                uint64_t seed, double *distance);
+
+/* A model's report on quality, for any two tables with the same columns. It takes as many rows of
+ * each, at least 8 and up to 4,096. NaN is a gap. `columns`, which may be NULL, says which are
+ * categories and dates. The figures that need training rows are NaN. */
+SBDM_API sbdm_status_t sbdm_compare(sbdm_context_t *context, const sbdm_input_t *real,
+                                    const sbdm_input_t *synthetic, const sbdm_column_t *columns,
+                                    int64_t column_count, sbdm_quality_t *quality);
 
 SBDM_END_DECLS
 

@@ -70,6 +70,11 @@ typedef struct sbdm_model_options {
     /* The same for the condition. Its declared bounds are also how far it may go in sampling. */
     const sbdm_column_t *condition_columns;
     int64_t condition_column_count;
+    /* A category or an exact value that fewer people have is kept out of samples and files. 0 is 5,
+     * and 1 keeps all. Each row is a person, unless groups are given or found. */
+    int64_t least_people;
+    const sbdm_rule_t *rules; /* to keep whatever their score, or to forbid; a file omits these */
+    int64_t rule_count;
 } sbdm_model_options_t;
 
 SBDM_API void sbdm_model_options_init(sbdm_model_options_t *options, size_t size);
@@ -140,6 +145,9 @@ typedef struct sbdm_sample_options {
     /* In place of noise: a row for each sample, as a path has it at the first time. A sample keeps
      * its row's categories and other states. */
     const sbdm_input_t *start;
+    /* For imputation: above 1, each cell is the median of so many draws, or a category's most
+     * common. That is the best single value, and has less spread than the data. */
+    int64_t best_of;
 } sbdm_sample_options_t;
 
 SBDM_API void sbdm_sample_options_init(sbdm_sample_options_t *options, size_t size);
@@ -180,6 +188,29 @@ SBDM_API sbdm_status_t sbdm_model_quality(sbdm_context_t *context, const sbdm_mo
 /* What it made of one column of the data. Fails likewise. */
 SBDM_API sbdm_status_t sbdm_model_column_report(sbdm_context_t *context, const sbdm_model_t *model,
                                                 int64_t column, sbdm_column_report_t *report);
+
+/* How many rules the fit keeps. It is 0 before a fit, and for NULL. */
+SBDM_API int64_t sbdm_model_rule_count(const sbdm_model_t *model);
+
+/* One of them. Its terms last as long as the fit. Fails with SBDM_NOT_READY if there was no fit. */
+SBDM_API sbdm_status_t sbdm_model_rule(sbdm_context_t *context, const sbdm_model_t *model,
+                                       int64_t index, sbdm_rule_t *rule);
+
+/* The same in words, such as "gross = net + tax", with the columns' names if it has headings. As
+ * snprintf does, it writes what fits, and gives the length of the whole. */
+SBDM_API sbdm_status_t sbdm_model_rule_text(sbdm_context_t *context, const sbdm_model_t *model,
+                                            int64_t index, char *text, size_t capacity,
+                                            size_t *length);
+
+/* Gives a fitted model a copy of a heading for each column of the data, and then of the condition.
+ * All have the same `size`. The label of a code that the fit pooled or never saw is left empty. It
+ * changes the model, so no other thread may be using that. */
+SBDM_API sbdm_status_t sbdm_model_set_headings(sbdm_context_t *context, sbdm_model_t *model,
+                                               const sbdm_heading_t *headings, int64_t count);
+
+/* One of those, or all NULL if it has none. What it points to lasts as long as the fit. */
+SBDM_API sbdm_status_t sbdm_model_heading(sbdm_context_t *context, const sbdm_model_t *model,
+                                          int64_t column, sbdm_heading_t *heading);
 
 /* The record of its training: of the numbers, or of the states in a table that has no numbers.
  * Fails likewise. */

@@ -235,7 +235,7 @@ static void describe_figures(part_t *part) {
     if (a->version > 1) {
         sbi_archive_field(a, "times", SBI_F64, 2, SBI_VECTOR, s->times);
         s->log_growth = sbi_archive_real(a, "log_growth", SBI_F64, s->log_growth);
-        sbi_describe_quality(a, enter(part, "quality"), s->dimension, &s->quality);
+        sbi_describe_quality(a, enter(part, "quality"), s->dimension, 0, &s->quality);
     }
     const bool follows = !a->reading || part->index == 0 || s[-1].times[1] == s->times[0];
     if (sbi_archive_expect(a, follows && isfinite(sbi_duration(s)) && sbi_duration(s) > 0, "times"))

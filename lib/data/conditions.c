@@ -19,9 +19,11 @@ static sbdm_status_t join(sbdm_context_t *context, const sbi_table_t *t, int64_t
 sbdm_status_t sbi_fit_encoder(sbdm_context_t *context, sbi_arena_t *memory,
                               sbi_condition_request_t r, sbi_table_t *encoder,
                               sbi_features_t *features) {
-    const sbi_table_request_t request = {r.cells, r.declarations, r.rows,
+    const sbi_table_request_t request = {{{r.cells}, {*r.declarations}},
+                                         r.rows,
                                          .scaling = r.keeps_units ? SBI_IDENTITY : SBI_BY_COLUMN,
-                                         .is_condition = true};
+                                         .is_condition = true,
+                                         .least_people = r.least_people};
     sbi_encoded_t encoded;
     SBI_TRY(sbi_table_fit(context, memory, &request, encoder, &encoded));
     return join(context, encoder, r.cells.view->rows, encoded, features);
@@ -30,7 +32,8 @@ sbdm_status_t sbi_fit_encoder(sbdm_context_t *context, sbi_arena_t *memory,
 sbdm_status_t sbi_encode_conditions(sbdm_context_t *context, const sbi_table_t *encoder,
                                     const sbi_cells_t *cells, sbi_features_t *features) {
     sbi_encoded_t encoded;
-    SBI_TRY(sbi_table_encode_all(context, encoder, cells, (sbi_features_t){0}, true, &encoded));
+    SBI_TRY(
+        sbi_table_encode_all(context, encoder, cells, NULL, (sbi_features_t){0}, true, &encoded));
     return join(context, encoder, cells->view->rows, encoded, features);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const sbi_declarations_t *declarations;
     sbi_weighted_rows_t rows;
     bool keeps_units;
+    int64_t least_people;
 } sbi_condition_request_t;
 
 /* The encoder's arrays come from `memory`. Both give the rows' features, in scratch. The second is
@@ -22,7 +23,7 @@ sbdm_status_t sbi_encode_conditions(sbdm_context_t *context, const sbi_table_t *
 
 static inline sbdm_status_t sbi_check_encodable(sbdm_context_t *context, const sbi_table_t *encoder,
                                                 const sbi_cells_t *cells) {
-    return sbi_table_check(context, encoder, cells, SBI_UNUSUAL);
+    return sbi_table_check(context, encoder, cells, NULL, SBI_UNUSUAL);
 }
 
 /* In doubles. */

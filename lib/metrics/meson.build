@@ -1,5 +1,6 @@
-gap_sources += files('quality.c')
+gap_sources += files('compare.c', 'detection.c', 'quality.c')
 sources += files(
+  'boosting.c',
   'energy.c',
   'sliced.c',
 )

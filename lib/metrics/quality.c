@@ -1,5 +1,7 @@
 #include "metrics/quality.h"
 
+#include "metrics/detection.h"
+
 #include <string.h>
 
 enum {
@@ -31,7 +33,8 @@ typedef struct {
 
 sbdm_quality_t sbi_no_quality(void) {
     return (sbdm_quality_t){
-        sizeof(sbdm_quality_t), 0, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, 0, NAN, 0};
+        sizeof(sbdm_quality_t), 0, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, 0, 0, NAN,
+        .detection_auc = NAN};
 }
 
 double sbi_auc(int64_t count, const double *values, int64_t other_count, double *others) {
@@ -205,7 +208,9 @@ sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_
     job.distances[1] = job.distances[0] + columns;
     SBI_TRY(sbi_per_worker(context, context->threads, SETS * rows, sizeof(double), &job.work));
     SBI_TRY(sbi_parallel(context, true, columns, compare_column, &job));
-    SBI_TRY(count_copies(&job, c->training, data_columns, q));
+    if (c->training.count > 0)
+        SBI_TRY(count_copies(&job, c->training, data_columns, q));
+    SBI_TRY(sbi_detect(context, c->held_out, c->made, q));
     compare_pairs(&job, data_columns, columns, q);
     memcpy(distances, job.distances[0], (size_t)data_columns * sizeof *distances);
     q->rows = rows;
@@ -220,7 +225,7 @@ sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_
 }
 
 void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns,
-                          sbdm_quality_t *q) {
+                          int64_t given_columns, sbdm_quality_t *q) {
     const struct {
         const char *name;
         double *value;
@@ -244,4 +249,10 @@ void sbi_describe_quality(sbi_archive_t *a, const char *section, int64_t columns
         return;
     q->membership_auc = sbi_archive_real(a, "membership_auc", SBI_ANY_F64, q->membership_auc);
     q->groups = sbi_archive_integer(a, "groups", q->groups, 0, INT64_MAX);
+    q->detection_auc = sbi_archive_real(a, "detection_auc", SBI_ANY_F64, q->detection_auc);
+    q->clue = (sbdm_clue_t)sbi_archive_integer(a, "clue", q->clue, 0, SBDM_CLUE_RATIO);
+    q->clue_column =
+        sbi_archive_integer(a, "clue_column", q->clue_column, 0, columns + given_columns - 1);
+    q->clue_other =
+        sbi_archive_integer(a, "clue_other", q->clue_other, 0, columns + given_columns - 1);
 }

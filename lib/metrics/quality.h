@@ -17,7 +17,7 @@ typedef struct {
     sbi_row_set_t made;
     sbi_row_set_t held_out; /* as many */
     sbi_row_set_t real;     /* as many training rows, or fewer */
-    sbi_row_set_t training;
+    sbi_row_set_t training; /* may have no rows */
 } sbi_comparison_t;
 
 /* A report of no rows. */
@@ -32,6 +32,6 @@ sbdm_status_t sbi_measure_quality(sbdm_context_t *context, const sbi_comparison_
                                   sbdm_quality_t *quality, double *distances);
 
 void sbi_describe_quality(sbi_archive_t *archive, const char *section, int64_t columns,
-                          sbdm_quality_t *quality);
+                          int64_t given_columns, sbdm_quality_t *quality);
 
 #endif

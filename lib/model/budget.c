@@ -80,7 +80,8 @@ static sbdm_status_t check(job_t *job, const sbdm_budget_options_t *given) {
     if (table->dimension < table->columns)
         return SBI_REFUSE(context, "a reference has a density in every column, but the model has "
                                    "found some that are discrete, or follow from others");
-    return sbi_table_check(context, table, &(sbi_cells_t){"data", job->data, NULL}, SBI_IMPOSSIBLE);
+    return sbi_table_check(context, table, &(sbi_cells_t){"data", job->data, NULL}, job->condition,
+                           SBI_IMPOSSIBLE);
 }
 
 static sbdm_status_t find_densities(job_t *job) {

@@ -1,7 +1,7 @@
 /* Models in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
 #include "metrics/quality.h"
-#include "model/model_private.h"
+#include "model/headings.h"
 #include "random/noise.h"
 #include "table/describe.h"
 
@@ -59,6 +59,8 @@ static void describe_options(sbi_archive_t *a, sbdm_model_options_t *o,
         describe_declared(a, "condition_columns", &o->condition_columns,
                           &o->condition_column_count);
     }
+    if (a->version > 2)
+        o->least_people = sbi_archive_integer(a, "least_people", o->least_people, 1, INT32_MAX);
     sbi_describe_network_options(a, network);
     o->network = network;
 }
@@ -83,9 +85,15 @@ static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_us
     sbi_describe_table(a, &fit->tables, "condition", 0, &model->declared_condition,
                        &fit->condition);
     sbi_archive_expect(a, fit->condition.scaling != SBI_WHITEN, "scaling");
+    sbi_archive_expect(a, fit->condition.given_columns == 0, "given_columns");
     sbi_describe_table(a, &fit->tables, "data", sbi_table_feature_count(&fit->condition),
                        &model->declared, &fit->data);
     sbi_archive_expect(a, fit->data.columns > 0, "columns");
+    sbi_archive_expect(
+        a, fit->data.given_columns == 0 || fit->data.given_columns == fit->condition.columns,
+        "given_columns");
+    if (a->version > 2 && a->status == SBDM_OK)
+        sbi_describe_headings(a, fit);
     sbi_archive_enter(a, "score", NULL);
     fit->imputer = sbi_describe_imputer(a, &fit->tables, &fit->data, fit->imputer);
     fit->resumptions = sbi_archive_integer(a, "resumptions", fit->resumptions, 0, INT64_MAX / 2);
@@ -98,7 +106,8 @@ static void describe_fit(sbi_archive_t *a, const sbdm_model_t *model, bool is_us
     if (!model->pretrained)
         sbi_describe_record(a, "score", &fit->record);
     if (!model->pretrained && a->version > 1) {
-        sbi_describe_quality(a, "quality", fit->data.columns, &fit->quality);
+        sbi_describe_quality(a, "quality", fit->data.columns, fit->condition.columns,
+                             &fit->quality);
         fit->distances = sbi_archive_array(a, &fit->memory, "distances", SBI_F64,
                                            fit->quality.rows ? fit->data.columns : 0, SBI_VECTOR,
                                            fit->distances);

@@ -129,7 +129,8 @@ static sbdm_status_t write_point(const tile_t *t, int64_t i, const double *state
     sbi_narrow(t->table->dimension, state, t->latent);
     sbi_table_decode(t->table,
                      &(sbi_decoding_t){t->latent, row.states, row.condition, t->job->result->type,
-                                       NULL, t->reader->workspaces[t->worker].work},
+                                       NULL, t->reader->workspaces[t->worker].work,
+                                       sbi_reader_given(t->reader, t->worker, i)},
                      t->values);
     return sbi_write_row_with_gaps(t->context, t->job->result, t->first + i, t->values);
 }
@@ -158,7 +159,8 @@ static sbdm_status_t write_scores(const tile_t *t) {
     for (int64_t i = 0; i < t->rows; i++) {
         sbi_encoding_t encoding = {&(sbi_cells_t){.view = t->job->given}, t->first + i,
                                    .states = sbi_reader_row(t->reader, t->worker, i).states,
-                                   .work = w->work};
+                                   .work = w->work,
+                                   .given = sbi_reader_given(t->reader, t->worker, i)};
         sbi_table_read(t->table, &encoding);
         for (int64_t k = i * d; k < (i + 1) * d; k++)
             t->spare[k] = t->spare[k] / 2 - t->latent[k];
@@ -237,9 +239,10 @@ static sbdm_status_t check_and_run(sbdm_context_t *context, const sbdm_model_t *
     SBI_TRY(job->goal == DECODE
                 ? sbi_check_input(context, "noise", job->given, SBI_ANY, noise_width(table))
                 : sbi_check_rows(context, model, "points", job->given));
+    SBI_TRY(sbi_check_condition_shape(context, model, condition, job->given->rows));
     if ((job->goal == SCORE || job->goal == ENCODE) && table->scaling != SBI_IDENTITY)
         SBI_TRY(sbi_table_check(context, table, &(sbi_cells_t){"points", job->given, NULL},
-                                SBI_IMPOSSIBLE));
+                                condition, SBI_IMPOSSIBLE));
     SBI_TRY(sbi_check_output(context, results[job->goal], job->result, job->given->rows,
                              widths[job->goal]));
     if (job->standard_error)

@@ -1,3 +1,4 @@
+gap_sources += files('imputer/best.c')
 sources += files(
   'budget.c',
   'calibration.c',
@@ -6,6 +7,7 @@ sources += files(
   'fit/features.c',
   'fit/fit.c',
   'fit/learn.c',
+  'headings.c',
   'imputer/factors.c',
   'imputer/imputer.c',
   'imputer/training.c',
@@ -13,5 +15,6 @@ sources += files(
   'model.c',
   'probes.c',
   'reader.c',
+  'rules.c',
   'sample.c',
 )

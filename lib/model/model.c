@@ -5,6 +5,7 @@
 #include "core/sized.h"
 #include "data/conditions.h"
 #include "metrics/quality.h"
+#include "model/rules.h"
 #include "process/ou.h"
 #include "random/noise.h"
 
@@ -99,6 +100,9 @@ static sbdm_status_t configure(sbdm_context_t *context, sbdm_model_t *model,
     SBI_TRY(resolve(context, model));
     SBI_TRY(copy_training_times(context, model));
     SBI_TRY(declare(context, model));
+    SBI_TRY(sbi_check_integer(context, "least_people", o->least_people, 0, INT32_MAX));
+    o->least_people = o->least_people ? o->least_people : SBI_LEAST_GROUPS;
+    SBI_TRY(sbi_copy_declared_rules(context, &model->memory, o));
     SBI_TRY(sbi_read_network_options(context, o->network, &model->network));
     o->network = &model->network;
     if (o->approximator) {

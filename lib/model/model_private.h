@@ -15,8 +15,9 @@ typedef struct {
     sbi_arena_t memory;
     sbi_arena_t tables; /* their memory, which passes to a fit that resumes this one */
     sbi_table_t data;
-    sbi_table_t condition;  /* has no columns in an unconditional model */
-    sbi_imputer_t *imputer; /* with the tables, or NULL */
+    sbi_table_t condition;          /* has no columns in an unconditional model */
+    sbi_imputer_t *imputer;         /* with the tables, or NULL */
+    const sbdm_heading_t *headings; /* likewise */
     sbi_discrete_t discrete;
     sbi_diffusion_t diffusion;
     bool shares_class; /* the states have a user's approximator too */

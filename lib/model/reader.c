@@ -11,13 +11,15 @@ static sbdm_status_t lay_out(sbdm_context_t *context, const sbi_fit_t *fit, int6
     const int64_t floats = discrete->conditions + discrete->covariates + variables + 2 * d;
     const int64_t row_bytes =
         floats * (int64_t)sizeof(float) + variables * (int64_t)sizeof(sbi_state_t) + d;
-    w->work = sbi_take_uncleared(
-        context, &context->scratch,
-        work + fit->data.columns + sbi_divide_up(rows * row_bytes, sizeof(double)), sizeof(double));
+    w->work = sbi_take_uncleared(context, &context->scratch,
+                                 work + fit->data.columns + rows +
+                                     sbi_divide_up(rows * row_bytes, sizeof(double)),
+                                 sizeof(double));
     if (!w->work)
         return SBDM_OUT_OF_MEMORY;
     w->values = w->work + work;
-    w->conditions = (float *)(w->values + fit->data.columns);
+    w->given = (int64_t *)(w->values + fit->data.columns);
+    w->conditions = (float *)(w->given + rows);
     w->covariates = w->conditions + rows * discrete->conditions;
     w->state_noise = w->covariates + rows * discrete->covariates;
     w->latent = w->state_noise + rows * variables;
@@ -71,6 +73,7 @@ sbi_row_t sbi_reader_row(const sbi_reader_t *r, int worker, int64_t i) {
 void sbi_start_row(const sbi_reader_t *r, int worker, int64_t i, int64_t row) {
     const sbi_row_workspace_t *w = &r->workspaces[worker];
     const sbi_row_t own = sbi_reader_row(r, worker, i);
+    w->given[i] = row;
     memset(own.roles, SBI_DRAWN, (size_t)r->fit->data.dimension);
     for (int64_t k = 0; k < r->fit->data.states.count; k++)
         own.states[k] = SBI_HIDDEN;
@@ -83,8 +86,13 @@ static sbi_misfit_t read_cells(const sbi_reader_t *r, int worker, int64_t i,
                                const sbi_cells_t *cells, int64_t row, float *latent,
                                double *log_slope) {
     const sbi_row_t own = sbi_reader_row(r, worker, i);
-    sbi_encoding_t encoding = {cells,      row,       false,
-                               own.states, log_slope, .work = r->workspaces[worker].work};
+    sbi_encoding_t encoding = {cells,
+                               row,
+                               false,
+                               own.states,
+                               log_slope,
+                               .work = r->workspaces[worker].work,
+                               .given = sbi_reader_given(r, worker, i)};
     return sbi_table_encode(&r->fit->data, &encoding, own.condition, latent);
 }
 

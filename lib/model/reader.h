@@ -19,6 +19,7 @@ typedef struct {
     uint8_t *roles;
     double *work;   /* for either table */
     double *values; /* one of the user's rows */
+    int64_t *given; /* by row: which of the condition's it has */
 } sbi_row_workspace_t;
 
 typedef struct {
@@ -45,6 +46,10 @@ sbdm_status_t sbi_find_span(sbdm_context_t *context, const sbdm_model_t *model,
 
 /* Row `i` of the worker's tile. */
 sbi_row_t sbi_reader_row(const sbi_reader_t *reader, int worker, int64_t i);
+
+static inline sbi_given_row_t sbi_reader_given(const sbi_reader_t *r, int worker, int64_t i) {
+    return (sbi_given_row_t){r->condition, r->workspaces[worker].given[i]};
+}
 
 /* Starts row `i` with that row of the condition, and nothing else known. */
 void sbi_start_row(const sbi_reader_t *reader, int worker, int64_t i, int64_t row);

@@ -25,8 +25,8 @@ typedef struct {
 static inline void sbi_mark_numberless(const sbi_table_t *t, const sbi_state_t *states,
                                        uint8_t *roles) {
     for (int64_t k = t->whitening.rank; t->states.count > 0 && k < t->dimension; k++) {
-        const int64_t column = sbi_column_of(t, k), part = sbi_part_in(&t->states, states, column);
-        if (part != SBI_HIDDEN && !sbi_part_has_number(&t->maps[column], part))
+        const int64_t slot = sbi_slot_of(t, k), part = sbi_part_in(&t->states, states, slot);
+        if (part != SBI_HIDDEN && !sbi_part_has_number(&t->maps[slot], part))
             roles[k] = SBI_NO_NUMBER;
     }
 }

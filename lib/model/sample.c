@@ -2,6 +2,7 @@
 #include "model/sample.h"
 
 #include "core/sized.h"
+#include "model/imputer/best.h"
 #include "model/reader.h"
 #include "process/times.h"
 #include "sampler/integrate.h"
@@ -101,7 +102,8 @@ static void decode(void *owner, const sbi_sample_tile_t *tile, int64_t i, int64_
                                      row.condition,
                                      steps_taken == job->run.step_count ? job->run.result->type : 0,
                                      given,
-                                     w->work};
+                                     w->work,
+                                     sbi_reader_given(&job->reader, tile->worker, i)};
     const bool fits = sbi_table_decode(table, &decoding, values);
     if (job->forced)
         job->forced[sbi_sample_index(&job->run, tile, i)] = !fits;
@@ -241,6 +243,7 @@ sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_
         sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
     SBI_TRY(sbi_check_reserved(context, "options", options->reserved));
     SBI_TRY(sbi_check_first_sample(context, options->first_sample));
+    SBI_TRY(sbi_check_integer(context, "best_of", options->best_of, 0, SBI_MOST_BEST_OF));
     return count_steps(context, options);
 }
 
@@ -250,6 +253,8 @@ sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *mod
     sbdm_sample_options_t options;
     int64_t rows_per_sample, count;
     SBI_TRY(sbi_read_sample_options(context, model, given, &options));
+    if (options.best_of > 1)
+        return SBI_REFUSE(context, "best_of is for imputation");
     SBI_TRY(sbi_check_output(context, "samples", samples, SBI_ANY, model->fit->data.columns));
     SBI_TRY(sbi_count_samples(context, samples, options.keep, sbi_named_steps(&options),
                               &rows_per_sample, &count));
@@ -290,7 +295,7 @@ sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *mod
         return SBI_REFUSE(context,
                           "filled is float32, which would change the known float64 values");
     SBI_TRY(sbi_check_condition(context, model, condition, rows->rows));
-    return sbi_sample(
-        context, model, &options,
-        &(sbi_sampling_t){condition, &known, filled->rows / rows->rows, NULL, filled});
+    const sbi_sampling_t sampling = {condition, &known, filled->rows / rows->rows, NULL, filled};
+    return (options.best_of > 1 ? sbi_impute_best : sbi_sample)(context, model, &options,
+                                                                &sampling);
 }

@@ -21,4 +21,6 @@ void sbi_read_standardisation(sbi_archive_t *archive, sbi_arena_t *memory, sbi_t
 void sbi_read_version_1(sbi_archive_t *archive, sbi_arena_t *memory, int64_t condition_features,
                         const sbi_declarations_t *declarations, sbi_table_t *table);
 
+void sbi_migrate_rule(sbi_rule_t *rule); /* of version 2 */
+
 #endif

@@ -22,6 +22,12 @@ static inline double sbi_joined_at(const sbi_joined_t *j, int64_t row, int64_t c
                           : sbi_cell_at(&j->cells[1], row, column - first);
 }
 
+static inline sbdm_column_kind_t sbi_joined_kind(const sbi_joined_t *j, int64_t column) {
+    const int64_t first = j->cells[0].view->columns;
+    return sbi_declared(&j->declarations[column >= first], column < first ? column : column - first)
+        .kind;
+}
+
 /* Some of a table's rows. */
 typedef struct {
     const sbi_joined_t *table;

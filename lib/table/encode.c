@@ -2,6 +2,7 @@
 #include "core/moments.h"
 #include "linalg/product.h"
 #include "random/noise.h"
+#include "table/columns/grids.h"
 #include "table/table.h"
 
 #include <float.h>
@@ -24,13 +25,20 @@ static const double FAR_SCORE = 10;
 /* One value in a billion has a normal score beyond this. */
 static const double TAIL_SCORE = 6;
 
-/* The work holds the user's values, each column's number, the numbers in order, and one spare. */
+/* The work holds the user's values, the slots, each slot's number, the numbers in order, and one
+ * spare. */
 enum {
     VALUES,
-    BY_COLUMN,
+    SLOTS,
+    BY_SLOT,
     NUMBERS,
-    SPARE
+    SPARE,
+    RUNS
 };
+
+static double *run_of(const sbi_table_t *t, const sbi_encoding_t *e, int run) {
+    return e->work + run * (sbi_table_work(t) / RUNS);
+}
 
 static double jitter_of(const sbi_encoding_t *e, int64_t columns, int64_t column) {
     return e->jitters
@@ -55,17 +63,30 @@ static sbi_misfit_t read_as_is(const sbi_table_t *t, const sbi_encoding_t *e) {
     return misfit;
 }
 
-static sbi_cell_t read_cell(const sbi_table_t *t, const sbi_encoding_t *e, int64_t column) {
-    const double *row = e->work;
-    const sbi_rule_t *rule = sbi_rewrite_of(&t->rules, column);
-    const double value = rule ? sbi_rule_rewrite(rule, row, column) : row[column];
-    if (isnan(value) && (sbi_is_missing(e->cells, e->row, column) || (rule && e->cells->missing)))
+static void fill_slots(const sbi_table_t *t, const sbi_encoding_t *e, double *slots) {
+    sbi_read_given(t, e->given, e->work);
+    for (int64_t j = 0; j < t->columns; j++)
+        sbi_rewrite_column(&t->rules, j, e->work, slots);
+    for (int64_t k = 0; k < t->calendar_count; k++) {
+        const sbi_calendar_t *c = &t->calendars[k];
+        sbi_split_date(c, slots);
+        if (e->log_slope && c->time_slot < 0 && !isnan(slots[c->day_slot]))
+            *e->log_slope -= log(SBI_DAY);
+    }
+}
+
+static sbi_cell_t read_slot(const sbi_table_t *t, const sbi_encoding_t *e, int64_t slot) {
+    const double *row = e->work, *slots = run_of(t, e, SLOTS);
+    const int64_t column = sbi_owner_of(t, slot);
+    const sbi_rule_t *rule = sbi_replacement_of(&t->rules, column);
+    if (isnan(slots[slot]) &&
+        (sbi_is_missing(e->cells, e->row, column) || (rule && e->cells->missing)))
         return (sbi_cell_t){.part = SBI_HIDDEN};
     sbi_cell_t cell = sbi_column_encode(
-        &t->maps[column],
-        (sbi_value_t){value, row, jitter_of(e, t->columns, column), e->log_slope});
+        &t->maps[slot],
+        (sbi_value_t){slots[slot], slots, jitter_of(e, t->slots, slot), e->log_slope});
     if (e->log_slope && rule && rule->kind == SBI_RULE_SHARE &&
-        sbi_part_has_number(&t->maps[column], cell.part))
+        sbi_part_has_number(&t->maps[slot], cell.part))
         *e->log_slope -= log(fmax(sbi_rule_prediction(rule, row), 1e-300));
     const sbi_fitness_t as_given = sbi_support_judge(&t->supports[column], row[column]);
     cell.fitness = as_given > cell.fitness ? as_given : cell.fitness;
@@ -74,34 +95,35 @@ static sbi_cell_t read_cell(const sbi_table_t *t, const sbi_encoding_t *e, int64
 
 static void judge_dependencies(const sbi_table_t *t, const sbi_state_t *states,
                                sbi_misfit_t *misfit) {
-    for (int64_t j = 0; t->states.count > 0 && j < t->columns; j++) {
+    for (int64_t j = 0; t->states.count > 0 && j < t->slots; j++) {
         const sbi_coding_t *coding = &t->states.codings[j];
         if (coding->parent < 0)
             continue;
         const int64_t from = sbi_part_in(&t->states, states, coding->parent),
                       to = sbi_part_in(&t->states, states, j);
         if (from != SBI_HIDDEN && to != SBI_HIDDEN && coding->lookup[from] != to)
-            note(misfit, SBI_IMPOSSIBLE, j);
+            note(misfit, SBI_IMPOSSIBLE, sbi_owner_of(t, j));
     }
 }
 
 sbi_misfit_t sbi_table_read(const sbi_table_t *t, sbi_encoding_t *e) {
-    double *by_column = e->work + BY_COLUMN * t->columns;
-    e->numbers = e->work + NUMBERS * t->columns;
+    double *by_slot = run_of(t, e, BY_SLOT);
+    e->numbers = run_of(t, e, NUMBERS);
     sbi_read_cells(e->cells, e->row, e->work);
     if (e->log_slope)
         *e->log_slope = t->whitening.log_determinant;
     if (t->scaling == SBI_IDENTITY)
         return read_as_is(t, e);
     sbi_misfit_t misfit = {0};
-    for (int64_t j = 0; j < t->columns; j++) {
-        const sbi_cell_t cell = read_cell(t, e, j);
+    fill_slots(t, e, run_of(t, e, SLOTS));
+    for (int64_t j = 0; j < t->slots; j++) {
+        const sbi_cell_t cell = read_slot(t, e, j);
         sbi_put_part(&t->states, e->states, j, cell.part);
-        by_column[j] = cell.number;
-        note(&misfit, cell.fitness, j);
+        by_slot[j] = cell.number;
+        note(&misfit, cell.fitness, sbi_owner_of(t, j));
     }
     for (int64_t k = 0; k < t->numbers; k++)
-        e->numbers[k] = by_column[t->number_columns[k]];
+        e->numbers[k] = by_slot[t->number_slots[k]];
     judge_dependencies(t, e->states, &misfit);
     int64_t column = 0;
     const sbi_fitness_t by_rules = sbi_rules_judge(&t->rules, e->work, &column);
@@ -112,8 +134,7 @@ sbi_misfit_t sbi_table_read(const sbi_table_t *t, sbi_encoding_t *e) {
 sbi_misfit_t sbi_table_encode(const sbi_table_t *t, sbi_encoding_t *e, const float *condition,
                               float *latent) {
     const sbi_misfit_t misfit = sbi_table_read(t, e);
-    sbi_whiten(&t->whitening, t->numbers, e->numbers, condition, latent,
-               e->work + SPARE * t->columns);
+    sbi_whiten(&t->whitening, t->numbers, e->numbers, condition, latent, run_of(t, e, SPARE));
     return misfit;
 }
 
@@ -148,6 +169,7 @@ static sbdm_status_t refuse(sbdm_context_t *context, const sbi_table_t *t, const
 typedef struct {
     const sbi_table_t *table;
     const sbi_cells_t *cells;
+    const sbdm_input_t *given;
     sbi_fitness_t refused;
     sbi_per_worker_t states, work;
     struct fault {
@@ -164,6 +186,7 @@ static sbdm_status_t check_block(void *argument, int64_t block, int worker) {
                                .work = sbi_worker_block(&c->work, worker)};
     c->faults[block].row = -1;
     for (; encoding.row < end && c->faults[block].row < 0; encoding.row++) {
+        encoding.given = (sbi_given_row_t){c->given, encoding.row};
         const sbi_misfit_t misfit = sbi_table_read(c->table, &encoding);
         if (misfit.fitness >= c->refused)
             c->faults[block] = (struct fault){encoding.row, misfit.column};
@@ -188,19 +211,20 @@ static sbdm_status_t check_rows(sbdm_context_t *context, check_t *c) {
 }
 
 sbdm_status_t sbi_table_check(sbdm_context_t *context, const sbi_table_t *t,
-                              const sbi_cells_t *cells, sbi_fitness_t refused) {
+                              const sbi_cells_t *cells, const sbdm_input_t *given,
+                              sbi_fitness_t refused) {
     if (t->scaling == SBI_IDENTITY && !t->supports)
         return SBDM_OK;
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(context, mark,
-                           check_rows(context, &(check_t){t, cells, .refused = refused}));
+                           check_rows(context, &(check_t){t, cells, given, .refused = refused}));
 }
 
 sbdm_status_t sbi_table_check_states(sbdm_context_t *context, const sbi_table_t *t,
                                      const sbi_cells_t *cells) {
     for (int64_t j = 0; t->states.count > 0 && j < t->columns; j++) {
         const sbi_column_t *map = &t->maps[j];
-        for (int64_t i = 0; !sbi_rewrite_of(&t->rules, j) && i < cells->view->rows; i++) {
+        for (int64_t i = 0; !sbi_replacement_of(&t->rules, j) && i < cells->view->rows; i++) {
             const sbi_value_t v = {.value = sbi_element(cells->view, i, j)};
             if (!sbi_is_missing(cells, i, j) &&
                 (isnan(v.value) || sbi_column_kind(map) == SBDM_COLUMN_CATEGORY) &&
@@ -220,10 +244,17 @@ void sbi_table_reach(const sbi_table_t *t, const sbi_cells_t *cells, int64_t col
     sbi_support_t s =
         t->supports ? t->supports[column] : (sbi_support_t){-INFINITY, .upper = INFINITY};
     sbi_widen_range(seen.least, seen.most, &s);
-    const sbi_column_t *map = t->maps ? &t->maps[column] : NULL;
+    const sbi_column_t *map = t->maps && !sbi_calendar_of(t, column) ? &t->maps[column] : NULL;
     for (int64_t k = 0; map && k < map->range_count; k++) {
-        s.least = fmin(s.least, sbi_warp_inverse(&map->ranges[k].warp, -TAIL_SCORE));
-        s.most = fmax(s.most, sbi_warp_inverse(&map->ranges[k].warp, TAIL_SCORE));
+        const sbi_range_t *range = &map->ranges[k];
+        for (int side = -1; side <= 1; side += 2) {
+            const double place = sbi_warp_inverse(&range->warp, side * TAIL_SCORE),
+                         end = sbi_has_positions(&range->grid)
+                                   ? sbi_value_at(map, &range->grid, rint(place))
+                                   : place;
+            s.least = fmin(s.least, end);
+            s.most = fmax(s.most, end);
+        }
     }
     ends[0] = s.least;
     ends[1] = s.most;
@@ -233,6 +264,7 @@ typedef struct {
     sbdm_context_t *context;
     const sbi_table_t *table;
     const sbi_cells_t *cells;
+    const sbdm_input_t *given;
     sbi_features_t condition;
     sbi_encoded_t encoded;
     sbi_misfit_t *misfits; /* by row, or NULL */
@@ -246,8 +278,12 @@ static sbdm_status_t read_block(void *argument, int64_t block, int worker) {
     const int64_t first = block * BLOCK_ROWS,
                   end = sbi_min(first + BLOCK_ROWS, job->cells->view->rows);
     for (int64_t i = first; i < end; i++) {
-        sbi_encoding_t encoding = {job->cells, i, true, job->encoded.states + i * t->states.count,
-                                   .work = sbi_worker_block(&job->work, worker)};
+        sbi_encoding_t encoding = {job->cells,
+                                   i,
+                                   true,
+                                   job->encoded.states + i * t->states.count,
+                                   .work = sbi_worker_block(&job->work, worker),
+                                   .given = {job->given, i}};
         sbi_misfit_t misfit = sbi_table_read(t, &encoding);
         for (int64_t k = 0; k < t->numbers; k++) {
             if (fabs(encoding.numbers[k]) > FLT_MAX)
@@ -256,7 +292,7 @@ static sbdm_status_t read_block(void *argument, int64_t block, int worker) {
                                   " (counting from 0)",
                                   job->cells->name, i);
             if (t->scaling != SBI_IDENTITY && fabs(encoding.numbers[k]) > FAR_SCORE)
-                note(&misfit, SBI_UNUSUAL, t->number_columns[k]);
+                note(&misfit, SBI_UNUSUAL, sbi_owner_of(t, t->number_slots[k]));
         }
         sbi_add_trend(&t->whitening, -1, sbi_feature_row(job->condition, i), encoding.numbers);
         sbi_narrow(t->numbers, encoding.numbers, job->encoded.latent + i * t->numbers);
@@ -282,8 +318,8 @@ static sbdm_status_t review(const job_t *job) {
 }
 
 sbdm_status_t sbi_table_encode_all(sbdm_context_t *context, const sbi_table_t *t,
-                                   const sbi_cells_t *cells, sbi_features_t condition, bool are_new,
-                                   sbi_encoded_t *encoded) {
+                                   const sbi_cells_t *cells, const sbdm_input_t *given,
+                                   sbi_features_t condition, bool are_new, sbi_encoded_t *encoded) {
     const int64_t rows = cells->view->rows;
     encoded->latent =
         sbi_take_uncleared(context, &context->scratch, rows * t->numbers, sizeof(float));
@@ -291,6 +327,7 @@ sbdm_status_t sbi_table_encode_all(sbdm_context_t *context, const sbi_table_t *t
     job_t job = {context,
                  t,
                  cells,
+                 given,
                  condition,
                  *encoded,
                  are_new ? sbi_scratch(context, rows, sizeof(sbi_misfit_t)) : NULL,
@@ -305,42 +342,69 @@ sbdm_status_t sbi_table_encode_all(sbdm_context_t *context, const sbi_table_t *t
     return sbi_whiten_all(context, &t->whitening, rows, t->numbers, encoded->latent);
 }
 
-/* The slope of a warp, and that of its logarithm, by a central difference. */
-static void differentiate(const sbi_column_t *column, int64_t part, double value, double *slope,
-                          double *bend) {
-    const sbi_warp_t *warp = &column->ranges[part - column->level_count].warp;
+/* Turns a gradient in a slot's number into one in its value, and adds that of the log-slope, by a
+ * central difference. */
+static double through_warp(const sbi_column_t *map, int64_t part, double value, double gradient) {
+    const sbi_range_t *range = &map->ranges[part - map->level_count];
+    const bool has_positions = sbi_has_positions(&range->grid);
+    const double place = has_positions ? sbi_position_of(map, &range->grid, rint, value) : value;
     double here = 0, ahead = 0, behind = 0;
-    sbi_warp_forward(warp, value, &here);
-    *slope = exp(here);
-    const double step = fmax(1e-4 / *slope, 16 * DBL_EPSILON * fabs(value));
-    sbi_warp_forward(warp, value + step, &ahead);
-    sbi_warp_forward(warp, value - step, &behind);
-    *bend = (ahead - behind) / (2 * step);
+    sbi_warp_forward(&range->warp, place, &here);
+    const double slope = exp(here), step = fmax(1e-4 / slope, 16 * DBL_EPSILON * fabs(place));
+    sbi_warp_forward(&range->warp, place + step, &ahead);
+    sbi_warp_forward(&range->warp, place - step, &behind);
+    return (slope * gradient + (ahead - behind) / (2 * step)) /
+           (has_positions ? sbi_width_at(map, &range->grid, place) : 1);
+}
+
+/* From the gradient in what a rule's slot holds. */
+static void through_rule(const sbi_table_t *t, const sbi_rule_t *rule, const double *row,
+                         double held, double gradient, double *values) {
+    const double prediction = sbi_rule_prediction(rule, row),
+                 whole = rule->kind == SBI_RULE_SHARE ? fmax(prediction, 1e-150) : 1,
+                 in_prediction =
+                     rule->kind == SBI_RULE_SHARE ? -(gradient * held + 1) / whole : -gradient;
+    values[rule->column] += gradient / whole;
+    for (const sbdm_term_t *term = rule->terms; term < rule->terms + rule->term_count; term++) {
+        const double slope = rule->kind != SBI_RULE_PRODUCT ? 1
+                             : row[term->column] != 0       ? prediction / row[term->column]
+                                                            : 0;
+        if (term->column < t->columns && !term->part)
+            values[term->column] += in_prediction * term->factor * slope;
+    }
+}
+
+/* How fast a slot moves with its column. Of a date's, the time of day does if there is one. */
+static double slope_of(const sbi_table_t *t, int64_t slot) {
+    const sbi_calendar_t *c = sbi_calendar_of(t, sbi_owner_of(t, slot));
+    if (!c || slot == c->time_slot)
+        return 1;
+    return c->time_slot >= 0 || slot == c->day_slot
+               ? 0
+               : 1 / (c->period == SBI_BY_WEEK ? SBI_WEEK : SBI_MONTH);
 }
 
 void sbi_table_pull_back(const sbi_table_t *t, const sbi_encoding_t *e, const float *gradient,
                          double *values) {
     const sbi_whitening_t *w = &t->whitening;
-    double *latent = e->work + SPARE * t->columns;
+    double *latent = run_of(t, e, SPARE);
     sbi_widen(t->dimension, gradient, t->scaling == SBI_IDENTITY ? values : latent);
     if (t->scaling == SBI_IDENTITY)
         return;
     memset(values, 0, (size_t)t->columns * sizeof *values);
     for (int64_t k = 0; k < t->numbers; k++) {
-        const int64_t j = t->number_columns[k], part = sbi_part_in(&t->states, e->states, j);
-        if (!sbi_part_has_number(&t->maps[j], part))
+        const int64_t slot = t->number_slots[k], part = sbi_part_in(&t->states, e->states, slot);
+        if (!sbi_part_has_number(&t->maps[slot], part))
             continue;
-        const sbi_rule_t *rule = sbi_rewrite_of(&t->rules, j);
-        const double held = rule ? sbi_rule_rewrite(rule, e->work, j) : e->work[j];
-        double slope, own;
-        differentiate(&t->maps[j], part, held, &slope, &own);
-        own += slope * (k < w->order ? sbi_dot(w->rank, w->whiten + k * w->rank, latent)
-                                     : latent[k - w->order + w->rank]);
-        const bool is_share = rule && rule->kind == SBI_RULE_SHARE;
-        const double whole = is_share ? fmax(sbi_rule_prediction(rule, e->work), 1e-150) : 1;
-        const double in_prediction = is_share ? -(own * held + 1) / whole : -own;
-        values[j] += own / whole;
-        for (int64_t i = 0; rule && i < rule->term_count; i++)
-            values[rule->terms[i].column] += in_prediction * rule->terms[i].factor;
+        const double held = run_of(t, e, SLOTS)[slot],
+                     own = through_warp(&t->maps[slot], part, held,
+                                        k < w->order
+                                            ? sbi_dot(w->rank, w->whiten + k * w->rank, latent)
+                                            : latent[k - w->order + w->rank]);
+        const sbi_rule_t *rule = sbi_rule_in(t, slot);
+        if (rule)
+            through_rule(t, rule, e->work, held, own, values);
+        else
+            values[sbi_owner_of(t, slot)] += own * slope_of(t, slot);
     }
 }

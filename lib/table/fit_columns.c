@@ -2,6 +2,7 @@
 #include "table/fit_columns.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -11,6 +12,7 @@ enum {
      * can relate one by one. As numbers on a lattice they share the whitening's correlations. */
     MANY_SCALES = 16,
     ROWS_PER_SCALE_LEVEL = 20,
+    LAST_DAY_OF_A_MONTH = 31,
 };
 
 /* A column with this share of its variance explained by a line in the condition is warped with
@@ -26,20 +28,31 @@ typedef struct {
     bool smooths;  /* in a second pass, over the scales alone */
     int64_t first; /* of the columns that have drafts */
     int64_t level_room;
-    double *levels;
+    double *levels; /* and then as many readings */
     sbi_range_t *ranges;
+    sbi_person_t *people;
     int64_t sample_rows;
-    sbi_per_worker_t values; /* a column, a row, and the kinds' work */
+    sbi_per_worker_t values; /* a column, the table's work, and the kinds' */
     sbi_per_worker_t entries;
 } job_t;
 
-double sbi_modelled_value(const sbi_search_t *search, int64_t index, int64_t column, double *row) {
-    const sbi_rule_t *rule = sbi_rewrite_of(search->rules, column);
-    if (!rule)
-        return sbi_cell_at(search->cells, index, column);
-    if (rule->kind == SBI_RULE_ONE_HOT && column != rule->column)
-        return 0;
-    return sbi_rule_rewrite(rule, sbi_read_members(search->cells, rule, index, row), column);
+void sbi_read_slot(const sbi_table_t *t, const sbi_joined_t *cells, int64_t slot, double *values,
+                   double *work) {
+    const int64_t column = sbi_owner_of(t, slot);
+    const sbi_rule_t *own = sbi_rule_in(t, slot);
+    const sbi_calendar_t *calendar = own ? NULL : sbi_calendar_of(t, column);
+    const bool is_spare_flag = own && own->column != column;
+    double *slots = work + t->columns + t->given_columns;
+    for (int64_t i = 0; i < cells->cells->view->rows; i++) {
+        slots[column] = is_spare_flag ? 0 : sbi_cell_at(cells->cells, i, column);
+        if (own && !is_spare_flag) {
+            sbi_read_members(cells, sbi_rewrite_of(&t->rules, column), i, work);
+            sbi_rewrite_column(&t->rules, column, work, slots);
+        }
+        if (calendar)
+            sbi_split_date(calendar, slots);
+        values[i] = slots[slot];
+    }
 }
 
 static sbi_entry_t entry_at(const job_t *job, const double *values, int64_t row) {
@@ -68,29 +81,36 @@ static void take_sample(const job_t *job, sbi_evidence_t *e) {
     sbi_sort_sample(*sample);
 }
 
-/* A rewritten column holds other values than those that were declared. */
-static sbdm_column_t declaration_after(const sbi_rule_t *rule, sbdm_column_t declared) {
-    const bool is_share = rule->kind == SBI_RULE_SHARE;
-    declared.kind = rule->kind == SBI_RULE_ONE_HOT ? SBDM_COLUMN_CATEGORY : SBDM_COLUMN_FOUND;
-    declared.lower = is_share ? 0 : -INFINITY;
-    declared.upper = is_share ? 1 : INFINITY;
-    return declared;
+/* A residual or a part of a date holds other values than those that were declared. */
+static sbdm_column_t declaration_of(const job_t *job, int64_t slot) {
+    const sbi_table_t *t = job->table;
+    const sbi_rule_t *rule = sbi_rule_in(t, slot);
+    const sbi_calendar_t *calendar = sbi_calendar_of(t, sbi_owner_of(t, slot));
+    sbdm_column_t d = {.lower = -INFINITY, .upper = INFINITY};
+    if (rule && rule->kind == SBI_RULE_SHARE)
+        return (sbdm_column_t){.upper = 1};
+    if (rule)
+        d.kind = rule->kind == SBI_RULE_ONE_HOT || rule->residual_count > 0 ? SBDM_COLUMN_CATEGORY
+                                                                            : SBDM_COLUMN_FOUND;
+    else if (!calendar || (slot < t->columns && calendar->keeps_date))
+        d = sbi_declared(job->request->table.declarations, slot);
+    else if (calendar->keeps_date)
+        d = (sbdm_column_t){.upper = slot == calendar->time_slot ? SBI_DAY : LAST_DAY_OF_A_MONTH};
+    return d;
 }
 
-/* Leaves out the cells that are copies. */
-static void read_column(const job_t *job, int64_t j, sbi_evidence_t *e, double *row) {
-    const sbi_cells_t *cells = job->search->cells;
-    sbi_column_t *column = &job->table->maps[j];
-    const bool is_rewritten = sbi_rewrite_of(job->search->rules, j) != NULL;
-    for (int64_t i = 0; i < e->rows; i++) {
-        const double value = e->values[i] = sbi_modelled_value(job->search, i, j, row);
-        column->gaps |=
-            isnan(value) && (is_rewritten ? !cells->missing : !sbi_is_missing(cells, i, j));
-        for (int64_t k = 0; k < column->copy_count; k++)
-            if (value == sbi_cell_at(cells, i, column->copied[k]))
-                e->values[i] = NAN;
-    }
-    take_sample(job, e);
+/* A slot that shares its column with others is a gap wherever they take over. */
+static bool has_gaps(const job_t *job, int64_t slot, const double *values) {
+    const sbi_table_t *t = job->table;
+    const sbi_cells_t *cells = job->request->table.cells;
+    const int64_t column = sbi_owner_of(t, slot);
+    const sbi_rule_t *rule = sbi_rewrite_of(&t->rules, column);
+    if (rule && rule->slot != rule->column)
+        return true;
+    for (int64_t i = 0; i < cells->view->rows; i++)
+        if (isnan(values[i]) && (rule ? !cells->missing : !sbi_is_missing(cells, i, column)))
+            return true;
+    return false;
 }
 
 /* Few-valued, with at least two thirds of the steps between its ends. */
@@ -107,70 +127,94 @@ static bool has_many_scales(const job_t *job) {
         scales += is_scale(c);
         levels += is_scale(c) ? c->level_count : 0;
     }
-    const double rows = (double)job->request->cells.view->rows / job->request->rows.copies;
+    const double rows = (double)sbi_table_rows(job->search) / job->request->rows.copies;
     return scales >= MANY_SCALES && (double)(ROWS_PER_SCALE_LEVEL * levels) > rows;
+}
+
+/* Of the user's values, where its slot's own map does not draw them. */
+static void find_support(const job_t *job, int64_t column, sbi_evidence_t e) {
+    sbi_table_t *t = job->table;
+    e.declared = sbi_declared(job->request->table.declarations, column);
+    t->supports[column] = sbi_declared_support(&e.declared);
+    if (!job->has_rule[column] || e.declared.kind == SBDM_COLUMN_CATEGORY)
+        return;
+    for (int64_t i = 0; i < e.rows; i++)
+        e.values[i] = sbi_cell_at(job->request->table.cells, i, column);
+    take_sample(job, &e);
+    t->supports[column] = sbi_find_support(&e);
+}
+
+static void set_copies_aside(const job_t *job, int64_t column, double *values) {
+    sbi_column_t *map = &job->table->maps[column];
+    const sbi_cells_t *cells = job->request->table.cells;
+    sbi_find_copies(job->search, column, map);
+    for (int64_t k = 0; k < map->copy_count; k++)
+        for (int64_t i = 0; i < cells->view->rows; i++)
+            values[i] = values[i] == sbi_cell_at(cells, i, map->copied[k]) ? NAN : values[i];
 }
 
 static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
     const job_t *job = argument;
     const sbi_table_request_t *request = job->request;
-    const sbdm_input_t *view = request->cells.view;
-    const int64_t j = job->first + draft;
-    if (job->smooths && !is_scale(&job->table->maps[j]))
+    const sbi_table_t *t = job->table;
+    const sbi_cells_t *cells = request->table.cells;
+    const int64_t slot = job->first + draft;
+    sbi_column_t *map = &t->maps[slot];
+    if (job->smooths && (slot >= t->columns || !is_scale(map)))
         return SBDM_OK;
-    const sbdm_column_t declared = sbi_declared(request->declarations, j);
-    const sbi_rule_t *rule = sbi_rewrite_of(job->search->rules, j);
-    double *values = sbi_worker_block(&job->values, worker), *row = values + view->rows;
+    const sbdm_column_t declared = declaration_of(job, slot);
+    const bool lists_residuals = sbi_rule_in(t, slot) && declared.kind == SBDM_COLUMN_CATEGORY;
+    double *values = sbi_worker_block(&job->values, worker), *work = values + cells->view->rows;
+    sbi_entry_t *entries = sbi_worker_block(&job->entries, worker);
     sbi_evidence_t e = {declared,
                         values,
-                        view->rows,
-                        {sbi_worker_block(&job->entries, worker), 0},
+                        cells->view->rows,
+                        {entries, 0},
                         request->rows.copies,
-                        view->type == SBDM_FLOAT32,
-                        request->finds_states && declared.kind != SBDM_COLUMN_CONTINUOUS &&
-                            !job->smooths,
-                        job->smooths,
-                        job->cautious[j],
-                        request->is_condition,
-                        row + view->columns};
-    sbi_support_t *support = &job->table->supports[j];
-    *support = sbi_declared_support(&declared);
-    if (job->has_rule[j]) {
-        for (int64_t i = 0; i < view->rows; i++)
-            values[i] = sbi_cell_at(&request->cells, i, j);
-        take_sample(job, &e);
-        *support = sbi_find_support(&e);
-    }
-    sbi_column_t *column = &job->table->maps[j];
-    column->levels = job->levels + draft * job->level_room;
-    column->ranges = job->ranges + draft * SBI_MAX_MODES;
-    if (e.finds_states)
-        sbi_find_copies(job->search, j, column);
-    e.declared = rule ? declaration_after(rule, declared) : declared;
-    read_column(job, j, &e, row);
-    if (e.sample.count == 0 && !column->gaps)
+                        .least_people = lists_residuals ? 1 : request->least_people,
+                        .people = job->people,
+                        .narrow = cells->view->type == SBDM_FLOAT32,
+                        .finds_states = request->finds_states &&
+                                        declared.kind != SBDM_COLUMN_CONTINUOUS && !job->smooths,
+                        .is_scale = job->smooths,
+                        .cautious = slot < t->columns && job->cautious[slot],
+                        .is_condition = request->is_condition,
+                        .work = work + sbi_table_work(t),
+                        .spare = entries + job->sample_rows + 2};
+    if (slot < t->columns)
+        find_support(job, slot, e);
+    map->levels = job->levels + 2 * draft * job->level_room;
+    map->readings = map->levels + job->level_room;
+    map->ranges = job->ranges + draft * SBI_MAX_RANGES;
+    sbi_read_slot(t, &request->table, slot, values, work);
+    map->gaps = has_gaps(job, slot, values);
+    if (slot < t->columns && request->finds_rules && e.finds_states)
+        set_copies_aside(job, slot, values);
+    take_sample(job, &e);
+    if (e.sample.count == 0 && !map->gaps)
         return SBI_REFUSE(job->search->context,
                           "column %" PRId64 " of the %s (counting from 0) is missing in every row",
-                          j, request->cells.name);
-    if (sbi_column_fit(&e, column))
+                          sbi_owner_of(t, slot), cells->name);
+    if (sbi_column_fit(&e, map))
         return SBDM_OK;
     return SBI_REFUSE(job->search->context,
-                      "column %" PRId64 " of the %s (counting from 0) has over %d categories", j,
-                      request->cells.name, SBI_MAX_LEVELS);
+                      "column %" PRId64 " of the %s (counting from 0) has over %d categories",
+                      sbi_owner_of(t, slot), cells->name, SBI_MAX_LEVELS);
 }
 
 /* Moves a draft's arrays into the table's memory, and gives it room for its shares. */
 static sbdm_status_t keep(const sbi_search_t *search, sbi_column_t *c) {
-    const size_t level_bytes = (size_t)c->level_count * sizeof *c->levels,
-                 range_bytes = (size_t)c->range_count * sizeof *c->ranges;
-    char *memory = sbi_take(
-        search->context, search->memory,
-        (int64_t)(level_bytes + range_bytes + (size_t)sbi_part_count(c) * sizeof(double)), 1);
-    if (!memory)
+    double *values =
+        sbi_take(search->context, search->memory,
+                 c->level_count + c->reading_count + sbi_part_count(c), sizeof *values);
+    sbi_range_t *ranges = sbi_take(search->context, search->memory, c->range_count, sizeof *ranges);
+    if (!values || !ranges)
         return SBDM_OUT_OF_MEMORY;
-    c->levels = memcpy(memory, c->levels, level_bytes);
-    c->ranges = memcpy(memory + level_bytes, c->ranges, range_bytes);
-    c->shares = (void *)(memory + level_bytes + range_bytes);
+    c->levels = memcpy(values, c->levels, (size_t)c->level_count * sizeof *values);
+    c->readings =
+        memcpy(values + c->level_count, c->readings, (size_t)c->reading_count * sizeof *values);
+    c->ranges = memcpy(ranges, c->ranges, (size_t)c->range_count * sizeof *ranges);
+    c->shares = c->readings + c->reading_count;
     return SBDM_OK;
 }
 
@@ -180,49 +224,68 @@ static sbdm_status_t find_cautious(const job_t *job) {
     const int64_t terms = condition.columns + 1;
     if (job->request->scaling != SBI_WHITEN || !sbi_trend_is_affordable(s->rows, condition.columns))
         return SBDM_OK;
-    double *features = sbi_scratch(s->context, s->rows * (terms + s->columns) + terms * s->columns,
-                                   sizeof *features);
+    double *features = sbi_scratch(
+        s->context, s->rows * (terms + s->own_columns) + terms * s->own_columns, sizeof *features);
     if (!features)
         return SBDM_OUT_OF_MEMORY;
-    double *values = features + s->rows * terms, *slopes = values + s->rows * s->columns;
+    double *values = features + s->rows * terms, *slopes = values + s->rows * s->own_columns;
     for (int64_t i = 0; i < s->rows; i++) {
-        const int64_t row = sbi_scattered_row(i, s->rows, s->cells->view->rows);
+        const int64_t row = sbi_scattered_row(i, s->rows, sbi_table_rows(s));
         sbi_widen(condition.columns, sbi_feature_row(condition, row), features + i * terms);
         features[i * terms + condition.columns] = 1;
     }
-    for (int64_t j = 0; j < s->columns; j++) {
+    for (int64_t j = 0; j < s->own_columns; j++) {
         const sbi_summary_t *summary = &s->summaries[j];
-        const bool counts = sbi_is_free(s, j) && summary->present == s->rows;
+        const bool counts = sbi_is_number(s, j) && !sbi_is_rewritten(s, j) &&
+                            !sbi_calendar_of(job->table, j) && summary->present == s->rows;
         for (int64_t i = 0; counts && i < s->rows; i++)
-            values[i * s->columns + j] = (summary->values[i] - summary->mean) / summary->spread;
+            values[i * s->own_columns + j] = (summary->values[i] - summary->mean) / summary->spread;
     }
-    SBI_TRY(sbi_fit_trend(s->context, s->rows, terms, features, s->columns, values,
+    SBI_TRY(sbi_fit_trend(s->context, s->rows, terms, features, s->own_columns, values,
                           FOLLOWS_CONDITION, slopes));
-    for (int64_t i = 0; i < terms * s->columns; i++)
-        job->cautious[i % s->columns] |= slopes[i] != 0;
+    for (int64_t i = 0; i < terms * s->own_columns; i++)
+        job->cautious[i % s->own_columns] |= slopes[i] != 0;
     return SBDM_OK;
 }
 
 /* These get values that their own map did not draw. */
-static void mark_ruled(const sbi_rules_t *rules, bool *has_rule) {
-    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++) {
-        has_rule[rule->column] |= rule->kind != SBI_RULE_ORDER;
-        for (int64_t k = 0; k < rule->term_count; k++)
-            has_rule[rule->terms[k].column] |=
-                rule->kind == SBI_RULE_SUM || rule->kind == SBI_RULE_ONE_HOT;
+static void mark_ruled(const sbi_table_t *t, bool *has_rule) {
+    for (const sbi_rule_t *rule = t->rules.list; rule != sbi_rules_end(&t->rules); rule++) {
+        const bool moves_terms = rule->slot == SBI_ENFORCED || rule->kind == SBI_RULE_ONE_HOT;
+        for (int64_t k = -1;
+             rule->kind != SBI_RULE_ORDER && k < (moves_terms ? rule->term_count : 0); k++)
+            if (sbi_member(rule, k) < t->columns)
+                has_rule[sbi_member(rule, k)] = true;
     }
+    for (int64_t k = 0; k < t->calendar_count; k++)
+        has_rule[t->calendars[k].column] |= !t->calendars[k].keeps_date;
+}
+
+static int compare_people(const void *a, const void *b) {
+    const sbi_person_t *x = a, *y = b;
+    return (x->group > y->group) - (x->group < y->group);
+}
+
+static void list_people(const sbi_search_t *search, sbi_person_t *people) {
+    bool is_sorted = true;
+    for (int64_t i = 0; i < sbi_table_rows(search); i++) {
+        people[i] = (sbi_person_t){sbi_group_of(search, i), i};
+        is_sorted &= i == 0 || people[i].group >= people[i - 1].group;
+    }
+    if (!is_sorted)
+        qsort(people, (size_t)sbi_table_rows(search), sizeof *people, compare_people);
 }
 
 static sbdm_status_t fit_all(job_t *job, int64_t drafts) {
     sbdm_context_t *context = job->search->context;
     sbi_table_t *t = job->table;
-    for (job->first = 0; job->first < t->columns; job->first += drafts) {
-        const int64_t end = sbi_min(job->first + drafts, t->columns);
+    for (job->first = 0; job->first < t->slots; job->first += drafts) {
+        const int64_t end = sbi_min(job->first + drafts, t->slots);
         SBI_TRY(sbi_parallel(context, true, end - job->first, fit_column, job));
         for (int64_t j = job->first; j < end; j++)
-            if (t->maps[j].ranges == job->ranges + (j - job->first) * SBI_MAX_MODES)
+            if (t->maps[j].ranges == job->ranges + (j - job->first) * SBI_MAX_RANGES)
                 SBI_TRY(keep(job->search, &t->maps[j]));
-        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, end, (double)end / (double)t->columns, 0));
+        SBI_TRY(sbi_progress(context, SBDM_STAGE_TABLE, end, (double)end / (double)t->slots, 0));
     }
     return SBDM_OK;
 }
@@ -230,24 +293,27 @@ static sbdm_status_t fit_all(job_t *job, int64_t drafts) {
 sbdm_status_t sbi_fit_columns(const sbi_search_t *search, const sbi_table_request_t *request,
                               sbi_table_t *t) {
     sbdm_context_t *context = search->context;
-    const int64_t rows = search->cells->view->rows;
-    const int64_t drafts = sbi_min(t->columns, (int64_t)DRAFTS_PER_THREAD * context->threads);
+    const int64_t rows = sbi_table_rows(search);
+    const int64_t drafts = sbi_min(t->slots, (int64_t)DRAFTS_PER_THREAD * context->threads);
     job_t job = {search, request, t,
                  .level_room = sbi_clamp(rows, SBI_MAX_FEW_VALUES, SBI_MAX_LEVELS),
                  .sample_rows = sbi_min(rows, MOST_SAMPLE_ROWS)};
     job.cautious = sbi_scratch(context, 2 * t->columns, sizeof *job.cautious);
-    job.levels =
-        sbi_take_uncleared(context, &context->scratch, drafts * job.level_room, sizeof *job.levels);
-    job.ranges = sbi_scratch(context, drafts * SBI_MAX_MODES, sizeof *job.ranges);
-    if (!job.cautious || !job.levels || !job.ranges)
+    job.levels = sbi_take_uncleared(context, &context->scratch, 2 * drafts * job.level_room,
+                                    sizeof *job.levels);
+    job.ranges = sbi_scratch(context, drafts * SBI_MAX_RANGES, sizeof *job.ranges);
+    job.people = sbi_take_uncleared(context, &context->scratch, rows, sizeof *job.people);
+    if (!job.people || !job.cautious || !job.levels || !job.ranges)
         return SBDM_OUT_OF_MEMORY;
     job.has_rule = job.cautious + t->columns;
-    mark_ruled(search->rules, job.has_rule);
+    mark_ruled(t, job.has_rule);
+    list_people(search, job.people);
     SBI_TRY(find_cautious(&job));
-    SBI_TRY(sbi_per_worker(context, context->threads, rows + t->columns + job.sample_rows + 2,
-                           sizeof(double), &job.values));
-    SBI_TRY(sbi_per_worker(context, context->threads, job.sample_rows + 2, sizeof(sbi_entry_t),
-                           &job.entries));
+    SBI_TRY(sbi_per_worker(context, context->threads,
+                           rows + sbi_table_work(t) + 2 * job.level_room + 2, sizeof(double),
+                           &job.values));
+    SBI_TRY(sbi_per_worker(context, context->threads, 2 * (job.sample_rows + 2),
+                           sizeof(sbi_entry_t), &job.entries));
     SBI_TRY(fit_all(&job, drafts));
     job.smooths = has_many_scales(&job);
     return job.smooths ? fit_all(&job, drafts) : SBDM_OK;

@@ -51,14 +51,14 @@ static void read_relations(const old_t *old) {
     const double *slopes =
         sbi_archive_array(a, scratch, "relations", SBI_F64, rules->count, count, NULL);
     rules->list = sbi_archive_take(a, old->memory, rules->count, sizeof *rules->list);
-    sbi_term_t *terms = sbi_archive_take(a, old->memory, rules->count * count, sizeof *terms);
+    sbdm_term_t *terms = sbi_archive_take(a, old->memory, rules->count * count, sizeof *terms);
     for (int64_t k = 0; terms && k < rules->count; k++, terms += count) {
         const int64_t j = related[k];
         sbi_rule_t *rule = &rules->list[k];
-        *rule = (sbi_rule_t){SBI_RULE_DIFFERENCE, j, count, terms, .offset = old->origins[j]};
+        *rule = (sbi_rule_t){SBI_RULE_SUM, j, count, terms, .offset = old->origins[j], .slot = j};
         for (int64_t i = 0; i < count; i++) {
-            terms[i] =
-                (sbi_term_t){base[i], slopes[k * count + i] * old->units[j] / old->units[base[i]]};
+            terms[i] = (sbdm_term_t){base[i], .factor = slopes[k * count + i] * old->units[j] /
+                                                        old->units[base[i]]};
             rule->offset -= terms[i].factor * old->origins[base[i]];
         }
         sbi_rules_register(rules, k);
@@ -68,15 +68,13 @@ static void read_relations(const old_t *old) {
 static void make_number(const old_t *old, int64_t j, const old_map_t *map, sbi_range_t *range) {
     sbi_column_t *column = &old->table->maps[j];
     const double origin = column->levels[0];
-    *range = (sbi_range_t){INFINITY,
-                           -INFINITY,
-                           INFINITY,
-                           {map->warped != 0 ? SBI_BEND_ASINH : SBI_BEND_NONE,
-                            origin + old->units[j] * map->centre,
-                            old->units[j] * map->scale,
-                            0,
-                            1,
-                            {{map->mean, 0, 1 / map->deviation}}}};
+    *range = (sbi_range_t){INFINITY, -INFINITY, INFINITY,
+                           .warp = {map->warped != 0 ? SBI_BEND_ASINH : SBI_BEND_NONE,
+                                    origin + old->units[j] * map->centre,
+                                    old->units[j] * map->scale,
+                                    0,
+                                    1,
+                                    {{map->mean, 0, 1 / map->deviation}}}};
     column->kind = SBI_KIND_NUMBER;
     column->level_count = 0;
     column->range_count = 1;
@@ -101,7 +99,7 @@ static void make_columns(const old_t *old, const sbi_declarations_t *declaration
                            &numbers[j][0], .shares = &numbers[j][1]};
     }
     for (int64_t k = 0; ranges && k < t->numbers; k++)
-        make_number(old, t->number_columns[k], &maps[k], &ranges[k]);
+        make_number(old, t->number_slots[k], &maps[k], &ranges[k]);
     for (int64_t k = 0; ranges && t->rules.list && k < t->rules.count; k++) {
         sbi_rule_t *rule = &t->rules.list[k];
         rule->rounding = t->maps[rule->column].kind == SBI_KIND_CONSTANT ? RELATION_ROUNDING : 0;
@@ -125,19 +123,19 @@ void sbi_read_standardisation(sbi_archive_t *a, sbi_arena_t *memory, sbi_table_t
     const int64_t count = sbi_archive_integer(a, "columns", 0, 0, INT32_MAX);
     if (count == 0)
         return;
-    *t = (sbi_table_t){SBI_BY_COLUMN, count, count, .numbers = count};
+    *t = (sbi_table_t){SBI_BY_COLUMN, count, .slots = count, .dimension = count, .numbers = count};
     const double *means = sbi_archive_array(a, scratch, "means", SBI_F64, count, SBI_VECTOR, NULL),
                  *factors =
                      sbi_archive_array(a, scratch, "scales", SBI_F64, count, SBI_VECTOR, NULL);
     double *units = sbi_archive_take(a, scratch, count, sizeof *units);
     old_map_t *maps = sbi_archive_take(a, scratch, count, sizeof *maps);
-    t->number_columns = sbi_archive_take(a, memory, count, sizeof *t->number_columns);
+    t->number_slots = sbi_archive_take(a, memory, count, sizeof *t->number_slots);
     if (!take_columns(a, memory, t))
         return;
     for (int64_t j = 0; j < count; j++) {
         units[j] = factors[j] > 1 / DBL_MAX ? 1 / factors[j] : DBL_MAX;
         maps[j] = (old_map_t){.scale = 1, .deviation = 1};
-        t->number_columns[j] = j;
+        t->number_slots[j] = j;
     }
     make_columns(&(old_t){a, memory, t, means, units}, &(sbi_declarations_t){0}, maps);
     for (int64_t j = 0; j < count; j++) {
@@ -153,7 +151,7 @@ void sbi_read_version_1(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition
     old_t old = {a, memory, t, NULL, NULL};
     old.origins = sbi_archive_array(a, scratch, "origin", SBI_F64, t->columns, SBI_VECTOR, NULL);
     old.units = sbi_archive_array(a, scratch, "unit", SBI_F64, t->columns, SBI_VECTOR, NULL);
-    t->number_columns = read_set(&old, memory, "varying_count", "varying", &t->numbers);
+    t->number_slots = read_set(&old, memory, "varying_count", "varying", &t->numbers);
     const old_map_t *maps =
         sbi_archive_array(a, scratch, "maps", SBI_F64, t->numbers, sizeof *maps / 8, NULL);
     if (!take_columns(a, memory, t))
@@ -164,4 +162,17 @@ void sbi_read_version_1(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition
         sbi_describe_whitening(a, memory, condition_features, &t->whitening);
     }
     make_columns(&old, declarations, maps);
+}
+
+/* A rule rewrote its column in place, unless it was an order or had a kind of its own for that. */
+void sbi_migrate_rule(sbi_rule_t *rule) {
+    static const double zero = 0;
+    const bool was_enforced_sum = rule->kind == SBI_RULE_PRODUCT;
+    rule->slot = was_enforced_sum || rule->kind == SBI_RULE_ORDER ? SBI_ENFORCED : rule->column;
+    rule->gaps = 1;
+    if (was_enforced_sum) {
+        rule->kind = SBI_RULE_SUM;
+        rule->strict = rule->residual_count = 1;
+        rule->residuals = (double *)&zero;
+    }
 }

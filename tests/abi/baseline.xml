@@ -28,6 +28,7 @@
     <elf-symbol name='sbdm_budget_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_column_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_column_kind_name' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_compare' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_create' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_fail' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -76,6 +77,7 @@
     <elf-symbol name='sbdm_model_fit' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_fit_imputer' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_get_options' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_heading' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_impute' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_load' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_log_density' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -84,10 +86,14 @@
     <elf-symbol name='sbdm_model_plan_grid' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_quality' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_resume' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_rule' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_rule_count' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_rule_text' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_sample' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_save' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_score' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_serialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_model_set_headings' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_model_training_report' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_network_approximator' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_network_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -233,21 +239,6 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='network_class.c' language='LANG_C11'>
-    <enum-decl name='sbdm_status' id='e99e338d'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_OK' value='0'/>
-      <enumerator name='SBDM_INVALID_ARGUMENT' value='1'/>
-      <enumerator name='SBDM_OUT_OF_MEMORY' value='2'/>
-      <enumerator name='SBDM_NOT_CONVERGED' value='3'/>
-      <enumerator name='SBDM_CANCELLED' value='4'/>
-      <enumerator name='SBDM_NOT_FINITE' value='5'/>
-      <enumerator name='SBDM_CALLBACK_FAILED' value='6'/>
-      <enumerator name='SBDM_UNSUPPORTED' value='7'/>
-      <enumerator name='SBDM_NOT_READY' value='8'/>
-      <enumerator name='SBDM_SYSTEM_ERROR' value='9'/>
-      <enumerator name='SBDM_INFEASIBLE' value='10'/>
-      <enumerator name='SBDM_BAD_FILE' value='11'/>
-    </enum-decl>
     <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
     <class-decl name='sbdm_approximator' size-in-bits='832' is-struct='yes' visibility='default' id='8b59bd8e'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -360,8 +351,6 @@
     </class-decl>
     <typedef-decl name='sbdm_approximator_t' type-id='8b59bd8e' id='5b63d0a6'/>
     <typedef-decl name='sbdm_batch_t' type-id='086ee744' id='ed33f3f2'/>
-    <typedef-decl name='sbdm_context_t' type-id='1de154ff' id='1a73d795'/>
-    <typedef-decl name='sbdm_status_t' type-id='e99e338d' id='d091987a'/>
     <qualified-type-def type-id='a6c45d85' const='yes' id='73f3791e'/>
     <pointer-type-def type-id='73f3791e' size-in-bits='64' id='bc47ccdc'/>
     <qualified-type-def type-id='ed33f3f2' const='yes' id='35b0c9e2'/>
@@ -374,7 +363,6 @@
     <pointer-type-def type-id='2048774e' size-in-bits='64' id='1f786f88'/>
     <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
     <pointer-type-def type-id='5b63d0a6' size-in-bits='64' id='2ed200b5'/>
-    <pointer-type-def type-id='1a73d795' size-in-bits='64' id='9cd6a6ba'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <pointer-type-def type-id='fd98f035' size-in-bits='64' id='2d38b0a9'/>
     <pointer-type-def type-id='43de30a3' size-in-bits='64' id='28d70a2f'/>
@@ -383,7 +371,6 @@
     <pointer-type-def type-id='1ba5273f' size-in-bits='64' id='14bef933'/>
     <pointer-type-def type-id='13631f76' size-in-bits='64' id='d164f790'/>
     <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <function-decl name='sbdm_network_approximator' mangled-name='sbdm_network_approximator' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_network_approximator@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -391,7 +378,6 @@
       <parameter type-id='2ed200b5' name='approximator'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <class-decl name='sbdm_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='1de154ff'/>
     <function-type size-in-bits='64' id='fd98f035'>
       <parameter type-id='9cd6a6ba'/>
       <parameter type-id='eaa32e2f'/>
@@ -480,11 +466,6 @@
     <class-decl name='dfm_plan' is-struct='yes' visibility='default' is-declaration-only='yes' id='84ffa8fc'/>
   </abi-instr>
   <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
-    <enum-decl name='sbdm_type' id='5bf5fde3'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_FLOAT32' value='1'/>
-      <enumerator name='SBDM_FLOAT64' value='2'/>
-    </enum-decl>
     <class-decl name='dfm_course' size-in-bits='384' is-struct='yes' visibility='default' id='0f399d56'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -503,26 +484,6 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='totals' type-id='245d433c' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_input' size-in-bits='320' is-struct='yes' visibility='default' id='21e93d10'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='stride' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='type' type-id='3b52f49c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_output' size-in-bits='320' is-struct='yes' visibility='default' id='12442091'>
@@ -594,19 +555,15 @@
     <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
     <typedef-decl name='dfm_course_t' type-id='0f399d56' id='6b206a90'/>
     <typedef-decl name='dfm_draw_fn' type-id='3710661f' id='f667ace5'/>
-    <typedef-decl name='sbdm_input_t' type-id='21e93d10' id='a702b4ce'/>
     <typedef-decl name='sbdm_output_t' type-id='12442091' id='3ecfdbe1'/>
     <typedef-decl name='sbdm_rows_t' type-id='bbc7dad1' id='6707da79'/>
     <typedef-decl name='sbdm_training_options_t' type-id='06214ccb' id='7b566937'/>
-    <typedef-decl name='sbdm_type_t' type-id='5bf5fde3' id='3b52f49c'/>
     <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
     <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
     <qualified-type-def type-id='6b206a90' const='yes' id='61f19120'/>
     <pointer-type-def type-id='61f19120' size-in-bits='64' id='394752be'/>
     <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
     <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
-    <qualified-type-def type-id='a702b4ce' const='yes' id='2ee3a57e'/>
-    <pointer-type-def type-id='2ee3a57e' size-in-bits='64' id='245d433c'/>
     <qualified-type-def type-id='3ecfdbe1' const='yes' id='96b76331'/>
     <pointer-type-def type-id='96b76331' size-in-bits='64' id='5db10381'/>
     <qualified-type-def type-id='6707da79' const='yes' id='37e03f89'/>
@@ -913,50 +870,6 @@
         <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_quality' size-in-bits='832' is-struct='yes' visibility='default' id='844cc0bd'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='real_worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='real_dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='independent_dependence_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='near_copies' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='real_near_copies' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='learned_nothing' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='672'>
-        <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='membership_auc' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='groups' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
     <class-decl name='sbdm_training_report' size-in-bits='640' is-struct='yes' visibility='default' id='12cff571'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1060,7 +973,6 @@
     <typedef-decl name='dfm_method_t' type-id='da84ed3f' id='8af3e790'/>
     <typedef-decl name='dfm_plan_options_t' type-id='506df0e1' id='3e06a79b'/>
     <typedef-decl name='dfm_report_t' type-id='690c7d3d' id='3f3a9aa7'/>
-    <typedef-decl name='sbdm_quality_t' type-id='844cc0bd' id='43375dc7'/>
     <typedef-decl name='sbdm_stop_t' type-id='bb3b9d93' id='58bf1c1c'/>
     <typedef-decl name='sbdm_training_report_t' type-id='12cff571' id='b7ea7113'/>
     <typedef-decl name='sinkhorn_cost_t' type-id='34299f25' id='524ab7f9'/>
@@ -1078,7 +990,6 @@
     <pointer-type-def type-id='451901dc' size-in-bits='64' id='bc5e1642'/>
     <pointer-type-def type-id='3e06a79b' size-in-bits='64' id='6147ba78'/>
     <pointer-type-def type-id='3f3a9aa7' size-in-bits='64' id='719e95cc'/>
-    <pointer-type-def type-id='43375dc7' size-in-bits='64' id='07b6f68c'/>
     <pointer-type-def type-id='b7ea7113' size-in-bits='64' id='3e65ea38'/>
     <pointer-type-def type-id='15af58d0' size-in-bits='64' id='2a80f8ba'/>
     <pointer-type-def type-id='b041e89a' size-in-bits='64' id='f4a2a1cc'/>
@@ -1376,6 +1287,189 @@
       <return type-id='48b5725f'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='compare.c' language='LANG_C11'>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <enum-decl name='sbdm_clue' id='784d13da'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_CLUE_NONE' value='0'/>
+      <enumerator name='SBDM_CLUE_VALUE' value='1'/>
+      <enumerator name='SBDM_CLUE_LAST_DIGITS' value='2'/>
+      <enumerator name='SBDM_CLUE_DAY' value='3'/>
+      <enumerator name='SBDM_CLUE_WEEKDAY' value='4'/>
+      <enumerator name='SBDM_CLUE_HOUR' value='5'/>
+      <enumerator name='SBDM_CLUE_MINUTE' value='6'/>
+      <enumerator name='SBDM_CLUE_DIFFERENCE' value='7'/>
+      <enumerator name='SBDM_CLUE_SUM' value='8'/>
+      <enumerator name='SBDM_CLUE_PRODUCT' value='9'/>
+      <enumerator name='SBDM_CLUE_RATIO' value='10'/>
+    </enum-decl>
+    <enum-decl name='sbdm_column_kind' id='deb8689c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_COLUMN_FOUND' value='0'/>
+      <enumerator name='SBDM_COLUMN_CONTINUOUS' value='1'/>
+      <enumerator name='SBDM_COLUMN_INTEGER' value='2'/>
+      <enumerator name='SBDM_COLUMN_CATEGORY' value='3'/>
+      <enumerator name='SBDM_COLUMN_DATE' value='8'/>
+      <enumerator name='SBDM_COLUMN_CONSTANT' value='4'/>
+      <enumerator name='SBDM_COLUMN_FEW_VALUED' value='5'/>
+      <enumerator name='SBDM_COLUMN_MIXED' value='6'/>
+      <enumerator name='SBDM_COLUMN_DERIVED' value='7'/>
+    </enum-decl>
+    <enum-decl name='sbdm_status' id='e99e338d'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_OK' value='0'/>
+      <enumerator name='SBDM_INVALID_ARGUMENT' value='1'/>
+      <enumerator name='SBDM_OUT_OF_MEMORY' value='2'/>
+      <enumerator name='SBDM_NOT_CONVERGED' value='3'/>
+      <enumerator name='SBDM_CANCELLED' value='4'/>
+      <enumerator name='SBDM_NOT_FINITE' value='5'/>
+      <enumerator name='SBDM_CALLBACK_FAILED' value='6'/>
+      <enumerator name='SBDM_UNSUPPORTED' value='7'/>
+      <enumerator name='SBDM_NOT_READY' value='8'/>
+      <enumerator name='SBDM_SYSTEM_ERROR' value='9'/>
+      <enumerator name='SBDM_INFEASIBLE' value='10'/>
+      <enumerator name='SBDM_BAD_FILE' value='11'/>
+    </enum-decl>
+    <enum-decl name='sbdm_type' id='5bf5fde3'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_FLOAT32' value='1'/>
+      <enumerator name='SBDM_FLOAT64' value='2'/>
+    </enum-decl>
+    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='sbdm_column' size-in-bits='320' is-struct='yes' visibility='default' id='d8e5be2e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='index' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_input' size-in-bits='320' is-struct='yes' visibility='default' id='21e93d10'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='stride' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='type' type-id='3b52f49c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_quality' size-in-bits='1088' is-struct='yes' visibility='default' id='844cc0bd'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='real_worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='real_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='independent_dependence_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='real_near_copies' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='learned_nothing' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='still_improving' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='membership_auc' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='groups' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='detection_auc' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='clue' type-id='4d482605' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='928'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='clue_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='clue_other' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
+    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='sbdm_clue_t' type-id='784d13da' id='4d482605'/>
+    <typedef-decl name='sbdm_column_kind_t' type-id='deb8689c' id='2a65ae6b'/>
+    <typedef-decl name='sbdm_column_t' type-id='d8e5be2e' id='f673677e'/>
+    <typedef-decl name='sbdm_context_t' type-id='1de154ff' id='1a73d795'/>
+    <typedef-decl name='sbdm_input_t' type-id='21e93d10' id='a702b4ce'/>
+    <typedef-decl name='sbdm_quality_t' type-id='844cc0bd' id='43375dc7'/>
+    <typedef-decl name='sbdm_status_t' type-id='e99e338d' id='d091987a'/>
+    <typedef-decl name='sbdm_type_t' type-id='5bf5fde3' id='3b52f49c'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
+    <pointer-type-def type-id='9189af8e' size-in-bits='64' id='bfbf7f2c'/>
+    <qualified-type-def type-id='a702b4ce' const='yes' id='2ee3a57e'/>
+    <pointer-type-def type-id='2ee3a57e' size-in-bits='64' id='245d433c'/>
+    <pointer-type-def type-id='1a73d795' size-in-bits='64' id='9cd6a6ba'/>
+    <pointer-type-def type-id='43375dc7' size-in-bits='64' id='07b6f68c'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
+    <class-decl name='sbdm_context' is-struct='yes' visibility='default' is-declaration-only='yes' id='1de154ff'/>
+    <function-decl name='sbdm_compare' mangled-name='sbdm_compare' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_compare@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='245d433c' name='real'/>
+      <parameter type-id='245d433c' name='synthetic'/>
+      <parameter type-id='bfbf7f2c' name='columns'/>
+      <parameter type-id='9da381c4' name='column_count'/>
+      <parameter type-id='07b6f68c' name='quality'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='energy.c' language='LANG_C11'>
     <function-decl name='sbdm_energy_distance' mangled-name='sbdm_energy_distance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_energy_distance@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -1597,7 +1691,7 @@
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_sample_options' size-in-bits='640' is-struct='yes' visibility='default' id='5019083f'>
+    <class-decl name='sbdm_sample_options' size-in-bits='704' is-struct='yes' visibility='default' id='5019083f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1633,6 +1727,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='576'>
         <var-decl name='start' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='best_of' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='sbdm_basis_t' type-id='fdad0c9b' id='64bd730c'/>
@@ -1792,6 +1889,43 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='headings.c' language='LANG_C11'>
+    <class-decl name='sbdm_heading' size-in-bits='320' is-struct='yes' visibility='default' id='1de913d2'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='type' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='labels' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='label_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_heading_t' type-id='1de913d2' id='509265c0'/>
+    <qualified-type-def type-id='509265c0' const='yes' id='503a7190'/>
+    <pointer-type-def type-id='503a7190' size-in-bits='64' id='060107ce'/>
+    <pointer-type-def type-id='509265c0' size-in-bits='64' id='0a24f881'/>
+    <function-decl name='sbdm_model_set_headings' mangled-name='sbdm_model_set_headings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_set_headings@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='f8e99db0' name='model'/>
+      <parameter type-id='060107ce' name='given'/>
+      <parameter type-id='9da381c4' name='count'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_heading' mangled-name='sbdm_model_heading' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_heading@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='9da381c4' name='column'/>
+      <parameter type-id='0a24f881' name='heading'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='likelihood.c' language='LANG_C11'>
     <class-decl name='sbdm_flow_options' size-in-bits='320' is-struct='yes' visibility='default' id='e8b175c9'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1856,6 +1990,24 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='model.c' language='LANG_C11'>
+    <enum-decl name='sbdm_part' id='2a1cefb6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_PART_VALUE' value='0'/>
+      <enumerator name='SBDM_PART_YEAR' value='1'/>
+      <enumerator name='SBDM_PART_MONTH' value='2'/>
+      <enumerator name='SBDM_PART_DAY' value='3'/>
+      <enumerator name='SBDM_PART_WEEKDAY' value='4'/>
+      <enumerator name='SBDM_PART_HOUR' value='5'/>
+      <enumerator name='SBDM_PART_MINUTE' value='6'/>
+    </enum-decl>
+    <enum-decl name='sbdm_rule_kind' id='dfeb8020'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_RULE_SUM' value='0'/>
+      <enumerator name='SBDM_RULE_PRODUCT' value='1'/>
+      <enumerator name='SBDM_RULE_LOOKUP' value='2'/>
+      <enumerator name='SBDM_RULE_ORDER' value='3'/>
+      <enumerator name='SBDM_RULE_ONE_HOT' value='4'/>
+    </enum-decl>
     <enum-decl name='sbdm_scaling' id='7596b5d4'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SBDM_SCALING_DEFAULT' value='0'/>
@@ -1868,7 +2020,7 @@
       <enumerator name='SBDM_TIME_DRAW_ADAPTIVE' value='0'/>
       <enumerator name='SBDM_TIME_DRAW_UNIFORM' value='1'/>
     </enum-decl>
-    <class-decl name='sbdm_column_report' size-in-bits='512' is-struct='yes' visibility='default' id='4779ccdd'>
+    <class-decl name='sbdm_column_report' size-in-bits='576' is-struct='yes' visibility='default' id='4779ccdd'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1896,6 +2048,9 @@
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='distance' type-id='a0eb0f08' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='pooled_code' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='sbdm_domain' size-in-bits='192' is-struct='yes' visibility='default' id='e935da88'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1911,7 +2066,7 @@
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_model_options' size-in-bits='960' is-struct='yes' visibility='default' id='0131124c'>
+    <class-decl name='sbdm_model_options' size-in-bits='1152' is-struct='yes' visibility='default' id='0131124c'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -1963,18 +2118,70 @@
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='condition_column_count' type-id='9da381c4' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='least_people' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='rules' type-id='4cec28b8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='rule_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_rule' size-in-bits='384' is-struct='yes' visibility='default' id='d1516c22'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='cb73aa4f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='forbidden' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='terms' type-id='9894a7e4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='term_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='exceptions' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_term' size-in-bits='192' is-struct='yes' visibility='default' id='8ebc1186'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='factor' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='part' type-id='88fe43d1' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='sbdm_column_report_t' type-id='4779ccdd' id='924bab87'/>
     <typedef-decl name='sbdm_domain_t' type-id='e935da88' id='d0d7ff98'/>
     <typedef-decl name='sbdm_model_options_t' type-id='0131124c' id='defd7dd2'/>
+    <typedef-decl name='sbdm_part_t' type-id='2a1cefb6' id='88fe43d1'/>
+    <typedef-decl name='sbdm_rule_kind_t' type-id='dfeb8020' id='cb73aa4f'/>
+    <typedef-decl name='sbdm_rule_t' type-id='d1516c22' id='a2aff812'/>
     <typedef-decl name='sbdm_scaling_t' type-id='7596b5d4' id='36b11e6b'/>
+    <typedef-decl name='sbdm_term_t' type-id='8ebc1186' id='1da20876'/>
     <typedef-decl name='sbdm_time_draw_t' type-id='7fa76355' id='e7ad1eb2'/>
-    <qualified-type-def type-id='f673677e' const='yes' id='9189af8e'/>
-    <pointer-type-def type-id='9189af8e' size-in-bits='64' id='bfbf7f2c'/>
     <qualified-type-def type-id='d0d7ff98' const='yes' id='2217e548'/>
     <pointer-type-def type-id='2217e548' size-in-bits='64' id='0d9e1946'/>
     <qualified-type-def type-id='defd7dd2' const='yes' id='ce187d22'/>
     <pointer-type-def type-id='ce187d22' size-in-bits='64' id='788cd398'/>
+    <qualified-type-def type-id='a2aff812' const='yes' id='35ed8742'/>
+    <pointer-type-def type-id='35ed8742' size-in-bits='64' id='4cec28b8'/>
+    <qualified-type-def type-id='1da20876' const='yes' id='618a3726'/>
+    <pointer-type-def type-id='618a3726' size-in-bits='64' id='9894a7e4'/>
     <pointer-type-def type-id='924bab87' size-in-bits='64' id='a33e7f1c'/>
     <pointer-type-def type-id='defd7dd2' size-in-bits='64' id='7b41de1f'/>
     <function-decl name='sbdm_model_options_init' mangled-name='sbdm_model_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_options_init@@SBDM_0.1'>
@@ -2038,6 +2245,30 @@
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='1f1036af' name='model'/>
       <parameter type-id='5db10381' name='curve'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='rules.c' language='LANG_C11'>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <pointer-type-def type-id='a2aff812' size-in-bits='64' id='ee1f5e21'/>
+    <function-decl name='sbdm_model_rule_count' mangled-name='sbdm_model_rule_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_rule_count@@SBDM_0.3'>
+      <parameter type-id='1f1036af' name='model'/>
+      <return type-id='9da381c4'/>
+    </function-decl>
+    <function-decl name='sbdm_model_rule' mangled-name='sbdm_model_rule' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_rule@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='9da381c4' name='index'/>
+      <parameter type-id='ee1f5e21' name='rule'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_model_rule_text' mangled-name='sbdm_model_rule_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_rule_text@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1f1036af' name='model'/>
+      <parameter type-id='9da381c4' name='index'/>
+      <parameter type-id='26a90f95' name='text'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='length'/>
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
@@ -2764,53 +2995,9 @@
   </abi-instr>
   <abi-instr address-size='64' path='cells.c' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <enum-decl name='sbdm_column_kind' id='deb8689c'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='SBDM_COLUMN_FOUND' value='0'/>
-      <enumerator name='SBDM_COLUMN_CONTINUOUS' value='1'/>
-      <enumerator name='SBDM_COLUMN_INTEGER' value='2'/>
-      <enumerator name='SBDM_COLUMN_CATEGORY' value='3'/>
-      <enumerator name='SBDM_COLUMN_CONSTANT' value='4'/>
-      <enumerator name='SBDM_COLUMN_FEW_VALUED' value='5'/>
-      <enumerator name='SBDM_COLUMN_MIXED' value='6'/>
-      <enumerator name='SBDM_COLUMN_DERIVED' value='7'/>
-    </enum-decl>
-    <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='sbdm_column' size-in-bits='320' is-struct='yes' visibility='default' id='d8e5be2e'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='index' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='kind' type-id='2a65ae6b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='gaps' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='lower' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='upper' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
-    <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
-    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
-    <typedef-decl name='sbdm_column_kind_t' type-id='deb8689c' id='2a65ae6b'/>
-    <typedef-decl name='sbdm_column_t' type-id='d8e5be2e' id='f673677e'/>
-    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
-    <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
     <pointer-type-def type-id='f673677e' size-in-bits='64' id='07e21c45'/>
-    <type-decl name='void' id='48b5725f'/>
     <function-decl name='sbdm_column_init' mangled-name='sbdm_column_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_column_init@@SBDM_0.2'>
       <parameter type-id='07e21c45' name='column'/>
       <parameter type-id='b59d7dce' name='size'/>

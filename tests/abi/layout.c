@@ -194,7 +194,10 @@ FIELD(sbdm_model_options_t, columns, 88, 8);
 FIELD(sbdm_model_options_t, column_count, 96, 8);
 FIELD(sbdm_model_options_t, condition_columns, 104, 8);
 FIELD(sbdm_model_options_t, condition_column_count, 112, 8);
-SIZE(sbdm_model_options_t, 120);
+FIELD(sbdm_model_options_t, least_people, 120, 8);
+FIELD(sbdm_model_options_t, rules, 128, 8);
+FIELD(sbdm_model_options_t, rule_count, 136, 8);
+SIZE(sbdm_model_options_t, 144);
 
 FIELD(sbdm_sample_options_t, size, 0, 8);
 FIELD(sbdm_sample_options_t, seed, 8, 8);
@@ -208,7 +211,8 @@ FIELD(sbdm_sample_options_t, reserved, 52, 4);
 FIELD(sbdm_sample_options_t, explicit_zeros, 56, 8);
 FIELD(sbdm_sample_options_t, time_count, 64, 8);
 FIELD(sbdm_sample_options_t, start, 72, 8);
-SIZE(sbdm_sample_options_t, 80);
+FIELD(sbdm_sample_options_t, best_of, 80, 8);
+SIZE(sbdm_sample_options_t, 88);
 
 FIELD(sbdm_network_options_t, size, 0, 8);
 FIELD(sbdm_network_options_t, width, 8, 4);
@@ -438,7 +442,12 @@ FIELD(sbdm_quality_t, learned_nothing, 80, 4);
 FIELD(sbdm_quality_t, still_improving, 84, 4);
 FIELD(sbdm_quality_t, membership_auc, 88, 8);
 FIELD(sbdm_quality_t, groups, 96, 8);
-SIZE(sbdm_quality_t, 104);
+FIELD(sbdm_quality_t, detection_auc, 104, 8);
+FIELD(sbdm_quality_t, clue, 112, 4);
+FIELD(sbdm_quality_t, reserved, 116, 4);
+FIELD(sbdm_quality_t, clue_column, 120, 8);
+FIELD(sbdm_quality_t, clue_other, 128, 8);
+SIZE(sbdm_quality_t, 136);
 
 FIELD(sbdm_column_report_t, size, 0, 8);
 FIELD(sbdm_column_report_t, kind, 8, 4);
@@ -449,7 +458,8 @@ FIELD(sbdm_column_report_t, lower, 32, 8);
 FIELD(sbdm_column_report_t, upper, 40, 8);
 FIELD(sbdm_column_report_t, step, 48, 8);
 FIELD(sbdm_column_report_t, distance, 56, 8);
-SIZE(sbdm_column_report_t, 64);
+FIELD(sbdm_column_report_t, pooled_code, 64, 8);
+SIZE(sbdm_column_report_t, 72);
 
 FIELD(sbdm_calibration_t, size, 0, 8);
 FIELD(sbdm_calibration_t, worst_column, 8, 8);
@@ -459,3 +469,25 @@ FIELD(sbdm_calibration_t, coverage_50, 32, 8);
 FIELD(sbdm_calibration_t, coverage_90, 40, 8);
 FIELD(sbdm_calibration_t, explained, 48, 8);
 SIZE(sbdm_calibration_t, 56);
+
+FIELD(sbdm_heading_t, size, 0, 8);
+FIELD(sbdm_heading_t, name, 8, 8);
+FIELD(sbdm_heading_t, type, 16, 8);
+FIELD(sbdm_heading_t, labels, 24, 8);
+FIELD(sbdm_heading_t, label_count, 32, 8);
+SIZE(sbdm_heading_t, 40);
+
+FIELD(sbdm_term_t, column, 0, 8);
+FIELD(sbdm_term_t, factor, 8, 8);
+FIELD(sbdm_term_t, part, 16, 4);
+FIELD(sbdm_term_t, reserved, 20, 4);
+SIZE(sbdm_term_t, 24);
+
+FIELD(sbdm_rule_t, size, 0, 8);
+FIELD(sbdm_rule_t, kind, 8, 4);
+FIELD(sbdm_rule_t, forbidden, 12, 4);
+FIELD(sbdm_rule_t, column, 16, 8);
+FIELD(sbdm_rule_t, terms, 24, 8);
+FIELD(sbdm_rule_t, term_count, 32, 8);
+FIELD(sbdm_rule_t, exceptions, 40, 8);
+SIZE(sbdm_rule_t, 48);

@@ -78,7 +78,7 @@ static sbdm_status_t live_as_model(sbdm_context_t *context, double validation_sh
     const sbdm_sample_options_t sampling = {sizeof sampling, .seed = 1, .steps = 64};
     const sbdm_flow_options_t rough = {.size = sizeof rough, .tolerance = 1};
     const sbdm_input_t data = sbdm_input_f64(DATA, 10, 1);
-    char file[8192];
+    char file[16384];
     size_t bytes = 0;
     sbdm_model_t *models[2] = {0};
     sbdm_status_t status = sbdm_model_create(context, &options, &models[0]);
@@ -149,7 +149,7 @@ static void a_file_takes_back_only_the_approximator_that_it_needs(void **state) 
     forgetful.save = NULL;
     forgetful.load = NULL;
     const sbdm_training_options_t training = steps_of_training(2);
-    char file[8192];
+    char file[16384];
     size_t bytes = 0;
     sbdm_model_t *model = NULL, *loaded;
     calls_left = 0;

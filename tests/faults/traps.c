@@ -289,7 +289,7 @@ static void use_model(sbdm_context_t *context, int shape, bool gaps, bool impute
         COLUMNS = 3,
         FEW = 5
     };
-    double *x = points_of(shape, ROWS, COLUMNS), *out = doubles((int64_t)FEW * 2 * COLUMNS);
+    double *x = points_of(shape, ROWS, COLUMNS), *out = doubles((int64_t)FEW * COLUMNS);
     const double *c = points_of((shape + 3) % SHAPES, ROWS, 1);
     uint8_t missing[ROWS * COLUMNS];
     for (int i = 0; i < ROWS * COLUMNS; i++) {
@@ -312,7 +312,8 @@ static void use_model(sbdm_context_t *context, int shape, bool gaps, bool impute
     assert_ok(sbdm_model_score(context, model, few, given, 0, out64(out, FEW, COLUMNS)));
     const int64_t d = sbdm_model_dimension(model);
     if (d > 0)
-        assert_ok(sbdm_model_encode(context, model, few, given, NULL, out64(out, FEW, d)));
+        assert_ok(
+            sbdm_model_encode(context, model, few, given, NULL, out64(doubles(FEW * d), FEW, d)));
 }
 
 static void use_models(sbdm_context_t *context) {

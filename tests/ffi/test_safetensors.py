@@ -130,7 +130,7 @@ def test_numpy_takes_the_same_step_as_the_library(tmp_path):
     path, rng = tmp_path / "model.safetensors", np.random.default_rng(0)
     c, u, v, w = rng.normal(size=(4, 2000))
     humps = np.sign(v) * 1.5 + w
-    data = np.c_[c + 0.1 * u**2, np.exp(u), humps, rng.uniform(size=2000)]
+    data = np.c_[c + 0.1 * (u**2 - 1), np.exp(u), humps, rng.uniform(size=2000)]
     training = (ctypes.c_int64 * 3)(24, 0, 200)  # its size, seed and steps
     context, model = ctypes.c_void_p(), ctypes.c_void_p()
     assert library.sbdm_context_create(None, ctypes.byref(context)) == 0

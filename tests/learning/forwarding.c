@@ -49,8 +49,8 @@ static const double *mixed_table(void) {
     return table;
 }
 
-static const sbdm_model_t *model_with(sbdm_context_t *context, const sbdm_approximator_t *slots,
-                                      const double *table) {
+static const sbdm_model_t *model_around(sbdm_context_t *context, const sbdm_approximator_t *slots,
+                                        const double *table) {
     const sbdm_column_t columns[] = {category(0), category(1)};
     const sbdm_model_options_t options = {sizeof options, &SMALL_NETWORK, slots, .columns = columns,
                                           .column_count = 2};
@@ -65,8 +65,8 @@ static const sbdm_model_t *model_with(sbdm_context_t *context, const sbdm_approx
 static void a_model_has_the_same_bits(void **state) {
     const sbdm_approximator_t slots = forwarder(*state);
     const double *table = mixed_table();
-    const sbdm_model_t *ours = model_with(*state, NULL, table),
-                       *theirs = model_with(*state, &slots, table);
+    const sbdm_model_t *ours = model_around(*state, NULL, table),
+                       *theirs = model_around(*state, &slots, table);
     assert_true(row_losses > 0);
     assert_memory_equal(samples_of(*state, ours, NULL, ROWS),
                         samples_of(*state, theirs, NULL, ROWS), sizeof(double[CELLS]));
@@ -92,7 +92,7 @@ static void a_class_that_knows_only_squares_learns_categories(void **state) {
     sbdm_approximator_t slots = forwarder(*state);
     slots.abilities -= SBDM_ABILITY_ROW_LOSS;
     const double *samples =
-        samples_of(*state, model_with(*state, &slots, mixed_table()), NULL, ROWS);
+        samples_of(*state, model_around(*state, &slots, mixed_table()), NULL, ROWS);
     assert_int_equal(row_losses, 0);
     double agreeing = 0;
     for (const double *row = samples; row < samples + CELLS; row += D)
@@ -105,7 +105,7 @@ static void a_context_without_bfloat16_never_asks_for_it(void **state) {
     if (!plain)
         return;
     sbdm_context_t *context = *state;
-    const sbdm_model_t *model = model_with(context, NULL, mixed_table());
+    const sbdm_model_t *model = model_around(context, NULL, mixed_table());
     size_t bytes = 0;
     assert_ok(sbdm_model_serialize(context, model, NULL, 0, &bytes));
     void *file = memory((int64_t)bytes, 1);

@@ -1,1 +1,1 @@
-suites += {'metrics': ['metrics']}
+suites += {'metrics': ['compare', 'metrics']}

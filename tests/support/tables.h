@@ -9,18 +9,34 @@ static inline sbdm_column_t category(int64_t index) {
     return (sbdm_column_t){sizeof(sbdm_column_t), index, .kind = SBDM_COLUMN_CATEGORY};
 }
 
+static inline sbdm_column_t date(int64_t index) {
+    return (sbdm_column_t){sizeof(sbdm_column_t), index, .kind = SBDM_COLUMN_DATE};
+}
+
 static inline sbdm_column_t with_gaps(int64_t index) {
     return (sbdm_column_t){sizeof(sbdm_column_t), index, .gaps = 1};
 }
 
-/* Released when the test ends, as are the next two. */
-static inline sbdm_model_t *declared_model(sbdm_context_t *context, const sbdm_column_t *columns,
-                                           int64_t count) {
-    const sbdm_model_options_t options = {sizeof options, &SMALL_NETWORK, .columns = columns,
-                                          .column_count = count};
+/* Released when the test ends, as are the models below. */
+static inline sbdm_model_t *model_with(sbdm_context_t *context, sbdm_model_options_t options) {
+    options.size = sizeof options;
+    options.network = &SMALL_NETWORK;
     sbdm_model_t *model = NULL;
     assert_ok(sbdm_model_create(context, &options, &model));
     return until_the_end(model, destroy_model);
+}
+
+static inline sbdm_model_t *declared_model(sbdm_context_t *context, const sbdm_column_t *columns,
+                                           int64_t count) {
+    return model_with(context, (sbdm_model_options_t){.columns = columns, .column_count = count});
+}
+
+static inline sbdm_model_t *fit_with(sbdm_context_t *context, sbdm_model_options_t options,
+                                     const sbdm_input_t *data, const sbdm_input_t *condition) {
+    sbdm_model_t *model = model_with(context, options);
+    const sbdm_training_options_t training = steps_of_training(1);
+    assert_ok(sbdm_model_fit(context, model, data, condition, &training));
+    return model;
 }
 
 static inline sbdm_model_t *fit_declared(sbdm_context_t *context, const sbdm_input_t *data,
@@ -85,6 +101,35 @@ static inline double exponential(void) {
 
 static inline double below(int count) {
     return floor(count * uniform());
+}
+
+typedef void make_fn(double *row);
+typedef bool holds_fn(const double *row);
+
+static inline double *rows_from(make_fn *make, int64_t rows, int64_t columns) {
+    double *table = doubles(rows * columns);
+    for (int64_t i = 0; i < rows; i++)
+        make(table + i * columns);
+    return table;
+}
+
+static inline double share_that(holds_fn *holds, const double *table, int64_t rows,
+                                int64_t columns) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < rows; i++)
+        count += holds(table + i * columns);
+    return (double)count / (double)rows;
+}
+
+/* Released when the test ends. */
+static inline sbdm_model_t *through_a_file(sbdm_context_t *context, const sbdm_model_t *model) {
+    size_t bytes;
+    assert_ok(sbdm_model_serialize(context, model, NULL, 0, &bytes));
+    void *file = memory((int64_t)bytes, 1);
+    assert_ok(sbdm_model_serialize(context, model, file, bytes, &bytes));
+    sbdm_model_t *loaded = NULL;
+    assert_ok(sbdm_model_deserialize(context, file, bytes, NULL, &loaded));
+    return until_the_end(loaded, destroy_model);
 }
 
 #endif

@@ -213,8 +213,11 @@ static void thousands_of_levels_keep_their_shares_and_effects(void **state) {
         seen[level] = true;
     }
     const sbdm_column_t codes = category(0);
-    const double *samples =
-        quick_samples(context, fit_declared(context, in64(table, MANY, 2), &codes, 1, 400), DRAWS);
+    sbdm_model_t *model = model_with(
+        context, (sbdm_model_options_t){.columns = &codes, .column_count = 1, .least_people = 1});
+    const sbdm_training_options_t training = steps_of_training(400);
+    assert_ok(sbdm_model_fit(context, model, in64(table, MANY, 2), NULL, &training));
+    const double *samples = quick_samples(context, model, DRAWS);
     for (int64_t i = 0; i < DRAWS; i++) {
         assert_true(fmod(samples[2 * i], 7) == 0 && seen[(int)samples[2 * i] / 7]);
         error += fabs(samples[2 * i + 1] - effects[(int)samples[2 * i] / 7]) / DRAWS;

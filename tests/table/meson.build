@@ -1,1 +1,1 @@
-suites += {'table': ['columns', 'rules', 'whitening']}
+suites += {'table': ['calendar', 'columns', 'recorded', 'records', 'rules', 'whitening']}

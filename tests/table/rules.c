@@ -6,16 +6,6 @@ enum {
     DRAWS = 3000
 };
 
-typedef void make_fn(double *row);
-typedef bool holds_fn(const double *row);
-
-static double *table_from(make_fn *make, int64_t columns) {
-    double *table = doubles(ROWS * columns);
-    for (int64_t i = 0; i < ROWS; i++)
-        make(table + i * columns);
-    return table;
-}
-
 /* Gives a row of the data, which is possible until the caller breaks it. */
 static double *check_rule(sbdm_context_t *context, const sbdm_model_t *model, double *table,
                           holds_fn *holds) {
@@ -29,7 +19,7 @@ static double *check_rule(sbdm_context_t *context, const sbdm_model_t *model, do
 
 static void check_found(sbdm_context_t *context, make_fn *make, int64_t columns, holds_fn *holds,
                         int64_t broken, double by) {
-    double *table = table_from(make, columns);
+    double *table = rows_from(make, ROWS, columns);
     const sbdm_model_t *model = fit_table(context, table, ROWS, columns);
     check_rule(context, model, table, holds)[broken] += by;
     assert_true(log_density_of(context, model, table) == -INFINITY);
@@ -90,7 +80,7 @@ static bool shares_are_whole(const double *row) {
 
 static void shares_make_a_whole_and_keep_their_laws(void **state) {
     check_found(*state, make_shares, SHARES, shares_are_whole, 3, 0.01);
-    const double *table = table_from(make_shares, SHARES);
+    const double *table = rows_from(make_shares, ROWS, SHARES);
     const double *samples = quick_samples(*state, fit_table(*state, table, ROWS, SHARES), DRAWS);
     for (int j = 0; j < SHARES; j++)
         assert_near(share_within(samples, DRAWS, SHARES, j, 0, 0.01),
@@ -125,9 +115,11 @@ static bool city_is_in_its_country(const double *row) {
 
 static void a_category_fixes_those_that_follow_from_it(void **state) {
     sbdm_context_t *context = *state;
-    double *table = table_from(make_address, 3);
+    double *table = rows_from(make_address, ROWS, 3);
     const sbdm_column_t codes[] = {category(0), category(1)};
-    const sbdm_model_t *model = fit_declared(context, in64(table, ROWS, 3), codes, 2, 1);
+    const sbdm_model_t *model = fit_with(
+        context, (sbdm_model_options_t){.columns = codes, .column_count = 2, .least_people = 1},
+        in64(table, ROWS, 3), NULL);
     assert_near(log_density_of(context, model, table),
                 log(share_within(table, ROWS, 3, 1, table[1], table[1])), 0.01);
     check_rule(context, model, table, city_is_in_its_country)[0] = fmod(table[0] + 3, 9);
@@ -147,7 +139,7 @@ static bool total_holds_if_whole(const double *row) {
 }
 
 static void a_total_holds_wherever_no_gap_hides_it(void **state) {
-    double *table = table_from(make_gappy_total, 3);
+    double *table = rows_from(make_gappy_total, ROWS, 3);
     const sbdm_column_t gaps[] = {with_gaps(0), with_gaps(1), with_gaps(2)};
     const sbdm_model_t *model = fit_declared(*state, in64(table, ROWS, 3), gaps, 3, 1);
     check_rule(*state, model, table, total_holds_if_whole);
@@ -161,7 +153,7 @@ static void make_balance(double *row) {
 
 static void a_column_repeats_an_earlier_one_as_often_as_it_did(void **state) {
     const double *samples =
-        quick_samples(*state, fit_table(*state, table_from(make_balance, 2), ROWS, 2), DRAWS);
+        quick_samples(*state, fit_table(*state, rows_from(make_balance, ROWS, 2), ROWS, 2), DRAWS);
     double repeats = 0;
     for (int64_t i = 0; i < DRAWS; i++)
         repeats += samples[2 * i] == samples[2 * i + 1];
@@ -181,7 +173,7 @@ static void unrelated_columns_get_no_rule(void **state) {
 
 static void rows_that_are_drawn_again_do_not_depend_on_the_split(void **state) {
     sbdm_context_t *context = *state;
-    const sbdm_model_t *model = fit_table(context, table_from(make_stay, 3), ROWS, 3);
+    const sbdm_model_t *model = fit_table(context, rows_from(make_stay, ROWS, 3), ROWS, 3);
     sbdm_sample_options_t options = {.size = sizeof options, .seed = 5, .steps = 4};
     double whole[200][3], part[200][3];
     assert_ok(sbdm_model_sample(context, model, NULL, &options, out64(whole[0], 200, 3)));

@@ -19,8 +19,7 @@ static trip_t round_trip(sbdm_context_t *context, const sbdm_input_t *data,
     int64_t *rows = memory(data->rows, sizeof *rows);
     for (int64_t i = 0; i < data->rows; i++)
         rows[i] = i;
-    const sbi_table_request_t request = {{"data", data, NULL},
-                                         &(sbi_declarations_t){0},
+    const sbi_table_request_t request = {{.cells = {{"data", data, NULL}}},
                                          {NULL, rows, 1, rows, data->rows},
                                          condition,
                                          SBI_WHITEN,

@@ -17,7 +17,7 @@ export Context, SBDMError, default_context, set_ranks!
 export Approximator, Network, train_step!, input_gradient
 export Model, Column, Domain, fit!, fit_imputer!, resume!, sample, sample!, impute
 export log_density, score, encode, decode, error_budget, energy_grid, plan_grid, calibration
-export quality, column_report, training_report, loss_curve
+export quality, column_report, training_report, loss_curve, Rule, rules, headings
 export Mixture, fit_mixture, parameters
 export Plan, fit_course!, fit_drawn!, refine!, transport, drift, growth_rate, course_times, report
 export Sinkhorn, solve!, solve_cost!, solve_grid!, barycentre, barycentre!
@@ -25,7 +25,7 @@ export potentials, plan_matrix, plan_entries, best_partners, apply_plan, draw_pa
 export extend, gradient, divergence, divergence_gradient
 export langevin, time_grid, score_steps, drift_steps, run_sampler
 export simulate_ou, simulate_bridge, interpolant, normal_noise, uniform_noise
-export energy_distance, sliced_wasserstein
+export energy_distance, sliced_wasserstein, compare
 
 @static if VERSION >= v"1.11"
     eval(Expr(:public, :C, :save, :load, :load!, :to_bytes, :file_kind))
@@ -57,6 +57,8 @@ include("tools/metrics.jl")
 
 include("score/columns.jl")
 include("score/model.jl")
+include("score/headings.jl")
+include("score/rules.jl")
 include("score/sampling.jl")
 include("score/likelihood.jl")
 include("score/budget.jl")

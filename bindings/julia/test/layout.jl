@@ -144,6 +144,28 @@ const LAYOUTS = [
         (:lower, 24, 8),
         (:upper, 32, 8),
     ]),
+    (C.sbdm_heading_t, 40, [
+        (:size, 0, 8),
+        (:name, 8, 8),
+        (:type, 16, 8),
+        (:labels, 24, 8),
+        (:label_count, 32, 8),
+    ]),
+    (C.sbdm_term_t, 24, [
+        (:column, 0, 8),
+        (:factor, 8, 8),
+        (:part, 16, 4),
+        (:reserved, 20, 4),
+    ]),
+    (C.sbdm_rule_t, 48, [
+        (:size, 0, 8),
+        (:kind, 8, 4),
+        (:forbidden, 12, 4),
+        (:column, 16, 8),
+        (:terms, 24, 8),
+        (:term_count, 32, 8),
+        (:exceptions, 40, 8),
+    ]),
     (C.sbdm_rows_t, 40, [
         (:size, 0, 8),
         (:count, 8, 8),
@@ -151,7 +173,7 @@ const LAYOUTS = [
         (:groups, 24, 8),
         (:held_out, 32, 8),
     ]),
-    (C.sbdm_quality_t, 104, [
+    (C.sbdm_quality_t, 136, [
         (:size, 0, 8),
         (:rows, 8, 8),
         (:worst_column, 16, 8),
@@ -166,8 +188,13 @@ const LAYOUTS = [
         (:still_improving, 84, 4),
         (:membership_auc, 88, 8),
         (:groups, 96, 8),
+        (:detection_auc, 104, 8),
+        (:clue, 112, 4),
+        (:reserved, 116, 4),
+        (:clue_column, 120, 8),
+        (:clue_other, 128, 8),
     ]),
-    (C.sbdm_column_report_t, 64, [
+    (C.sbdm_column_report_t, 72, [
         (:size, 0, 8),
         (:kind, 8, 4),
         (:gaps, 12, 4),
@@ -177,6 +204,7 @@ const LAYOUTS = [
         (:upper, 40, 8),
         (:step, 48, 8),
         (:distance, 56, 8),
+        (:pooled_code, 64, 8),
     ]),
     (C.sbdm_training_options_t, 72, [
         (:size, 0, 8),
@@ -208,7 +236,7 @@ const LAYOUTS = [
         (:integer, 16, 4),
         (:reserved, 20, 4),
     ]),
-    (C.sbdm_model_options_t, 120, [
+    (C.sbdm_model_options_t, 144, [
         (:size, 0, 8),
         (:network, 8, 8),
         (:approximator, 16, 8),
@@ -226,8 +254,11 @@ const LAYOUTS = [
         (:column_count, 96, 8),
         (:condition_columns, 104, 8),
         (:condition_column_count, 112, 8),
+        (:least_people, 120, 8),
+        (:rules, 128, 8),
+        (:rule_count, 136, 8),
     ]),
-    (C.sbdm_sample_options_t, 80, [
+    (C.sbdm_sample_options_t, 88, [
         (:size, 0, 8),
         (:seed, 8, 8),
         (:first_sample, 16, 8),
@@ -240,6 +271,7 @@ const LAYOUTS = [
         (:explicit_zeros, 56, 8),
         (:time_count, 64, 8),
         (:start, 72, 8),
+        (:best_of, 80, 8),
     ]),
     (C.sbdm_budget_options_t, 64, [
         (:size, 0, 8),

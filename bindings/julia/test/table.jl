@@ -65,3 +65,24 @@ end
     @test_throws "`held_out` has 2 values" fit!(model, data; groups, held_out = [true, false])
     @test_throws "weights has 2 points, but needs 1010" fit!(model, data; weights = [1, 2])
 end
+
+@testset "a table's columns go by name, and its rules are listed" begin
+    random = Xoshiro(3)
+    net, tax, size = rand(random, 500), rand(random, 500), randn(random, 500)
+    table = (; net, tax, gross = net + tax)
+    model = Model(; network = SMALL, rules = Rule(:sum, 3, [1, 2]))
+    fit!(model, table; condition = (; size), steps = 5)
+    @test [heading.name for heading in headings(model)] == [:net, :tax, :gross, :size]
+    @test first(rules(model)).text == "gross = net + tax"
+    @test only(SBDM.options(model).rules).column == 3
+
+    everything = (; size, table.gross, tax, net)
+    densities = log_density(model, table; condition = (; size))
+    @test all(isfinite, densities)
+    @test log_density(model, everything; condition = everything) == densities
+    @test_throws "no column `gross`" log_density(model, (; net, tax); condition = (; size))
+    @test SBDM.as_codes(["b", missing, 0], (; name = :plan, labels = ["a", "b"]))[[1, 3]] == [1, 0]
+
+    shuffled = (; table.gross, net = reverse(net), tax)
+    @test compare(table, shuffled).detection_auc > 0.9
+end

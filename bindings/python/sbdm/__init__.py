@@ -22,12 +22,13 @@ from .errors import (
     UnsupportedError,
 )
 from .loading import load
-from .metrics import energy_distance, sliced_wasserstein
+from .metrics import compare, energy_distance, sliced_wasserstein
 from .mixture import Mixture
 from .model import Model
 from .network import Network
 from .plan import Moved, Plan
 from .processes import brownian_bridge, interpolant, normal_noise, ornstein_uhlenbeck, uniform_noise
+from .rules import Rule
 from .samplers import drift_steps, integrate, langevin, score_steps, time_grid
 from .sinkhorn import Cost, Sinkhorn, barycentre
 from .types import Progress, Shape
@@ -56,12 +57,14 @@ __all__ = [
     "Plan",
     "Progress",
     "Ranks",
+    "Rule",
     "Shape",
     "Sinkhorn",
     "SystemCallError",
     "UnsupportedError",
     "barycentre",
     "brownian_bridge",
+    "compare",
     "configure",
     "drift_steps",
     "energy_distance",

@@ -21,6 +21,9 @@ typedef struct sbdm_field_batch_t sbdm_field_batch_t;
 typedef struct sbdm_field_t sbdm_field_t;
 typedef struct sbdm_sampler_options_t sbdm_sampler_options_t;
 typedef struct sbdm_column_t sbdm_column_t;
+typedef struct sbdm_heading_t sbdm_heading_t;
+typedef struct sbdm_term_t sbdm_term_t;
+typedef struct sbdm_rule_t sbdm_rule_t;
 typedef struct sbdm_rows_t sbdm_rows_t;
 typedef struct sbdm_quality_t sbdm_quality_t;
 typedef struct sbdm_column_report_t sbdm_column_report_t;
@@ -127,11 +130,41 @@ typedef enum {
     SBDM_COLUMN_CONTINUOUS = 1,
     SBDM_COLUMN_INTEGER = 2,
     SBDM_COLUMN_CATEGORY = 3,
+    SBDM_COLUMN_DATE = 8,
     SBDM_COLUMN_CONSTANT = 4,
     SBDM_COLUMN_FEW_VALUED = 5,
     SBDM_COLUMN_MIXED = 6,
     SBDM_COLUMN_DERIVED = 7,
 } sbdm_column_kind_t;
+typedef enum {
+    SBDM_RULE_SUM = 0,
+    SBDM_RULE_PRODUCT = 1,
+    SBDM_RULE_LOOKUP = 2,
+    SBDM_RULE_ORDER = 3,
+    SBDM_RULE_ONE_HOT = 4,
+} sbdm_rule_kind_t;
+typedef enum {
+    SBDM_PART_VALUE = 0,
+    SBDM_PART_YEAR = 1,
+    SBDM_PART_MONTH = 2,
+    SBDM_PART_DAY = 3,
+    SBDM_PART_WEEKDAY = 4,
+    SBDM_PART_HOUR = 5,
+    SBDM_PART_MINUTE = 6,
+} sbdm_part_t;
+typedef enum {
+    SBDM_CLUE_NONE = 0,
+    SBDM_CLUE_VALUE = 1,
+    SBDM_CLUE_LAST_DIGITS = 2,
+    SBDM_CLUE_DAY = 3,
+    SBDM_CLUE_WEEKDAY = 4,
+    SBDM_CLUE_HOUR = 5,
+    SBDM_CLUE_MINUTE = 6,
+    SBDM_CLUE_DIFFERENCE = 7,
+    SBDM_CLUE_SUM = 8,
+    SBDM_CLUE_PRODUCT = 9,
+    SBDM_CLUE_RATIO = 10,
+} sbdm_clue_t;
 typedef enum {
     SBDM_STOP_NOTHING_TO_LEARN = 0,
     SBDM_STOP_STEPS = 1,
@@ -347,6 +380,28 @@ struct sbdm_column_t {
     double lower;
     double upper;
 };
+struct sbdm_heading_t {
+    size_t size;
+    const char *name;
+    const char *type;
+    const char *labels;
+    int64_t label_count;
+};
+struct sbdm_term_t {
+    int64_t column;
+    double factor;
+    sbdm_part_t part;
+    int32_t reserved;
+};
+struct sbdm_rule_t {
+    size_t size;
+    sbdm_rule_kind_t kind;
+    int32_t forbidden;
+    int64_t column;
+    const sbdm_term_t *terms;
+    int64_t term_count;
+    double exceptions;
+};
 struct sbdm_rows_t {
     size_t size;
     int64_t count;
@@ -369,6 +424,11 @@ struct sbdm_quality_t {
     int32_t still_improving;
     double membership_auc;
     int64_t groups;
+    double detection_auc;
+    sbdm_clue_t clue;
+    int32_t reserved;
+    int64_t clue_column;
+    int64_t clue_other;
 };
 struct sbdm_column_report_t {
     size_t size;
@@ -380,6 +440,7 @@ struct sbdm_column_report_t {
     double upper;
     double step;
     double distance;
+    double pooled_code;
 };
 struct sbdm_training_options_t {
     size_t size;
@@ -429,6 +490,9 @@ struct sbdm_model_options_t {
     int64_t column_count;
     const sbdm_column_t *condition_columns;
     int64_t condition_column_count;
+    int64_t least_people;
+    const sbdm_rule_t *rules;
+    int64_t rule_count;
 };
 struct sbdm_sample_options_t {
     size_t size;
@@ -443,6 +507,7 @@ struct sbdm_sample_options_t {
     int64_t explicit_zeros;
     int64_t time_count;
     const sbdm_input_t *start;
+    int64_t best_of;
 };
 struct sbdm_budget_options_t {
     size_t size;
@@ -714,6 +779,11 @@ int64_t sbdm_model_condition_columns(const sbdm_model_t *model);
 int64_t sbdm_model_default_steps(const sbdm_model_t *model);
 sbdm_status_t sbdm_model_quality(sbdm_context_t *context, const sbdm_model_t *model, sbdm_quality_t *quality);
 sbdm_status_t sbdm_model_column_report(sbdm_context_t *context, const sbdm_model_t *model, int64_t column, sbdm_column_report_t *report);
+int64_t sbdm_model_rule_count(const sbdm_model_t *model);
+sbdm_status_t sbdm_model_rule(sbdm_context_t *context, const sbdm_model_t *model, int64_t index, sbdm_rule_t *rule);
+sbdm_status_t sbdm_model_rule_text(sbdm_context_t *context, const sbdm_model_t *model, int64_t index, char *text, size_t capacity, size_t *length);
+sbdm_status_t sbdm_model_set_headings(sbdm_context_t *context, sbdm_model_t *model, const sbdm_heading_t *headings, int64_t count);
+sbdm_status_t sbdm_model_heading(sbdm_context_t *context, const sbdm_model_t *model, int64_t column, sbdm_heading_t *heading);
 sbdm_status_t sbdm_model_training_report(sbdm_context_t *context, const sbdm_model_t *model, sbdm_training_report_t *report);
 sbdm_status_t sbdm_model_loss_curve(sbdm_context_t *context, const sbdm_model_t *model, const sbdm_output_t *curve);
 void sbdm_budget_options_init(sbdm_budget_options_t *options, size_t size);
@@ -779,6 +849,7 @@ sbdm_status_t sbdm_model_encode(sbdm_context_t *context, const sbdm_model_t *mod
 sbdm_status_t sbdm_model_decode(sbdm_context_t *context, const sbdm_model_t *model, const sbdm_input_t *noise, const sbdm_input_t *condition, const sbdm_flow_options_t *options, const sbdm_output_t *points);
 sbdm_status_t sbdm_energy_distance(sbdm_context_t *context, const sbdm_input_t *x, const sbdm_input_t *y, double *distance);
 sbdm_status_t sbdm_sliced_wasserstein(sbdm_context_t *context, const sbdm_input_t *x, const sbdm_input_t *y, int64_t directions, uint64_t seed, double *distance);
+sbdm_status_t sbdm_compare(sbdm_context_t *context, const sbdm_input_t *real, const sbdm_input_t *synthetic, const sbdm_column_t *columns, int64_t column_count, sbdm_quality_t *quality);
 sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_input_t *weights, const sbdm_input_t *means, const sbdm_input_t *covariances, sbdm_mixture_t **mixture);
 void sbdm_mixture_options_init(sbdm_mixture_options_t *options, size_t size);
 sbdm_status_t sbdm_mixture_fit(sbdm_context_t *context, const sbdm_input_t *data, const sbdm_mixture_options_t *options, sbdm_mixture_t **mixture);

@@ -68,8 +68,8 @@ class Savable(Generic[AnyFit]):
         fit = self._fitted
         if fit.lost_in_a_file and not as_numbers:
             raise UnsupportedError(
-                f"the library's files hold no {fit.lost_in_a_file}. Pickle it, or pass "
-                "as_numbers=True for a file that numbers labels in sorted order"
+                f"the library's files cannot hold {fit.lost_in_a_file}. Pickle it, or pass "
+                "as_numbers=True for a file that loads as arrays, with labels numbered in order"
             )
         return fit.handle
 

@@ -8,7 +8,7 @@ import numpy as np
 from ._arrays import Array, output, positive, view
 from ._call import Handle, call
 from ._frames.codes import Time
-from ._frames.schema import Schema, library_of, read
+from ._frames.schema import Schema, library_of, read, with_index_of
 from ._library import lib
 from ._structs import Struct
 from ._table import Table
@@ -42,9 +42,7 @@ def fill(model: Handle, table: Table, data: Any, given: Any, draws: int, options
         data = schema.as_frame(data, "rows")
         if type(library_of(data)) is not type(schema.library):
             raise InvalidArgumentError("rows must be a frame of the same library as in the fit")
-        for name, cells in read(
-            data, (c.name for c in schema.codes if isinstance(c, Time))
-        ).items():
+        for name, cells in read(data, (c.name for c in schema.codes if type(c) is Time)).items():
             if cells.levels:
                 raise InvalidArgumentError(f"column {name!r} must be parsed into times first", name)
     rows = table.data.encode(data, "rows")
@@ -77,5 +75,10 @@ def complete(model: Handle, table: Table, given: Any, draws: int, options: Struc
     # Decoding may have moved a given value to the fit's grid.
     for name, exact in known.repeat(cells, draws).items():
         drawn = columns[name]
-        columns[name] = replace(drawn, values=np.where(exact.gaps, drawn.values, exact.values))
-    return table.like_the_data(schema.library.write(columns))
+        if not exact.gaps.any():
+            columns[name] = exact
+        elif exact.levels == drawn.levels:
+            columns[name] = replace(drawn, values=np.where(exact.gaps, drawn.values, exact.values))
+    return with_index_of(
+        frame if frame is given else None, table.like_the_data(schema.library.write(columns))
+    )

@@ -9,11 +9,12 @@ import numpy as np
 from narwhals.dependencies import is_pandas_index
 
 from ._arrays import Array, column_names, doubles, gapless, matrix, real, view
-from ._frames.codes import Category, Code, Integer, choose
+from ._frames import identifiers
+from ._frames.codes import Category, Code, Identifier, Integer, choose
 from ._frames.schema import Schema, check_aligned, framed, is_series, library_of, read
 from ._library import ffi
 from ._structs import Struct
-from .errors import InvalidArgumentError
+from .errors import IdentifierError, InvalidArgumentError
 from .types import ColumnKind
 
 
@@ -22,19 +23,21 @@ class Column:
     """A declaration about a column. Bounds are in its own terms, such as dates.
 
     With `gaps`, NaN is learned and generated. A frame's column that has some needs no declaring.
+    `spelling` is the format of dates that are text, as for strptime.
     """
 
     kind: ColumnKind = "found"
     lower: Any = None
     upper: Any = None
     gaps: bool = False
+    spelling: str | None = None
 
 
 Declarations = Mapping[Any, Column | ColumnKind]
 Columns = Mapping[Hashable, Column]
 
 
-_DECLARABLE = "found", "continuous", "integer", "category"
+_DECLARABLE = "found", "continuous", "integer", "category", "date"
 
 
 def declarations_of(given: Declarations | None, name: str) -> dict[Hashable, Column]:
@@ -123,8 +126,15 @@ def _learn_side(
     if not columns or len(values) == 0:
         raise InvalidArgumentError(f"{name} has no rows, or no columns to model")
     codes: list[Code] = []
+    unusable = []
     for label, cells in columns.items():
-        codes.append(choose(label, cells, declarations.get(label, Column()).kind, codes))
+        declared = declarations.get(label, Column())
+        try:
+            codes.append(choose(label, cells, library, codes, declared.kind, declared.spelling))
+        except IdentifierError as error:
+            unusable.append(error)
+    if unusable:
+        raise identifiers.refusal(unusable)
     schema = Schema(library, codes)
     return Side(len(codes), schema, is_series=was_series), schema.encode(columns)
 
@@ -143,6 +153,18 @@ class Table:
     @property
     def schemas(self) -> list[Schema]:
         return [side.schema for side in (self.data, self.given) if side and side.schema]
+
+    def groups_in(self, data: Any) -> Array | None:
+        """By the id that repeats and has most values, if there is one. A gap is a group of its own."""
+        codes = [c for s in self.schemas[:1] + self.schemas[1:] * bool(self.order) for c in s.codes]
+        names = [code.name for code in codes if isinstance(code, Identifier) and code.repeats]
+        if not names or library_of(framed(data)) is None:
+            return None
+        groupings = []
+        for cells in read(framed(data), names).values():
+            places = np.unique(cells.values, return_inverse=True)[1]
+            groupings.append(np.where(cells.gaps, -1 - np.arange(len(places)), places))
+        return max(groupings, key=lambda places: places.max())
 
     def units(self, name: Hashable) -> str:
         return next((c.units for s in self.schemas for c in s.codes if c.name == name), "")

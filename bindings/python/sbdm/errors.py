@@ -16,7 +16,7 @@ class InvalidArgumentError(Error, ValueError):
 
 
 class IdentifierError(InvalidArgumentError):
-    """A column looks like ids or free text, which a model would copy out."""
+    """Columns look like names or free text. The message lists all, and `column` is the first."""
 
 
 class OutOfMemoryError(Error, MemoryError):

@@ -1,15 +1,17 @@
 """A score-based diffusion model of a table."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
 from typing import Any, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _files, _impute, reports, types
+from . import _files, _headings, _impute, reports, rules, types
 from ._arrays import Array, doubles, matrix, output, positive, real, time_fields, view
-from ._call import call, create, result
+from ._call import Handle, call, create, result
+from ._frames.codes import Identifier, Time
+from ._frames.schema import with_index_of
 from ._library import ffi, lib
 from ._structs import Struct, read, read_options, refuse_training_options
 from ._table import (
@@ -25,6 +27,7 @@ from ._table import (
 from .approximator import AnyApproximator, table_of
 from .errors import InvalidArgumentError, NotConvergedError, UnsupportedError
 from .mixture import Mixture
+from .rules import Forbidden, Rule
 
 _PATH_STEPS = 64  # the library's, for a path that names neither steps nor times
 _NAMES_SHOWN = 8  # so that a repr fits on a line
@@ -37,7 +40,7 @@ class _Fit(_files.Fit):
 
     @property
     def lost_in_a_file(self) -> str:
-        return "names, labels or types of a frame" if self.table.schemas else ""
+        return _headings.lost_in_a_file(self.table)
 
     def call(self, function: Any, *arguments: Any, changes: bool = False) -> None:
         try:
@@ -59,16 +62,21 @@ class Model(_files.Savable[_Fit]):
     """Learns the law of a table's rows: a pandas or Polars frame, or an array.
 
     `columns` declares columns by name, or an array's by index, and `given_columns` those of a
-    condition that is passed apart from the data.
+    condition that is passed apart from the data. `rules` are kept whatever their score.
+    `forbidden` has rules, lists of columns that no rule may join, or columns that none may have.
     """
 
     _C_NAME = "sbdm_model"
+    _rules: tuple[Rule, ...] = ()
+    _forbidden: tuple[Forbidden, ...] = ()
 
     def __init__(
         self,
         *,
         columns: Declarations | None = None,
         given_columns: Declarations | None = None,
+        rules: Iterable[Rule] = (),
+        forbidden: Iterable[Forbidden] = (),
         network: types.NetworkOptions | None = None,
         approximator: AnyApproximator | None = None,
         training_times: ArrayLike | None = None,
@@ -79,6 +87,7 @@ class Model(_files.Savable[_Fit]):
         self._given_columns = declarations_of(given_columns, "given_columns")
         self._network, self._approximator, self._options = network, approximator, options
         self._training_times = training_times
+        self._rules, self._forbidden = tuple(rules), tuple(forbidden)
         self._raw_options()  # a misspelt option fails here, and not after the data is read
 
     def _raw_options(self, columns: Any = (), given: Any = (), **fields: Any) -> Struct:
@@ -144,7 +153,12 @@ class Model(_files.Savable[_Fit]):
             declarations = self._columns if table.order else {}
             declared_given = table.given.declare(declarations | self._given_columns, condition)
         slots = table_of(self._approximator)
-        raw = self._raw_options(declared, declared_given, approximator=slots)
+        declared_rules = rules.declare(table, self._rules, self._forbidden)
+        array = ffi.new("sbdm_rule_t[]", [rule.pointer[0] for rule in declared_rules])
+        raw = self._raw_options(
+            declared, declared_given, approximator=slots, rules=array, rule_count=len(array)
+        )
+        groups = table.groups_in(data) if groups is None else groups
         fit = _Fit(create("sbdm_model", lib.sbdm_model_create, raw, borrowed=slots), table, imputer)
         about_rows = row_options(data, len(rows), weights, groups, held_out)
         rest = view(condition, "given"), Struct("sbdm_training_options_t", options, rows=about_rows)
@@ -156,7 +170,7 @@ class Model(_files.Savable[_Fit]):
                 fit.call(lib.sbdm_model_fit, view(rows, "data"), *rest)
         finally:
             if lib.sbdm_model_columns(fit.handle.pointer):
-                self._fit = fit
+                self._fit = replace(fit, table=_headings.attach(fit.handle, table, imputer))
         return self
 
     def resume(
@@ -173,6 +187,7 @@ class Model(_files.Savable[_Fit]):
         fit = self._fitted
         rows, condition = fit.rows(data, given, "data")
         unknown = None if fit.imputer is False else _impute.unknown(fit.handle, rows)
+        groups = fit.table.groups_in(data) if groups is None else groups
         about_rows = row_options(data, len(rows), weights, groups, held_out)
         raw = Struct("sbdm_training_options_t", options, rows=about_rows)
         mask = unknown if unknown is not None and unknown.any() else None
@@ -190,8 +205,8 @@ class Model(_files.Savable[_Fit]):
     ) -> Any:
         """Draws `n` rows like the data, or `n` for each row of `given`, one run after another.
 
-        `given` is a frame, an array, or a dict of values or lists. With keep="path", an array of
-        numbers goes by sample, time and column.
+        `given` is a frame, whose index the draws keep, an array, or a dict of values or lists.
+        With keep="path", an array of numbers goes by sample, time and column.
         """
         fit = self._fitted
         table, schema, n = fit.table, fit.table.data.schema, positive(n, "n")
@@ -208,7 +223,13 @@ class Model(_files.Savable[_Fit]):
         else:
             samples = table.data.empty(rows)
         fit.call(lib.sbdm_model_sample, view(condition, "given"), raw, output(samples))
-        return samples if is_path else table.decode(samples, given)
+        if is_path:
+            return samples
+        for index, code in enumerate(schema.codes if schema else ()):
+            if isinstance(code, Identifier):
+                samples[:, index] = raw.pointer.first_sample
+        by_row = condition is not None and hasattr(given, "index") and len(given) == len(condition)
+        return with_index_of(given if by_row else None, table.decode(samples, given))
 
     def impute(
         self,
@@ -219,7 +240,10 @@ class Model(_files.Savable[_Fit]):
         times: ArrayLike | None = None,
         **options: Unpack[types.SampleOptions],
     ) -> Any:
-        """A copy of `rows` with its gaps drawn, each row `draws` times. It needs imputer=True."""
+        """A copy of `rows` with its gaps drawn, each row `draws` times. It needs imputer=True.
+
+        With `best_of=21` or so, each gap gets its best single value in place of a draw.
+        """
         fit = self._fitted
         if fit.imputer is False:
             raise UnsupportedError("the model cannot impute; fit it with imputer=True")
@@ -364,8 +388,13 @@ class Model(_files.Savable[_Fit]):
     def quality(self) -> reports.Quality:
         fit = self._fitted
         figures = result("sbdm_quality_t", lib.sbdm_model_quality, fit.handle)
-        worst = fit.table.data.names[figures["worst_column"]] if figures["rows"] else None
-        return reports.Quality(**figures, worst_name=worst)
+        names = [*fit.table.data.names, *fit.table.names["condition"]]
+        return reports.read_quality(figures, names)
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Those that every sample keeps, as often as the data does. Print one for its words."""
+        return rules.found(self._fitted.handle, self._fitted.table)
 
     @property
     def training(self) -> reports.Training:
@@ -409,9 +438,12 @@ class Model(_files.Savable[_Fit]):
             if saved.training_times
             else None
         )
+        table, imputer = _headings.read(handle)
         model = cls(
-            columns=_declarations(saved.columns, saved.column_count),
-            given_columns=_declarations(saved.condition_columns, saved.condition_column_count),
+            columns=_declarations(saved.columns, saved.column_count, table.data),
+            given_columns=_declarations(
+                saved.condition_columns, saved.condition_column_count, table.given
+            ),
             network=read_options("sbdm_network_options_t", saved.network)
             if approximator is None
             else None,
@@ -419,10 +451,20 @@ class Model(_files.Savable[_Fit]):
             training_times=times,
             **read_options("sbdm_model_options_t", raw.pointer),
         )
-        width = lib.sbdm_model_condition_columns(handle.pointer)
-        table = Table(Side(lib.sbdm_model_columns(handle.pointer)), Side(width) if width else None)
-        model._fit = _Fit(handle, table, imputer=None)
+        model._fit = _Fit(handle, table, imputer)
         return model
+
+    def _savable(self, as_numbers: bool) -> Handle:
+        handle, fit = super()._savable(as_numbers), self._fitted
+        if as_numbers and fit.table.schemas:
+            handle = self._open(self._serialize(handle), self._approximator)
+            _headings.write(handle, fit.table, fit.imputer, with_types=False)
+        return handle
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if self._fit and self._fit.table.schemas:  # an older pickle's model has no headings
+            _headings.write(self._fit.handle, self._fit.table, self._fit.imputer)
 
     def __repr__(self) -> str:
         if self._fit is None:
@@ -438,9 +480,16 @@ def _sampling(options: types.SampleOptions, times: ArrayLike | None, **fields: A
     return Struct("sbdm_sample_options_t", options, **time_fields(times), **fields)
 
 
-def _declarations(columns: Any, count: int) -> dict[int, Column]:
-    fields = (read(columns + k) for k in range(count))
-    return {column.pop("index"): Column(**column) for column in fields}
+def _declarations(columns: Any, count: int, side: Side | None) -> dict[Hashable, Column]:
+    """Bounds that are in a code's own units are left out."""
+    declared = {}
+    for fields in (read(columns + k) for k in range(count)):
+        index = fields.pop("index")
+        code = side.schema.codes[index] if side and side.schema else None
+        if code and (isinstance(code, Time) or code.units):
+            fields |= {"lower": None, "upper": None, "spelling": getattr(code, "spelling", None)}
+        declared[code.name if code else index] = Column(**fields)
+    return declared
 
 
 def _describe(side: Side) -> str:

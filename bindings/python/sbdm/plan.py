@@ -307,9 +307,7 @@ class Plan(_files.Savable[_Fit]):
         """Moved points against held-out ones; by default, in the worst segment."""
         fit, segment = self._fitted, self.report.worst_segment if segment is None else segment
         figures = result("sbdm_quality_t", lib.dfm_plan_quality, fit.handle, segment)
-        names = fit.names or range(self.report.columns)
-        worst = names[figures["worst_column"]] if figures["rows"] else None
-        return reports.Quality(**figures, worst_name=worst)
+        return reports.read_quality(figures, fit.names or range(self.report.columns))
 
     def training(self, direction: types.PlanDirection = "forward") -> reports.Training:
         functions = lib.dfm_plan_training_report, lib.dfm_plan_loss_curve

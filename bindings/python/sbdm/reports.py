@@ -1,6 +1,6 @@
 """Reports. Their figures are described in the C headers, and `plot` needs Matplotlib."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +53,7 @@ class Quality(types.Quality):
     """Generated rows against held-out ones. Each `real_` figure is as good as a model can be."""
 
     worst_name: Hashable = field(kw_only=True)
+    giveaway: str = field(default="", kw_only=True)  # the clue, in words
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         axes = _axes(axes, "", "less is better")
@@ -63,6 +64,17 @@ class Quality(types.Quality):
         axes.set_xticks(places, [f"worst column ({self.worst_name})", "dependence", "near-copies"])
         axes.legend()
         return axes
+
+
+def read_quality(figures: dict[str, Any], names: Sequence[Hashable]) -> Quality:
+    places = dict.fromkeys((figures["clue_column"], figures["clue_other"]))
+    columns = " and ".join(repr(names[place]) for place in places)
+    giveaway = f"the {figures['clue'].replace('_', ' ')} of {columns}"
+    return Quality(
+        **figures,
+        worst_name=names[figures["worst_column"]] if figures["rows"] else None,
+        giveaway="" if figures["clue"] == "none" else giveaway,
+    )
 
 
 @dataclass(frozen=True)

@@ -86,10 +86,40 @@ ColumnKind = Literal[
     "continuous",
     "integer",
     "category",
+    "date",
     "constant",
     "few_valued",
     "mixed",
     "derived",
+]
+RuleKind = Literal[
+    "sum",
+    "product",
+    "lookup",
+    "order",
+    "one_hot",
+]
+Part = Literal[
+    "value",
+    "year",
+    "month",
+    "day",
+    "weekday",
+    "hour",
+    "minute",
+]
+Clue = Literal[
+    "none",
+    "value",
+    "last_digits",
+    "day",
+    "weekday",
+    "hour",
+    "minute",
+    "difference",
+    "sum",
+    "product",
+    "ratio",
 ]
 Stop = Literal[
     "nothing_to_learn",
@@ -204,6 +234,7 @@ class ModelOptions(TypedDict, total=False):
     horizon: float
     last_time: float
     time_draw: TimeDraw
+    least_people: int
 
 
 class SampleOptions(TypedDict, total=False):
@@ -213,6 +244,7 @@ class SampleOptions(TypedDict, total=False):
     scheme: Scheme
     grid: Grid
     keep: Keep
+    best_of: int
 
 
 class BudgetOptions(TypedDict, total=False):
@@ -328,6 +360,10 @@ class Quality:
     still_improving: bool
     membership_auc: float = math.nan
     groups: int = 0
+    detection_auc: float = math.nan
+    clue: Clue = "none"
+    clue_column: int = 0
+    clue_other: int = 0
 
 
 @dataclass(frozen=True)
@@ -340,6 +376,7 @@ class ColumnReport:
     upper: float
     step: float
     distance: float
+    pooled_code: float = math.nan
 
 
 @dataclass(frozen=True)
@@ -530,10 +567,40 @@ ENUMS: dict[str, dict[str, int]] = {
         "continuous": 1,
         "integer": 2,
         "category": 3,
+        "date": 8,
         "constant": 4,
         "few_valued": 5,
         "mixed": 6,
         "derived": 7,
+    },
+    "sbdm_rule_kind_t": {
+        "sum": 0,
+        "product": 1,
+        "lookup": 2,
+        "order": 3,
+        "one_hot": 4,
+    },
+    "sbdm_part_t": {
+        "value": 0,
+        "year": 1,
+        "month": 2,
+        "day": 3,
+        "weekday": 4,
+        "hour": 5,
+        "minute": 6,
+    },
+    "sbdm_clue_t": {
+        "none": 0,
+        "value": 1,
+        "last_digits": 2,
+        "day": 3,
+        "weekday": 4,
+        "hour": 5,
+        "minute": 6,
+        "difference": 7,
+        "sum": 8,
+        "product": 9,
+        "ratio": 10,
     },
     "sbdm_stop_t": {
         "nothing_to_learn": 0,

@@ -82,8 +82,9 @@ def test_polars_cells_survive_coding_exactly(rng):
 
 def test_pandas_samples_are_like_the_data(rng):
     frame = pandas_frame(rng).set_axis([f"person-{k}" for k in range(ROWS)])
-    model = sbdm.Model().fit(frame, **QUICK)
+    model = sbdm.Model().fit(frame, steps=300)
     drawn = model.sample(1000, seed=1)
+    assert drawn["single"].std() == pytest.approx(1, abs=0.2)
     assert drawn.dtypes.to_dict() == frame.dtypes.to_dict()
     assert list(drawn) == list(frame)
     assert np.allclose(drawn.isna().mean(), frame.isna().mean(), atol=0.07)
@@ -95,9 +96,21 @@ def test_pandas_samples_are_like_the_data(rng):
     assert pickle.loads(pickle.dumps(model)).sample(1000, seed=1).equals(drawn)
 
 
+def test_a_file_keeps_every_type_or_says_which_it_cannot(rng):
+    frame = pandas_frame(rng)
+    model = sbdm.Model().fit(frame, **QUICK)
+    with pytest.raises(sbdm.UnsupportedError, match="dictionary.*Pickle"):
+        model.to_bytes()
+    assert sbdm.load(model.to_bytes(as_numbers=True)).sample(5).shape == (5, frame.shape[1])
+    model = sbdm.Model().fit(frame.drop(columns="arrow_category"), **QUICK)
+    assert sbdm.load(model.to_bytes()).sample(99, seed=1).equals(model.sample(99, seed=1))
+
+
 def test_polars_samples_are_like_the_data(rng):
     frame = polars_frame(rng)
-    drawn = sbdm.Model().fit(frame, **QUICK).sample(1000, seed=1)
+    model = sbdm.Model().fit(frame, steps=300)
+    drawn = model.sample(1000, seed=1)
+    assert sbdm.load(model.to_bytes()).sample(1000, seed=1).equals(drawn)
     assert drawn.schema == frame.schema
     shares = [f.null_count().to_numpy() / len(f) for f in (drawn, frame)]
     assert np.allclose(*shares, atol=0.07)
@@ -115,11 +128,6 @@ def test_float32_keeps_its_decimals_beside_other_columns(rng):
     frame = pd.DataFrame({"x": tenths, "y": rng.normal(size=2000)})
     drawn = sbdm.Model().fit(frame, **QUICK).sample(500, seed=0)["x"].to_numpy()
     assert np.array_equal(drawn, drawn.astype(float).round(1).astype(np.float32))
-
-
-@pytest.fixture(params=[pd.DataFrame, pl.DataFrame], ids=["pandas", "polars"])
-def make(request):
-    return request.param
 
 
 def groups(rng):
@@ -165,44 +173,6 @@ def test_imputation_keeps_every_type(rng):
     filled = sbdm.Model().fit(frame, imputer=True, **QUICK).impute(frame, steps=4, seed=0)
     assert filled.schema == frame.schema
     assert [c.name for c in filled if c.has_nulls()] == ["nothing", "no_text", "null"]
-
-
-@pytest.mark.parametrize(
-    "values",
-    [
-        [f"secret-{k}" for k in range(600)],
-        [f"secret-{k // 3}" for k in range(600)],
-        [f"secret-{k}" if k < 60 else "none" for k in range(600)],
-        list(range(1000, 1600)),
-        [float(k) for k in range(1000, 1600)],
-        [f"secret-{k % 30}@example.org" for k in range(600)],
-        [f"secret note on patient {k} today" if k < 3 else "" for k in range(600)],
-        [f"secret (555) 010-000{k}" if k < 3 else "" for k in range(600)],
-    ],
-    ids=["unique", "repeated", "notes", "serial", "floats", "emails", "few notes", "few phones"],
-)
-def test_ids_and_free_text_are_refused(rng, make, values):
-    frame = make(groups(rng) | {"who": values})
-    with pytest.raises(sbdm.IdentifierError, match="'who'.*Drop it"):
-        sbdm.Model().fit(frame)
-    model = sbdm.Model().fit(frame, groups="who", **QUICK)
-    assert "who" not in model.sample().columns
-    assert b"secret" not in pickle.dumps(model)
-
-
-def test_ids_are_found_in_small_frames_and_among_gaps(rng):
-    for values in [f"name {k // 2}" for k in range(30)], [np.nan, *range(99)]:
-        with pytest.raises(sbdm.IdentifierError):
-            sbdm.Model().fit(pd.DataFrame({"who": values}))
-    titles = ["Mr"] * 50 + ["Mrs"] * 30 + [f"Title {k}" for k in range(10)]
-    for values in titles, list("abc") * 3, rng.uniform(0, 150, 100):
-        assert len(sbdm.Model().fit(pd.DataFrame({"x": values}), **QUICK).sample(2)) == 2
-
-
-@pytest.mark.parametrize(("form", "what"), [("2020-01-{:02}", "dates"), ("{}.5", "numbers")])
-def test_unparsed_text_is_told_from_ids(form, what):
-    with pytest.raises(sbdm.IdentifierError, match=f"{what}, parse them"):
-        sbdm.Model().fit(pd.DataFrame({"x": [form.format(k) for k in range(1, 29)]}))
 
 
 def test_a_series_gives_a_series_and_can_be_the_condition(rng, make):
@@ -335,14 +305,6 @@ def test_a_condition_out_of_range_is_named(rng, make):
         model.sample(given={"group": "a", "x": 1e6})
 
 
-def test_a_file_does_not_lose_labels_silently(rng, make, tmp_path):
-    model = sbdm.Model().fit(make(groups(rng)), **QUICK)
-    with pytest.raises(sbdm.UnsupportedError, match="Pickle"):
-        model.save(tmp_path / "model")
-    model.save(tmp_path / "model", as_numbers=True)
-    assert set(sbdm.load(tmp_path / "model").sample(50, seed=0)[:, 0]) == {0, 1}
-
-
 def test_given_values_are_never_rounded_silently(rng, make):
     days = np.datetime64("2020-01-01", "us") + rng.integers(0, 99, 600).astype("m8[D]")
     model = sbdm.Model().fit(make(groups(rng) | {"day": days}), given=["n", "day"], **QUICK)
@@ -350,5 +312,5 @@ def test_given_values_are_never_rounded_silently(rng, make):
     assert model.sample(given={"n": 2, "day": noon})["day"].to_numpy()[0] == noon
     with pytest.raises(sbdm.InvalidArgumentError, match="'n' must hold whole numbers"):
         model.sample(given={"n": 2.5, "day": noon})
-    with pytest.raises(sbdm.InvalidArgumentError, match="seconds from 2020-01-01"):
+    with pytest.raises(sbdm.InvalidArgumentError, match="seconds from 1970-01-01"):
         model.sample(given={"n": 2, "day": dt.date(2030, 1, 1)})

@@ -174,6 +174,34 @@ def test_sbdm_column_t():
     assert ffi.offsetof("sbdm_column_t", "upper") == 32
 
 
+def test_sbdm_heading_t():
+    assert ffi.sizeof("sbdm_heading_t") == 40
+    assert ffi.offsetof("sbdm_heading_t", "size") == 0
+    assert ffi.offsetof("sbdm_heading_t", "name") == 8
+    assert ffi.offsetof("sbdm_heading_t", "type") == 16
+    assert ffi.offsetof("sbdm_heading_t", "labels") == 24
+    assert ffi.offsetof("sbdm_heading_t", "label_count") == 32
+
+
+def test_sbdm_term_t():
+    assert ffi.sizeof("sbdm_term_t") == 24
+    assert ffi.offsetof("sbdm_term_t", "column") == 0
+    assert ffi.offsetof("sbdm_term_t", "factor") == 8
+    assert ffi.offsetof("sbdm_term_t", "part") == 16
+    assert ffi.offsetof("sbdm_term_t", "reserved") == 20
+
+
+def test_sbdm_rule_t():
+    assert ffi.sizeof("sbdm_rule_t") == 48
+    assert ffi.offsetof("sbdm_rule_t", "size") == 0
+    assert ffi.offsetof("sbdm_rule_t", "kind") == 8
+    assert ffi.offsetof("sbdm_rule_t", "forbidden") == 12
+    assert ffi.offsetof("sbdm_rule_t", "column") == 16
+    assert ffi.offsetof("sbdm_rule_t", "terms") == 24
+    assert ffi.offsetof("sbdm_rule_t", "term_count") == 32
+    assert ffi.offsetof("sbdm_rule_t", "exceptions") == 40
+
+
 def test_sbdm_rows_t():
     assert ffi.sizeof("sbdm_rows_t") == 40
     assert ffi.offsetof("sbdm_rows_t", "size") == 0
@@ -184,7 +212,7 @@ def test_sbdm_rows_t():
 
 
 def test_sbdm_quality_t():
-    assert ffi.sizeof("sbdm_quality_t") == 104
+    assert ffi.sizeof("sbdm_quality_t") == 136
     assert ffi.offsetof("sbdm_quality_t", "size") == 0
     assert ffi.offsetof("sbdm_quality_t", "rows") == 8
     assert ffi.offsetof("sbdm_quality_t", "worst_column") == 16
@@ -199,10 +227,15 @@ def test_sbdm_quality_t():
     assert ffi.offsetof("sbdm_quality_t", "still_improving") == 84
     assert ffi.offsetof("sbdm_quality_t", "membership_auc") == 88
     assert ffi.offsetof("sbdm_quality_t", "groups") == 96
+    assert ffi.offsetof("sbdm_quality_t", "detection_auc") == 104
+    assert ffi.offsetof("sbdm_quality_t", "clue") == 112
+    assert ffi.offsetof("sbdm_quality_t", "reserved") == 116
+    assert ffi.offsetof("sbdm_quality_t", "clue_column") == 120
+    assert ffi.offsetof("sbdm_quality_t", "clue_other") == 128
 
 
 def test_sbdm_column_report_t():
-    assert ffi.sizeof("sbdm_column_report_t") == 64
+    assert ffi.sizeof("sbdm_column_report_t") == 72
     assert ffi.offsetof("sbdm_column_report_t", "size") == 0
     assert ffi.offsetof("sbdm_column_report_t", "kind") == 8
     assert ffi.offsetof("sbdm_column_report_t", "gaps") == 12
@@ -212,6 +245,7 @@ def test_sbdm_column_report_t():
     assert ffi.offsetof("sbdm_column_report_t", "upper") == 40
     assert ffi.offsetof("sbdm_column_report_t", "step") == 48
     assert ffi.offsetof("sbdm_column_report_t", "distance") == 56
+    assert ffi.offsetof("sbdm_column_report_t", "pooled_code") == 64
 
 
 def test_sbdm_training_options_t():
@@ -251,7 +285,7 @@ def test_sbdm_domain_t():
 
 
 def test_sbdm_model_options_t():
-    assert ffi.sizeof("sbdm_model_options_t") == 120
+    assert ffi.sizeof("sbdm_model_options_t") == 144
     assert ffi.offsetof("sbdm_model_options_t", "size") == 0
     assert ffi.offsetof("sbdm_model_options_t", "network") == 8
     assert ffi.offsetof("sbdm_model_options_t", "approximator") == 16
@@ -269,10 +303,13 @@ def test_sbdm_model_options_t():
     assert ffi.offsetof("sbdm_model_options_t", "column_count") == 96
     assert ffi.offsetof("sbdm_model_options_t", "condition_columns") == 104
     assert ffi.offsetof("sbdm_model_options_t", "condition_column_count") == 112
+    assert ffi.offsetof("sbdm_model_options_t", "least_people") == 120
+    assert ffi.offsetof("sbdm_model_options_t", "rules") == 128
+    assert ffi.offsetof("sbdm_model_options_t", "rule_count") == 136
 
 
 def test_sbdm_sample_options_t():
-    assert ffi.sizeof("sbdm_sample_options_t") == 80
+    assert ffi.sizeof("sbdm_sample_options_t") == 88
     assert ffi.offsetof("sbdm_sample_options_t", "size") == 0
     assert ffi.offsetof("sbdm_sample_options_t", "seed") == 8
     assert ffi.offsetof("sbdm_sample_options_t", "first_sample") == 16
@@ -285,6 +322,7 @@ def test_sbdm_sample_options_t():
     assert ffi.offsetof("sbdm_sample_options_t", "explicit_zeros") == 56
     assert ffi.offsetof("sbdm_sample_options_t", "time_count") == 64
     assert ffi.offsetof("sbdm_sample_options_t", "start") == 72
+    assert ffi.offsetof("sbdm_sample_options_t", "best_of") == 80
 
 
 def test_sbdm_budget_options_t():
@@ -598,6 +636,11 @@ def test_every_function_is_exported():
     assert lib.sbdm_model_default_steps
     assert lib.sbdm_model_quality
     assert lib.sbdm_model_column_report
+    assert lib.sbdm_model_rule_count
+    assert lib.sbdm_model_rule
+    assert lib.sbdm_model_rule_text
+    assert lib.sbdm_model_set_headings
+    assert lib.sbdm_model_heading
     assert lib.sbdm_model_training_report
     assert lib.sbdm_model_loss_curve
     assert lib.sbdm_budget_options_init
@@ -663,6 +706,7 @@ def test_every_function_is_exported():
     assert lib.sbdm_model_decode
     assert lib.sbdm_energy_distance
     assert lib.sbdm_sliced_wasserstein
+    assert lib.sbdm_compare
     assert lib.sbdm_mixture_create
     assert lib.sbdm_mixture_options_init
     assert lib.sbdm_mixture_fit

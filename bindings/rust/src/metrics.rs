@@ -1,9 +1,9 @@
 //! Distances between two sets of samples.
 
 use crate::context::call;
-use crate::convert::Convert;
+use crate::convert::{optional_array, Convert, Report};
 use crate::matrix::View;
-use crate::{Context, Matrix, Result};
+use crate::{Column, Context, Matrix, Quality, Result};
 
 /// The unbiased estimate of 2 E|x − y| − E|x − x′| − E|y − y′|, which can be slightly negative.
 pub fn energy_distance(context: &mut Context, x: Matrix, y: Matrix) -> Result<f64> {
@@ -35,4 +35,23 @@ pub fn sliced_wasserstein(
         )
     }?;
     Ok(distance)
+}
+
+/// A model's report on quality, for any two tables. `columns` says which are categories and dates.
+/// NaN is a gap, and the figures that need training rows are NaN.
+pub fn compare(
+    context: &mut Context,
+    real: Matrix,
+    synthetic: Matrix,
+    columns: &[Column],
+) -> Result<Quality> {
+    let columns: Vec<_> = columns.iter().map(Column::raw).collect();
+    let (columns, count) = optional_array(&columns);
+    // SAFETY: the views and the columns outlive the call, and the report has its size set.
+    Quality::filled_by(|report| unsafe {
+        call!(
+            context,
+            sbdm_compare(real.raw(), synthetic.raw(), columns, count, report)
+        )
+    })
 }

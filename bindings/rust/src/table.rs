@@ -7,9 +7,9 @@ use std::mem::size_of;
 use std::ptr::null;
 
 c_enum! {
-    /// What a column holds. Only the first four can be declared.
+    /// What a column holds. Only the first five can be declared.
     ColumnKind {
-        /// Found from the data, as any kind but a category.
+        /// Found from the data, as any kind but a category or a date.
         Found = SBDM_COLUMN_FOUND,
         /// A number with no grid, and no value that has a mass of its own.
         Continuous = SBDM_COLUMN_CONTINUOUS,
@@ -17,6 +17,8 @@ c_enum! {
         Integer = SBDM_COLUMN_INTEGER,
         /// Up to 65,536 codes, in no order. Any finite values will do.
         Category = SBDM_COLUMN_CATEGORY,
+        /// Seconds from the start of 1970 by the local clock. Weekdays, month ends and hours are kept.
+        Date = SBDM_COLUMN_DATE,
         /// One value.
         Constant = SBDM_COLUMN_CONSTANT,
         /// A flag, a small count, a rating.
@@ -145,6 +147,34 @@ pub(crate) fn mask(
     })
 }
 
+c_enum! {
+    /// A feature that may give generated rows away. The last four are of two columns.
+    Clue {
+        /// The trees did no better than chance.
+        None = SBDM_CLUE_NONE,
+        /// The column itself.
+        Value = SBDM_CLUE_VALUE,
+        /// Its last two digits.
+        LastDigits = SBDM_CLUE_LAST_DIGITS,
+        /// A date's day of the month.
+        Day = SBDM_CLUE_DAY,
+        /// Its weekday.
+        Weekday = SBDM_CLUE_WEEKDAY,
+        /// Its hour.
+        Hour = SBDM_CLUE_HOUR,
+        /// Its minute.
+        Minute = SBDM_CLUE_MINUTE,
+        /// One column less the other.
+        Difference = SBDM_CLUE_DIFFERENCE,
+        /// The two added.
+        Sum = SBDM_CLUE_SUM,
+        /// The two multiplied.
+        Product = SBDM_CLUE_PRODUCT,
+        /// One over the other.
+        Ratio = SBDM_CLUE_RATIO,
+    }
+}
+
 c_report! {
     /// How generated rows compare with held-out ones. Each `real_` figure is that of real rows in
     /// place of the generated ones, which is as good as a model can be. All are NaN with no rows.
@@ -176,6 +206,14 @@ c_report! {
         membership_auc: f64,
         /// The people or other units that the rows belong to, whether named or found.
         groups: usize,
+        /// How well boosted trees tell the two sets apart. 0.5 is perfect; NaN with under 64 rows.
+        detection_auc: f64,
+        /// The feature that served them most.
+        clue: Clue,
+        /// The column that it is of.
+        clue_column: usize,
+        /// The second column of a pair, or the first again.
+        clue_other: usize,
     }
 }
 
@@ -198,5 +236,7 @@ c_report! {
         step: f64,
         /// As in [`Quality`].
         distance: f64,
+        /// The code that stands for all of a category's rare ones, or NaN if it has none.
+        pooled_code: f64,
     }
 }

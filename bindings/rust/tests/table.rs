@@ -185,3 +185,41 @@ fn groups_are_held_out_whole() {
         assert_fails(result, Status::InvalidArgument, "1010 rows");
     }
 }
+
+#[test]
+fn rules_and_headings_are_kept_and_tables_compared() {
+    let context = &mut context();
+    let row = |i| {
+        let (net, tax) = (uniform(i, 2.0), uniform(i, 3.0));
+        [net, tax, net + tax, (2.0 * uniform(i, 5.0)).floor()]
+    };
+    let cells: Vec<_> = (0..2 * COUNT).flat_map(row).collect();
+    let (first, second) = cells.split_at(4 * COUNT);
+    let [data, other] = [first, second].map(|half| Matrix::new(half, COUNT, 4).unwrap());
+    let options = ModelOptions {
+        network: small_network(),
+        columns: vec![Column::new(3, Category)],
+        rules: vec![Rule::new(RuleKind::Sum, 2, [0, 1])],
+        ..Default::default()
+    };
+    let mut model = Model::new(context, &options).unwrap();
+    model.fit(context, data, None, &steps(2)).unwrap();
+    assert_eq!(model.options(context).unwrap().rules, options.rules);
+    assert_eq!(model.rules(context).unwrap()[0], options.rules[0]);
+    assert_eq!(model.heading(context, 0).unwrap(), None);
+
+    let mut headings = ["net", "tax", "gross", "plan"].map(|name| Heading {
+        name: name.into(),
+        ..Default::default()
+    });
+    headings[3].labels = vec!["basic".into(), "größer".into()];
+    model.set_headings(context, &headings).unwrap();
+    assert_eq!(model.heading(context, 3).unwrap().unwrap(), headings[3]);
+    assert_eq!(model.rule_text(context, 0).unwrap(), "gross = net + tax");
+    assert!(
+        compare(context, data, other, &options.columns)
+            .unwrap()
+            .detection_auc
+            < 0.55
+    );
+}

@@ -19,6 +19,10 @@ enum {
 /* Ties carry over at least this often, and this many times as often as between neighbours. */
 static const double LEAST_AGREEMENT = 0.25, LEAST_LIFT = 4;
 
+/* A formula that holds in only some rows, as a usual tip does, scatters in the others by up to this
+ * share of the ranks. */
+static const double SCATTER = 0.25;
+
 /* A value in more of the rows is no one person's. */
 static const double COMMON = 2.0 / SBI_LEAST_PEOPLE;
 
@@ -84,21 +88,30 @@ static sbdm_status_t rank_columns(search_t *s, const sbi_embedding_t *e) {
     return SBDM_OK;
 }
 
-/* How often ties carry over, or 0 if the first column does not identify the second. */
-static double agreement(const ranked_t *first, const ranked_t *second) {
-    double pairs[2] = {0}, agreed[2] = {0}, smooth = 0; /* by whether the first ties */
+/* Of the neighbours in the first's order that tie, or that do not: the share whose ranks in the
+ * second differ by at most `steps`. One that does is added to those that do not tie. */
+static double share_within(const ranked_t *first, const ranked_t *second, bool ties, double steps) {
+    double pairs = !ties, within = !ties;
     for (int64_t i = 1; i < first->count; i++) {
         const int32_t a = first->order[i - 1], b = first->order[i];
-        const bool ties = first->ranks[a] == first->ranks[b],
-                   known = second->ranks[a] >= 0 && second->ranks[b] >= 0;
-        const int32_t step = known ? abs(second->ranks[a] - second->ranks[b]) : INT32_MAX;
-        pairs[ties]++;
-        agreed[ties] += step == 0;
-        smooth += !ties && step <= SMOOTH_RANKS;
+        if ((first->ranks[a] == first->ranks[b]) != ties)
+            continue;
+        pairs++;
+        within += second->ranks[a] >= 0 && second->ranks[b] >= 0 &&
+                  abs(second->ranks[a] - second->ranks[b]) <= steps;
     }
-    const double share = agreed[1] / pairs[1];
-    return share >= LEAST_AGREEMENT && share * (pairs[0] + 1) >= LEAST_LIFT * (agreed[0] + 1) &&
-                   2 * smooth < pairs[0]
+    return within / pairs;
+}
+
+/* How often ties carry over, or 0 if the first column does not identify the second. */
+static double agreement(const ranked_t *first, const ranked_t *second) {
+    const double share = share_within(first, second, true, 0),
+                 smooth = SMOOTH_RANKS +
+                          (1 - share) * SCATTER * second->ranks[second->order[second->count - 1]];
+    return share >= LEAST_AGREEMENT &&
+                   share >= LEAST_LIFT * share_within(first, second, false, 0) &&
+                   2 * share_within(first, second, false, smooth) <
+                       share_within(first, second, false, INFINITY)
                ? share
                : 0;
 }

@@ -23,7 +23,7 @@ static bool is_recorded(const sbi_column_t *column) {
 
 static void choose_axes(const sbi_table_t *t, sbi_fourier_t *f) {
     for (int64_t k = 0; k < t->dimension && f->axis_count <= MOST_AXES; k++)
-        if (is_recorded(&t->maps[sbi_column_of(t, k)]))
+        if (is_recorded(&t->maps[sbi_slot_of(t, k)]))
             f->axes[f->axis_count++] = k;
     f->axis_count = f->axis_count <= MOST_AXES ? f->axis_count : 0;
 }
@@ -31,8 +31,8 @@ static void choose_axes(const sbi_table_t *t, sbi_fourier_t *f) {
 /* The leading dimensions, which every row has. */
 static int64_t common_dimensions(const sbi_table_t *t) {
     int64_t k = 0;
-    while (k < t->dimension && t->maps[sbi_column_of(t, k)].range_count ==
-                                   sbi_part_count(&t->maps[sbi_column_of(t, k)]))
+    while (k < t->dimension &&
+           t->maps[sbi_slot_of(t, k)].range_count == sbi_part_count(&t->maps[sbi_slot_of(t, k)]))
         k++;
     return k;
 }

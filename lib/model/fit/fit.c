@@ -4,6 +4,7 @@
 #include "data/dataset.h"
 #include "model/fit/stages.h"
 #include "model/imputer/training.h"
+#include "model/rules.h"
 #include "train/phases.h"
 
 /* By default. The eigenvectors take seconds from here on. */
@@ -38,24 +39,28 @@ static sbi_scaling_t scaling_for(const sbdm_model_t *model, const request_t *req
 static sbdm_status_t fit_tables(sbi_training_set_t *set, const request_t *r) {
     sbi_fit_t *fit = set->model->fit;
     const sbi_split_t *split = &set->split;
+    const sbdm_model_options_t *options = &set->model->options;
     const sbi_weighted_rows_t rows = {split->weights, split->groups, split->copies,
                                       split->training.rows, split->training.count};
     const sbi_scaling_t scaling = scaling_for(set->model, r);
     if (r->condition)
-        SBI_TRY(sbi_fit_encoder(set->context, &fit->tables,
-                                (sbi_condition_request_t){set->table.cells[1],
-                                                          &set->table.declarations[1], rows,
-                                                          scaling == SBI_IDENTITY},
-                                &fit->condition, &set->condition));
+        SBI_TRY(sbi_fit_encoder(
+            set->context, &fit->tables,
+            (sbi_condition_request_t){set->table.cells[1], &set->table.declarations[1], rows,
+                                      scaling == SBI_IDENTITY, options->least_people},
+            &fit->condition, &set->condition));
     const bool any_shape = sbi_takes_any_shape(set->model->options.approximator);
-    const sbi_table_request_t request = {set->table.cells[0],
-                                         &set->table.declarations[0],
+    const sbi_table_request_t request = {set->table,
                                          rows,
                                          set->condition,
                                          scaling,
                                          .finds_states = any_shape,
-                                         .finds_rules = any_shape || scaling == SBI_WHITEN,
-                                         .keeps_columns = r->imputes};
+                                         .finds_rules = any_shape || scaling == SBI_WHITEN ||
+                                                        options->rule_count > 0,
+                                         .keeps_columns = r->imputes,
+                                         .least_people = options->least_people,
+                                         .rule_count = options->rule_count,
+                                         .rules = options->rules};
     SBI_TRY(sbi_table_fit(set->context, &fit->tables, &request, &fit->data, &set->data));
     fit->shares_class = any_shape && set->model->options.approximator;
     sbi_mark_t mark = sbi_scratch_begin(set->context);
@@ -71,14 +76,15 @@ static sbdm_status_t take_tables(sbi_training_set_t *set, const sbi_fit_t *earli
     fit->data = earlier->data;
     fit->condition = earlier->condition;
     fit->imputer = earlier->imputer;
+    fit->headings = earlier->headings;
     fit->shares_class = earlier->shares_class;
     sbi_fit_lay_out(set->model, fit);
     fit->diffusion.fourier = earlier->diffusion.fourier;
     if (set->table.cells[1].view)
         SBI_TRY(sbi_encode_conditions(set->context, &fit->condition, &set->table.cells[1],
                                       &set->condition));
-    return sbi_table_encode_all(set->context, &fit->data, &set->table.cells[0], set->condition,
-                                true, &set->data);
+    return sbi_table_encode_all(set->context, &fit->data, &set->table.cells[0],
+                                set->table.cells[1].view, set->condition, true, &set->data);
 }
 
 static sbdm_status_t examine(sbi_training_set_t *set, const request_t *r) {
@@ -131,6 +137,7 @@ static sbdm_status_t check(sbdm_context_t *context, const sbdm_model_t *model, r
                              r->condition ? r->condition->columns : 0));
     for (int side = 0; side < (r->condition ? 2 : 1); side++)
         SBI_TRY(sbi_check_declared(context, &t->cells[side], &t->declarations[side]));
+    SBI_TRY(sbi_check_declared_rules(context, &model->options, t));
     return sbi_read_rows(context, r->options.rows, r->data->rows, &r->dataset.rows);
 }
 

@@ -92,9 +92,12 @@ static sbdm_status_t refill(sbi_imputer_training_t *t, int64_t most, uint64_t ro
         &(sbi_sampling_t){set->table.cells[1].view, &set->table.cells[0], 1, rows, &filled}));
     const sbdm_input_t view = sbi_as_input(&filled);
     for (int64_t i = 0; i < filled.rows; i++) {
-        sbi_encoding_t encoding = {&(sbi_cells_t){.view = &view}, i, true,
+        sbi_encoding_t encoding = {&(sbi_cells_t){.view = &view},
+                                   i,
+                                   true,
                                    set->data.states + rows[i] * table->states.count,
-                                   .work = values + most * table->columns};
+                                   .work = values + most * table->columns,
+                                   .given = {set->table.cells[1].view, rows[i]}};
         sbi_table_encode(table, &encoding, NULL, set->data.latent + rows[i] * table->dimension);
         t->refilled[rows[i]] = true;
     }
@@ -128,10 +131,10 @@ static void write_covariates(const void *owner, int worker, int64_t index, uint6
     sbi_row_t row = sbi_copy_row(set, worker, index);
     row.latent = set->data.latent + index * table->dimension;
     for (int64_t k = 0; k < table->dimension; k++) {
-        const int64_t column = sbi_column_of(table, k);
+        const int64_t slot = sbi_slot_of(table, k);
         if (key % STATES_BLANK_ODDS && sbi_happens(key, k, key) &&
-            !sbi_is_missing(&set->table.cells[0], index, column) &&
-            sbi_part_has_number(&table->maps[column], sbi_part_in(&table->states, shown, column)))
+            !sbi_is_missing(&set->table.cells[0], index, sbi_owner_of(table, slot)) &&
+            sbi_part_has_number(&table->maps[slot], sbi_part_in(&table->states, shown, slot)))
             row.roles[k] = SBI_KNOWN;
     }
     sbi_write_known_numbers(set->model->fit->imputer, &row, covariates);
@@ -144,8 +147,8 @@ static void cast_roles(const sbi_imputer_training_t *t, sbi_visit_t visit, const
     const uint64_t key = sbi_mix(visit.key + 1), chance = key % NUMBERS_BLANK_ODDS ? key : 0;
     const bool complete = !t->refilled || (!visit.validating && t->refilled[visit.row] &&
                                            key / NUMBERS_BLANK_ODDS % ABSENT_ODDS);
-    for (int64_t j = 0; !complete && table->states.count > 0 && j < table->columns; j++)
-        if (sbi_is_missing(cells, visit.row, j))
+    for (int64_t j = 0; !complete && table->states.count > 0 && j < table->slots; j++)
+        if (sbi_is_missing(cells, visit.row, sbi_owner_of(table, j)))
             sbi_put_part(&table->states, row->states, j, SBI_HIDDEN);
     for (int64_t k = 0; k < table->dimension; k++) {
         const bool missing = sbi_is_missing(cells, visit.row, sbi_column_of(table, k));

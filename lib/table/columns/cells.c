@@ -5,13 +5,17 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* About the year 30,000. Milliseconds for any day since 2001 are beyond it. */
+static const double FURTHEST_DATE = 1e12;
+
 void sbdm_column_init(sbdm_column_t *column, size_t size) {
     sbi_sized_init(column, size, NULL, 0);
 }
 
 const char *sbdm_column_kind_name(sbdm_column_kind_t kind) {
-    static const char *const names[] = {"found",    "continuous", "integer", "category",
-                                        "constant", "few-valued", "mixed",   "derived"};
+    static const char *const names[] = {"found",    "continuous", "integer",
+                                        "category", "constant",   "few-valued",
+                                        "mixed",    "derived",    "date"};
     return (size_t)kind < sizeof names / sizeof *names ? names[kind] : "unknown";
 }
 
@@ -44,8 +48,9 @@ static sbdm_status_t read_column(sbdm_context_t *context, const char *name,
     *c = (sbdm_column_t){.size = sizeof *c};
     SBI_TRY(sbi_sized_read(context, name, (const char *)given + place * (int64_t)given->size, c));
     SBI_TRY(sbi_check_integer(context, "a column's index", c->index, 0, INT32_MAX));
-    SBI_TRY(sbi_check_integer(context, "a column's declared kind", c->kind, SBDM_COLUMN_FOUND,
-                              SBDM_COLUMN_CATEGORY));
+    if (c->kind != SBDM_COLUMN_DATE)
+        SBI_TRY(sbi_check_integer(context, "a column's declared kind", c->kind, SBDM_COLUMN_FOUND,
+                                  SBDM_COLUMN_CATEGORY));
     if (c->lower == 0 && c->upper == 0) {
         c->lower = -INFINITY;
         c->upper = INFINITY;
@@ -135,6 +140,11 @@ sbdm_status_t sbi_check_declared(sbdm_context_t *context, const sbi_cells_t *cel
         for (const sbdm_column_t *c = d->columns; c < d->columns + d->count; c++) {
             const double value = sbi_cell_at(cells, i, c->index);
             const bool whole = c->kind == SBDM_COLUMN_INTEGER;
+            if (c->kind == SBDM_COLUMN_DATE && isgreater(fabs(value), FURTHEST_DATE))
+                return SBI_REFUSE(context,
+                                  "%s is %.17g at row %" PRId64 ", column %" PRId64
+                                  " (counting from 0), too large for a date in seconds",
+                                  cells->name, value, i, c->index);
             if (isnan(value) || (value >= (narrow ? (float)c->lower : c->lower) &&
                                  value <= (narrow ? (float)c->upper : c->upper) &&
                                  (!whole || value == rint(value))))

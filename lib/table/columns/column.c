@@ -10,7 +10,7 @@ bool sbi_column_fit(sbi_evidence_t *evidence, sbi_column_t *column) {
     for (column->kind = column->copy_count ? SBI_KIND_NUMBER : 0; column->kind < SBI_KINDS;
          column->kind++) {
         column->support = sbi_declared_support(&evidence->declared);
-        column->level_count = 0;
+        column->level_count = column->reading_count = column->has_rare = 0;
         if (KINDS[column->kind]->fit(evidence, column))
             return true;
     }
@@ -22,7 +22,7 @@ sbi_cell_t sbi_column_encode(const sbi_column_t *column, sbi_value_t value) {
         return (sbi_cell_t){sbi_part_count(column) - 1, 0,
                             column->gaps ? SBI_USUAL : SBI_IMPOSSIBLE};
     if (sbi_part_count(column) == column->gaps)
-        return (sbi_cell_t){.fitness = SBI_IMPOSSIBLE};
+        return (sbi_cell_t){.fitness = column->has_rare ? SBI_UNUSUAL : SBI_IMPOSSIBLE};
     return KINDS[column->kind]->encode(column, value);
 }
 

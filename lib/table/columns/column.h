@@ -2,7 +2,7 @@
  * in this order:
  *
  *     levels   values with a mass of their own: categories, flags, a zero, a top code
- *     ranges   stretches of ordinary numbers, one for each mode, each with a warp to normal scores
+ *     ranges   ordinary numbers, one for each mode and roundness, each with a warp to normal scores
  *     copies   the value of an earlier column in the same row
  *     the gap  NaN
  *
@@ -19,6 +19,9 @@ enum {
     SBI_MAX_LEVELS = 1 << 16,
     SBI_MAX_FEW_VALUES = 128,
     SBI_MAX_COPIES = 4,
+    SBI_MAX_GRIDS = 4,
+    SBI_MAX_RANGES = SBI_MAX_MODES + SBI_MAX_GRIDS, /* one of them for the readings */
+    SBI_READINGS = -1,
 };
 
 /* The values that a column can take. */
@@ -30,11 +33,21 @@ typedef struct {
     sbi_lattice_t lattice;
 } sbi_support_t;
 
+/* The values of one roundness: those on a lattice through 0, but for every `skip`-th, which are
+ * rounder still. With a step of 0 it is none, and a `skip` of 0 leaves none out. A `skip` of
+ * SBI_READINGS stands for the column's readings. */
+typedef struct {
+    sbi_lattice_t lattice;
+    double skip;
+} sbi_grid_t;
+
+/* With a grid, all this is of a value's position on it. */
 typedef struct {
     double cut;   /* values up to this belong here or below */
     double least; /* draws are reflected at these */
     double most;
     sbi_warp_t warp;
+    sbi_grid_t grid; /* readings come first, and then the roundest */
 } sbi_range_t;
 
 /* Their numbers are in files. */
@@ -57,6 +70,10 @@ typedef struct {
     int64_t copied[SBI_MAX_COPIES];
     int64_t gaps;   /* 1 or 0 */
     double *shares; /* of each part */
+    int64_t reading_count;
+    double *readings; /* rising, each repeated in proportion to its share; or none */
+    int64_t has_rare; /* 1 if it left out values that few people had. A category's first level then
+                         stands for them. */
 } sbi_column_t;
 
 static inline int64_t sbi_part_count(const sbi_column_t *c) {
@@ -88,6 +105,11 @@ typedef struct {
     double *log_slope; /* gains the cell's term in the log-density, unless it is NULL */
 } sbi_value_t;
 
+typedef struct {
+    int64_t group;
+    int64_t row;
+} sbi_person_t;
+
 /* What a kind is fitted to. */
 typedef struct {
     sbdm_column_t declared; /* with infinite bounds for none */
@@ -95,12 +117,17 @@ typedef struct {
     int64_t rows;
     sbi_sample_t sample; /* of those that are numbers, with their least and most */
     double copies;       /* rows for each independent one */
-    bool narrow;         /* the data is float32 */
-    bool finds_states;   /* levels and modes, that is */
-    bool is_scale;       /* a number that ends where its values do */
-    bool cautious;       /* as for a warp */
+    int64_t least_people;
+    const sbi_person_t *people; /* every row, with each group's together */
+    int64_t zeros;              /* of the sample, once they have been set aside */
+    sbi_lattice_t lattice;      /* if that is known */
+    bool narrow;                /* the data is float32 */
+    bool finds_states;          /* levels and modes, that is */
+    bool is_scale;              /* a number that ends where its values do */
+    bool cautious;              /* as for a warp */
     bool is_condition;
-    double *work; /* has room for the sample */
+    double *work;       /* has room for the sample, and for two values a level */
+    sbi_entry_t *spare; /* has room for the sample */
 } sbi_evidence_t;
 
 typedef struct {
@@ -124,8 +151,18 @@ sbdm_column_kind_t sbi_column_kind(const sbi_column_t *column);
 
 /* For the kinds. Lists the distinct values as levels, and gives false if there are too many. */
 bool sbi_list_levels(const sbi_evidence_t *evidence, int64_t most, sbi_column_t *column);
+/* Gives how many people have each level, in the work. */
+double *sbi_count_people(const sbi_evidence_t *evidence, const sbi_column_t *column);
+int64_t sbi_nearest(const double *values, int64_t count, double value);
 int64_t sbi_nearest_level(const sbi_column_t *column, double value);
 double sbi_decode_level(const sbi_column_t *column, sbi_cell_t cell, const double *row);
+
+/* In nats: the further surprise of a value that was left out for being rare. */
+static const double SBI_RARE_COST = 5;
+
+/* A whole number with so many digits is an id, and never a value of its own, however often it
+ * comes. */
+bool sbi_is_identifier(double value);
 
 /* From the declaration alone, and with the lattice of the values and the edges of the sample. */
 sbi_support_t sbi_declared_support(const sbdm_column_t *declared);

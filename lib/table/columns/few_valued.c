@@ -8,6 +8,7 @@
 enum {
     SURE_VALUES = 32, /* more than these are levels only if a smooth law would not give them */
     GROUPS_PER_VALUE = 8,
+    SURE_STEPS = 4, /* values; fewer have a common divisor by chance */
 };
 
 /* Of the rows, those whose value no other group has. Beyond it, too many values are still unseen.
@@ -16,6 +17,9 @@ static const double MOST_NOVELTY = 0.02;
 
 /* In nats a row: what levels must gain over a smooth law on the lattice. */
 static const double LEAST_ROUGHNESS = 0.05;
+
+/* Of the lattice. A thin tail has holes. */
+static const double NEXT_STEPS = 3.5;
 
 /* Compares each value's count with the mean of those on either side of it on the lattice, less what
  * chance would give. */
@@ -36,6 +40,30 @@ static double roughness(sbi_sample_t sample, double spacing) {
         i = next;
     }
     return surprise / (double)sample.count;
+}
+
+/* A rare value next to another on the lattice is a count like any other. The rest are somebody's,
+ * and are left out. False if they are enough to have a law of their own. */
+static bool leave_out_rare(const sbi_evidence_t *e, double spacing, sbi_column_t *column) {
+    const int64_t count = column->level_count;
+    double *people = sbi_count_people(e, column), *levels = column->levels, rare = 0;
+    const double least = (double)e->least_people;
+    for (int64_t k = 1; k < count; k++)
+        if (people[k - 1] >= least && levels[k] - levels[k - 1] < NEXT_STEPS * spacing)
+            people[k] += least;
+    for (int64_t k = count - 2; k >= 0; k--)
+        if (people[k + 1] >= least && levels[k + 1] - levels[k] < NEXT_STEPS * spacing)
+            people[k] += least;
+    const bool may_be_ids = levels[count - 1] - levels[0] > NEXT_STEPS * (double)count;
+    column->level_count = 0;
+    for (int64_t k = 0; k < count; k++) {
+        if (people[k] >= least && !(may_be_ids && sbi_is_identifier(levels[k])))
+            levels[column->level_count++] = levels[k];
+        else
+            rare += people[k];
+    }
+    column->has_rare = rare > 0;
+    return column->level_count > 0 && rare < fmax(least, SBI_LEAST_GROUPS);
 }
 
 static bool fit(sbi_evidence_t *e, sbi_column_t *column) {
@@ -59,7 +87,13 @@ static bool fit(sbi_evidence_t *e, sbi_column_t *column) {
     if (column->level_count > SURE_VALUES &&
         roughness(e->sample, sbi_lattice_spacing(&found.lattice)) < LEAST_ROUGHNESS)
         return false;
-    column->support.lattice = found.lattice;
+    /* A lattice that rare values alone have set says nothing. */
+    const double spacing = sbi_lattice_spacing(&found.lattice);
+    if (!leave_out_rare(
+            e, found.lattice.step == 1 || column->level_count > SURE_STEPS ? spacing : 0, column))
+        return false;
+    column->support.lattice =
+        column->has_rare && column->level_count == 1 ? (sbi_lattice_t){0} : found.lattice;
     column->support.lower = column->levels[0] >= 0 ? fmax(0, found.lower) : found.lower;
     return true;
 }
@@ -69,6 +103,11 @@ static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
     const int64_t part = sbi_nearest_level(column, v.value);
     if (sbi_same_to_rounding(column->levels[part], v.value))
         return (sbi_cell_t){.part = part};
+    if (column->has_rare && sbi_support_judge(support, v.value) != SBI_IMPOSSIBLE) {
+        if (v.log_slope)
+            *v.log_slope -= SBI_RARE_COST;
+        return (sbi_cell_t){part, 0, SBI_UNUSUAL};
+    }
     const bool on_lattice =
         sbi_same_to_rounding(sbi_lattice_snap(&support->lattice, rint, v.value), v.value);
     const double width = column->levels[column->level_count - 1] - column->levels[0];

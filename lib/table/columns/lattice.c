@@ -4,6 +4,7 @@
 
 enum {
     LEAST_VALUES_FOR_STEP = 16, /* fewer have a common divisor by chance */
+    VALUES_PER_ODD_ONE = 500,
     MOST_PLAIN_STEPS = 4096, /* of a grid that is not decimal; a finer one is hard to be sure of */
 };
 
@@ -31,15 +32,16 @@ static bool has_decimals(double value, double scale) {
     return miss <= ROUNDING * fabs(scaled) && miss <= STEP_TOLERANCE;
 }
 
-/* The least power of ten that makes every value whole, or 0. */
+/* The least power of ten that makes every value whole, but for a few that none does; or 0. */
 static double decimal_scale(const double *values, int64_t count, double reach) {
     double scale = 1;
-    for (int64_t i = 0; i < count && reach < EXACT_INTEGERS / scale; i++) {
-        while (!isnan(values[i]) && !has_decimals(values[i], scale)) {
-            scale *= 10;
-            if (scale > MOST_SCALE)
-                return 0;
-        }
+    for (int64_t i = 0, odd = 0; i < count && reach < EXACT_INTEGERS / scale; i++) {
+        double own = scale;
+        while (own <= MOST_SCALE && !isnan(values[i]) && !has_decimals(values[i], own))
+            own *= 10;
+        if (own > MOST_SCALE && ++odd > count / VALUES_PER_ODD_ONE)
+            return 0;
+        scale = own <= MOST_SCALE ? own : scale;
     }
     return reach < EXACT_INTEGERS / scale ? scale : 0;
 }

@@ -2,11 +2,40 @@
 #include "core/matrix.h"
 #include "table/columns/column.h"
 
+/* Dates and round sums end in zeros. */
+static const double IDENTIFIER_DIGITS = 1e9;
+
+bool sbi_is_identifier(double value) {
+    value = fabs(value);
+    while (value >= IDENTIFIER_DIGITS && fmod(value, 10) == 0)
+        value /= 10;
+    return value >= IDENTIFIER_DIGITS && value == rint(value);
+}
+
+int64_t sbi_nearest(const double *values, int64_t count, double value) {
+    const int64_t above = sbi_count_below(values, count, value, false);
+    if (above == 0 || above == count)
+        return sbi_min(above, count - 1);
+    return above - (value - values[above - 1] < values[above] - value);
+}
+
 int64_t sbi_nearest_level(const sbi_column_t *column, double value) {
-    const int64_t above = sbi_count_below(column->levels, column->level_count, value, false);
-    if (above == 0 || above == column->level_count)
-        return sbi_min(above, column->level_count - 1);
-    return above - (value - column->levels[above - 1] < column->levels[above] - value);
+    return sbi_nearest(column->levels, column->level_count, value);
+}
+
+double *sbi_count_people(const sbi_evidence_t *e, const sbi_column_t *column) {
+    double *people = memset(e->work, 0, 2 * (size_t)column->level_count * sizeof *people),
+           *last = people + column->level_count;
+    for (int64_t i = 0, person = 0; i < e->rows; i++) {
+        person += i == 0 || e->people[i].group != e->people[i - 1].group;
+        const double value = e->values[e->people[i].row];
+        if (isnan(value))
+            continue;
+        const int64_t level = sbi_nearest_level(column, value);
+        people[level] += last[level] != (double)person;
+        last[level] = (double)person;
+    }
+    return people;
 }
 
 static bool add_level(sbi_column_t *column, int64_t most, double value) {

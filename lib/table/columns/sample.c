@@ -63,23 +63,23 @@ static double neighbours_of(sbi_sample_t sample, int64_t first, int64_t end) {
 
 /* Zeros, top codes and a −999 lie at an end. There a value counts however rare it is, and a common
  * one need not stand out. */
-static bool is_atom(sbi_sample_t sample, int64_t first, sbi_run_t run) {
+static bool is_atom(sbi_sample_t sample, int64_t first, sbi_run_t run, int64_t least_people) {
     const double share = (double)run.count / (double)sample.count;
     const int64_t end = first + run.count;
     const bool at_end = first == 0 || end == sample.count;
-    if (run.groups < SBI_LEAST_GROUPS || (share < LEAST_ATOM && !at_end))
+    if (run.groups < sbi_max(least_people, SBI_LEAST_GROUPS) || (share < LEAST_ATOM && !at_end))
         return false;
     return (at_end && share >= SURE_ATOM && run.groups >= (int64_t)STANDS_OUT * SBI_LEAST_GROUPS) ||
            (double)run.count >= STANDS_OUT * (neighbours_of(sample, first, end) + 0.25);
 }
 
-int64_t sbi_find_atoms(sbi_sample_t sample, double atoms[SBI_MAX_ATOMS]) {
+int64_t sbi_find_atoms(sbi_sample_t sample, int64_t least_people, int64_t most, double *atoms) {
     int64_t count = 0, sizes[SBI_MAX_ATOMS];
-    for (int64_t first = 0; first < sample.count;) {
+    for (int64_t first = 0; most > 0 && first < sample.count;) {
         const sbi_run_t run = sbi_run_at(sample, first);
-        if (is_atom(sample, first, run)) {
-            int64_t slot = count < SBI_MAX_ATOMS ? count : 0;
-            for (int64_t k = 1; count == SBI_MAX_ATOMS && k < count; k++)
+        if (is_atom(sample, first, run, least_people)) {
+            int64_t slot = count < most ? count : 0;
+            for (int64_t k = 1; count == most && k < count; k++)
                 slot = sizes[k] < sizes[slot] ? k : slot;
             if (slot == count || sizes[slot] < run.count) {
                 atoms[slot] = sample.entries[first].value;

@@ -36,8 +36,9 @@ sbi_run_t sbi_run_at(sbi_sample_t sample, int64_t first);
 /* The least that two values differ by, or infinity. */
 double sbi_least_gap(sbi_sample_t sample);
 
-/* Writes the point masses in rising order, and returns their number. */
-int64_t sbi_find_atoms(sbi_sample_t sample, double atoms[SBI_MAX_ATOMS]);
+/* Writes the largest point masses in rising order, and returns their number. `most` is at most
+ * SBI_MAX_ATOMS. */
+int64_t sbi_find_atoms(sbi_sample_t sample, int64_t least_people, int64_t most, double *atoms);
 
 /* Likewise the middles of the valleys between separate modes. `work` has room for the sample. */
 int64_t sbi_find_valleys(sbi_sample_t sample, double *work, double cuts[SBI_MAX_MODES - 1]);

@@ -1,6 +1,8 @@
 /* The values that a column can take: its bounds, its sign, its edges and its lattice. */
 #include "table/columns/column.h"
 
+#include "table/calendar.h"
+
 #include <float.h>
 
 enum {
@@ -15,7 +17,7 @@ static const double CONDITION_MARGIN = 0.5;
 static void find_edges(const sbi_evidence_t *e, sbi_support_t *s) {
     const sbi_sample_t sample = e->sample;
     const double least = sample.entries[0].value, most = sample.entries[sample.count - 1].value;
-    const bool has_sign = sample.count >= LEAST_ROWS_FOR_SIGN;
+    const bool has_sign = sample.count + e->zeros >= LEAST_ROWS_FOR_SIGN;
     if (isinf(s->lower)) {
         s->least = sbi_find_edge(sample, 0);
         if (has_sign && least >= 0 && sbi_stops_at_zero(sample))
@@ -26,6 +28,10 @@ static void find_edges(const sbi_evidence_t *e, sbi_support_t *s) {
     }
     if (isinf(s->upper))
         s->most = fmin(sbi_find_edge(sample, 1), has_sign && most <= 0 ? 0 : INFINITY);
+    if (e->declared.kind == SBDM_COLUMN_DATE) {
+        s->least = fmax(s->least, SBI_FIRST_DATE);
+        s->most = fmin(s->most, SBI_LAST_DATE);
+    }
     /* Rounding must not push the lattice's last value out. */
     s->least = fmin(sbi_lattice_snap(&s->lattice, ceil, s->least), least);
     s->most = fmax(sbi_lattice_snap(&s->lattice, floor, s->most), most);
@@ -61,7 +67,9 @@ sbi_support_t sbi_find_support(const sbi_evidence_t *e) {
         return s;
     }
     if (declared->kind != SBDM_COLUMN_CONTINUOUS)
-        s.lattice = sbi_find_lattice(e->values, e->rows, sbi_least_gap(e->sample));
+        s.lattice = e->lattice.step > 0
+                        ? e->lattice
+                        : sbi_find_lattice(e->values, e->rows, sbi_least_gap(e->sample));
     find_edges(e, &s);
     return s;
 }

@@ -1,5 +1,6 @@
 /* Finds the earlier columns whose very value a column often repeats, as a balance does that nobody
- * touched, or a payment of the whole bill. */
+ * touched, or a payment of the whole bill. Such a copy is one more part of the column, and no rule:
+ * a few of them share one state, which is far easier to learn. */
 #include "random/noise.h"
 #include "table/rules/search.h"
 
@@ -31,7 +32,9 @@ static int64_t shared_values(const double *a, const double *b, int64_t rows, int
 }
 
 static bool is_candidate(const sbi_search_t *search, int64_t column) {
-    return sbi_is_free(search, column) && search->summaries[column].distinct >= LEAST_DISTINCT;
+    return sbi_is_number(search, column) && !sbi_is_rewritten(search, column) &&
+           !search->summaries[column].is_date &&
+           search->summaries[column].distinct >= LEAST_DISTINCT;
 }
 
 void sbi_find_copies(const sbi_search_t *search, int64_t index, sbi_column_t *column) {

@@ -1,110 +1,182 @@
-/* A pivoted Cholesky factor of the correlations picks a base, and least squares gives the rest. */
-#include "table/rules/linear.h"
-
-#include "linalg/product.h"
-#include "linalg/symmetric.h"
+/* Linear relations with any factors and any number of terms, as candidates. */
+#include "table/rules/candidates.h"
+#include "table/rules/relations.h"
 
 enum {
-    BLOCK_ROWS = 256,
+    MOST_COLUMNS = 2048, /* in one search, whose cost is their cube */
+    SPARE_ROWS = 8,      /* beyond half as many again as the columns, or chance makes relations */
+    LEAST_OFF_PEAK = 4,
 };
 
-/* The share of a column's variance that may be left unexplained. */
-static const double NEARLY_LINEAR = 1e-4;
+/* In the columns' spreads: what solving leaves in a relation, and the most that rounding does. */
+static const double SOLVE_ERROR = 1e-10, EXACT = 1e-5;
 
-/* Scaling a row keeps its relations, so one that reaches past this many spreads is scaled back.
- * Otherwise a single outlier would make all columns look alike. */
-static const double TAME_REACH = 10;
+/* In units of a relation's residual: a smaller term is chance, and a smaller change is harmless. */
+static const double LEAST_TERM = 3, HARMLESS = 0.3;
 
-/* The rows in spreads from their weighted mean, each times its weight. */
-static void lay_out(const sbi_search_t *s, const sbi_relations_t *r, const int64_t *rows,
-                    int64_t count, double *weights, double *table) {
-    double total = 0;
+typedef struct {
+    const sbi_search_t *search;
+    sbi_relations_t relations;
+    double *work; /* a value for each row of the extract */
+    sbi_candidate_t *candidates;
+    int64_t count;
+} sums_t;
+
+static const sbi_summary_t *summary_at(const sums_t *s, int64_t place) {
+    return &s->search->summaries[s->relations.columns[place]];
+}
+
+static double noise_of(const sbi_relations_t *r, int64_t k) {
+    return fmax(r->residuals[k], SOLVE_ERROR);
+}
+
+/* The column that follows must have the finest lattice, to be on it. Of those it is the largest,
+ * which is the total if there is one, and then has its sign from its parts. Among equals it is the
+ * last. */
+static int64_t best_target(const sums_t *s, const double *coefficients, int64_t best) {
+    double finest = INFINITY, largest = 0;
+    for (int64_t j = 0; j < s->relations.order; j++) {
+        const sbi_summary_t *summary = summary_at(s, j);
+        const double factor = fabs(coefficients[j]) / summary->spread;
+        const double step = factor * sbi_lattice_spacing(&summary->lattice);
+        if (factor == 0 || s->relations.columns[j] >= s->search->own_columns ||
+            step > 1.01 * finest ||
+            (step >= 0.99 * finest && factor * summary->size < 0.99 * largest))
+            continue;
+        best = j;
+        finest = step;
+        largest = factor * summary->size;
+    }
+    return best;
+}
+
+static void prune(const sbi_relations_t *r, int64_t k) {
     for (int64_t j = 0; j < r->order; j++) {
-        const sbi_summary_t *summary = &s->summaries[r->columns[j]];
-        for (int64_t i = 0; i < count; i++)
-            table[i * r->order + j] =
-                (summary->values[rows[i]] - summary->median) / summary->spread;
+        double *coefficient = &r->coefficients[k * r->order + j];
+        if (j != r->targets[k] &&
+            fabs(*coefficient) * r->deviations[j] < LEAST_TERM * noise_of(r, k))
+            *coefficient = 0;
     }
-    double *means = r->deviations;
-    for (int64_t i = 0; i < count; i++) {
-        double reach = TAME_REACH;
-        for (int64_t j = i * r->order; j < (i + 1) * r->order; j++)
-            reach = fabs(table[j]) > reach ? fabs(table[j]) : reach;
-        weights[i] = TAME_REACH / reach;
-        total += sbi_square(weights[i]);
-        for (int64_t j = 0; j < r->order; j++)
-            means[j] += sbi_square(weights[i]) * table[i * r->order + j];
+}
+
+/* The median of what the terms leave, in few digits if it can be. */
+static void set_offset(const sums_t *s, sbi_rule_t *rule, double noise) {
+    const sbi_search_t *search = s->search;
+    const sbi_summary_t *own = &search->summaries[rule->column];
+    int64_t count = 0;
+    for (int64_t i = 0; i < search->rows; i++) {
+        s->work[count] = own->values[i];
+        for (const sbdm_term_t *t = rule->terms; t < rule->terms + rule->term_count; t++)
+            s->work[count] -= t->factor * search->summaries[t->column].values[i];
+        count += !isnan(s->work[count]);
     }
-    for (int64_t i = 0; i < count; i++)
-        for (int64_t j = 0; j < r->order; j++)
-            table[i * r->order + j] =
-                (table[i * r->order + j] - means[j] / total) * weights[i] / sqrt(total);
+    sbi_sort(count, s->work);
+    rule->offset = s->work[count / 2];
+    const double tolerance =
+        fmax(HARMLESS * noise * own->spread, 32 * DBL_EPSILON * (own->size + fabs(rule->offset)));
+    if (!sbi_round_off(&rule->offset, tolerance) && noise > EXACT)
+        rule->offset = 0;
 }
 
-static sbdm_status_t pick_base(sbdm_context_t *context, const sbi_relations_t *r,
-                               const double *gram, double *work, bool *is_base) {
-    const int64_t order = r->order;
-    sbi_correlate(order, gram, 1e-150, r->deviations, work);
-    return sbi_pick_independent(context, order, work, NEARLY_LINEAR, is_base);
-}
-
-/* `work` gets the base's Gram matrix, and then the slopes. False if rounding defeats it. */
-static bool solve(const sbi_relations_t *r, const double *gram, const bool *is_base, double *work) {
-    const int64_t order = r->order, base = order - r->count;
-    double *slopes = work + base * base, *next_base = work, *next_related = slopes;
-    for (int64_t i = 0; i < order; i++)
-        for (int64_t j = 0; j < order; j++)
-            if (is_base[j])
-                *(is_base[i] ? next_base++ : next_related++) = gram[i * order + j];
-    if (!sbi_cholesky(base, work))
-        return false;
-    sbi_cholesky_solve(base, work, r->count, slopes);
-    for (int64_t k = 0; k < r->count; k++)
-        for (int64_t j = 0; j < order; j++)
-            r->coefficients[k * order + j] = is_base[j] ? -*slopes++ : j == r->targets[k];
-    return true;
-}
-
-/* The Gram matrix cannot tell a total from an end that follows its start by a moment. */
-static sbdm_status_t measure(sbdm_context_t *context, const sbi_relations_t *r, const double *table,
-                             int64_t count) {
-    double *residuals = sbi_scratch(context, r->count * count, sizeof *residuals);
-    if (!residuals)
+/* Solves relation k for one of its places, in the user's units. */
+static sbdm_status_t add_candidate(sums_t *s, int64_t k, int64_t target) {
+    const sbi_search_t *search = s->search;
+    const sbi_relations_t *r = &s->relations;
+    const double *coefficients = r->coefficients + k * r->order,
+                 noise = noise_of(r, k) / fabs(coefficients[target]);
+    const sbi_summary_t *own = summary_at(s, target);
+    sbi_rule_t rule = {SBI_RULE_SUM, r->columns[target], .term_count = 0};
+    int64_t members = 0;
+    for (int64_t j = 0; j < r->order; j++)
+        members += coefficients[j] != 0;
+    if (members < 2 || rule.column >= search->own_columns)
+        return SBDM_OK;
+    rule.terms = sbi_scratch(search->context, members, sizeof *rule.terms);
+    if (!rule.terms)
         return SBDM_OUT_OF_MEMORY;
-    sbi_dgemm(SBI_PLAIN, SBI_TRANSPOSED, r->count, count, r->order, r->coefficients, table,
-              residuals);
-    for (int64_t k = 0; k < r->count; k++)
-        r->residuals[k] = sqrt(sbi_dot(count, residuals + k * count, residuals + k * count));
+    bool round = true, reads_condition = false;
+    for (int64_t j = 0; j < r->order; j++) {
+        if (j == target || coefficients[j] == 0)
+            continue;
+        const double units = own->spread / summary_at(s, j)->spread;
+        double factor = -coefficients[j] / coefficients[target] * units;
+        round &= sbi_round_off(&factor, HARMLESS * noise / r->deviations[j] * units);
+        reads_condition |= r->columns[j] >= search->own_columns;
+        rule.terms[rule.term_count++] = (sbdm_term_t){r->columns[j], .factor = factor};
+    }
+    rule.rounding = round ? 0 : SOLVE_ERROR;
+    rule.slack = round ? 0 : SOLVE_ERROR * own->spread;
+    set_offset(s, &rule, noise);
+    /* The whitening takes out a trend in the condition. */
+    s->candidates[s->count++] = (sbi_candidate_t){rule, .is_linear = !reads_condition};
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_find_relations(const sbi_search_t *search, const int64_t *rows, int64_t row_count,
-                                 sbi_relations_t *r) {
-    sbdm_context_t *context = search->context;
-    const int64_t order = r->order;
-    double *table = sbi_scratch(context, row_count * (order + 1), sizeof *table);
-    double *gram = sbi_scratch(context, 2 * order * order, sizeof *gram);
-    bool *is_base = sbi_scratch(context, order, sizeof *is_base);
-    r->deviations = sbi_scratch(context, 2 * order, sizeof *r->deviations);
-    r->targets = sbi_scratch(context, order, sizeof *r->targets);
-    if (!table || !gram || !is_base || !r->deviations || !r->targets)
-        return SBDM_OUT_OF_MEMORY;
-    r->residuals = r->deviations + order;
-    lay_out(search, r, rows, row_count, table + row_count * order, table);
-    for (int64_t first = 0; first < row_count; first += BLOCK_ROWS) {
-        sbi_add_gram(sbi_min(BLOCK_ROWS, row_count - first), order, table + first * order, gram);
+/* A relation's own target is in no other, so it can always be kept. */
+static sbdm_status_t search_among(sums_t *s, const int64_t *rows, int64_t row_count) {
+    const sbi_relations_t *r = &s->relations;
+    SBI_TRY(sbi_find_relations(s->search, rows, row_count, &s->relations));
+    for (int64_t k = 0; k < r->count; k++) {
+        prune(r, k);
+        const int64_t best = best_target(s, r->coefficients + k * r->order, r->targets[k]);
+        SBI_TRY(add_candidate(s, k, best));
+        if (best != r->targets[k])
+            SBI_TRY(add_candidate(s, k, r->targets[k]));
         SBI_TRY(
-            sbi_progress(context, SBDM_STAGE_TABLE, first, (double)first / (double)row_count, 0));
+            sbi_progress(s->search->context, SBDM_STAGE_TABLE, k, (double)k / (double)r->count, 0));
     }
-    SBI_TRY(pick_base(context, r, gram, gram + order * order, is_base));
-    r->count = 0;
-    for (int64_t j = 0; j < order; j++)
-        if (!is_base[j])
-            r->targets[r->count++] = j;
-    r->coefficients = sbi_scratch(context, r->count * order, sizeof *r->coefficients);
-    if (!r->coefficients)
+    return SBDM_OK;
+}
+
+static bool are_enough(const sbi_search_t *search, int64_t rows, int64_t columns) {
+    return columns <= MOST_COLUMNS &&
+           (double)rows / search->copies >= 1.5 * (double)columns + SPARE_ROWS;
+}
+
+/* Takes columns from `*next` on, as long as enough rows have them all, and lists those rows. */
+static int64_t choose_columns(sums_t *s, int64_t *next, int64_t *columns, int64_t *rows) {
+    const sbi_search_t *search = s->search;
+    int64_t row_count = search->rows, order = 0;
+    for (int64_t i = 0; i < row_count; i++)
+        rows[i] = i;
+    for (; *next < search->columns && (order == 0 || are_enough(search, row_count, order + 1));
+         ++*next) {
+        const sbi_summary_t *summary = &search->summaries[*next];
+        int64_t left = 0;
+        for (int64_t i = 0; i < row_count; i++)
+            left += !isnan(summary->values[rows[i]]);
+        if (!sbi_is_number(search, *next) || sbi_is_rewritten(search, *next) ||
+            (double)summary->off_peak < LEAST_OFF_PEAK * search->copies ||
+            !are_enough(search, left, order + 1))
+            continue;
+        columns[order++] = *next;
+        left = 0;
+        for (int64_t i = 0; i < row_count; i++)
+            if (!isnan(summary->values[rows[i]]))
+                rows[left++] = rows[i];
+        row_count = left;
+    }
+    s->relations = (sbi_relations_t){order, .columns = columns};
+    return row_count;
+}
+
+sbdm_status_t sbi_list_linear(const sbi_search_t *search, sbi_candidate_t *candidates,
+                              int64_t *count) {
+    sbdm_context_t *context = search->context;
+    int64_t *columns = sbi_scratch(context, search->columns + search->rows, sizeof *columns);
+    sums_t s = {search, .work = sbi_scratch(context, search->rows, sizeof *s.work),
+                .candidates = candidates};
+    if (!columns || !s.work)
         return SBDM_OUT_OF_MEMORY;
-    if (r->count > 0 && !solve(r, gram, is_base, gram + order * order))
-        r->count = 0;
-    return measure(context, r, table, row_count);
+    int64_t *rows = columns + search->columns;
+    for (int64_t next = 0; next < search->columns;) {
+        const int64_t row_count = choose_columns(&s, &next, columns, rows), before = s.count;
+        sbi_mark_t mark = sbi_scratch_begin(context);
+        if (s.relations.order > 1)
+            SBI_TRY(search_among(&s, rows, row_count));
+        if (s.count == before)
+            sbi_scratch_end(context, mark, SBDM_OK);
+    }
+    *count = s.count;
+    return SBDM_OK;
 }

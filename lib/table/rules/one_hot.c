@@ -13,7 +13,7 @@ typedef struct {
     uint64_t *missing; /* likewise */
     uint64_t *taken;   /* by the block so far */
     uint64_t *covered; /* that, or missing in it */
-    sbi_term_t *terms;
+    sbdm_term_t *terms;
 } flags_t;
 
 static int64_t size_of(const flags_t *f, const uint64_t *set) {
@@ -30,7 +30,7 @@ static bool may_be_flag(const sbi_summary_t *s) {
 
 /* A column that turns out to hold anything else is left with no ones. */
 static void read_flags(const flags_t *f) {
-    const sbi_cells_t *cells = f->search->cells;
+    const sbi_cells_t *cells = f->search->table->cells;
     for (int64_t i = 0; i < cells->view->rows; i++) {
         for (int64_t k = 0; k < f->count; k++) {
             if (f->columns[k] < 0)
@@ -60,7 +60,7 @@ static bool can_join(const flags_t *f, int64_t flag) {
 /* Gathers the block that starts at a flag, and gives its size, or 0 if chance could have made it.
  * One that leaves some rows with no flag, as a dropped first level does, must be side by side. */
 static int64_t gather(const flags_t *f, int64_t first) {
-    const int64_t rows = f->search->cells->view->rows;
+    const int64_t rows = f->search->table->cells->view->rows;
     int64_t size = 0, adjacent = 0, taken = 0;
     double evidence = 0, adjacent_evidence = 0;
     memset(f->taken, 0, 2 * (size_t)f->words * sizeof *f->taken);
@@ -77,7 +77,7 @@ static int64_t gather(const flags_t *f, int64_t first) {
             f->taken[w] |= f->ones[k * f->words + w];
             f->covered[w] |= f->taken[w] | f->missing[k * f->words + w];
         }
-        f->terms[size++] = (sbi_term_t){f->columns[k], 1};
+        f->terms[size++] = (sbdm_term_t){f->columns[k], .factor = 1};
         if (f->columns[k] - f->columns[first] == size - 1) {
             adjacent = size;
             adjacent_evidence = evidence;
@@ -90,11 +90,11 @@ static int64_t gather(const flags_t *f, int64_t first) {
 
 sbdm_status_t sbi_find_one_hot(const sbi_search_t *search) {
     sbdm_context_t *context = search->context;
-    flags_t f = {search, sbi_divide_up(search->cells->view->rows, 64), 0,
-                 .columns = sbi_scratch(context, search->columns, sizeof(int64_t))};
+    flags_t f = {search, sbi_divide_up(search->table->cells->view->rows, 64), 0,
+                 .columns = sbi_scratch(context, search->own_columns, sizeof(int64_t))};
     if (!f.columns)
         return SBDM_OUT_OF_MEMORY;
-    for (int64_t j = 0; j < search->columns; j++)
+    for (int64_t j = 0; j < search->own_columns; j++)
         if (may_be_flag(&search->summaries[j]))
             f.columns[f.count++] = j;
     if (f.count < 2)
@@ -109,9 +109,10 @@ sbdm_status_t sbi_find_one_hot(const sbi_search_t *search) {
     read_flags(&f);
     for (int64_t k = 0; k < f.count; k++) {
         const int64_t size = gather(&f, k);
-        if (size > 1 && size < SBI_MAX_LEVELS)
-            SBI_TRY(sbi_add_rule(
-                search, (sbi_rule_t){SBI_RULE_ONE_HOT, f.columns[k], size, .terms = f.terms}));
+        const sbi_rule_t rule = {SBI_RULE_ONE_HOT, f.columns[k], size, f.terms,
+                                 .slot = f.columns[k]};
+        if (size > 1 && size < SBI_MAX_LEVELS && !sbi_is_forbidden(search, &rule))
+            SBI_TRY(sbi_add_rule(search, rule));
     }
     return SBDM_OK;
 }

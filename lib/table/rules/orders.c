@@ -1,5 +1,6 @@
-/* Finds the columns that are never below another, though their ranges overlap. */
-#include "core/moments.h"
+/* Finds the columns that are never below another, though their ranges overlap. An order only rules
+ * values out, so it is enforced beside any rule that rewrites. */
+
 #include "table/rules/search.h"
 
 #include <stdlib.h>
@@ -8,15 +9,12 @@
 enum {
     MOST_COLUMNS = 4096, /* in one search, whose cost is their square */
     SHUFFLES = 4,
-    LEAST_DISTINCT = 100, /* for a rewrite; a column with fewer values is better off as levels */
+    LEAST_NEAR = 20, /* rows one step above, to show that none is level */
 };
 
-/* The model sees the difference if it has less than this share of the higher column's variance.
- * Otherwise it learns the order well enough that few rows need drawing again. */
-static const double TIGHT = 0.1;
-
-/* A rewrite would smear a point mass, so the column may have none larger than this. */
-static const double MOST_PEAK = 0.05;
+/* Mistakes lie anywhere, but a smooth tail lies just across. Of the rows that are as far below as a
+ * tenth are above, there may be this share. */
+static const double MOST_JUST_BELOW = 0.001;
 
 typedef struct {
     double mean;
@@ -39,60 +37,73 @@ static int compare_ranks(const void *a, const void *b) {
     return (x->column > y->column) - (x->column < y->column);
 }
 
-static bool is_ordered(const sbi_search_t *s, int64_t lower, int64_t higher) {
+static bool may_be_ordered(const sbi_search_t *s, int64_t lower, int64_t higher) {
     const sbi_summary_t *a = &s->summaries[lower], *b = &s->summaries[higher];
-    if (a->most <= b->least)
+    if (a->most <= b->least || sbi_min(lower, higher) >= s->own_columns)
         return false;
-    for (int64_t i = 0; i < s->rows; i++)
-        if (isgreater(a->values[i], b->values[i]))
+    int64_t breaks = 0, chance = 0;
+    for (int64_t i = 0; i < s->rows; i++) {
+        breaks += isgreater(a->values[i], b->values[i]);
+        if ((double)breaks > 3 + SBI_MOST_MISTAKES * (double)i)
             return false;
+    }
     /* The rows that would break it if the columns were unrelated. */
-    int64_t breaks = 0;
     for (int64_t k = 1; k <= SHUFFLES; k++)
         for (int64_t i = 0, j = k * s->rows / (SHUFFLES + 1); i < s->rows; i++, j++)
-            breaks += !isnan(b->values[i]) &&
+            chance += !isnan(b->values[i]) &&
                       isgreater(a->values[i], b->values[j < s->rows ? j : j - s->rows]);
-    if ((double)breaks < SHUFFLES * SBI_RULE_EVIDENCE * s->copies)
-        return false;
-    for (int64_t i = 0; s->rows < s->cells->view->rows && i < s->cells->view->rows; i++)
-        if (isgreater(sbi_cell_at(s->cells, i, lower), sbi_cell_at(s->cells, i, higher)))
-            return false;
-    return true;
+    return (double)chance >= SHUFFLES * SBI_RULE_EVIDENCE * (s->copies + (double)breaks);
 }
 
-/* Rewrites are undone in order, so one that is added last must feed none before it. */
-static bool feeds_a_rewrite(const sbi_rules_t *rules, int64_t column) {
-    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
-        for (int64_t k = 0; rule->kind <= SBI_RULE_SUM && k < rule->term_count; k++)
-            if (rule->terms[k].column == column ||
-                (rule->kind == SBI_RULE_SUM && rule->column == column))
-                return true;
-    return false;
+static int64_t count_within(sbi_sample_t sample, double least, double below) {
+    int64_t count = 0;
+    for (int64_t i = 0; i < sample.count; i++)
+        count += sample.entries[i].value >= least && sample.entries[i].value < below;
+    return count;
 }
 
-static sbdm_status_t add_order(const orders_t *o, int64_t lower, int64_t higher) {
+/* Sets *added, unless the exceptions show that it is no rule. */
+static sbdm_status_t add_order(const orders_t *o, int64_t lower, int64_t higher, bool must,
+                               bool *added) {
     const sbi_search_t *s = o->search;
     const sbi_summary_t *a = &s->summaries[lower], *b = &s->summaries[higher];
     sbi_sample_t sample = {o->differences, 0};
-    sbi_moments_t own = {0}, difference = {0};
-    for (int64_t i = 0; i < s->rows; i++) {
-        if (isnan(a->values[i]) || isnan(b->values[i]))
-            continue;
-        sample.entries[sample.count++] = (sbi_entry_t){b->values[i] - a->values[i], 1, i};
-        sbi_moments_add(&own, (b->values[i] - b->median) / b->spread);
-        sbi_moments_add(&difference, (b->values[i] - a->values[i]) / b->spread);
-    }
+    for (int64_t i = 0; i < s->rows; i++)
+        if (!isnan(a->values[i]) && !isnan(b->values[i]))
+            sample.entries[sample.count++] = (sbi_entry_t){b->values[i] - a->values[i], 1, i};
     sbi_sort_sample(sample);
-    sbi_term_t term = {lower, 1};
-    sbi_rule_t rule = {SBI_RULE_ORDER, higher, 1, &term, .strict = sbi_stops_at_zero(sample)};
-    SBI_TRY(sbi_add_rule(s, rule));
-    if (difference.squares >= TIGHT * own.squares || b->distinct < LEAST_DISTINCT ||
-        (double)b->off_peak < (1 - MOST_PEAK) * (double)b->present || !sbi_is_free(s, higher) ||
-        feeds_a_rewrite(s->rules, higher) || !sbi_gaps_allow_rewrite(s, &rule))
+    sbdm_term_t term = {lower, .factor = 1};
+    sbi_rule_t rule = {SBI_RULE_ORDER, higher, 1, &term, .slot = SBI_ENFORCED};
+    const double step = sbi_lattice_spacing(&b->lattice),
+                 few = MOST_JUST_BELOW * (double)sample.count,
+                 near = sample.count > 0 ? fmax(sample.entries[sample.count / 10].value, step) : 0;
+    *added = must || ((double)count_within(sample, -near, 0) <= few && !sbi_is_forbidden(s, &rule));
+    if (!*added)
         return SBDM_OK;
-    rule.kind = SBI_RULE_DIFFERENCE;
-    sbi_set_rule_scale(s, &rule);
+    if (step > 0 && step == sbi_lattice_spacing(&a->lattice) &&
+        b->lattice.scale == rint(b->lattice.scale) &&
+        (double)count_within(sample, 0, step / 2) <= few &&
+        count_within(sample, step / 2, 1.5 * step) >= LEAST_NEAR) {
+        rule.offset = step;
+        rule.scale = b->lattice.scale;
+    }
+    sbi_count_exceptions(s, &rule);
+    rule.strict = rule.exceptions == 0 && sample.count > 0 && sbi_stops_at_zero(sample);
     return sbi_add_rule(s, rule);
+}
+
+static bool is_declared(const sbi_search_t *s, int64_t lower, int64_t higher) {
+    for (int64_t k = 0; k < s->declared_count; k++)
+        if (s->declared[k].kind == SBDM_RULE_ORDER && !s->declared[k].forbidden &&
+            s->declared[k].column == higher && s->declared[k].terms->column == lower)
+            return true;
+    return false;
+}
+
+static sbdm_status_t try_order(const orders_t *o, int64_t lower, int64_t higher, bool *added) {
+    return may_be_ordered(o->search, lower, higher) && !is_declared(o->search, lower, higher)
+               ? add_order(o, lower, higher, false, added)
+               : SBDM_OK;
 }
 
 /* The nearest come first, so that an order which follows from others is never tried. */
@@ -104,9 +115,15 @@ static sbdm_status_t search_among(const orders_t *o) {
         uint64_t *below = o->below + high * o->words;
         for (int64_t low = high - 1; low >= 0; low--) {
             const int64_t lower = o->ranks[low].column, higher = o->ranks[high].column;
-            if (below[low / 64] >> low % 64 & 1 || !is_ordered(s, lower, higher))
+            bool added = false;
+            if (below[low / 64] >> low % 64 & 1)
                 continue;
-            SBI_TRY(add_order(o, lower, higher));
+            SBI_TRY(try_order(o, lower, higher, &added));
+            /* Means over different rows do not tell which is the higher. */
+            if (!added && sbi_min(s->summaries[lower].present, s->summaries[higher].present) < s->rows)
+                SBI_TRY(try_order(o, higher, lower, &(bool){false}));
+if (!added)
+                continue;
             below[low / 64] |= UINT64_C(1) << low % 64;
             for (int64_t w = 0; s->summaries[lower].present == s->rows && w < o->words; w++)
                 below[w] |= o->below[low * o->words + w];
@@ -125,12 +142,16 @@ sbdm_status_t sbi_find_orders(const sbi_search_t *search) {
     o.differences = sbi_scratch(search->context, search->rows, sizeof *o.differences);
     if (!o.ranks || !o.below || !o.differences)
         return SBDM_OUT_OF_MEMORY;
+    for (int64_t k = 0; k < search->declared_count; k++) {
+        const sbdm_rule_t *declared = &search->declared[k];
+        if (declared->kind == SBDM_RULE_ORDER && !declared->forbidden)
+            SBI_TRY(add_order(&o, declared->terms->column, declared->column, true, &(bool){false}));
+    }
     for (int64_t j = 0; j < search->columns; j++) {
-        const sbi_summary_t *summary = &search->summaries[j];
-        const sbi_rule_t *rewrite = sbi_rewrite_of(search->rules, j);
-        if (summary->spread > 0 && !summary->is_category &&
-            !(rewrite && rewrite->kind == SBI_RULE_ONE_HOT))
-            o.ranks[o.count++] = (rank_t){summary->mean, j};
+        if (sbi_is_number(search, j) &&
+            !(sbi_is_rewritten(search, j) &&
+              sbi_rewrite_of(search->rules, j)->kind == SBI_RULE_ONE_HOT))
+            o.ranks[o.count++] = (rank_t){search->summaries[j].mean, j};
         if (o.count == most || j == search->columns - 1) {
             SBI_TRY(search_among(&o));
             o.count = 0;

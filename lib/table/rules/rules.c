@@ -1,35 +1,98 @@
-/* Takes a row through the rules, and back. */
+/* Takes a row through the rules. */
 #include "table/rules/rules.h"
+
+#include "table/calendar.h"
 
 void sbi_rules_register(sbi_rules_t *rules, int64_t index) {
     const sbi_rule_t *rule = &rules->list[index];
-    if (rule->kind <= SBI_RULE_DIFFERENCE)
+    if (rule->slot != SBI_ENFORCED && rules->rewriting[rule->column] < 0)
         rules->rewriting[rule->column] = index;
     for (int64_t k = 0; rule->kind == SBI_RULE_ONE_HOT && k < rule->term_count; k++)
         rules->rewriting[rule->terms[k].column] = index;
 }
 
-double sbi_rule_prediction(const sbi_rule_t *rule, const double *row) {
+/* A key that came as a float32 finds its float64. */
+static int compare_key(double key, double listed) {
+    return sbi_same_to_rounding(listed, key) ? 0 : key < listed ? -1 : 1;
+}
+
+static double look_up(const sbi_rule_t *rule, const double *row) {
+    const double first = row[rule->terms[0].column],
+                 second = rule->term_count > 1 ? row[rule->terms[1].column] : 0;
+    for (int64_t low = 0, high = isnan(first) || isnan(second) ? 0 : rule->lookup_count;
+         low < high;) {
+        const int64_t middle = (low + high) / 2;
+        const sbi_lookup_t *entry = &rule->lookups[middle];
+        const int by_first = compare_key(first, entry->keys[0]),
+                  side = by_first ? by_first : compare_key(second, entry->keys[1]);
+        if (side == 0)
+            return entry->value;
+        low = side > 0 ? middle + 1 : low;
+        high = side < 0 ? middle : high;
+    }
+    return NAN;
+}
+
+static double multiply(const sbi_rule_t *rule, const double *row) {
+    double product = rule->offset;
+    for (const sbdm_term_t *t = rule->terms; t < rule->terms + rule->term_count; t++) {
+        const double value = row[t->column];
+        if (isnan(value) || (value == 0 && t->factor < 0))
+            return NAN;
+        product = t->factor == 1 ? product * value : product / pow(value, -t->factor);
+    }
+    return product;
+}
+
+static double summand(const sbdm_term_t *t, const double *row) {
+    return t->factor * (t->part ? sbi_date_part(t->part, row[t->column]) : row[t->column]);
+}
+
+static double add_up(const sbi_rule_t *rule, const double *row) {
     double sum = rule->offset;
-    for (int64_t k = 0; k < rule->term_count; k++)
-        sum += rule->terms[k].factor * row[rule->terms[k].column];
+    for (const sbdm_term_t *t = rule->terms; t < rule->terms + rule->term_count; t++)
+        sum += summand(t, row);
     return sum;
 }
 
-/* A difference of this row's values, with what rounding left in it taken out. */
-static double cleaned(const sbi_rule_t *rule, const double *row, double difference) {
-    if (isnan(difference))
+static double to_scale(const sbi_rule_t *rule, double value) {
+    return rule->scale > 0 ? rint(value * rule->scale) / rule->scale + 0.0 : value;
+}
+
+double sbi_rule_prediction(const sbi_rule_t *rule, const double *row) {
+    return rule->kind == SBI_RULE_LOOKUP
+               ? look_up(rule, row)
+               : to_scale(rule,
+                          rule->kind == SBI_RULE_PRODUCT ? multiply(rule, row) : add_up(rule, row));
+}
+
+static double size_of_terms(const sbi_rule_t *rule, const double *row) {
+    if (rule->kind == SBI_RULE_PRODUCT || rule->kind == SBI_RULE_LOOKUP)
+        return fabs(sbi_rule_prediction(rule, row));
+    double size = fabs(rule->offset);
+    for (int64_t k = 0; k < rule->term_count; k++)
+        size += fabs(summand(&rule->terms[k], row));
+    return size;
+}
+
+double sbi_rule_clean(const sbi_rule_t *rule, const double *row, double difference) {
+    if (!isfinite(difference))
         return difference;
-    double size = fabs(rule->offset) + fabs(difference);
-    for (int64_t k = 0; rule->rounding > 0 && k < rule->term_count; k++)
-        size += fabs(rule->terms[k].factor * row[rule->terms[k].column]);
-    if (fabs(difference) <= rule->slack + rule->rounding * size)
-        return 0;
-    return rule->scale > 0 ? rint(difference * rule->scale) / rule->scale + 0.0 : difference;
+    const double size = rule->rounding > 0 ? size_of_terms(rule, row) + fabs(difference) : 0;
+    return islessequal(fabs(difference), rule->slack + rule->rounding * size)
+               ? 0
+               : to_scale(rule, difference);
 }
 
 double sbi_rule_residual(const sbi_rule_t *rule, const double *row) {
-    return cleaned(rule, row, row[rule->column] - sbi_rule_prediction(rule, row));
+    return sbi_rule_clean(rule, row, row[rule->column] - sbi_rule_prediction(rule, row));
+}
+
+bool sbi_rule_takes(const sbi_rule_t *rule, double residual) {
+    for (int64_t k = 0; k < rule->residual_count; k++)
+        if (residual == rule->residuals[k])
+            return true;
+    return rule->kind == SBI_RULE_ORDER ? residual >= 0 : rule->residual_count == 0;
 }
 
 /* The term that is 1, their count if none is, −1 for any other pattern, or NaN if it is unknown. */
@@ -48,129 +111,41 @@ static double hot_term(const sbi_rule_t *rule, const double *row) {
     return complete || hot < rule->term_count ? (double)hot : NAN;
 }
 
-double sbi_rule_rewrite(const sbi_rule_t *rule, const double *row, int64_t column) {
+static double replace(const sbi_rule_t *rule, const double *row, int64_t column) {
     if (rule->kind == SBI_RULE_ONE_HOT)
         return column == rule->column ? hot_term(rule, row) : 0;
     const double residual = sbi_rule_residual(rule, row);
-    if (rule->kind == SBI_RULE_DIFFERENCE || isnan(residual))
+    if (rule->kind != SBI_RULE_SHARE || isnan(residual))
         return residual;
-    const double whole = cleaned(rule, row, sbi_rule_prediction(rule, row));
+    const double whole = sbi_rule_clean(rule, row, sbi_rule_prediction(rule, row));
     return whole <= 0 ? 0 : residual >= 0 ? 1 : row[column] / whole;
 }
 
-static bool holds(const sbi_rule_t *rule, const double *row) {
+void sbi_rewrite_column(const sbi_rules_t *rules, int64_t column, const double *row,
+                        double *slots) {
+    const sbi_rule_t *rule = sbi_rewrite_of(rules, column);
+    if (!rule || rule->slot == rule->column) {
+        slots[column] = rule ? replace(rule, row, column) : row[column];
+        return;
+    }
     const double residual = sbi_rule_residual(rule, row);
-    return isnan(residual) || residual == 0 || (rule->kind == SBI_RULE_ORDER && residual > 0);
+    const bool is_taken = !isnan(residual) && sbi_rule_takes(rule, residual);
+    slots[rule->slot] = is_taken ? residual : NAN;
+    slots[column] = is_taken ? NAN : row[column];
 }
 
 sbi_fitness_t sbi_rules_judge(const sbi_rules_t *rules, const double *row, int64_t *column) {
     sbi_fitness_t worst = SBI_USUAL;
-    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++) {
-        if (rule->kind < SBI_RULE_SUM || worst == SBI_IMPOSSIBLE || holds(rule, row))
+    for (const sbi_rule_t *rule = rules->list;
+         rule != sbi_rules_end(rules) && worst != SBI_IMPOSSIBLE; rule++) {
+        const bool is_new_gap =
+            rule->slot > rule->column && !rule->gaps && isnan(row[rule->column]);
+        const bool is_judged =
+            rule->slot == SBI_ENFORCED || (rule->slot > rule->column && rule->strict);
+        if (!is_new_gap && (!is_judged || sbi_rule_holds(rule, row)))
             continue;
-        worst = rule->kind == SBI_RULE_SUM || rule->strict ? SBI_IMPOSSIBLE : SBI_UNUSUAL;
+        worst = is_new_gap || rule->strict ? SBI_IMPOSSIBLE : SBI_UNUSUAL;
         *column = rule->column;
     }
     return worst;
-}
-
-static bool is_given(const sbi_draft_row_t *d, int64_t column) {
-    return d->given && !isnan(d->given[column]);
-}
-
-/* Stores a value that follows from others. Gives whether it was one that its column can have. */
-static bool store(const sbi_draft_row_t *d, int64_t column, double value) {
-    const sbi_support_t *support = &d->supports[column];
-    d->row[column] = d->snaps ? sbi_support_snap(support, value) : value;
-    return !isfinite(value) || sbi_support_judge(support, sbi_lattice_snap(&support->lattice, rint,
-                                                                           value)) == SBI_USUAL;
-}
-
-static bool restore_one_hot(const sbi_rule_t *rule, const sbi_draft_row_t *d) {
-    int64_t hot = (int64_t)d->row[rule->column];
-    const bool fits = hot < 0 || hot >= rule->term_count || !is_given(d, rule->terms[hot].column) ||
-                      d->given[rule->terms[hot].column] == 1;
-    for (int64_t k = 0; k < rule->term_count; k++)
-        if (!fits && !is_given(d, rule->terms[k].column))
-            hot = k;
-    for (int64_t k = 0; k < rule->term_count; k++) {
-        const int64_t column = rule->terms[k].column;
-        d->row[column] = is_given(d, column) ? d->given[column] : k == hot;
-    }
-    return fits;
-}
-
-static bool restore(const sbi_rule_t *rule, const sbi_draft_row_t *d) {
-    if (rule->kind == SBI_RULE_ONE_HOT)
-        return restore_one_hot(rule, d);
-    const double held = d->row[rule->column], prediction = sbi_rule_prediction(rule, d->row);
-    const double value = rule->kind == SBI_RULE_SHARE ? held * prediction : held + prediction;
-    return store(d, rule->column, cleaned(rule, d->row, value) == 0 ? 0 : value);
-}
-
-/* Member −1 is the rule's own column. */
-static int64_t member(const sbi_rule_t *rule, int64_t k) {
-    return k < 0 ? rule->column : rule->terms[k].column;
-}
-
-/* Solves for the first member that is not settled, unless there are several and it need not. */
-static bool solve(const sbi_rule_t *rule, const sbi_draft_row_t *d, bool must, bool *fits) {
-    int64_t open = 0, first = 0;
-    for (int64_t k = rule->term_count - 1; k >= -1; k--)
-        if (!d->settled[member(rule, k)]) {
-            open++;
-            first = k;
-        }
-    if (open == 0 || (open > 1 && !must))
-        return false;
-    for (int64_t k = -1; k < rule->term_count; k++)
-        d->settled[member(rule, k)] = true;
-    const int64_t column = member(rule, first);
-    const double residual = sbi_rule_residual(rule, d->row);
-    if (isnan(residual))
-        return true;
-    const double value = d->row[column] + residual / (first < 0 ? -1 : rule->terms[first].factor);
-    *fits &= store(d, column, cleaned(rule, d->row, value) == 0 ? 0 : value) && holds(rule, d->row);
-    return true;
-}
-
-/* Sums with one open member go first, since solving them may close another's. */
-static bool solve_sums(const sbi_rules_t *rules, int64_t columns, const sbi_draft_row_t *d) {
-    bool fits = true;
-    for (int64_t j = 0; j < columns; j++)
-        d->settled[j] = is_given(d, j);
-    for (bool must = false;;) {
-        bool solved = false;
-        for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
-            if (rule->kind == SBI_RULE_SUM && !(must && solved))
-                solved |= solve(rule, d, must, &fits);
-        if (must && !solved)
-            return fits;
-        must = !solved;
-    }
-}
-
-static bool enforce_order(const sbi_rule_t *rule, const sbi_draft_row_t *d) {
-    const int64_t higher = rule->column, lower = rule->terms[0].column;
-    if (holds(rule, d->row) || (is_given(d, higher) && is_given(d, lower)))
-        return true;
-    if (is_given(d, higher))
-        d->row[lower] = d->row[higher];
-    else
-        d->row[higher] = d->row[lower];
-    return false;
-}
-
-bool sbi_rules_restore(const sbi_rules_t *rules, int64_t columns, const sbi_draft_row_t *d) {
-    bool fits = true;
-    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
-        if (rule->kind <= SBI_RULE_DIFFERENCE)
-            fits &= restore(rule, d);
-    if (!d->snaps)
-        return fits;
-    fits &= solve_sums(rules, columns, d);
-    for (const sbi_rule_t *rule = rules->list; rule != sbi_rules_end(rules); rule++)
-        if (rule->kind == SBI_RULE_ORDER)
-            fits &= enforce_order(rule, d);
-    return fits;
 }

@@ -105,10 +105,46 @@ choices(::Type{sbdm_column_kind_t}) = (
     :continuous => 1,
     :integer => 2,
     :category => 3,
+    :date => 8,
     :constant => 4,
     :few_valued => 5,
     :mixed => 6,
     :derived => 7,
+)
+
+primitive type sbdm_rule_kind_t <: Choice 32 end
+choices(::Type{sbdm_rule_kind_t}) = (
+    :sum => 0,
+    :product => 1,
+    :lookup => 2,
+    :order => 3,
+    :one_hot => 4,
+)
+
+primitive type sbdm_part_t <: Choice 32 end
+choices(::Type{sbdm_part_t}) = (
+    :value => 0,
+    :year => 1,
+    :month => 2,
+    :day => 3,
+    :weekday => 4,
+    :hour => 5,
+    :minute => 6,
+)
+
+primitive type sbdm_clue_t <: Choice 32 end
+choices(::Type{sbdm_clue_t}) = (
+    :none => 0,
+    :value => 1,
+    :last_digits => 2,
+    :day => 3,
+    :weekday => 4,
+    :hour => 5,
+    :minute => 6,
+    :difference => 7,
+    :sum => 8,
+    :product => 9,
+    :ratio => 10,
 )
 
 primitive type sbdm_stop_t <: Choice 32 end
@@ -375,6 +411,34 @@ mutable struct sbdm_column_t <: Struct
     sbdm_column_t() = initialised(new(), sbdm_column_init)
 end
 
+mutable struct sbdm_heading_t <: Struct
+    size::Csize_t
+    name::Cstring
+    type::Cstring
+    labels::Cstring
+    label_count::Int64
+    sbdm_heading_t() = zeroed(new())
+end
+
+mutable struct sbdm_term_t <: Struct
+    column::Int64
+    factor::Float64
+    part::sbdm_part_t
+    reserved::Int32
+    sbdm_term_t() = zeroed(new())
+end
+
+mutable struct sbdm_rule_t <: Struct
+    size::Csize_t
+    kind::sbdm_rule_kind_t
+    forbidden::Int32
+    column::Int64
+    terms::Ptr{sbdm_term_t}
+    term_count::Int64
+    exceptions::Float64
+    sbdm_rule_t() = zeroed(new())
+end
+
 mutable struct sbdm_rows_t <: Struct
     size::Csize_t
     count::Int64
@@ -399,6 +463,11 @@ mutable struct sbdm_quality_t <: Struct
     still_improving::Int32
     membership_auc::Float64
     groups::Int64
+    detection_auc::Float64
+    clue::sbdm_clue_t
+    reserved::Int32
+    clue_column::Int64
+    clue_other::Int64
     sbdm_quality_t() = zeroed(new())
 end
 
@@ -412,6 +481,7 @@ mutable struct sbdm_column_report_t <: Struct
     upper::Float64
     step::Float64
     distance::Float64
+    pooled_code::Float64
     sbdm_column_report_t() = zeroed(new())
 end
 
@@ -469,6 +539,9 @@ mutable struct sbdm_model_options_t <: Struct
     column_count::Int64
     condition_columns::Ptr{sbdm_column_t}
     condition_column_count::Int64
+    least_people::Int64
+    rules::Ptr{sbdm_rule_t}
+    rule_count::Int64
     sbdm_model_options_t() = initialised(new(), sbdm_model_options_init)
 end
 
@@ -485,6 +558,7 @@ mutable struct sbdm_sample_options_t <: Struct
     explicit_zeros::Int64
     time_count::Int64
     start::Ptr{sbdm_input_t}
+    best_of::Int64
     sbdm_sample_options_t() = initialised(new(), sbdm_sample_options_init)
 end
 
@@ -1080,6 +1154,40 @@ end
     report::Ptr{sbdm_column_report_t},
 )::sbdm_status_t
 
+@foreign sbdm_model_rule_count(
+    model::Ptr{Cvoid},
+)::Int64
+
+@foreign sbdm_model_rule(
+    context::Ptr{Cvoid},
+    model::Ptr{Cvoid},
+    index::Int64,
+    rule::Ptr{sbdm_rule_t},
+)::sbdm_status_t
+
+@foreign sbdm_model_rule_text(
+    context::Ptr{Cvoid},
+    model::Ptr{Cvoid},
+    index::Int64,
+    text::Ptr{Cchar},
+    capacity::Csize_t,
+    length::Ptr{Csize_t},
+)::sbdm_status_t
+
+@foreign sbdm_model_set_headings(
+    context::Ptr{Cvoid},
+    model::Ptr{Cvoid},
+    headings::Ptr{sbdm_heading_t},
+    count::Int64,
+)::sbdm_status_t
+
+@foreign sbdm_model_heading(
+    context::Ptr{Cvoid},
+    model::Ptr{Cvoid},
+    column::Int64,
+    heading::Ptr{sbdm_heading_t},
+)::sbdm_status_t
+
 @foreign sbdm_model_training_report(
     context::Ptr{Cvoid},
     model::Ptr{Cvoid},
@@ -1571,6 +1679,15 @@ end
     directions::Int64,
     seed::UInt64,
     distance::Ptr{Float64},
+)::sbdm_status_t
+
+@foreign sbdm_compare(
+    context::Ptr{Cvoid},
+    real::Ptr{sbdm_input_t},
+    synthetic::Ptr{sbdm_input_t},
+    columns::Ptr{sbdm_column_t},
+    column_count::Int64,
+    quality::Ptr{sbdm_quality_t},
 )::sbdm_status_t
 
 @foreign sbdm_mixture_create(

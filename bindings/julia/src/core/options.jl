@@ -3,9 +3,9 @@
 # The package fills pointers and their counts itself, so that they always agree.
 const HIDDEN = [
     :size, :reserved, :explicit_zeros, :concurrent, :training_time_count, :domain_count,
-    :time_count, :column_count, :condition_column_count,
+    :time_count, :column_count, :condition_column_count, :rule_count,
 ]
-const INDICES = [:first_sample, :worst_column, :worst_segment]
+const INDICES = [:first_sample, :worst_column, :worst_segment, :clue_column, :clue_other]
 const FLAGS = [
     :gaps, :learned_nothing, :still_improving, :has_backward, :both_directions, :save_points,
     :growth, :keep_pairs, :relative_epsilon, :warm_start,

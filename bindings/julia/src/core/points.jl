@@ -67,6 +67,14 @@ function as_points(table, _ = 1)
     return Points(transpose(by_column), :table, names)
 end
 
+is_table(given) = !(given isa Union{AbstractArray,AbstractDict,Real,Tuple,Nothing,Points})
+
+function select_columns(table, names)
+    absent = setdiff(names, propertynames(table))
+    isempty(absent) || throw(ArgumentError("the table has no column `$(join(absent, "`, `"))`"))
+    return (; (name => getproperty(table, name) for name in names)...)
+end
+
 function copy_column!(copied, column, name)
     if length(column) != length(copied)
         cause = "has $(length(column)) values, but the first has $(length(copied))"

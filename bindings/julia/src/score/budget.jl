@@ -10,7 +10,8 @@ function budgeting(
     reading(context, model, progress) do call
         settings = configure(C.sbdm_budget_options_t, options)
         settings.reference = approximator_table(call, adopted)
-        inputs = (model, input(call, "data", data), condition_input(call, model, condition))
+        inputs = (model, input(call, "data", model_points(call, model, data)),
+                  condition_input(call, model, condition))
         body(call, inputs, settings)
     end
 end

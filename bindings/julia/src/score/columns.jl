@@ -14,9 +14,9 @@ end
     Column(index, kind = :found; lower = -Inf, upper = Inf, gaps = false)
 
 Declares the table's column `index`, which is the coordinate `data[index, :]`, for a
-[`Model`](@ref)'s `columns` or `conditions`. `kind` is `:found`, `:continuous`, `:integer` or
-`:category`. Data outside the bounds is refused, but both at 0 is no bounds. With `gaps`, NaN or
-`missing` is a gap, which is learned and generated.
+[`Model`](@ref)'s `columns` or `conditions`. `kind` is `:found`, `:continuous`, `:integer`,
+`:category` or `:date`, which is seconds from 1970. Data outside the bounds is refused, but both at 0
+is no bounds. With `gaps`, NaN or `missing` is a gap, which is learned and generated.
 """
 struct Column
     index::Int
@@ -31,11 +31,11 @@ struct Column
     end
 end
 
-function declaration((; lower, upper, integer)::Domain)
+function declaration(::Call, (; lower, upper, integer)::Domain)
     return configure(C.sbdm_domain_t, (; lower, upper, integer))
 end
 
-function declaration((; index, kind, lower, upper, gaps)::Column)
+function declaration(::Call, (; index, kind, lower, upper, gaps)::Column)
     return configure(C.sbdm_column_t, (; index = index - 1, kind, lower, upper, gaps))
 end
 
@@ -43,7 +43,8 @@ end
 function declare(call::Call, T, list)
     list isa T && return declare(call, T, [list])
     count_of(list) == 0 && return C_NULL, 0
-    return borrow_structs(call, map(declaration, vector_of(T, list))), length(list)
+    structs = [declaration(call, item) for item in vector_of(T, list)]
+    return borrow_structs(call, structs), length(list)
 end
 
 function declared_columns(address::Ptr{C.sbdm_column_t}, count)
@@ -56,7 +57,8 @@ end
 
 "A byte for each cell of `points`. C cannot check its size."
 function mask_bytes(mask, points::Points)
-    cells = as_points(mask, width(points)).matrix
+    by_name = is_table(mask) && points.form == :table
+    cells = as_points(by_name ? select_columns(mask, points.names) : mask, width(points)).matrix
     if size(cells) != size(points.matrix)
         throw(DimensionMismatch("mask has size $(size(cells)), but needs $(size(points.matrix))"))
     end

@@ -12,7 +12,7 @@ function log_density(
     options...,
 )
     reading(context, model, progress) do call
-        points = as_points(given, width(model))
+        points = model_points(call, model, given)
         densities = Vector{Float64}(undef, length(points))
         call(
             C.sbdm_model_log_density, model, input(call, "points", points),
@@ -28,7 +28,7 @@ function map_points(
     c_function, model, (name, given), (from, to), setting, condition, context, progress,
 )
     reading(context, model, progress) do call
-        points = as_points(given, from(model))
+        points = from === width ? model_points(call, model, given) : as_points(given, from(model))
         mapped = for_each(points, to(model))
         call(
             c_function, model, input(call, name, points), condition_input(call, model, condition),

@@ -1,10 +1,11 @@
 """
-    Model(; network = (;), approximator, columns, conditions, domains, training_times, options...)
+    Model(; network = (;), approximator, columns, conditions, domains, rules, options...)
 
 An empty score-based diffusion model, for [`fit!`](@ref). `network` is a named tuple of
 `sbdm_network_options_t`, and an [`Approximator`](@ref) replaces it. `columns` and `conditions` list
 a [`Column`](@ref) for any coordinates of the data and of the condition. In place of `columns`,
-`domains` has a [`Domain`](@ref) for each. The other options are those of `sbdm_model_options_t`.
+`domains` has a [`Domain`](@ref) for each. `rules` lists each [`Rule`](@ref) to keep or to forbid.
+The other options are those of `sbdm_model_options_t`.
 
     Model(evaluate!, columns; condition_columns = 0, options...)
     Model(mixture; options...)
@@ -25,19 +26,21 @@ own(::Type{Model}, pointer, adopted) = Model(Resource(pointer, C.sbdm_model_dest
 width(model::Model) = C.sbdm_model_columns(model)
 
 function condition_input(call::Call, model::Model, condition)
-    return input(call, "condition", condition, C.sbdm_model_condition_columns(model))
+    columns = width(model) .+ (1:C.sbdm_model_condition_columns(model))
+    return input(call, "condition", model_points(call, model, condition, columns))
 end
 
 function model_options(
     call::Call, adopted;
     network = (;), columns = nothing, conditions = nothing, domains = nothing,
-    training_times = nothing, options...,
+    rules = nothing, training_times = nothing, options...,
 )
     settings = configure(C.sbdm_model_options_t, options)
     set_learner!(settings, call, network, adopted)
     settings.columns, settings.column_count = declare(call, Column, columns)
     settings.condition_columns, settings.condition_column_count = declare(call, Column, conditions)
     settings.domains, settings.domain_count = declare(call, Domain, domains)
+    settings.rules, settings.rule_count = declare(call, Rule, rules)
     settings.training_times = borrow(call, vector_of(Float64, training_times))
     settings.training_time_count = count_of(training_times)
     return settings
@@ -81,6 +84,8 @@ function options(model::Model; context = default_context())
             named_tuple(made)..., network = something(named_tuple(made.network), (;)),
             columns = declared_columns(made.columns, made.column_count),
             conditions = declared_columns(made.condition_columns, made.condition_column_count),
+            rules = [Rule(unsafe_load(made.rules + (k - 1) * unsafe_load(made.rules).size))
+                     for k in 1:made.rule_count],
             training_times = isnothing(times) ? nothing : copy(times),
         )
     end
@@ -92,11 +97,18 @@ function train!(
     condition = nothing, context = default_context(), progress = nothing, options...,
 )
     changing(context, model, progress) do call
-        points = as_points(data)
-        call(
-            c_function, model, input(call, "data", points), masks(points)...,
-            input(call, "condition", condition), training_options(call, points; options...),
-        )
+        resumes = c_function === C.sbdm_model_resume
+        points = resumes ? model_points(call, model, data) : as_points(data)
+        given = resumes ? condition_input(call, model, condition) :
+            input(call, "condition", condition)
+        try
+            call(
+                c_function, model, input(call, "data", points), masks(points)..., given,
+                training_options(call, points; options...),
+            )
+        finally
+            resumes || call.status ∉ (:ok, :cancelled) || name_columns!(call, model)
+        end
     end
     return model
 end

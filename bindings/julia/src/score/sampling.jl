@@ -62,8 +62,8 @@ sample!(samples, model::Model; options...) = sample_into(Returns(samples), model
     impute(model, points; mask, draws, condition, options...)
 
 Draws the unknown cells of `points` given the others, with a model from [`fit_imputer!`](@ref),
-which also explains `mask`. The result is `d × n`, or `d × draws × n` if `draws` is given. The
-options are those of [`sample`](@ref).
+which also explains `mask`. The result is `d × n`, or `d × draws × n` if `draws` is given. With
+`best_of = 20`, a cell is the median of so many. The other options are those of [`sample`](@ref).
 """
 function impute(
     model::Model, given;
@@ -71,7 +71,7 @@ function impute(
     progress = nothing, options...,
 )
     reading(context, model, progress) do call
-        points = as_points(given, width(model))
+        points = model_points(call, model, given)
         repeats = isnothing(draws) ? () : (check_count("draws", draws, 1),)
         filled = for_each(points, width(points), repeats...)
         call(
@@ -95,7 +95,7 @@ function calibration(
     condition = nothing, draws = 100, context = default_context(), progress = nothing, options...,
 )
     reading(context, model, progress) do call
-        points = as_points(truths, width(model))
+        points = model_points(call, model, truths)
         ranks = for_each(points, width(points))
         record = fetch_record(
             call, C.sbdm_calibration_t, C.sbdm_model_calibration, model,

@@ -30,3 +30,24 @@ function sliced_wasserstein(
     settings = (directions, choose_seed(seed, rng, 0))
     return measure(C.sbdm_sliced_wasserstein, x, y, settings, context, progress)
 end
+
+"""
+    compare(real, synthetic; columns)
+
+What [`quality`](@ref) says of a model, for any two sets of points. `columns` lists a
+[`Column`](@ref) for each category and date. Two tables are matched by their names.
+"""
+function compare(
+    real, synthetic; columns = nothing, context = default_context(), progress = nothing,
+)
+    calling(context, progress) do call
+        points = as_points(real)
+        by_name = points.form == :table && is_table(synthetic)
+        record = fetch_record(
+            call, C.sbdm_quality_t, C.sbdm_compare, input(call, "real", points),
+            input(call, "synthetic", by_name ? select_columns(synthetic, points.names) : synthetic),
+            declare(call, Column, columns)...,
+        )
+        named_tuple(record)
+    end
+end

@@ -1,6 +1,7 @@
 """Polars, through narwhals."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import narwhals as nw
@@ -8,10 +9,11 @@ import numpy as np
 
 from .._arrays import Array
 from ..errors import InvalidArgumentError
-from .cells import Cells, within_digits
+from .cells import OTHER, Cells, within_digits
 
 _DAY_IN_NANOSECONDS = 86400 * 10**9
 _TEXT = (nw.String, nw.Categorical, nw.Enum)
+_PARAMETERS = "time_unit", "time_zone", "categories", "precision", "scale"
 
 
 def _tick(dtype: Any) -> str | None:
@@ -37,7 +39,7 @@ def _read(series: Any, name: Hashable) -> Cells:
         codes = words.fill_null(levels[0]).replace_strict(
             levels, list(range(len(levels))), return_dtype=nw.Int64
         )
-        return Cells(codes.to_numpy(), gaps, dtype, levels)
+        return Cells(codes.to_numpy(), gaps, dtype, levels, is_text=dtype == nw.String)
     if tick := _tick(dtype):
         values = series.cast(nw.Int64).fill_null(0).to_numpy().view(tick)
         if dtype == nw.Date:
@@ -80,6 +82,20 @@ def _write(cells: Cells) -> Any:
     return series.cast(dtype)
 
 
+def _polars_spelling(spelling: str) -> str:
+    return spelling.replace(".%f", "%.6f")
+
+
+@dataclass(frozen=True)
+class _Zone:
+    zone: str
+
+    def local(self, instants: Array) -> Array:
+        in_utc = _series(instants).dt.replace_time_zone("UTC")
+        local = in_utc.dt.convert_time_zone(self.zone).dt.replace_time_zone(None)
+        return np.asarray(local.to_numpy(), instants.dtype)
+
+
 class Polars:
     def names(self, frame: Any) -> list[Hashable]:
         return list(nw.from_native(frame, eager_only=True).columns)
@@ -98,6 +114,46 @@ class Polars:
         filled = nw.from_native(frame, eager_only=True)[rows]
         for name, gap in gaps.items():
             new, old = nw.from_native(drawn, eager_only=True)[name], filled[name]
+            if old.dtype == nw.Enum and (new.cast(nw.String).filter(gap) == OTHER).any():
+                old = old.cast(nw.String).cast(self.pool(old.dtype, []))
+            if old.dtype == nw.Enum and not gap.all():
+                new = new.cast(nw.String).zip_with(_series(gap), old.cast(nw.String))
             new, old = (new, old.cast(new.dtype)) if gap.all() else (new.cast(old.dtype), old)
             filled = filled.with_columns(new.zip_with(_series(gap), old))
         return filled.to_native()
+
+    def text_type(self) -> Any:
+        return nw.String()
+
+    def zone(self, dtype: Any) -> _Zone | None:
+        return _Zone(dtype.time_zone) if getattr(dtype, "time_zone", None) else None
+
+    def parse_dates(self, texts: Sequence[str], spelling: str) -> Array:
+        series = _series(list(texts), nw.String).to_native()
+        spelling = spelling.replace(".%f", "%.f")
+        return np.asarray(series.str.to_datetime(spelling, strict=False).to_numpy(), "M8[us]")
+
+    def spell_dates(self, dates: Array, spelling: str) -> list[str]:
+        return list(_series(dates).dt.to_string(_polars_spelling(spelling)).to_list())
+
+    def pool(self, dtype: Any, rare: Sequence[Any]) -> Any:
+        if dtype != nw.Enum:
+            return dtype
+        dropped = {*rare, OTHER}
+        return nw.Enum([*(label for label in dtype.categories if label not in dropped), OTHER])
+
+    def type_to_json(self, dtype: Any) -> dict[str, Any] | None:
+        if dtype is None:
+            return None
+        saved = {name: getattr(dtype, name) for name in _PARAMETERS if hasattr(dtype, name)}
+        if "categories" in saved:
+            saved["categories"] = list(saved["categories"])
+        return saved | {"name": type(dtype).__name__}
+
+    def type_from_json(self, saved: dict[str, Any] | None) -> Any:
+        if saved is None:
+            return None
+        kind = getattr(nw.dtypes, saved["name"])
+        if not issubclass(kind, nw.dtypes.DType):
+            raise TypeError(f"{saved['name']} is no type")
+        return kind(**{name: saved[name] for name in _PARAMETERS if name in saved})

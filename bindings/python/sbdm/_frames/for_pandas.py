@@ -2,8 +2,9 @@
 
 import datetime as dt
 import sys
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 
 from .._arrays import Array
 from ..errors import InvalidArgumentError
-from .cells import MANY_VALUES, Cells, within_digits
+from .cells import MANY_VALUES, OTHER, Cells, within_digits
 
 _MIDNIGHT = np.datetime64(0, "us")
 _LAST_OF_THE_DAY = np.timedelta64(1, "D") - np.timedelta64(1, "us")
@@ -24,6 +25,24 @@ class _Type:
     holds: str = ""  # "date", "time", "decimal" or "period", where NumPy has no such type
     places: int = 0  # of a decimal
     zone: Any = None
+
+
+@dataclass(frozen=True)
+class _Zone:
+    zone: Any
+
+    def local(self, instants: Array) -> Array:
+        index = pd.DatetimeIndex(instants, tz="UTC").tz_convert(self.zone)
+        return np.asarray(index.tz_localize(None), instants.dtype)
+
+
+def _dtype_name(dtype: Any) -> str:
+    names = str(dtype), f"string[{getattr(dtype, 'storage', '')}]", "utf8[pyarrow]"
+    for name in names:
+        with suppress(TypeError, ValueError, NotImplementedError, ImportError):
+            if pd.api.types.pandas_dtype(name) == dtype:
+                return name
+    raise TypeError(f"the type {dtype}")
 
 
 def _is_arrow_dictionary(dtype: Any) -> bool:
@@ -44,7 +63,9 @@ def _read_levels(series: Any, name: Hashable, gaps: Array) -> Cells:
     is_unordered = isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered
     if is_unordered and len(dtype.categories) - len(levels) > MANY_VALUES:
         dtype = series.cat.remove_unused_categories().dtype
-    return Cells(np.maximum(codes, 0), gaps, _Type(dtype), list(levels))
+    is_coded = isinstance(dtype, pd.CategoricalDtype) or _is_arrow_dictionary(dtype)
+    is_text = not is_coded and pd.api.types.infer_dtype(levels) == "string"
+    return Cells(np.maximum(codes, 0), gaps, _Type(dtype), list(levels), is_text=is_text)
 
 
 def _read_instants(series: Any, gaps: Array, dtype: Any) -> Cells:
@@ -157,7 +178,47 @@ class Pandas:
         filled = frame.take(rows)
         for name, gap in gaps.items():
             both = drawn[name][gap], filled[name][~gap]
+            if all(isinstance(part.dtype, pd.CategoricalDtype) for part in both):
+                labels = both[1].cat.categories.union(both[0].unique().dropna(), sort=False)
+                both = both[0].cat.set_categories(labels), both[1].cat.set_categories(labels)
             joined = pd.concat([part for part in both if len(part)], ignore_index=True)
             places = np.argsort(np.argsort(~gap, kind="stable"))
             filled[name] = joined.take(places).set_axis(filled.index)
         return filled
+
+    def text_type(self) -> _Type:
+        return _Type(pd.Series([""]).dtype)
+
+    def zone(self, dtype: _Type) -> _Zone | None:
+        return None if dtype.zone is None else _Zone(dtype.zone)
+
+    def parse_dates(self, texts: Sequence[str], spelling: str) -> Array:
+        return np.asarray(pd.to_datetime(texts, format=spelling, errors="coerce"), "M8[us]")
+
+    def spell_dates(self, dates: Array, spelling: str) -> list[str]:
+        return list(pd.DatetimeIndex(dates).strftime(spelling))
+
+    def pool(self, dtype: _Type, rare: Sequence[Any]) -> _Type:
+        own = dtype.dtype
+        if isinstance(own, pd.CategoricalDtype):
+            labels = own.categories.drop([*rare, OTHER], errors="ignore")
+            return _Type(pd.CategoricalDtype([*labels, OTHER], own.ordered))
+        holds_text = pd.api.types.is_string_dtype(own) or all(isinstance(v, str) for v in rare)
+        return dtype if holds_text else replace(dtype, dtype=np.dtype(object))
+
+    def type_to_json(self, dtype: _Type) -> dict[str, Any]:
+        own = dtype.dtype
+        saved: dict[str, Any] = {"holds": dtype.holds, "places": dtype.places}
+        if dtype.zone is not None:
+            saved["zone"] = _dtype_name(pd.DatetimeTZDtype(tz=dtype.zone))
+        if isinstance(own, pd.CategoricalDtype):
+            saved |= {"categories": own.categories.tolist(), "ordered": bool(own.ordered)}
+            own = own.categories.dtype
+        return saved | {"name": _dtype_name(own)}
+
+    def type_from_json(self, saved: dict[str, Any]) -> _Type:
+        dtype = pd.api.types.pandas_dtype(saved["name"])
+        if "categories" in saved:
+            dtype = pd.CategoricalDtype(pd.Index(saved["categories"], dtype), saved["ordered"])
+        zone = pd.api.types.pandas_dtype(saved["zone"]).tz if "zone" in saved else None
+        return _Type(dtype, saved["holds"], saved["places"], zone)

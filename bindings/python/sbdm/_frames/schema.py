@@ -10,7 +10,7 @@ import numpy as np
 from .._arrays import Array, matrix
 from ..errors import InvalidArgumentError
 from .cells import Cells, Library
-from .codes import Code, Time
+from .codes import Category, Code, Identifier, TextDate, Time
 from .for_narwhals import Polars
 
 
@@ -58,6 +58,16 @@ def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
             raise InvalidArgumentError(f"column {name!r} is needed, but is not there", name)
         columns[name] = library.read(frame, name)
     return columns
+
+
+def with_index_of(given: Any, drawn: Any) -> Any:
+    """Draws for each of a pandas object's rows get its labels, so that assigning them lines up."""
+    is_indexed = [
+        recognise.is_pandas_dataframe(v) or recognise.is_pandas_series(v) for v in (given, drawn)
+    ]
+    if all(is_indexed) and len(drawn) % len(given) == 0:
+        drawn.index = given.index.repeat(len(drawn) // len(given))
+    return drawn
 
 
 def _broadcast(value: Any, rows: int) -> Any:
@@ -110,6 +120,13 @@ class Schema:
             if array.shape[1] != len(self.codes):
                 raise wanted
             data = dict(zip(self.names, array.T, strict=True))
+        for label, values in data.items():
+            if isinstance(values, slice) or (isinstance(values, tuple) and len(values) == 2):
+                raise InvalidArgumentError(
+                    f"{name} has {values} for {label!r}, but cannot take a range. Give a list of "
+                    "values, or a frame of the real rows that are in that range",
+                    label,
+                )
         lengths = {len(values) for values in data.values() if np.ndim(values)} or {1}
         if len(lengths) > 1:
             raise InvalidArgumentError(f"the columns of {name} differ in length")
@@ -134,9 +151,14 @@ class Schema:
         for code in self.codes:
             given = columns[code.name]
             cells = code.decode(code.encode(given))
+            # Decoding would forget a rare label, replace an id, or spell a date anew.
+            is_pooled = isinstance(code, Category) and code.pooled
+            is_spelt = isinstance(code, TextDate) and given.levels is not None
+            if is_pooled or is_spelt or isinstance(code, Identifier):
+                cells = given
             # Decoding would move a time to the fit's grid.
             values = cells.values
-            if isinstance(code, Time) and not given.gaps.all():
+            if isinstance(code, Time) and not isinstance(code, TextDate) and not given.gaps.all():
                 values = code.parse(given).values
             repeated[code.name] = replace(
                 cells, values=values.repeat(times), gaps=cells.gaps.repeat(times)

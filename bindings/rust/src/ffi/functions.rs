@@ -285,6 +285,35 @@ extern "C" {
         column: i64,
         report: *mut sbdm_column_report_t,
     ) -> sbdm_status_t;
+    pub fn sbdm_model_rule_count(
+        model: *const sbdm_model_t,
+    ) -> i64;
+    pub fn sbdm_model_rule(
+        context: *mut sbdm_context_t,
+        model: *const sbdm_model_t,
+        index: i64,
+        rule: *mut sbdm_rule_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_model_rule_text(
+        context: *mut sbdm_context_t,
+        model: *const sbdm_model_t,
+        index: i64,
+        text: *mut std::os::raw::c_char,
+        capacity: usize,
+        length: *mut usize,
+    ) -> sbdm_status_t;
+    pub fn sbdm_model_set_headings(
+        context: *mut sbdm_context_t,
+        model: *mut sbdm_model_t,
+        headings: *const sbdm_heading_t,
+        count: i64,
+    ) -> sbdm_status_t;
+    pub fn sbdm_model_heading(
+        context: *mut sbdm_context_t,
+        model: *const sbdm_model_t,
+        column: i64,
+        heading: *mut sbdm_heading_t,
+    ) -> sbdm_status_t;
     pub fn sbdm_model_training_report(
         context: *mut sbdm_context_t,
         model: *const sbdm_model_t,
@@ -712,6 +741,14 @@ extern "C" {
         directions: i64,
         seed: u64,
         distance: *mut f64,
+    ) -> sbdm_status_t;
+    pub fn sbdm_compare(
+        context: *mut sbdm_context_t,
+        real: *const sbdm_input_t,
+        synthetic: *const sbdm_input_t,
+        columns: *const sbdm_column_t,
+        column_count: i64,
+        quality: *mut sbdm_quality_t,
     ) -> sbdm_status_t;
     pub fn sbdm_mixture_create(
         context: *mut sbdm_context_t,

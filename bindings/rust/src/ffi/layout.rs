@@ -209,6 +209,40 @@ fn sbdm_column_t_is_as_in_c() {
 }
 
 #[test]
+fn sbdm_heading_t_is_as_in_c() {
+    let raw = sbdm_heading_t::default();
+    assert_eq!(size_of_val(&raw), 40);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.name), (8, 8));
+    assert_eq!(place(&raw, &raw.r#type), (16, 8));
+    assert_eq!(place(&raw, &raw.labels), (24, 8));
+    assert_eq!(place(&raw, &raw.label_count), (32, 8));
+}
+
+#[test]
+fn sbdm_term_t_is_as_in_c() {
+    let raw = sbdm_term_t::default();
+    assert_eq!(size_of_val(&raw), 24);
+    assert_eq!(place(&raw, &raw.column), (0, 8));
+    assert_eq!(place(&raw, &raw.factor), (8, 8));
+    assert_eq!(place(&raw, &raw.part), (16, 4));
+    assert_eq!(place(&raw, &raw.reserved), (20, 4));
+}
+
+#[test]
+fn sbdm_rule_t_is_as_in_c() {
+    let raw = sbdm_rule_t::default();
+    assert_eq!(size_of_val(&raw), 48);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.kind), (8, 4));
+    assert_eq!(place(&raw, &raw.forbidden), (12, 4));
+    assert_eq!(place(&raw, &raw.column), (16, 8));
+    assert_eq!(place(&raw, &raw.terms), (24, 8));
+    assert_eq!(place(&raw, &raw.term_count), (32, 8));
+    assert_eq!(place(&raw, &raw.exceptions), (40, 8));
+}
+
+#[test]
 fn sbdm_rows_t_is_as_in_c() {
     let raw = sbdm_rows_t::default();
     assert_eq!(size_of_val(&raw), 40);
@@ -222,7 +256,7 @@ fn sbdm_rows_t_is_as_in_c() {
 #[test]
 fn sbdm_quality_t_is_as_in_c() {
     let raw = sbdm_quality_t::default();
-    assert_eq!(size_of_val(&raw), 104);
+    assert_eq!(size_of_val(&raw), 136);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.rows), (8, 8));
     assert_eq!(place(&raw, &raw.worst_column), (16, 8));
@@ -237,12 +271,17 @@ fn sbdm_quality_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.still_improving), (84, 4));
     assert_eq!(place(&raw, &raw.membership_auc), (88, 8));
     assert_eq!(place(&raw, &raw.groups), (96, 8));
+    assert_eq!(place(&raw, &raw.detection_auc), (104, 8));
+    assert_eq!(place(&raw, &raw.clue), (112, 4));
+    assert_eq!(place(&raw, &raw.reserved), (116, 4));
+    assert_eq!(place(&raw, &raw.clue_column), (120, 8));
+    assert_eq!(place(&raw, &raw.clue_other), (128, 8));
 }
 
 #[test]
 fn sbdm_column_report_t_is_as_in_c() {
     let raw = sbdm_column_report_t::default();
-    assert_eq!(size_of_val(&raw), 64);
+    assert_eq!(size_of_val(&raw), 72);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.kind), (8, 4));
     assert_eq!(place(&raw, &raw.gaps), (12, 4));
@@ -252,6 +291,7 @@ fn sbdm_column_report_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.upper), (40, 8));
     assert_eq!(place(&raw, &raw.step), (48, 8));
     assert_eq!(place(&raw, &raw.distance), (56, 8));
+    assert_eq!(place(&raw, &raw.pooled_code), (64, 8));
 }
 
 #[test]
@@ -299,7 +339,7 @@ fn sbdm_domain_t_is_as_in_c() {
 #[test]
 fn sbdm_model_options_t_is_as_in_c() {
     let raw = sbdm_model_options_t::default();
-    assert_eq!(size_of_val(&raw), 120);
+    assert_eq!(size_of_val(&raw), 144);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.network), (8, 8));
     assert_eq!(place(&raw, &raw.approximator), (16, 8));
@@ -317,12 +357,15 @@ fn sbdm_model_options_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.column_count), (96, 8));
     assert_eq!(place(&raw, &raw.condition_columns), (104, 8));
     assert_eq!(place(&raw, &raw.condition_column_count), (112, 8));
+    assert_eq!(place(&raw, &raw.least_people), (120, 8));
+    assert_eq!(place(&raw, &raw.rules), (128, 8));
+    assert_eq!(place(&raw, &raw.rule_count), (136, 8));
 }
 
 #[test]
 fn sbdm_sample_options_t_is_as_in_c() {
     let raw = sbdm_sample_options_t::default();
-    assert_eq!(size_of_val(&raw), 80);
+    assert_eq!(size_of_val(&raw), 88);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.seed), (8, 8));
     assert_eq!(place(&raw, &raw.first_sample), (16, 8));
@@ -335,6 +378,7 @@ fn sbdm_sample_options_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.explicit_zeros), (56, 8));
     assert_eq!(place(&raw, &raw.time_count), (64, 8));
     assert_eq!(place(&raw, &raw.start), (72, 8));
+    assert_eq!(place(&raw, &raw.best_of), (80, 8));
 }
 
 #[test]

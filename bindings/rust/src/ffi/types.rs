@@ -95,10 +95,40 @@ pub const SBDM_COLUMN_FOUND: sbdm_column_kind_t = 0;
 pub const SBDM_COLUMN_CONTINUOUS: sbdm_column_kind_t = 1;
 pub const SBDM_COLUMN_INTEGER: sbdm_column_kind_t = 2;
 pub const SBDM_COLUMN_CATEGORY: sbdm_column_kind_t = 3;
+pub const SBDM_COLUMN_DATE: sbdm_column_kind_t = 8;
 pub const SBDM_COLUMN_CONSTANT: sbdm_column_kind_t = 4;
 pub const SBDM_COLUMN_FEW_VALUED: sbdm_column_kind_t = 5;
 pub const SBDM_COLUMN_MIXED: sbdm_column_kind_t = 6;
 pub const SBDM_COLUMN_DERIVED: sbdm_column_kind_t = 7;
+
+pub type sbdm_rule_kind_t = i32;
+pub const SBDM_RULE_SUM: sbdm_rule_kind_t = 0;
+pub const SBDM_RULE_PRODUCT: sbdm_rule_kind_t = 1;
+pub const SBDM_RULE_LOOKUP: sbdm_rule_kind_t = 2;
+pub const SBDM_RULE_ORDER: sbdm_rule_kind_t = 3;
+pub const SBDM_RULE_ONE_HOT: sbdm_rule_kind_t = 4;
+
+pub type sbdm_part_t = i32;
+pub const SBDM_PART_VALUE: sbdm_part_t = 0;
+pub const SBDM_PART_YEAR: sbdm_part_t = 1;
+pub const SBDM_PART_MONTH: sbdm_part_t = 2;
+pub const SBDM_PART_DAY: sbdm_part_t = 3;
+pub const SBDM_PART_WEEKDAY: sbdm_part_t = 4;
+pub const SBDM_PART_HOUR: sbdm_part_t = 5;
+pub const SBDM_PART_MINUTE: sbdm_part_t = 6;
+
+pub type sbdm_clue_t = i32;
+pub const SBDM_CLUE_NONE: sbdm_clue_t = 0;
+pub const SBDM_CLUE_VALUE: sbdm_clue_t = 1;
+pub const SBDM_CLUE_LAST_DIGITS: sbdm_clue_t = 2;
+pub const SBDM_CLUE_DAY: sbdm_clue_t = 3;
+pub const SBDM_CLUE_WEEKDAY: sbdm_clue_t = 4;
+pub const SBDM_CLUE_HOUR: sbdm_clue_t = 5;
+pub const SBDM_CLUE_MINUTE: sbdm_clue_t = 6;
+pub const SBDM_CLUE_DIFFERENCE: sbdm_clue_t = 7;
+pub const SBDM_CLUE_SUM: sbdm_clue_t = 8;
+pub const SBDM_CLUE_PRODUCT: sbdm_clue_t = 9;
+pub const SBDM_CLUE_RATIO: sbdm_clue_t = 10;
 
 pub type sbdm_stop_t = i32;
 pub const SBDM_STOP_NOTHING_TO_LEARN: sbdm_stop_t = 0;
@@ -476,6 +506,61 @@ impl Default for sbdm_column_t {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct sbdm_heading_t {
+    pub size: usize,
+    pub name: *const std::os::raw::c_char,
+    pub r#type: *const std::os::raw::c_char,
+    pub labels: *const std::os::raw::c_char,
+    pub label_count: i64,
+}
+
+impl Default for sbdm_heading_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_term_t {
+    pub column: i64,
+    pub factor: f64,
+    pub part: sbdm_part_t,
+    pub reserved: i32,
+}
+
+impl Default for sbdm_term_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        zeroed
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_rule_t {
+    pub size: usize,
+    pub kind: sbdm_rule_kind_t,
+    pub forbidden: i32,
+    pub column: i64,
+    pub terms: *const sbdm_term_t,
+    pub term_count: i64,
+    pub exceptions: f64,
+}
+
+impl Default for sbdm_rule_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct sbdm_rows_t {
     pub size: usize,
     pub count: i64,
@@ -509,6 +594,11 @@ pub struct sbdm_quality_t {
     pub still_improving: i32,
     pub membership_auc: f64,
     pub groups: i64,
+    pub detection_auc: f64,
+    pub clue: sbdm_clue_t,
+    pub reserved: i32,
+    pub clue_column: i64,
+    pub clue_other: i64,
 }
 
 impl Default for sbdm_quality_t {
@@ -531,6 +621,7 @@ pub struct sbdm_column_report_t {
     pub upper: f64,
     pub step: f64,
     pub distance: f64,
+    pub pooled_code: f64,
 }
 
 impl Default for sbdm_column_report_t {
@@ -624,6 +715,9 @@ pub struct sbdm_model_options_t {
     pub column_count: i64,
     pub condition_columns: *const sbdm_column_t,
     pub condition_column_count: i64,
+    pub least_people: i64,
+    pub rules: *const sbdm_rule_t,
+    pub rule_count: i64,
 }
 
 impl Default for sbdm_model_options_t {
@@ -649,6 +743,7 @@ pub struct sbdm_sample_options_t {
     pub explicit_zeros: i64,
     pub time_count: i64,
     pub start: *const sbdm_input_t,
+    pub best_of: i64,
 }
 
 impl Default for sbdm_sample_options_t {

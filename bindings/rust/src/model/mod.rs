@@ -2,12 +2,16 @@
 
 mod budget;
 mod calibration;
+mod headings;
 mod likelihood;
 mod options;
+mod rules;
 
 pub use budget::*;
 pub use calibration::*;
+pub use headings::*;
 pub use options::*;
+pub use rules::*;
 
 use crate::context::call;
 use crate::convert::{Convert, Report};

@@ -3,7 +3,7 @@
 
 use crate::convert::{c_enum, c_options, optional_array, readable, Convert};
 use crate::matrix::View;
-use crate::{ffi, ApproximatorClass, Array, Column, Grid, Keep, NetworkOptions, Scheme};
+use crate::{ffi, ApproximatorClass, Array, Column, Grid, Keep, NetworkOptions, Rule, Scheme};
 
 c_enum! {
     /// What the approximator returns at X_t = a X_0 + s Z = y, with D the mean of X_0 given y.
@@ -82,6 +82,9 @@ c_options! {
         last_time: f64,
         /// The times to train at.
         time_draw: TimeDraw,
+        /// A category or an exact value that fewer people have is kept out of samples and files.
+        /// 0 is 5, and 1 keeps all.
+        least_people: usize,
     }
     by_pointer {
         /// For the built-in network.
@@ -97,6 +100,8 @@ c_options! {
         columns: Vec<Column>,
         /// The same for the condition. Its bounds are also how far it may go in sampling.
         condition_columns: Vec<Column>,
+        /// To keep whatever their score, or to forbid.
+        rules: Vec<Rule>,
     }
 }
 
@@ -118,6 +123,10 @@ impl ModelOptions {
                     raw.condition_columns,
                     raw.condition_column_count,
                 )),
+                rules: readable(raw.rules, raw.rule_count)
+                    .iter()
+                    .map(|rule| Rule::from_raw(rule))
+                    .collect(),
                 ..Self::from_raw_values(raw)
             }
         }
@@ -129,6 +138,13 @@ impl ModelOptions {
         let domains: Vec<_> = self.domains.iter().map(Domain::raw).collect();
         let columns: Vec<_> = self.columns.iter().map(Column::raw).collect();
         let conditions: Vec<_> = self.condition_columns.iter().map(Column::raw).collect();
+        let terms: Vec<_> = self.rules.iter().map(Rule::raw_terms).collect();
+        let rules: Vec<_> = self
+            .rules
+            .iter()
+            .zip(&terms)
+            .map(|(rule, terms)| rule.raw(terms))
+            .collect();
         let mut raw = self.raw_values();
         raw.network = &network;
         raw.approximator = ApproximatorClass::slots(self.approximator.as_ref());
@@ -136,6 +152,7 @@ impl ModelOptions {
         (raw.domains, raw.domain_count) = optional_array(&domains);
         (raw.columns, raw.column_count) = optional_array(&columns);
         (raw.condition_columns, raw.condition_column_count) = optional_array(&conditions);
+        (raw.rules, raw.rule_count) = optional_array(&rules);
         body(&raw)
     }
 }
@@ -155,6 +172,8 @@ c_options! {
         grid: Grid,
         /// A path has a row more than there are steps.
         keep: Keep,
+        /// For imputation: above 1, each cell is the median of so many draws, or the most common.
+        best_of: usize,
     }
     by_pointer {
         /// Unless empty, decreasing noising times in place of `steps` and `grid`.

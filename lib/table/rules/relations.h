@@ -1,6 +1,6 @@
 /* The columns that are nearly linear in others. */
-#ifndef SBI_TABLE_RULES_LINEAR_H
-#define SBI_TABLE_RULES_LINEAR_H
+#ifndef SBI_TABLE_RULES_RELATIONS_H
+#define SBI_TABLE_RULES_RELATIONS_H
 
 #include "table/rules/search.h"
 
