@@ -190,9 +190,8 @@ static bool gives_loss_as_targets(const loop_t *loop) {
     return loop->regression->row_loss && !(loop->instance->slots.abilities & SBDM_ABILITY_ROW_LOSS);
 }
 
-/* At the output o, a loss with the gradient g pulls as does a weight of |g| on the target o − sign
- * g.
- */
+/* At the output o, a loss with the gradient g pulls as does a weight of |g| on the target
+ * o − sign g. */
 static sbdm_status_t train_on_stand_in(const loop_t *loop, sbdm_batch_t batch, double *loss) {
     const sbi_examples_t *e = &loop->stand_in;
     const int64_t columns = batch.output_columns;
