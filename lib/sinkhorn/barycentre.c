@@ -231,7 +231,7 @@ static sbdm_status_t prepare(job_t *job) {
         scan->accuracy = SCAN_SHARE * job->options.tolerance;
         SBI_TRY(sbi_scan_open(scan));
     }
-    job->epsilon = sbi_first_epsilon(&(sbi_brief_t){
+    job->epsilon = sbi_first_epsilon(&(sbi_settings_t){
         job->problem.epsilon, .typical_affinity = job->problem.typical_affinity, .newton = true});
     for (int64_t at = 0; at < job->length; at++)
         job->state[at] = -job->problem.margins[SINKHORN_TARGET].offsets[at % m] / job->epsilon;

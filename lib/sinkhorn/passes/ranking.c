@@ -1,7 +1,7 @@
 #include "sinkhorn/passes/ranking.h"
 
 #include "random/noise.h"
-#include "sinkhorn/passes/leaders.h"
+#include "sinkhorn/passes/top_k.h"
 
 typedef struct {
     const sbi_scan_t *scan;
@@ -17,21 +17,21 @@ sbdm_status_t sbi_ranking_init(sbdm_context_t *context, sbi_arena_t *memory, int
     return r->places && r->affinities && r->peaks ? SBDM_OK : SBDM_OUT_OF_MEMORY;
 }
 
-static void find_leaders(const sbi_ranking_t *r, const sbi_columns_t *columns, int64_t row,
-                         const double *scores, sbi_leader_t *heap) {
+static void find_top(const sbi_ranking_t *r, const sbi_columns_t *columns, int64_t row,
+                     const double *scores, sbi_scored_t *heap) {
     const double jitter = M_LOG2E * r->jitter;
     double bar = -INFINITY;
-    sbi_leaders_clear(heap, r->width);
+    sbi_top_clear(heap, r->width);
     for (int64_t j = 0, count = columns->count; j < count; j++) {
         if (scores[j] <= bar)
             continue;
         const uint64_t pair = (uint64_t)row << 32 | (uint64_t)sbi_column_place(columns, j);
         const double score = scores[j] + jitter * sbi_uniform((uint32_t)sbi_mix(pair));
         if (score > heap[0].score)
-            sbi_leaders_replace(heap, r->width, (sbi_leader_t){score, j});
+            sbi_top_replace(heap, r->width, (sbi_scored_t){score, j});
         bar = heap[0].score - jitter;
     }
-    sbi_leaders_sort(heap, r->width);
+    sbi_top_sort(heap, r->width);
 }
 
 static sbdm_status_t rank_rows(void *owner, const sbi_laws_t *laws) {
@@ -39,11 +39,11 @@ static sbdm_status_t rank_rows(void *owner, const sbi_laws_t *laws) {
     const sbi_ranking_t *r = job->ranking;
     const sbi_columns_t *columns = &laws->tile.columns;
     const double *bias = columns->bias, unit = M_LN2 * job->scan->softmax.epsilon;
-    sbi_leader_t *heap = sbi_worker_block(&job->heaps, laws->tile.worker);
+    sbi_scored_t *heap = sbi_worker_block(&job->heaps, laws->tile.worker);
     for (int64_t i = 0; i < laws->tile.rows.count; i++) {
         const int64_t row = laws->tile.rows.places[i];
         const double *scores = (const double *)laws->weights + i * laws->stride;
-        find_leaders(r, columns, row, scores, heap);
+        find_top(r, columns, row, scores, heap);
         r->peaks[row] = M_LN2 * laws->summaries[i].log_sum;
         for (int64_t k = 0; k < r->width; k++) {
             const int64_t j = heap[k].index;
@@ -58,7 +58,7 @@ sbdm_status_t sbi_scan_ranking(const sbi_scan_t *scan, const sbi_ranking_t *rank
     job_t job = {scan, .ranking = ranking};
     sbi_mark_t mark = scan->memory->top;
     SBI_TRY(sbi_per_worker_in(scan->context, scan->memory, sbi_scan_workers(scan), ranking->width,
-                              sizeof(sbi_leader_t), &job.heaps));
+                              sizeof(sbi_scored_t), &job.heaps));
     SBI_TRY(sbi_scan_scores(scan, ranking->width, M_LOG2E * ranking->jitter, rank_rows, &job));
     sbi_arena_rewind(scan->memory, mark, SIZE_MAX);
     return SBDM_OK;

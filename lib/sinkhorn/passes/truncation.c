@@ -1,7 +1,7 @@
 #include "sinkhorn/passes/truncation.h"
 
 #include "linalg/product.h"
-#include "sinkhorn/passes/leaders.h"
+#include "sinkhorn/passes/top_k.h"
 
 enum {
     LEAST_COLUMNS = 1024,
@@ -27,7 +27,7 @@ typedef struct {
     const sbi_visitor_t *visitor;
     void *bounds;
     int32_t *kept;
-    sbi_leader_t *leaders;
+    sbi_scored_t *top;
     double roughest;
     double work;
 } walk_t;
@@ -41,15 +41,15 @@ static int64_t copy_bytes(const sbi_affinity_t *a, int64_t stride) {
                      (int64_t)sizeof(int32_t));
 }
 
-static int64_t leader_bytes(const sbi_truncation_t *t) {
-    return sbi_round_up(t->best * (int64_t)sizeof(sbi_leader_t), SBI_ALIGNMENT);
+static int64_t top_bytes(const sbi_truncation_t *t) {
+    return sbi_round_up(t->best * (int64_t)sizeof(sbi_scored_t), SBI_ALIGNMENT);
 }
 
 sbdm_status_t sbi_truncation_init(sbdm_context_t *context, sbi_arena_t *memory, int workers,
                                   sbi_truncation_t *t) {
     const sbi_affinity_t *a = &t->softmax->affinity;
     const int64_t bytes =
-        leader_bytes(t) +
+        top_bytes(t) +
         copy_bytes(a, 2 * a->stride + 3 * sbi_min(a->stride, LONG_COPY) + STACK_PADDING);
     return sbi_per_worker_in(context, memory, workers, sbi_can_truncate(a) ? bytes : 0, 1,
                              &t->stacks);
@@ -140,14 +140,13 @@ static double bound_by_rank(const walk_t *w, const sbi_tile_t *tile, sbi_view_t 
         }
         typed->bound(&g, &inward);
     }
-    sbi_leaders_clear(w->leaders, t->best);
+    sbi_top_clear(w->top, t->best);
     for (int64_t j = 0; j < tile->columns.count; j++)
-        if (bounds[j] > w->leaders[0].score)
-            sbi_leaders_replace(w->leaders, t->best, (sbi_leader_t){bounds[j], j});
+        if (bounds[j] > w->top[0].score)
+            sbi_top_replace(w->top, t->best, (sbi_scored_t){bounds[j], j});
     if (g.form == SBI_FORM_DOT)
         typed->bound(&g, &view->box);
-    return w->leaders[0].score - t->margin -
-           (g.form == SBI_FORM_DOT ? 0 : distance_slack(&g, view));
+    return w->top[0].score - t->margin - (g.form == SBI_FORM_DOT ? 0 : distance_slack(&g, view));
 }
 
 /* Returns the end of the copy. */
@@ -240,8 +239,8 @@ sbdm_status_t sbi_visit_tiles(const sbi_truncation_t *t, const sbi_visitor_t *vi
     walk_t w = {t, visitor, .roughest = visitor->roughest};
     if ((t->negligible > 0 || t->best > 0) && sbi_can_truncate(a)) {
         char *stack = sbi_worker_block(&t->stacks, worker);
-        w.leaders = (sbi_leader_t *)stack;
-        w.bounds = stack + leader_bytes(t);
+        w.top = (sbi_scored_t *)stack;
+        w.bounds = stack + top_bytes(t);
         w.kept = sbi_typed_at(a->type, w.bounds, a->stride);
         SBI_TRY(descend(&w, all, (char *)(w.kept + a->stride), 0));
     } else {

@@ -1,6 +1,6 @@
 /* The plan's entries: in dense rows, as a sparse list, or each point's largest. */
-#include "sinkhorn/passes/leaders.h"
 #include "sinkhorn/passes/means.h"
+#include "sinkhorn/passes/top_k.h"
 #include "sinkhorn/plan/rows.h"
 
 #include <string.h>
@@ -112,17 +112,17 @@ typedef struct {
     int64_t width;
     int64_t *partners;
     double *shares;
-    sbi_leader_t *heap;
+    sbi_scored_t *heap;
 } best_t;
 
 static sbdm_status_t rank_held_row(void *owner, const sbi_plan_row_t *row) {
     const best_t *job = owner;
-    sbi_leaders_clear(job->heap, job->width);
+    sbi_top_clear(job->heap, job->width);
     for (int64_t k = 0; k < row->count; k++)
         if (row->weights[k] > job->heap[0].score)
-            sbi_leaders_replace(job->heap, job->width,
-                                (sbi_leader_t){row->weights[k], sbi_partner(row, k)});
-    sbi_leaders_sort(job->heap, job->width);
+            sbi_top_replace(job->heap, job->width,
+                            (sbi_scored_t){row->weights[k], sbi_partner(row, k)});
+    sbi_top_sort(job->heap, job->width);
     for (int64_t k = 0, at = row->place * job->width; k < job->width; k++, at++) {
         job->partners[at] = job->heap[k].index;
         job->shares[at] = job->heap[k].index < 0 ? 0 : row->normaliser * job->heap[k].score;

@@ -18,10 +18,10 @@ static int64_t first_row_of(const sbi_groups_t *g, int rank, int ranks) {
 static sbdm_status_t build_groups(sbi_iterate_t *it) {
     sbdm_context_t *context = it->ranks->context;
     sbi_arena_rewind(it->memory, it->before_groups, SIZE_MAX);
-    if (it->settings.groups > 0) {
+    if (it->action.groups > 0) {
         SBI_TRY(sbi_groups_init(context, it->memory, it->problem, it->side,
-                                sbi_most_groups(&it->brief), &it->groups));
-        sbi_groups_refine(&it->groups, it->settings.groups);
+                                sbi_most_groups(&it->settings), &it->groups));
+        sbi_groups_refine(&it->groups, it->action.groups);
         it->sweep = (sbi_sweep_t){it->ranks, &it->softmax, &it->groups, &it->marginals,
                                   .divided = is_divided(it)};
     }
@@ -36,9 +36,9 @@ static sbdm_status_t build_groups(sbi_iterate_t *it) {
 static sbdm_status_t build_softmax(sbi_iterate_t *it) {
     sbdm_context_t *context = it->ranks->context;
     sbi_affinity_t *a = &it->softmax.affinity;
-    *a = sbi_affinity_of(it->problem, it->side, it->settings.type);
-    a->cache_budget =
-        it->brief.memory_bytes - (int64_t)sbi_group_bytes(sbi_most_groups(&it->brief), it->count);
+    *a = sbi_affinity_of(it->problem, it->side, it->action.type);
+    a->cache_budget = it->settings.memory_bytes -
+                      (int64_t)sbi_group_bytes(sbi_most_groups(&it->settings), it->count);
     if (it->sweep.divided)
         a->wanted = (sbi_list_t){it->sweep.end_row - it->sweep.first_row,
                                  it->groups.rows.places + it->sweep.first_row};
@@ -51,10 +51,10 @@ static sbdm_status_t build_softmax(sbi_iterate_t *it) {
 
 static sbdm_status_t build_for_type(sbi_iterate_t *it) {
     sbi_arena_rewind(it->memory, it->before_type, SIZE_MAX);
-    SBI_TRY(it->settings.groups > 0
+    SBI_TRY(it->action.groups > 0
                 ? build_softmax(it)
-                : sbi_halves_init(it->ranks->context, it->memory, it->settings.type, &it->marginals,
-                                  &it->halves));
+                : sbi_half_steps_init(it->ranks->context, it->memory, it->action.type,
+                                      &it->marginals, &it->half_steps));
     it->before_plan = it->memory->top;
     return SBDM_OK;
 }
@@ -62,22 +62,22 @@ static sbdm_status_t build_for_type(sbi_iterate_t *it) {
 static sbdm_status_t build_plan(sbi_iterate_t *it) {
     sbi_arena_rewind(it->memory, it->before_plan, SIZE_MAX);
     it->sparse = (sbi_sparse_newton_t){it->ranks->context, it->memory, &it->marginals,
-                                       it->log_weights, .memory_bytes = it->brief.memory_bytes};
+                                       it->log_weights, .memory_bytes = it->settings.memory_bytes};
     sbi_anderson_reset(&it->anderson);
-    if (it->settings.groups == 0)
+    if (it->action.groups == 0)
         return SBDM_OK;
-    sbi_groups_refine(&it->groups, it->settings.groups);
+    sbi_groups_refine(&it->groups, it->action.groups);
     SBI_TRY(sbi_sweep_init(it->memory, &it->sweep));
-    return it->brief.newton ? sbi_newton_init(it->ranks->context, it->memory, &it->sweep.plan,
-                                              it->marginals.sums, &it->newton)
-                            : SBDM_OK;
+    return it->settings.newton ? sbi_newton_init(it->ranks->context, it->memory, &it->sweep.plan,
+                                                 it->marginals.sums, &it->newton)
+                               : SBDM_OK;
 }
 
 /* Of the equivalent potentials, the one with mean 0 rounds least. Under a penalty, the shifts take
  * up the difference. */
 static void enter_stage(sbi_iterate_t *it, double ratio) {
     sbi_margin_t *columns = sbi_columns_of(it), *rows = &it->problem->margins[it->side];
-    const bool centres = it->problem->balanced || it->brief.newton;
+    const bool centres = it->problem->balanced || it->settings.newton;
     double mean = 0;
     for (int64_t j = 0; j < it->count; j++) {
         it->potential[j] = ratio * (it->extrapolated ? it->fallback[j] : it->potential[j]);
@@ -86,18 +86,18 @@ static void enter_stage(sbi_iterate_t *it, double ratio) {
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] -= mean;
     if (!it->problem->balanced)
-        rows->shift = -(columns->shift += it->settings.epsilon * mean);
+        rows->shift = -(columns->shift += it->action.epsilon * mean);
     for (int64_t i = 0; i < rows->active.count; i++)
         it->marginals.log_sums[i] = NAN;
-    it->marginals.epsilon = it->settings.epsilon;
+    it->marginals.epsilon = it->action.epsilon;
     sbi_anderson_reset(&it->anderson);
     it->newton.has_factor = it->extrapolated = it->confined = false;
 }
 
-sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_settings_t *settings) {
+sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_action_t *action) {
     sbdm_context_t *context = it->ranks->context;
     const sbi_margin_t *columns = sbi_columns_of(it);
-    const int64_t rows = it->brief.rows, count = it->count = columns->active.count;
+    const int64_t rows = it->settings.rows, count = it->count = columns->active.count;
     double *next = sbi_take_uncleared(context, it->memory, 6 * count + 2 * rows, sizeof *next);
     if (!next)
         return SBDM_OUT_OF_MEMORY;
@@ -111,29 +111,29 @@ sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_settings_t *setting
     for (int64_t j = 0; j < count; j++) {
         it->log_weights[j] = log(columns->masses[j]) + log_scale;
         it->scales[j] = sqrt(columns->masses[j]);
-        it->potential[j] = columns->potential[columns->active.indices[j]] / settings->epsilon;
+        it->potential[j] = columns->potential[columns->active.indices[j]] / action->epsilon;
     }
-    SBI_TRY(sbi_anderson_init(context, it->memory, it->brief.newton ? count : 0, &it->anderson));
+    SBI_TRY(sbi_anderson_init(context, it->memory, it->settings.newton ? count : 0, &it->anderson));
     it->before_groups = it->memory->top;
-    it->settings = *settings;
+    it->action = *action;
     enter_stage(it, 1);
     SBI_TRY(build_groups(it));
     SBI_TRY(build_for_type(it));
     return build_plan(it);
 }
 
-sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_settings_t *settings) {
-    const sbi_settings_t old = it->settings;
-    const bool regroups = (old.groups == 0) != (settings->groups == 0),
-               retypes = regroups || old.type != settings->type;
-    it->settings = *settings;
-    if (old.epsilon != settings->epsilon)
-        enter_stage(it, old.epsilon / settings->epsilon);
+sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_action_t *action) {
+    const sbi_action_t old = it->action;
+    const bool regroups = (old.groups == 0) != (action->groups == 0),
+               retypes = regroups || old.type != action->type;
+    it->action = *action;
+    if (old.epsilon != action->epsilon)
+        enter_stage(it, old.epsilon / action->epsilon);
     if (regroups)
         SBI_TRY(build_groups(it));
     if (retypes)
         SBI_TRY(build_for_type(it));
-    return retypes || old.groups != settings->groups ? build_plan(it) : SBDM_OK;
+    return retypes || old.groups != action->groups ? build_plan(it) : SBDM_OK;
 }
 
 double sbi_log_total_wanted(const sbi_iterate_t *it) {
@@ -149,16 +149,16 @@ double sbi_log_total_wanted(const sbi_iterate_t *it) {
 static void set_floors(sbi_iterate_t *it) {
     const double log_total = it->problem->balanced ? 0 : sbi_log_total_wanted(it);
     for (int64_t j = 0; j < it->count; j++)
-        sbi_typed_set(it->settings.type, it->softmax.columns.floors, j,
+        sbi_typed_set(it->action.type, it->softmax.columns.floors, j,
                       M_LOG2E * (sbi_log_wanted(it, j) - log_total));
 }
 
 sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it) {
-    const sbi_settings_t *s = &it->settings;
+    const sbi_action_t *s = &it->action;
     it->truncated = s->groups > 0 && it->softmax.columns.floors ? s->negligible : 0;
     if (s->groups == 0)
-        return sbi_halves_run(&it->halves, it->log_weights, it->potential, s->with_cost,
-                              s->accuracy);
+        return sbi_half_steps_run(&it->half_steps, it->log_weights, it->potential, s->with_cost,
+                                  s->accuracy);
     sbi_softmax_aim(&it->softmax, s->epsilon, it->log_weights, it->potential);
     if (it->truncated > 0)
         set_floors(it);
@@ -167,7 +167,7 @@ sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it) {
 
 void sbi_iterate_publish(const sbi_iterate_t *it) {
     const sbi_margin_t *rows = &it->problem->margins[it->side], *columns = sbi_columns_of(it);
-    const double epsilon = it->settings.epsilon;
+    const double epsilon = it->action.epsilon;
     for (int64_t j = 0; j < it->count; j++)
         columns->potential[columns->active.indices[j]] = epsilon * it->potential[j];
     for (int64_t i = 0; i < rows->active.count; i++) {

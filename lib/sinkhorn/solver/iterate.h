@@ -3,7 +3,7 @@
 #ifndef SBI_SINKHORN_SOLVER_ITERATE_H
 #define SBI_SINKHORN_SOLVER_ITERATE_H
 
-#include "sinkhorn/solver/halves.h"
+#include "sinkhorn/solver/half_steps.h"
 #include "sinkhorn/solver/policy.h"
 #include "sinkhorn/solver/steps/anderson.h"
 #include "sinkhorn/solver/steps/newton.h"
@@ -16,7 +16,7 @@ typedef struct sbi_iterate {
     sbi_problem_t *problem;
     sinkhorn_side_t side; /* of the rows */
     bool accelerated;
-    sbi_brief_t brief;
+    sbi_settings_t settings;
     bool ragged; /* a coarse problem that is mostly tails, and so needs sweeps */
     /* The solved problem that it started from, and the column there that each of its own was merged
      * into; or NULL. */
@@ -33,16 +33,16 @@ typedef struct sbi_iterate {
     bool extrapolated;
     bool confined;
 
-    sbi_settings_t settings;
+    sbi_action_t action;
     sbi_marginals_t marginals;
     double truncated; /* the share of the mass that the last pass could leave out */
     sbi_anderson_t anderson;
-    /* Each mark is below what a change of settings builds anew. */
+    /* Each mark is below what a new action builds anew. */
     sbi_mark_t before_groups;
     sbi_groups_t groups;
     sbi_mark_t before_type;
     sbi_softmax_t softmax;
-    sbi_halves_t halves;
+    sbi_half_steps_t half_steps;
     sbi_mark_t before_plan;
     sbi_sweep_t sweep;
     sbi_newton_t newton;
@@ -54,10 +54,10 @@ static inline sbi_margin_t *sbi_columns_of(const sbi_iterate_t *it) {
 }
 
 /* Takes up the columns' potential from the problem. */
-sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_settings_t *settings);
+sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_action_t *action);
 
-/* Makes ready for a pass with those settings. */
-sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_settings_t *settings);
+/* Makes ready for a pass with that action. */
+sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_action_t *action);
 
 /* Fills the marginals. */
 sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it);
@@ -72,7 +72,7 @@ static inline double sbi_log_wanted(const sbi_iterate_t *it, int64_t j) {
     if (isinf(m->penalty))
         return log_weight;
     return log_weight -
-           (sbi_level(m, m->active.indices[j]) + it->settings.epsilon * it->potential[j]) /
+           (sbi_level(m, m->active.indices[j]) + it->action.epsilon * it->potential[j]) /
                m->penalty;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 bool sbi_can_coarsen(const sbi_problem_t *problem);
 
 /* With `keep_tails`, which needs the dot form, runs are shorter where points are sparse. Passes by
- * halves rely on that, since they move a lone point's potential by only about ε each. */
+ * half-steps rely on that, since they move a lone point's potential by only about ε each. */
 sbdm_status_t sbi_coarsen(sbdm_context_t *context, sbi_arena_t *memory, const sbi_problem_t *fine,
                           bool keep_tails, sbi_coarsening_t *coarse);
 

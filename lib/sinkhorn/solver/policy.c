@@ -14,8 +14,8 @@ enum {
 };
 
 static const double FIRST_STAGE_NATS = 50; /* a typical affinity over the first ε */
-static const double MOST_STAGE_SPAN = 1e12, MOST_CAREFUL_SPAN = 1e9; /* of ε: 20 and 15 stages */
-static const double CAREFUL_NATS = 100;     /* the range of the costs over a careful first ε */
+static const double MOST_STAGE_SPAN = 1e12, MOST_RESTART_SPAN = 1e9; /* of ε: 20 and 15 stages */
+static const double RESTART_NATS = 100;     /* the range of the costs over a restart's first ε */
 static const double LAST_STAGE_SLACK = 1.5; /* a stage this near the last is skipped */
 static const double SINGLE_NATS = 1e5;      /* float32 rounds larger exponents by over 1% */
 static const double STALL_RATIO = 0.25;     /* what a window must take the error down to */
@@ -37,17 +37,17 @@ static const double SINGLE_SHARE = 0.6, TRUNCATION_SHARE = 0.01, FIRST_FINENESS 
 /* Far from the goal, interpolation goes by this share of the expected error instead. */
 static const double ERROR_SHARE = 0.7;
 
-/* What is truncated can be all that joins two clusters, so a careful descent keeps it. */
-static const double MOST_NEGLIGIBLE = 1e-5, CAREFUL_NEGLIGIBLE = 1e-30;
+/* What is truncated can be all that joins two clusters, so a restart keeps it. */
+static const double MOST_NEGLIGIBLE = 1e-5, RESTART_NEGLIGIBLE = 1e-30;
 
-double sbi_first_epsilon(const sbi_brief_t *b) {
+double sbi_first_epsilon(const sbi_settings_t *b) {
     const double smooth =
         fmin(b->typical_affinity / FIRST_STAGE_NATS, MOST_STAGE_SPAN * b->epsilon);
     return b->newton ? fmax(b->epsilon, smooth) : b->epsilon;
 }
 
 /* About 2√n groups make a Newton step cost a fraction of a sweep. */
-static int64_t first_groups(const sbi_brief_t *b) {
+static int64_t first_groups(const sbi_settings_t *b) {
     const int64_t count =
         sbi_min((int64_t)(2 * sqrt((double)b->rows)), FIRST_PLAN_VALUES / b->columns);
     return sbi_min(sbi_max(count / SBI_PANEL * SBI_PANEL, LEAST_GROUPS), b->rows);
@@ -57,7 +57,7 @@ double sbi_group_bytes(int64_t groups, int64_t columns) {
     return (double)(sizeof(double) + sizeof(float)) * (double)groups * (double)(columns + groups);
 }
 
-int64_t sbi_most_groups(const sbi_brief_t *b) {
+int64_t sbi_most_groups(const sbi_settings_t *b) {
     int64_t count = first_groups(b);
     while (b->newton && count < sbi_min(MOST_GROUPS, b->rows) &&
            sbi_group_bytes(count + SBI_PANEL, b->columns) <= (double)b->memory_bytes / 2)
@@ -66,30 +66,30 @@ int64_t sbi_most_groups(const sbi_brief_t *b) {
 }
 
 /* Of a few factorisations, at ten multiply-adds a cycle. */
-static double newton_cycles(const sbi_brief_t *b, int64_t count) {
+static double newton_cycles(const sbi_settings_t *b, int64_t count) {
     const double groups = (double)count;
     return 4 * groups * groups * ((double)b->columns / 2 + groups / 3) / 10;
 }
 
 /* Four times as many groups while that costs little, and then half as many again. */
-static int64_t finer_groups(const sbi_brief_t *b, int64_t groups) {
+static int64_t finer_groups(const sbi_settings_t *b, int64_t groups) {
     const int64_t leap = sbi_min(4 * groups, sbi_most_groups(b));
     return newton_cycles(b, leap) < MOMENT_CYCLES
                ? leap
                : sbi_min(sbi_round_up(3 * groups / 2, SBI_PANEL), leap);
 }
 
-static bool is_last_stage(const sbi_brief_t *b, const sbi_history_t *h) {
+static bool is_last_stage(const sbi_settings_t *b, const sbi_history_t *h) {
     return h->next.epsilon == b->epsilon ||
            (b->enough_sharpness > 0 && h->least_error < SBI_STAGE_TOLERANCE &&
             h->kept.sharpness >= b->enough_sharpness);
 }
 
-static bool single_may_finish(const sbi_brief_t *b, const sbi_history_t *h) {
+static bool single_may_finish(const sbi_settings_t *b, const sbi_history_t *h) {
     return b->double_is_dear && h->kept.rounding[0] < SINGLE_SHARE * h->tolerance;
 }
 
-static double allowance(const sbi_brief_t *b, const sbi_history_t *h) {
+static double allowance(const sbi_settings_t *b, const sbi_history_t *h) {
     const bool single = h->next.type == SBDM_FLOAT32 && single_may_finish(b, h);
     if (b->only_starts)
         return 0;
@@ -97,18 +97,19 @@ static double allowance(const sbi_brief_t *b, const sbi_history_t *h) {
            (single ? h->kept.rounding[0] : WRITTEN_ROUNDINGS * h->kept.rounding[1]);
 }
 
-static double stage_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
+static double stage_tolerance(const sbi_settings_t *b, const sbi_history_t *h) {
     if (is_last_stage(b, h))
         return h->tolerance - allowance(b, h);
-    return h->careful ? fmax(h->tolerance, SBI_REACHABLE_ROUNDINGS * h->kept.rounding[1])
-                      : SBI_STAGE_TOLERANCE;
+    return h->restarted ? fmax(h->tolerance, SBI_REACHABLE_ROUNDINGS * h->kept.rounding[1])
+                        : SBI_STAGE_TOLERANCE;
 }
 
 static double negligible(const sbi_history_t *h) {
-    return h->careful ? CAREFUL_NEGLIGIBLE : fmin(MOST_NEGLIGIBLE, TRUNCATION_SHARE * h->tolerance);
+    return h->restarted ? RESTART_NEGLIGIBLE
+                        : fmin(MOST_NEGLIGIBLE, TRUNCATION_SHARE * h->tolerance);
 }
 
-static void enter_stage(const sbi_brief_t *b, sbi_history_t *h, double epsilon) {
+static void enter_stage(const sbi_settings_t *b, sbi_history_t *h, double epsilon) {
     h->next.epsilon = epsilon < LAST_STAGE_SLACK * b->epsilon ? b->epsilon : epsilon;
     if (b->typical_affinity >= SINGLE_NATS * h->next.epsilon)
         h->next.type = SBDM_FLOAT64;
@@ -118,17 +119,17 @@ static void enter_stage(const sbi_brief_t *b, sbi_history_t *h, double epsilon) 
     h->confined_run = 0;
 }
 
-static void start_over_carefully(const sbi_brief_t *b, sbi_history_t *h) {
-    h->careful = true;
+static void restart(const sbi_settings_t *b, sbi_history_t *h) {
+    h->restarted = true;
     h->next.type = SBDM_FLOAT64;
     enter_stage(
-        b, h, fmax(h->next.epsilon, fmin(b->range / CAREFUL_NATS, MOST_CAREFUL_SPAN * b->epsilon)));
+        b, h, fmax(h->next.epsilon, fmin(b->range / RESTART_NATS, MOST_RESTART_SPAN * b->epsilon)));
 }
 
 /* Dearer means may not help, so they wait until stalling has cost as much as they would. A pair of
  * a sweep takes about one cycle, or four in double. */
-static void treat_stall(const sbi_brief_t *b, sbi_history_t *h) {
-    sbi_settings_t *next = &h->next;
+static void treat_stall(const sbi_settings_t *b, sbi_history_t *h) {
+    sbi_action_t *next = &h->next;
     const bool finest = next->groups == sbi_most_groups(b);
     const bool has_cheaper_means = b->newton && !next->sparse && single_may_finish(b, h);
     if (finest || (h->least_error < FELT_ROUNDINGS * h->kept.rounding[0] && !has_cheaper_means))
@@ -136,14 +137,14 @@ static void treat_stall(const sbi_brief_t *b, sbi_history_t *h) {
     if (!b->newton)
         return;
     if (next->groups == b->rows) {
-        if (!h->careful)
-            start_over_carefully(b, h);
+        if (!h->restarted)
+            restart(b, h);
         return;
     }
     const int64_t finer = next->groups ? finer_groups(b, next->groups) : first_groups(b);
     const double cycles = newton_cycles(b, finer),
                  sweep = h->kept.work * (next->type == SBDM_FLOAT32 ? 1 : 4);
-    const double wait = next->groups == 0        ? SWEEPS_TO_SOLVE * b->halves_a_sweep
+    const double wait = next->groups == 0        ? SWEEPS_TO_SOLVE * b->sweep_in_half_steps
                         : cycles < MOMENT_CYCLES ? 0
                                                  : cycles / sweep;
     next->sparse = next->groups > 0 || h->stalled_iterations > 0 || next->sparse;
@@ -154,10 +155,10 @@ static void treat_stall(const sbi_brief_t *b, sbi_history_t *h) {
     }
 }
 
-static void escalate(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t *r) {
+static void escalate(const sbi_settings_t *b, sbi_history_t *h, const sbi_statistics_t *r) {
     h->confined_run = r->confined ? h->confined_run + 1 : 0;
-    if (!h->careful && h->confined_run >= CONFINED_ITERATIONS && h->next.groups > 0) {
-        start_over_carefully(b, h);
+    if (!h->restarted && h->confined_run >= CONFINED_ITERATIONS && h->next.groups > 0) {
+        restart(b, h);
     } else if (h->iterations - h->window_start >= STALL_ITERATIONS) {
         const bool stalled = h->least_error > STALL_RATIO * h->window_error;
         h->window_start = h->iterations;
@@ -167,15 +168,15 @@ static void escalate(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t
     }
 }
 
-static bool is_worse(const sbi_reading_t *reading, const sbi_reading_t *kept) {
-    if (!isfinite(reading->dual) || !isfinite(reading->error))
+static bool is_worse(const sbi_statistics_t *statistics, const sbi_statistics_t *kept) {
+    if (!isfinite(statistics->dual) || !isfinite(statistics->error))
         return true;
-    const double gain = reading->dual - kept->dual, noise = kept->dual_noise;
-    return !(gain > noise || (gain >= -noise && reading->error < 2 * kept->error));
+    const double gain = statistics->dual - kept->dual, noise = kept->dual_noise;
+    return !(gain > noise || (gain >= -noise && statistics->error < 2 * kept->error));
 }
 
 /* Rounding moves no mass far, so float32's may come on top of the error that the cost allows. */
-static double cost_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
+static double cost_tolerance(const sbi_settings_t *b, const sbi_history_t *h) {
     const double widened = fmin(SBI_DEFAULT_TOLERANCE, h->kept.tolerance + h->kept.rounding[0]);
     const bool single = b->double_is_dear && h->next.type == SBDM_FLOAT32 &&
                         h->kept.rounding[0] < SINGLE_SHARE * widened;
@@ -183,7 +184,7 @@ static double cost_tolerance(const sbi_brief_t *b, const sbi_history_t *h) {
 }
 
 /* Returns the share of the error that the last iteration left, or 0 at the start of a stage. */
-static double record(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t *r) {
+static double record(const sbi_settings_t *b, sbi_history_t *h, const sbi_statistics_t *r) {
     SBI_NO_SPECULATION
     const bool comparable = h->least_error < INFINITY && h->kept.error > 0;
     const double before = h->kept.error;
@@ -203,11 +204,11 @@ static double record(const sbi_brief_t *b, sbi_history_t *h, const sbi_reading_t
 }
 
 /* Chooses the next pass's precision, and whether it should be fit to be the last. */
-static void prepare_pass(const sbi_brief_t *b, sbi_history_t *h, double ratio) {
-    sbi_settings_t *next = &h->next;
+static void prepare_pass(const sbi_settings_t *b, sbi_history_t *h, double ratio) {
+    sbi_action_t *next = &h->next;
     const bool begun = h->least_error < INFINITY;
     const double expected = h->kept.error * fmin(1, ratio > 0 ? fmax(ratio, BEST_RATIO) : 1);
-    const double goal = is_last_stage(b, h) || h->careful ? h->tolerance : SBI_STAGE_TOLERANCE;
+    const double goal = is_last_stage(b, h) || h->restarted ? h->tolerance : SBI_STAGE_TOLERANCE;
     next->with_cost =
         !b->only_starts && is_last_stage(b, h) && begun && expected < stage_tolerance(b, h);
     if (!single_may_finish(b, h) &&
@@ -223,9 +224,9 @@ static void prepare_pass(const sbi_brief_t *b, sbi_history_t *h, double ratio) {
             begun && h->kept.work > (double)b->rows * (double)b->columns ? 0 : negligible(h);
 }
 
-sbi_history_t sbi_policy_begin(const sbi_brief_t *b, double epsilon) {
+sbi_history_t sbi_policy_begin(const sbi_settings_t *b, double epsilon) {
     sbi_history_t h = {.next = {.type = b->single_fits ? SBDM_FLOAT32 : SBDM_FLOAT64,
-                                .groups = b->halves_a_sweep > 0 ? 0 : first_groups(b)},
+                                .groups = b->sweep_in_half_steps > 0 ? 0 : first_groups(b)},
                        .tolerance = b->tolerance > 0 ? b->tolerance : SBI_DEFAULT_TOLERANCE,
                        .fineness = FIRST_FINENESS};
     enter_stage(b, &h, epsilon);
@@ -233,7 +234,7 @@ sbi_history_t sbi_policy_begin(const sbi_brief_t *b, double epsilon) {
     return h;
 }
 
-static bool may_finish(const sbi_brief_t *b, const sbi_history_t *h) {
+static bool may_finish(const sbi_settings_t *b, const sbi_history_t *h) {
     return b->only_starts || (h->kept.with_cost && !h->kept.cost_in_doubt &&
                               (h->next.type == SBDM_FLOAT64 || single_may_finish(b, h)));
 }
@@ -243,18 +244,18 @@ static bool is_hopeless(const sbi_history_t *h) {
            h->least_error < HOPELESS_ROUNDINGS * h->kept.rounding[1];
 }
 
-sbi_history_t sbi_policy_next(const sbi_brief_t *b, sbi_history_t h, const sbi_reading_t *r) {
-    const bool settling = h.verdict == SBI_GIVE_UP;
+sbi_history_t sbi_policy_next(const sbi_settings_t *b, sbi_history_t h, const sbi_statistics_t *r) {
+    const bool settling = h.status == SBI_STOPPED;
     const double ratio = record(b, &h, r);
     if (!isfinite(h.kept.error))
         return h;
     h.next.tolerance = stage_tolerance(b, &h);
     const bool met = !h.roll_back && h.kept.error <= h.next.tolerance, last = is_last_stage(b, &h);
     if (met && last && may_finish(b, &h))
-        h.verdict = SBI_FINISH;
+        h.status = SBI_CONVERGED;
     else if (settling || is_hopeless(&h) || h.iterations + 1 >= b->max_iterations)
-        h.verdict = SBI_GIVE_UP;
-    if (h.verdict != SBI_GO_ON)
+        h.status = SBI_STOPPED;
+    if (h.status != SBI_RUNNING)
         return h;
 
     h.next.sparse |= b->newton && !met && ratio > SLOW_RATIO && h.kept.sharpness > SHARP_SHARE;
@@ -268,15 +269,15 @@ sbi_history_t sbi_policy_next(const sbi_brief_t *b, sbi_history_t h, const sbi_r
     return h;
 }
 
-sbi_history_t sbi_policy_settle(const sbi_brief_t *b, sbi_history_t h) {
-    h.verdict = SBI_GIVE_UP;
+sbi_history_t sbi_policy_settle(const sbi_settings_t *b, sbi_history_t h) {
+    h.status = SBI_STOPPED;
     h.next.type = SBDM_FLOAT64;
     h.next.with_cost = true;
     enter_stage(b, &h, b->epsilon);
     return h;
 }
 
-double sbi_policy_fraction(const sbi_brief_t *b, const sbi_history_t *h) {
+double sbi_policy_fraction(const sbi_settings_t *b, const sbi_history_t *h) {
     if (b->only_starts || !is_last_stage(b, h))
         return 0;
     return fmin(1, fmax(0, sbi_log(fmin(1, h->least_error)) / log(fmin(0.5, h->tolerance))));

@@ -27,7 +27,7 @@ static const double SBI_REACHABLE_ROUNDINGS = 8, SBI_LEAST_TOLERANCE = 1e-13;
 /* What is known before the first pass. */
 typedef struct {
     double epsilon;
-    double tolerance; /* 0 for what each reading says that the cost needs */
+    double tolerance; /* 0 for what each statistics says that the cost needs */
     int64_t max_iterations;
     int64_t rows, columns;
     int64_t memory_bytes;
@@ -39,9 +39,9 @@ typedef struct {
     double enough_sharpness;
     bool single_fits;    /* float32 holds its weights and costs */
     bool double_is_dear; /* so that float32 may have the last word */
-    /* The iterations by halves that cost as much as one sweep; 0 to sweep from the start. */
-    double halves_a_sweep;
-} sbi_brief_t;
+    /* The iterations by half-steps that cost as much as one sweep; 0 to sweep from the start. */
+    double sweep_in_half_steps;
+} sbi_settings_t;
 
 /* What one pass showed of the potential. */
 typedef struct {
@@ -57,38 +57,38 @@ typedef struct {
     bool cost_in_doubt; /* at that tolerance */
     bool extrapolated;  /* the last step was not sure to raise the dual objective */
     bool confined;      /* it met the edge of its trust region */
-} sbi_reading_t;
+} sbi_statistics_t;
 
 /* How the next step and pass are made. */
 typedef struct {
     double epsilon;
     sbdm_type_t type;
-    int64_t groups;    /* of a sweep; 0 for a pass by halves */
+    int64_t groups;    /* of a sweep; 0 for a pass by half-steps */
     double negligible; /* the share of the mass that a sweep may truncate */
-    double accuracy;   /* of a pass by halves */
+    double accuracy;   /* of a pass by half-steps */
     double tolerance;  /* that the step need not go far beyond */
     bool with_cost;    /* so that it can be the last */
     bool sparse;
-} sbi_settings_t;
+} sbi_action_t;
 
 typedef enum {
-    SBI_GO_ON,
-    SBI_FINISH,
-    SBI_GIVE_UP
-} sbi_verdict_t;
+    SBI_RUNNING,
+    SBI_CONVERGED,
+    SBI_STOPPED
+} sbi_iteration_status_t;
 
 typedef struct {
     /* The decision. */
-    sbi_verdict_t verdict;
+    sbi_iteration_status_t status;
     bool roll_back; /* in place of a step */
-    sbi_settings_t next;
+    sbi_action_t next;
 
     int64_t iterations;
     double tolerance;
-    double allowance;   /* what the error of `kept` may hide */
-    sbi_reading_t kept; /* of the last potential that was not rolled back */
-    bool careful;       /* each stage is solved in full */
-    double fineness;    /* the accuracy's share of the tolerance */
+    double allowance;      /* what the error of `kept` may hide */
+    sbi_statistics_t kept; /* of the last potential that was not rolled back */
+    bool restarted;        /* each stage is solved in full */
+    double fineness;       /* the accuracy's share of the tolerance */
     /* At this ε: */
     double least_error;
     int64_t least_at;
@@ -99,21 +99,21 @@ typedef struct {
 } sbi_history_t;
 
 /* The ε at which a poor start does no harm. */
-double sbi_first_epsilon(const sbi_brief_t *brief);
+double sbi_first_epsilon(const sbi_settings_t *settings);
 
 /* The most groups that it will ask for, and the memory that their Newton steps take. */
-int64_t sbi_most_groups(const sbi_brief_t *brief);
+int64_t sbi_most_groups(const sbi_settings_t *settings);
 double sbi_group_bytes(int64_t groups, int64_t columns);
 
-sbi_history_t sbi_policy_begin(const sbi_brief_t *brief, double epsilon);
-sbi_history_t sbi_policy_next(const sbi_brief_t *brief, sbi_history_t history,
-                              const sbi_reading_t *reading);
+sbi_history_t sbi_policy_begin(const sbi_settings_t *settings, double epsilon);
+sbi_history_t sbi_policy_next(const sbi_settings_t *settings, sbi_history_t history,
+                              const sbi_statistics_t *statistics);
 
 /* For a solve that is cut short: one more pass, which measures the potential at the problem's ε.
- * The verdict on it is final. */
-sbi_history_t sbi_policy_settle(const sbi_brief_t *brief, sbi_history_t history);
+ * The status on it is final. */
+sbi_history_t sbi_policy_settle(const sbi_settings_t *settings, sbi_history_t history);
 
 /* From 0 to 1. */
-double sbi_policy_fraction(const sbi_brief_t *brief, const sbi_history_t *history);
+double sbi_policy_fraction(const sbi_settings_t *settings, const sbi_history_t *history);
 
 #endif

@@ -3,7 +3,7 @@
  *     f_i ← −ε log Σ_j b_j exp((g_j − C_ij)/ε),     g_j ← −ε log Σ_i a_i exp((f_i − C_ij)/ε).
  *
  * Here only the columns' potential is kept. A pass makes the first update and measures what the
- * second would be (reading.h). The policy judges that (policy.h), and a step makes the second
+ * second would be (statistics.h). The policy judges that (policy.h), and a step makes the second
  * update, improved (step.h). A large problem starts from a smaller one (multiscale.h). */
 #include "sinkhorn/solver/solve.h"
 
@@ -12,7 +12,7 @@
 #include "sinkhorn/passes/means.h"
 #include "sinkhorn/solver/feasibility.h"
 #include "sinkhorn/solver/multiscale.h"
-#include "sinkhorn/solver/reading.h"
+#include "sinkhorn/solver/statistics.h"
 #include "sinkhorn/solver/step.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ enum {
     KEPT_PER_PARTNER = 40, /* about as many columns survive truncation */
     /* With fewer, a box has too few rows to be worth interpolating. */
     LEAST_INTERPOLATED_PARTNERS = 64,
-    LEAST_HALVES_A_SWEEP = 4, /* they take more iterations than sweeps do */
+    LEAST_SWEEP_IN_HALF_STEPS = 4, /* they take more iterations than sweeps do */
 };
 
 /* By dimension: an iteration by interpolation takes about as long as these many pairs a point. */
@@ -54,8 +54,8 @@ static sbdm_status_t report(level_t *level) {
     const sbdm_status_t status =
         sbi_agree(it->ranks,
                   sbi_progress(it->ranks->context, SBDM_STAGE_SINKHORN,
-                               it->brief.only_starts ? 0 : h->iterations,
-                               sbi_policy_fraction(&it->brief, h), h->kept.error),
+                               it->settings.only_starts ? 0 : h->iterations,
+                               sbi_policy_fraction(&it->settings, h), h->kept.error),
                   h->kept.error);
     level->cancelled = status == SBDM_CANCELLED && !it->ranks->parted;
     return level->cancelled ? SBDM_OK : status;
@@ -63,10 +63,10 @@ static sbdm_status_t report(level_t *level) {
 
 static sbdm_status_t judge(level_t *level) {
     sbi_iterate_t *it = &level->it;
-    sbi_reading_t reading;
+    sbi_statistics_t statistics;
     SBI_TRY(sbi_iterate_configure(it, &level->history.next));
-    SBI_TRY(sbi_iterate_read(it, &reading));
-    level->history = sbi_policy_next(&it->brief, level->history, &reading);
+    SBI_TRY(sbi_iterate_measure(it, &statistics));
+    level->history = sbi_policy_next(&it->settings, level->history, &statistics);
     if (!isfinite(level->history.kept.error))
         return SBI_FAIL(it->ranks->context, SBDM_NOT_FINITE,
                         "the plan overflows: the costs are too large beside epsilon");
@@ -80,14 +80,14 @@ static sbdm_status_t iterate(level_t *level) {
     const sbi_history_t *h = &level->history;
     while (!level->cancelled) {
         SBI_TRY(judge(level));
-        if (h->verdict == SBI_FINISH)
+        if (h->status == SBI_CONVERGED)
             break;
         SBI_TRY(report(level));
         if (it->problem->has_infinity && it->problem->balanced &&
             h->iterations % FEASIBILITY_INTERVAL == 0)
             SBI_TRY(sbi_check_feasible(it->ranks->context, it->memory, it->problem, it->side,
                                        it->marginals.log_sums, h->tolerance));
-        if (h->verdict == SBI_GIVE_UP)
+        if (h->status == SBI_STOPPED)
             break;
         if (!h->roll_back && !level->cancelled)
             SBI_TRY(sbi_iterate_step(it, h));
@@ -105,9 +105,9 @@ static bool single_fits(const sbi_problem_t *problem) {
     return fits;
 }
 
-static void write_brief(sbi_iterate_t *it) {
+static void write_settings(sbi_iterate_t *it) {
     const sbi_problem_t *problem = it->problem;
-    sbi_brief_t *b = &it->brief;
+    sbi_settings_t *b = &it->settings;
     b->epsilon = problem->epsilon;
     b->rows = problem->margins[it->side].active.count;
     b->columns = sbi_columns_of(it)->active.count;
@@ -119,42 +119,42 @@ static void write_brief(sbi_iterate_t *it) {
                         sbi_pair_count(problem) >= DEAR_PAIRS;
 }
 
-/* The pairs that take as long as an iteration by halves, or ∞ where there is none. */
-static double work_by_halves(const sbi_iterate_t *it) {
-    if (!it->accelerated || it->ragged || it->brief.enough_sharpness > 0 ||
+/* The pairs that take as long as an iteration by half-steps, or ∞ where there is none. */
+static double work_by_half_steps(const sbi_iterate_t *it) {
+    if (!it->accelerated || it->ragged || it->settings.enough_sharpness > 0 ||
         !sbi_can_interpolate(it->problem))
         return INFINITY;
     if (sbi_is_separable(it->problem))
         return 2 * sbi_separable_work(it->problem);
     return INTERPOLATION_PAIRS[it->problem->dimension - 1] *
-           (double)(it->brief.rows + it->brief.columns);
+           (double)(it->settings.rows + it->settings.columns);
 }
 
-static bool halves_may_pay(const sbi_iterate_t *it) {
-    return sbi_pair_count(it->problem) > LEAST_HALVES_A_SWEEP * work_by_halves(it);
+static bool half_steps_may_pay(const sbi_iterate_t *it) {
+    return sbi_pair_count(it->problem) > LEAST_SWEEP_IN_HALF_STEPS * work_by_half_steps(it);
 }
 
 /* Goes by how many partners the start gives a row. */
 static sbdm_status_t choose_passes(sbi_iterate_t *it) {
-    sbi_brief_t *b = &it->brief;
-    if (!halves_may_pay(it))
+    sbi_settings_t *b = &it->settings;
+    if (!half_steps_may_pay(it))
         return SBDM_OK;
     const bool separable = sbi_is_separable(it->problem);
     double partners;
     sbi_scan_t scan = sbi_scan_of(it->ranks->context, it->memory, it->problem, it->side);
     SBI_TRY(sbi_count_partners(&scan, b->epsilon, CENSUS_ROWS, &partners));
     const double ratio = (double)b->rows * fmin((double)b->columns, KEPT_PER_PARTNER * partners) /
-                         work_by_halves(it);
+                         work_by_half_steps(it);
     const double fewest = partners * fmin(1, (double)b->rows / (double)b->columns);
-    if (ratio > LEAST_HALVES_A_SWEEP && (separable || fewest >= LEAST_INTERPOLATED_PARTNERS))
-        b->halves_a_sweep = ratio;
-    b->single_fits &= !(separable && b->halves_a_sweep > 0);
+    if (ratio > LEAST_SWEEP_IN_HALF_STEPS && (separable || fewest >= LEAST_INTERPOLATED_PARTNERS))
+        b->sweep_in_half_steps = ratio;
+    b->single_fits &= !(separable && b->sweep_in_half_steps > 0);
     return SBDM_OK;
 }
 
 static void guess_potential(const sbi_iterate_t *it, double epsilon) {
     const sbi_margin_t *columns = sbi_columns_of(it);
-    if (it->problem->balanced && it->brief.newton && it->problem->cost->guess)
+    if (it->problem->balanced && it->settings.newton && it->problem->cost->guess)
         it->problem->cost->guess(it->problem, sbi_other(it->side), epsilon);
     else
         for (int64_t j = 0; j < columns->count; j++)
@@ -172,32 +172,33 @@ static sbdm_status_t solve_coarser(level_t *level, double *epsilon) {
     level_t *below = sbi_take(context, it->memory, 1, sizeof *below);
     if (!coarse || !below)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_coarsen(context, it->memory, it->problem, halves_may_pay(it), coarse));
+    SBI_TRY(sbi_coarsen(context, it->memory, it->problem, half_steps_may_pay(it), coarse));
     const double blurred = coarse->problem.epsilon, own = it->problem->epsilon;
-    const double wanted = it->brief.tolerance > 0 ? it->brief.tolerance : SBI_DEFAULT_TOLERANCE;
-    const double tolerance = halves_may_pay(it)
+    const double wanted =
+        it->settings.tolerance > 0 ? it->settings.tolerance : SBI_DEFAULT_TOLERANCE;
+    const double tolerance = half_steps_may_pay(it)
                                  ? fmin(fmax(wanted, SBI_DEFAULT_TOLERANCE), COARSE_TOLERANCE)
                              : blurred > own ? SBI_STAGE_TOLERANCE
                                              : fmax(wanted, COARSE_TOLERANCE);
-    if (blurred > sbi_first_epsilon(&it->brief) && !halves_may_pay(it))
+    if (blurred > sbi_first_epsilon(&it->settings) && !half_steps_may_pay(it))
         return SBDM_OK;
     below->it = (sbi_iterate_t){it->ranks,
                                 it->memory,
                                 &coarse->problem,
                                 it->side,
                                 true,
-                                .brief = {.tolerance = tolerance,
-                                          .max_iterations = COARSE_ITERATIONS,
-                                          .memory_bytes = it->brief.memory_bytes,
-                                          .only_starts = true},
+                                .settings = {.tolerance = tolerance,
+                                             .max_iterations = COARSE_ITERATIONS,
+                                             .memory_bytes = it->settings.memory_bytes,
+                                             .only_starts = true},
                                 .ragged = coarse->ragged};
     SBI_TRY(solve_level(below));
     level->cancelled = below->cancelled;
-    if (below->cancelled || below->history.roll_back || below->it.settings.epsilon != blurred)
+    if (below->cancelled || below->history.roll_back || below->it.action.epsilon != blurred)
         return SBDM_OK;
     it->coarser = &below->it;
     it->parents = coarse->parents[sbi_other(it->side)];
-    if (it->brief.warm)
+    if (it->settings.warm)
         return SBDM_OK;
     sbi_iterate_publish(&below->it);
     *epsilon = fmax(own, blurred / SBI_STAGE_RATIO);
@@ -207,19 +208,20 @@ static sbdm_status_t solve_coarser(level_t *level, double *epsilon) {
 
 static sbdm_status_t solve_level(level_t *level) {
     sbi_iterate_t *it = &level->it;
-    write_brief(it);
-    double epsilon = it->brief.warm ? it->problem->epsilon : sbi_first_epsilon(&it->brief);
-    if (!it->brief.warm)
+    write_settings(it);
+    double epsilon = it->settings.warm ? it->problem->epsilon : sbi_first_epsilon(&it->settings);
+    if (!it->settings.warm)
         guess_potential(it, epsilon);
     sbi_mark_t mark = it->memory->top;
-    if (it->brief.newton && sbi_can_coarsen(it->problem) && (!it->brief.warm || halves_may_pay(it)))
+    if (it->settings.newton && sbi_can_coarsen(it->problem) &&
+        (!it->settings.warm || half_steps_may_pay(it)))
         SBI_TRY(solve_coarser(level, &epsilon));
     SBI_TRY(choose_passes(it));
-    if (it->brief.halves_a_sweep == 0) {
+    if (it->settings.sweep_in_half_steps == 0) {
         it->coarser = NULL;
         sbi_arena_rewind(it->memory, mark, SIZE_MAX);
     }
-    level->history = sbi_policy_begin(&it->brief, epsilon);
+    level->history = sbi_policy_begin(&it->settings, epsilon);
     SBI_TRY(sbi_iterate_begin(it, &level->history.next));
     return iterate(level);
 }
@@ -246,7 +248,7 @@ static sbdm_status_t complete_side(const sbi_iterate_t *it, sinkhorn_side_t side
     scan.softmax.affinity.rows = left;
     scan.accuracy = outcome->accuracy;
     scan.negligible = outcome->accuracy > 0 ? outcome->accuracy : it->truncated;
-    SBI_TRY(sbi_project(&scan, it->settings.epsilon, m->potential));
+    SBI_TRY(sbi_project(&scan, it->action.epsilon, m->potential));
     sbi_copy_to_duplicates(m);
     return SBDM_OK;
 }
@@ -274,7 +276,7 @@ static sbdm_status_t explain(const level_t *level, const sinkhorn_result_t *r) {
                     "the marginal error is %.*g after %" PRId64
                     " iterations, above the tolerance %.*g%s",
                     digits, r->marginal_error, r->iterations, digits, r->tolerance,
-                    r->iterations < level->it.brief.max_iterations
+                    r->iterations < level->it.settings.max_iterations
                         ? ", which rounding puts out of reach at this epsilon"
                         : "");
 }
@@ -282,14 +284,14 @@ static sbdm_status_t explain(const level_t *level, const sinkhorn_result_t *r) {
 static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
     sbi_iterate_t *it = &level->it;
     const sbi_history_t *h = &level->history;
-    if (h->verdict != SBI_FINISH) {
+    if (h->status != SBI_CONVERGED) {
         it->extrapolated = false;
-        level->history = sbi_policy_settle(&it->brief, level->history);
+        level->history = sbi_policy_settle(&it->settings, level->history);
         SBI_TRY(judge(level));
     }
-    it->problem->epsilon = it->settings.epsilon;
-    *outcome = (sbi_outcome_t){SBDM_OK, sbi_summary(it, &h->kept), it->settings.type,
-                               it->settings.groups > 0 ? 0 : h->fineness * h->tolerance,
+    it->problem->epsilon = it->action.epsilon;
+    *outcome = (sbi_outcome_t){SBDM_OK, sbi_summary(it, &h->kept), it->action.type,
+                               it->action.groups > 0 ? 0 : h->fineness * h->tolerance,
                                h->kept.rounding[1]};
     sinkhorn_result_t *r = &outcome->result;
     r->iterations = h->iterations;
@@ -301,7 +303,7 @@ static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
     sbi_arena_rewind(it->memory, it->before_groups, SIZE_MAX);
     for (sinkhorn_side_t side = 0; side < 2; side++)
         SBI_TRY(complete_side(it, side, outcome));
-    if (level->cancelled || h->verdict != SBI_FINISH)
+    if (level->cancelled || h->status != SBI_CONVERGED)
         outcome->status = level->cancelled ? SBDM_CANCELLED : explain(level, r);
     return SBDM_OK;
 }
@@ -309,12 +311,12 @@ static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
 sbdm_status_t sbi_solve(const sbi_request_t *r, sbi_outcome_t *outcome) {
     level_t level = {.it = {r->ranks, r->memory, r->problem, rows_for(r),
                             r->options->method == SINKHORN_METHOD_ACCELERATED,
-                            .brief = {.tolerance = r->options->tolerance,
-                                      .max_iterations = r->options->max_iterations,
-                                      .memory_bytes = r->options->memory_bytes,
-                                      .warm = r->warm,
-                                      .only_starts = r->enough_sharpness > 0,
-                                      .enough_sharpness = r->enough_sharpness}}};
+                            .settings = {.tolerance = r->options->tolerance,
+                                         .max_iterations = r->options->max_iterations,
+                                         .memory_bytes = r->options->memory_bytes,
+                                         .warm = r->warm,
+                                         .only_starts = r->enough_sharpness > 0,
+                                         .enough_sharpness = r->enough_sharpness}}};
     if (r->warm && r->known_side == level.it.side) {
         const sinkhorn_side_t columns = sbi_other(level.it.side);
         sbi_scan_t scan = sbi_scan_of(r->ranks->context, r->memory, r->problem, columns);

@@ -21,7 +21,7 @@ typedef struct {
     /* SBDM_OK, or with their message SBDM_NOT_CONVERGED or SBDM_CANCELLED. */
     sbdm_status_t status;
     sinkhorn_result_t result;
-    sbdm_type_t type; /* of the last pass, which is enough for reading the plan too */
+    sbdm_type_t type; /* of the last pass, which is enough for statistics the plan too */
     double accuracy;  /* likewise; 0 if it summed pair by pair */
     double rounding;  /* the marginal error that double precision can hide */
 } sbi_outcome_t;

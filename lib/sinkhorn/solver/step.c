@@ -12,7 +12,7 @@ enum {
      * also covers the lightest weights. */
     FLOOR_MARGIN_F32 = 30,
     FLOOR_MARGIN_F64 = 330,
-    HUNGER_NATS = 10, /* by which a column there must want more, to be worth a pass */
+    SHORTFALL_NATS = 10, /* by which a column there must want more, to be worth a pass */
 };
 
 /* A Newton step over groups ends at these shares of the tolerance, or of the error. It does not
@@ -26,7 +26,7 @@ static const double MOST_LOSS = 0.9;
  * Vialard and Peyré 2022). It scales the plan as a whole, so only the unit changes. */
 static void translate(sbi_iterate_t *it) {
     sbi_margin_t *rows = &it->problem->margins[it->side], *columns = sbi_columns_of(it);
-    const double row_rate = 1 / (rows->penalty + it->settings.epsilon),
+    const double row_rate = 1 / (rows->penalty + it->action.epsilon),
                  move = (sbi_log_total_wanted(it) - log(it->marginals.totals.mass)) /
                         (row_rate + 1 / columns->penalty);
     rows->shift = -(columns->shift += move);
@@ -35,31 +35,32 @@ static void translate(sbi_iterate_t *it) {
 
 /* A column whose sum is down at the kernel's floor, or at what truncation leaves out, cannot tell
  * how far it has to move. Such columns get their exact update from a pass of their own. */
-static sbdm_status_t feed_starved(sbi_iterate_t *it, bool *any) {
+static sbdm_status_t update_underflowed(sbi_iterate_t *it, bool *any) {
     const sbi_margin_t *columns = sbi_columns_of(it);
     const double *sums = it->marginals.sums,
                  least =
-                     ldexp(1, it->settings.type == SBDM_FLOAT32 ? SBI_FLOOR_F32 + FLOOR_MARGIN_F32
-                                                                : SBI_FLOOR_F64 + FLOOR_MARGIN_F64),
-                 hungry = log(least) + HUNGER_NATS, unseen = -sbi_log(it->truncated);
-    const double damping = sbi_damping(columns, it->settings.epsilon);
+                     ldexp(1, it->action.type == SBDM_FLOAT32 ? SBI_FLOOR_F32 + FLOOR_MARGIN_F32
+                                                              : SBI_FLOOR_F64 + FLOOR_MARGIN_F64),
+                 far_below = log(least) + SHORTFALL_NATS, unseen = -sbi_log(it->truncated);
+    const double damping = sbi_damping(columns, it->action.epsilon);
     sbi_mark_t mark = it->memory->top;
     sbi_scan_t scan = sbi_scan_of(it->ranks->context, it->memory, it->problem, sbi_other(it->side));
-    sbi_list_t starved = {0,
-                          sbi_take_uncleared(scan.context, it->memory, it->count, sizeof(int64_t))};
-    if (!starved.indices)
+    sbi_list_t underflowed = {
+        0, sbi_take_uncleared(scan.context, it->memory, it->count, sizeof(int64_t))};
+    if (!underflowed.indices)
         return SBDM_OUT_OF_MEMORY;
     for (int64_t j = 0; j < it->count; j++)
-        if (it->update[j] > damping * unseen || (sums[j] < least && sbi_log_wanted(it, j) > hungry))
-            starved.indices[starved.count++] = columns->active.indices[j];
-    *any = starved.count > 0;
+        if (it->update[j] > damping * unseen ||
+            (sums[j] < least && sbi_log_wanted(it, j) > far_below))
+            underflowed.indices[underflowed.count++] = columns->active.indices[j];
+    *any = underflowed.count > 0;
     if (*any)
         sbi_iterate_publish(it);
-    scan.softmax.affinity.rows = starved;
-    SBI_TRY(sbi_project(&scan, it->settings.epsilon, columns->potential));
-    for (int64_t k = 0; k < starved.count; k++) {
-        const int64_t point = starved.indices[k], j = columns->originals[point];
-        it->update[j] = columns->potential[point] / it->settings.epsilon - it->potential[j];
+    scan.softmax.affinity.rows = underflowed;
+    SBI_TRY(sbi_project(&scan, it->action.epsilon, columns->potential));
+    for (int64_t k = 0; k < underflowed.count; k++) {
+        const int64_t point = underflowed.indices[k], j = columns->originals[point];
+        it->update[j] = columns->potential[point] / it->action.epsilon - it->potential[j];
     }
     sbi_arena_rewind(it->memory, mark, SIZE_MAX);
     return SBDM_OK;
@@ -70,7 +71,7 @@ static sbdm_status_t feed_starved(sbi_iterate_t *it, bool *any) {
  * the way leaves at most a third, at any ε (after Feydy et al. 2019). */
 static void average(sbi_iterate_t *it) {
     const sbi_margin_t *m = sbi_columns_of(it);
-    const double epsilon = it->settings.epsilon;
+    const double epsilon = it->action.epsilon;
     for (int64_t j = 0; j < it->count; j++) {
         const double answer = sbi_soft_minimum(m, epsilon, sbi_level(m, m->active.indices[j]),
                                                it->marginals.log_sums[j]);
@@ -78,14 +79,14 @@ static void average(sbi_iterate_t *it) {
     }
 }
 
-/* Improves the update by a Newton step over groups. A pass by halves has none, so it asks the same
- * change of mass from the coarser problem, as multigrid does.
+/* Improves the update by a Newton step over groups. A pass by half-steps has none, so it asks the
+ * same change of mass from the coarser problem, as multigrid does.
  * NOLINTNEXTLINE(misc-no-recursion): each level has a fraction of the points of the last. */
 static sbdm_status_t correct(sbi_iterate_t *it, double enough) {
     sbi_iterate_t *coarse = it->coarser;
-    if (it->settings.groups > 0) {
-        it->newton.row_softness = it->settings.epsilon / it->problem->margins[it->side].penalty;
-        it->newton.column_damping = sbi_damping(sbi_columns_of(it), it->settings.epsilon);
+    if (it->action.groups > 0) {
+        it->newton.row_softness = it->action.epsilon / it->problem->margins[it->side].penalty;
+        it->newton.column_damping = sbi_damping(sbi_columns_of(it), it->action.epsilon);
         it->newton.truncated = it->truncated;
         return sbi_newton_improve(it->ranks->context, &it->newton,
                                   enough * it->marginals.totals.mass, it->update, &it->confined);
@@ -107,9 +108,9 @@ static sbdm_status_t correct(sbi_iterate_t *it, double enough) {
     return SBDM_OK;
 }
 
-static sbdm_status_t correct_sparsely(sbi_iterate_t *it, const sbi_reading_t *reading) {
-    const double softness = it->settings.epsilon / sbi_columns_of(it)->penalty;
-    const bool grouped = it->settings.groups > 0;
+static sbdm_status_t correct_sparsely(sbi_iterate_t *it, const sbi_statistics_t *statistics) {
+    const double softness = it->action.epsilon / sbi_columns_of(it)->penalty;
+    const bool grouped = it->action.groups > 0;
     SBI_TRY(sbi_sparse_newton_prepare(&it->sparse, it->potential));
     for (int64_t j = 0; j < it->count; j++)
         it->sparse.column_masses[j] =
@@ -118,8 +119,8 @@ static sbdm_status_t correct_sparsely(sbi_iterate_t *it, const sbi_reading_t *re
         &it->sparse,
         &(sbi_sparse_start_t){it->potential, grouped ? &it->groups : NULL,
                               grouped ? it->newton.shifts : NULL,
-                              grouped ? it->newton.row_masses : NULL, reading->error,
-                              reading->rounding[it->settings.type == SBDM_FLOAT64]},
+                              grouped ? it->newton.row_masses : NULL, statistics->error,
+                              statistics->rounding[it->action.type == SBDM_FLOAT64]},
         it->update);
 }
 
@@ -129,23 +130,23 @@ static void keep_fallback(sbi_iterate_t *it) {
 }
 
 sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
-    const bool grouped = it->settings.groups > 0;
+    const bool grouped = it->action.groups > 0;
     if (it->accelerated && it->problem->symmetric) {
         average(it);
         return SBDM_OK;
     }
     if (it->accelerated && !it->problem->balanced)
         translate(it);
-    const double damping = sbi_damping(sbi_columns_of(it), it->settings.epsilon);
+    const double damping = sbi_damping(sbi_columns_of(it), it->action.epsilon);
     for (int64_t j = 0; j < it->count; j++)
         it->update[j] = damping * (sbi_log_wanted(it, j) - log(it->marginals.sums[j]));
-    bool starved = false;
+    bool underflowed = false;
     if (grouped)
-        SBI_TRY(feed_starved(it, &starved));
+        SBI_TRY(update_underflowed(it, &underflowed));
     keep_fallback(it);
-    const bool accelerates = it->accelerated && !starved;
+    const bool accelerates = it->accelerated && !underflowed;
     const double enough = fmax(TOLERANCE_SHARE * h->next.tolerance, ERROR_SHARE * h->kept.error),
-                 noise = h->kept.rounding[it->settings.type == SBDM_FLOAT64];
+                 noise = h->kept.rounding[it->action.type == SBDM_FLOAT64];
     if (accelerates)
         SBI_TRY(correct(it, fmax(enough, noise)));
     if (accelerates && grouped)
@@ -155,8 +156,8 @@ sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] += it->update[j];
     /* Newton's method on single rows needs no help. */
-    if (!accelerates || h->next.sparse != it->settings.sparse ||
-        h->kept.error > SBI_MOST_EXTRAPOLATED_ERROR || it->settings.groups == it->brief.rows)
+    if (!accelerates || h->next.sparse != it->action.sparse ||
+        h->kept.error > SBI_MOST_EXTRAPOLATED_ERROR || it->action.groups == it->settings.rows)
         sbi_anderson_reset(&it->anderson);
     it->extrapolated =
         accelerates && (sbi_anderson_extrapolate(it->ranks->context, &it->anderson, it->update,

@@ -4,7 +4,7 @@
 
 #include "sinkhorn/solver/iterate.h"
 
-/* By the history's last reading and decision. */
+/* By the history's last statistics and decision. */
 sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *history);
 
 /* Takes back what the last step extrapolated. */

@@ -1,4 +1,4 @@
-#include "sinkhorn/solver/reading.h"
+#include "sinkhorn/solver/statistics.h"
 
 #include "sinkhorn/passes/census.h"
 
@@ -15,8 +15,8 @@ static const double SETTLED_ERROR = 1e-2;  /* below it, the cost's size is known
 /* A constrained side adds its offsets, and a penalised one ρ for the weight that it cannot use. */
 static double objective(const sbi_iterate_t *it, double dual) {
     const sbi_problem_t *problem = it->problem;
-    double sum = it->settings.epsilon * (dual + sbi_weight_scale(problem, SINKHORN_SOURCE) *
-                                                    sbi_weight_scale(problem, SINKHORN_TARGET));
+    double sum = it->action.epsilon * (dual + sbi_weight_scale(problem, SINKHORN_SOURCE) *
+                                                  sbi_weight_scale(problem, SINKHORN_TARGET));
     for (sinkhorn_side_t side = 0; side < 2; side++) {
         const sbi_margin_t *m = &problem->margins[side];
         double prices = 0;
@@ -29,7 +29,7 @@ static double objective(const sbi_iterate_t *it, double dual) {
     return sbi_plan_scale(problem) * sum;
 }
 
-sinkhorn_result_t sbi_summary(const sbi_iterate_t *it, const sbi_reading_t *reading) {
+sinkhorn_result_t sbi_summary(const sbi_iterate_t *it, const sbi_statistics_t *statistics) {
     const sbi_problem_t *problem = it->problem;
     const sbi_margin_t *columns = sbi_columns_of(it);
     const sbi_marginals_t *m = &it->marginals;
@@ -42,9 +42,9 @@ sinkhorn_result_t sbi_summary(const sbi_iterate_t *it, const sbi_reading_t *read
     for (int64_t j = 0; j < it->count; j++)
         cost += m->sums[j] * columns->offsets[columns->active.indices[j]];
     const double unit = sbi_plan_scale(problem) * exp(m->log_unit);
-    result.marginal_error = reading->error;
+    result.marginal_error = statistics->error;
     result.transport_cost = unit * (sbi_is_metric(problem) ? fmax(cost, 0) : cost);
-    result.objective = objective(it, reading->dual);
+    result.objective = objective(it, statistics->dual);
     result.mass = unit * m->totals.mass;
     return result;
 }
@@ -55,19 +55,19 @@ static double magnitude(const sbi_iterate_t *it, double size, double sharpness) 
     const sbi_problem_t *problem = it->problem;
     const double depth = sbi_is_metric(problem) ? (double)problem->dimension : 0;
     const double products = sqrt(depth * (sbi_is_fused(problem) ? 1 : sharpness)) / 4 *
-                            problem->typical_affinity / it->settings.epsilon;
+                            problem->typical_affinity / it->action.epsilon;
     return fmax(size, products) + KERNEL_ROUNDINGS;
 }
 
 /* What a unit of the marginal error can change the cost by, on average over where it lies. Chains
  * of finite costs can make the potential wider than their range. A symmetric plan has its diagonal
  * to take up any error. */
-static double stake(const sbi_iterate_t *it) {
+static double sensitivity(const sbi_iterate_t *it) {
     const sbi_problem_t *problem = it->problem;
     const sbi_margin_t *m = sbi_columns_of(it);
-    const double epsilon = it->settings.epsilon,
+    const double epsilon = it->action.epsilon,
                  penalty = fmin(problem->margins[0].penalty, problem->margins[1].penalty);
-    double least = INFINITY, most = -INFINITY, errors = 0, stakes = 0;
+    double least = INFINITY, most = -INFINITY, errors = 0, bounds = 0;
     if (problem->symmetric)
         return 0;
     for (int64_t j = 0; problem->has_infinity && j < it->count; j++) {
@@ -85,26 +85,27 @@ static double stake(const sbi_iterate_t *it) {
             reach = fmin(reach, fabs(sbi_level(m, point) + epsilon * it->potential[j]) +
                                     PENALTY_NATS * (penalty + epsilon));
         errors += error;
-        stakes += error * reach;
+        bounds += error * reach;
     }
-    return sbi_damping(m, epsilon) * fmin(range, stakes / fmax(errors, SBI_LEAST_SUM));
+    return sbi_damping(m, epsilon) * fmin(range, bounds / fmax(errors, SBI_LEAST_SUM));
 }
 
 /* A small marginal error alone does not bound the cost's, since a light point may lie far away.
  * Where rounding hides the error that the cost allows, sums of the errors with their signs are
  * still exact, and they tell whether mass has far to go. */
-static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_reading_t *r) {
+static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_statistics_t *r) {
     const sinkhorn_result_t now = sbi_summary(it, r);
     const double size =
         r->with_cost ? fmin(fabs(now.transport_cost), fabs(now.objective)) : fabs(now.objective);
-    const double allowed = COST_TOLERANCE * fmax(size, it->settings.epsilon * now.mass),
-                 at_stake = stake(it) * now.mass;
+    const double allowed = COST_TOLERANCE * fmax(size, it->action.epsilon * now.mass),
+                 error_bound = sensitivity(it) * now.mass;
     const double reachable = fmax(SBI_LEAST_TOLERANCE, SBI_REACHABLE_ROUNDINGS * r->rounding[1]);
     r->tolerance = SBI_DEFAULT_TOLERANCE;
-    if (allowed >= SBI_DEFAULT_TOLERANCE * at_stake) /* as when the stake or the mass is 0 */
+    if (allowed >=
+        SBI_DEFAULT_TOLERANCE * error_bound) /* as when the sensitivity or the mass is 0 */
         return SBDM_OK;
-    r->tolerance = fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / at_stake, reachable));
-    if (!r->with_cost || r->error > r->tolerance || r->tolerance <= allowed / at_stake)
+    r->tolerance = fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / error_bound, reachable));
+    if (!r->with_cost || r->error > r->tolerance || r->tolerance <= allowed / error_bound)
         return SBDM_OK;
     for (int64_t j = 0; j < it->count; j++)
         it->update[j] = (it->marginals.sums[j] - sbi_wanted(it, j)) / it->marginals.totals.mass;
@@ -115,9 +116,9 @@ static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_reading_t *r) {
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, sbi_reading_t *r) {
+sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *r) {
     SBI_TRY(sbi_iterate_pass(it));
-    const sbi_settings_t *s = &it->settings;
+    const sbi_action_t *s = &it->action;
     const sbi_marginals_t *m = &it->marginals;
     const sbi_margin_t *columns = sbi_columns_of(it);
     const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
@@ -130,21 +131,22 @@ sbdm_status_t sbi_iterate_read(sbi_iterate_t *it, sbi_reading_t *r) {
                 sbi_dual_term(columns, s->epsilon, columns->active.indices[j], it->potential[j]);
         size += m->sums[j] * fabs(it->potential[j]);
     }
-    *r = (sbi_reading_t){error / m->totals.mass + 2 * it->truncated,
-                         dual,
-                         .sharpness = m->totals.best / fmax(m->totals.sampled, SBI_LEAST_SUM),
-                         .work = m->totals.work,
-                         .with_cost = s->with_cost,
-                         .extrapolated = it->extrapolated,
-                         .confined = it->confined};
+    *r = (sbi_statistics_t){error / m->totals.mass + 2 * it->truncated,
+                            dual,
+                            .sharpness = m->totals.best / fmax(m->totals.sampled, SBI_LEAST_SUM),
+                            .work = m->totals.work,
+                            .with_cost = s->with_cost,
+                            .extrapolated = it->extrapolated,
+                            .confined = it->confined};
     const double nats = magnitude(it, size / m->totals.mass, r->sharpness);
-    const bool interpolated = s->groups == 0 && !it->halves.rows.separable.axes;
+    const bool interpolated = s->groups == 0 && !it->half_steps.rows.separable.axes;
     r->rounding[0] = FLT_EPSILON / 2 * nats;
     r->rounding[1] = DBL_EPSILON / 2 * nats;
     r->dual_noise = (s->type == SBDM_FLOAT32 ? FLT_EPSILON / 4 : 16 * DBL_EPSILON) *
                         (mass * (size / m->totals.mass + KERNEL_ROUNDINGS) + fabs(dual)) +
                     (interpolated ? mass * s->accuracy : it->truncated);
     if (interpolated && s->with_cost)
-        SBI_TRY(sbi_halves_probe(&it->halves, it->log_weights, it->potential, &r->measured));
-    return it->brief.tolerance == 0 && r->error < SETTLED_ERROR ? judge_cost(it, r) : SBDM_OK;
+        SBI_TRY(
+            sbi_half_steps_probe(&it->half_steps, it->log_weights, it->potential, &r->measured));
+    return it->settings.tolerance == 0 && r->error < SETTLED_ERROR ? judge_cost(it, r) : SBDM_OK;
 }

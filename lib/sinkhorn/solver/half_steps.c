@@ -1,4 +1,4 @@
-#include "sinkhorn/solver/halves.h"
+#include "sinkhorn/solver/half_steps.h"
 
 #include "core/moments.h"
 #include "core/strata.h"
@@ -13,8 +13,8 @@ enum {
  * probe measures what it does lose. */
 static const double NEGLIGIBLE_RATIO = 50, MOST_NEGLIGIBLE = 0.5;
 
-sbdm_status_t sbi_halves_init(sbdm_context_t *context, sbi_arena_t *memory, sbdm_type_t type,
-                              sbi_marginals_t *m, sbi_halves_t *h) {
+sbdm_status_t sbi_half_steps_init(sbdm_context_t *context, sbi_arena_t *memory, sbdm_type_t type,
+                                  sbi_marginals_t *m, sbi_half_steps_t *h) {
     const int64_t rows = m->problem->margins[m->side].active.count,
                   columns = m->problem->margins[sbi_other(m->side)].active.count;
     h->marginals = m;
@@ -35,7 +35,7 @@ sbdm_status_t sbi_halves_init(sbdm_context_t *context, sbi_arena_t *memory, sbdm
 }
 
 /* In the dot form, the mean affinity is that to the mean partner. */
-static void account_rows(const sbi_halves_t *h, const double *partners) {
+static void account_rows(const sbi_half_steps_t *h, const double *partners) {
     sbi_marginals_t *m = h->marginals;
     const sbi_affinity_t *a = &h->rows.softmax.affinity;
     const int64_t d = m->problem->dimension;
@@ -50,7 +50,7 @@ static void account_rows(const sbi_halves_t *h, const double *partners) {
     m->totals = totals;
 }
 
-static sbdm_status_t scan_rows(sbi_halves_t *h, bool with_cost) {
+static sbdm_status_t scan_rows(sbi_half_steps_t *h, bool with_cost) {
     sbi_scan_t *s = &h->rows;
     sbi_marginals_t *m = h->marginals;
     sbi_means_t means = {.log_sums = m->log_sums};
@@ -73,8 +73,8 @@ static sbdm_status_t scan_rows(sbi_halves_t *h, bool with_cost) {
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_halves_run(sbi_halves_t *h, const double *log_weights, const double *potential,
-                             bool with_cost, double accuracy) {
+sbdm_status_t sbi_half_steps_run(sbi_half_steps_t *h, const double *log_weights,
+                                 const double *potential, bool with_cost, double accuracy) {
     const sbi_marginals_t *m = h->marginals;
     h->rows.accuracy = h->columns.accuracy = accuracy;
     h->rows.negligible = h->columns.negligible = fmin(NEGLIGIBLE_RATIO * accuracy, MOST_NEGLIGIBLE);
@@ -115,8 +115,8 @@ static sbdm_status_t probe(const sbi_scan_t *from, const double *log_weights,
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_halves_probe(const sbi_halves_t *h, const double *log_weights,
-                               const double *potential, double *error) {
+sbdm_status_t sbi_half_steps_probe(const sbi_half_steps_t *h, const double *log_weights,
+                                   const double *potential, double *error) {
     const sbi_marginals_t *m = h->marginals;
     *error = 0;
     SBI_TRY(probe(&h->rows, log_weights, potential, m->masses, m->log_sums, error));
