@@ -19,6 +19,7 @@ static const option_t OPTIONS[] = {
     {"tol", "T", "the marginal error to reach", false},
     {"rho-x", "R", "a penalty in place of the source's constraint", false},
     {"rho-y", "R", "the same for the target", false},
+    {"mass", "M", "move only this much", false},
     {"method", "NAME", "accelerated, plain-source or plain-target", false},
     {"max-iterations", "N", "default 10000", false},
     {"memory", "BYTES", "for cached costs and second-order steps", false},
@@ -35,6 +36,7 @@ static sinkhorn_options_t read_options(const arguments_t *arguments) {
     o.method = (sinkhorn_method_t)argument_choice(arguments, "method", methods, 0);
     o.metric = (sinkhorn_metric_t)argument_choice(arguments, "metric", metrics, 0);
     o.gap = argument_real(arguments, "gap", 0);
+    o.mass = argument_real(arguments, "mass", 0);
     o.tolerance = argument_real(arguments, "tol", 0);
     o.source_penalty = argument_real(arguments, "rho-x", INFINITY);
     o.target_penalty = argument_real(arguments, "rho-y", INFINITY);

@@ -5,6 +5,7 @@ example_dep = declare_dependency(
 )
 
 examples = {
+  'align': ['align-test.png'],
   'bridge': ['bridge-test.png', '100'],
   'colours': [files('pagoda.png', 'flower.png'), 'colours-test.png'],
   'course': ['course-test.png', '100'],

@@ -73,14 +73,18 @@ typedef struct sinkhorn_options {
     sinkhorn_method_t method;
     /* Non-zero multiplies ε by the mean finite |cost|, unless that is 0. */
     int32_t relative_epsilon;
-    int32_t warm_start; /* non-zero starts from the last solution, if it has the same sizes */
+    /* Non-zero starts from the last solution, if it has the same sizes and its points are near. */
+    int32_t warm_start;
     sinkhorn_metric_t metric;
     const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
     int64_t explicit_zeros;      /* set by _init; without it, every 0 above is the default */
     const sinkhorn_cost_t *cost; /* in place of the metric */
     /* With ε = 0, asks for the exact limit: a sparse plan with exact marginals, whose cost is
-     * within this share of the least. It must be balanced, and needs no tolerance. */
+     * within this share of the least. It takes no penalty, and needs no tolerance. */
     double gap;
+    /* Not 0 asks for partial transport: the plan has this mass, and gives no point more than its
+     * weight. The totals may then differ. It takes no penalty. */
+    double mass;
 } sinkhorn_options_t;
 
 SBDM_API void sinkhorn_options_init(sinkhorn_options_t *options, size_t size);
@@ -126,6 +130,44 @@ SBDM_API sbdm_status_t sinkhorn_solve_grid(sbdm_context_t *context, sinkhorn_t *
                                            const sbdm_input_t *target_weights, double epsilon,
                                            const sinkhorn_options_t *options);
 
+typedef struct sinkhorn_align_options {
+    size_t size;
+    /* Both or neither: a row for each point, in a space that the sides share. */
+    const sbdm_input_t *source_features;
+    const sbdm_input_t *target_features;
+    double alpha;           /* with features, the weight of the distortion; default 0.5 */
+    double least_gain;      /* of a step, over the objective; default 1e-4 */
+    int64_t max_steps;      /* default 1000 */
+    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+} sinkhorn_align_options_t;
+
+SBDM_API void sinkhorn_align_options_init(sinkhorn_align_options_t *options, size_t size);
+
+/* Gromov–Wasserstein transport between clouds that need not share a space. With A and B the squared
+ * distances within each, and u and v their features, it seeks the least of
+ *
+ *     α Σ (A_ik − B_jl)² P_ij P_kl + (1 − α) Σ |u_i − v_j|² P_ij + ε KL(P | a⊗b),
+ *
+ * where α is 1 without features. The transport cost is the first two terms. That is not convex, and
+ * the plan is the best that many starts lead to. ε may be 0, with no gap, and the default tolerance
+ * is 1e-4. The options' penalties or mass apply, and a relative ε is a share of the cost of a⊗b. A
+ * warm start descends from the plan that the solver holds, whatever made it. `done` counts steps,
+ * and ranks do not share them. SBDM_CANCELLED leaves the previous solution. */
+SBDM_API sbdm_status_t sinkhorn_align_points(sbdm_context_t *context, sinkhorn_t *solver,
+                                             const sbdm_input_t *source, const sbdm_input_t *target,
+                                             const sbdm_input_t *source_weights,
+                                             const sbdm_input_t *target_weights, double epsilon,
+                                             const sinkhorn_options_t *options,
+                                             const sinkhorn_align_options_t *align_options);
+
+/* The same for any symmetric matrices A and B. */
+SBDM_API sbdm_status_t sinkhorn_align_costs(sbdm_context_t *context, sinkhorn_t *solver,
+                                            const sbdm_input_t *source, const sbdm_input_t *target,
+                                            const sbdm_input_t *source_weights,
+                                            const sbdm_input_t *target_weights, double epsilon,
+                                            const sinkhorn_options_t *options,
+                                            const sinkhorn_align_options_t *align_options);
+
 typedef struct sinkhorn_figures {
     size_t size;
     int64_t source_count;
@@ -143,10 +185,30 @@ typedef struct sinkhorn_figures {
      * infinite. */
     double lower_bound;
     double upper_bound;
+    double distortion; /* of an alignment's plan, Σ (A_ik − B_jl)² P_ij P_kl; otherwise 0 */
 } sinkhorn_result_t;
 
 SBDM_API sbdm_status_t sinkhorn_result(sbdm_context_t *context, const sinkhorn_t *solver,
                                        sinkhorn_result_t *result);
+
+/* Problems between clouds of any sizes. Each array has `count` elements. */
+typedef struct sinkhorn_batch {
+    size_t size;
+    int64_t count;
+    const sbdm_input_t *sources;
+    const sbdm_input_t *targets;
+    const sbdm_input_t *source_weights; /* NULL for equal ones */
+    const sbdm_input_t *target_weights;
+    sinkhorn_t *const *solvers; /* different ones, which get the solutions; or NULL */
+} sinkhorn_batch_t;
+
+/* Solves each problem as sinkhorn_solve_points would, and spreads them over the threads. Writes a
+ * result for each, all of the first one's size, and its sinkhorn_divergence. Either array may be
+ * NULL. A message names the first problem that failed. After SBDM_NOT_CONVERGED, all are written.
+ * `done` counts problems, and ranks do not share them. */
+SBDM_API sbdm_status_t sinkhorn_solve_many(sbdm_context_t *context, const sinkhorn_batch_t *batch,
+                                           double epsilon, const sinkhorn_options_t *options,
+                                           sinkhorn_result_t *results, double *divergences);
 
 /* Writes f or g, one value for each point of that side. */
 SBDM_API sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhorn_t *solver,
@@ -190,8 +252,8 @@ SBDM_API sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sin
                                               sinkhorn_side_t side, uint64_t seed,
                                               int64_t per_point, int64_t *partners);
 
-/* The calls from here on need points, and fail with SBDM_UNSUPPORTED after a cost matrix, except
- * for the gradient in the weights. */
+/* The calls from here on need points, and fail with SBDM_UNSUPPORTED after an alignment. So they
+ * do after a cost matrix, except for the gradient in the weights. */
 
 /* Treats `points` as weightless members of `side`. Writes their potential, and the mean of their
  * partners, which is the barycentric map. Either output may be NULL. So may `points`, for the
@@ -201,7 +263,8 @@ SBDM_API sbdm_status_t sinkhorn_extend(sbdm_context_t *context, const sinkhorn_t
                                        const sbdm_output_t *potential, const sbdm_output_t *mapped);
 
 /* The objective's gradient in one side's points and weights. Either output may be NULL. In a
- * balanced problem, the gradient in the weights is defined up to a constant. */
+ * balanced problem, the gradient in the weights is defined up to a constant, and a partial one has
+ * none. */
 SBDM_API sbdm_status_t sinkhorn_gradient(sbdm_context_t *context, const sinkhorn_t *solver,
                                          sinkhorn_side_t side, const sbdm_output_t *in_points,
                                          const sbdm_output_t *in_weights);

@@ -212,7 +212,9 @@ sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t 
                            double fraction, double error) {
     const sbdm_progress_t progress = {sizeof progress, stage, 0, done, fraction, error};
     const bool stop =
-        report_is_due(context) && context->progress(context->progress_user, &progress) != 0;
+        report_is_due(context) &&
+        context->progress(context->progress_user,
+                          context->outer_progress ? context->outer_progress : &progress) != 0;
     if (!take_explanation(context) && stop)
         sbi_explain(context, SBDM_CANCELLED, "cancelled by the progress callback");
     return stop ? SBDM_CANCELLED : SBDM_OK;

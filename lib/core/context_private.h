@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 enum {
+    SBI_MESSAGE_BYTES = 320,
     SBI_QUOTED_BYTES = 200 /* of a path, which leaves a message room for the cause */
 };
 
@@ -21,6 +22,8 @@ struct sbdm_context {
     void *progress_user;
     double progress_interval;
     double last_report; /* by the clock */
+    /* While a call makes calls of its own, what is reported in place of their progress. */
+    const sbdm_progress_t *outer_progress;
     int rank;
     int ranks;
     sbdm_reduce_fn reduce; /* NULL for a context that works alone */
@@ -31,7 +34,7 @@ struct sbdm_context {
     bool explained;         /* a callback has given the message, on the calling thread */
     uint64_t seeds_taken;
     int64_t last_first_sample; /* of the last call that took one */
-    char message[320];
+    char message[SBI_MESSAGE_BYTES];
 };
 
 /* Writes the message for a failure. Tasks may call it: a job's first failure wins. */

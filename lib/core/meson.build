@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'calls.c',
   'context.c',
   'cpu.c',
   'create.c',

@@ -192,9 +192,15 @@ typedef void sbi_distances_fn(sbi_form_t form, const sbi_product_t *product);
  * column j, which is 0 where they meet. `work` has a cache line for each coordinate. */
 typedef void sbi_pull_fn(const sbi_gibbs_t *row, void *work, double *pull);
 
-/* Lists the j at which values_j ≥ least + floors_j, and counts them. `floors` may be NULL. */
-typedef int64_t sbi_select_fn(int64_t length, const void *values, const void *floors, double least,
-                              int32_t *places);
+/* Lists the j at which values_j ≥ least + factor · floors_j, and counts them. `floors` may be NULL.
+ */
+typedef int64_t sbi_select_fn(int64_t length, const void *values, double least, const void *floors,
+                              double factor, int32_t *places);
+
+/* A j with the largest a_j + b_j, which are not NaN, or −1 if that is not above `least`. Of
+ * several, it is the next from `first` on, which starts a panel. */
+typedef int64_t sbi_best_sum_fn(int64_t length, const void *a, const void *b, double least,
+                                int64_t first);
 
 /* In place. */
 typedef void sbi_map_fn(int64_t length, void *values);
@@ -220,6 +226,7 @@ typedef struct {
     sbi_distances_fn *distances;
     sbi_pull_fn *pull;
     sbi_select_fn *select;
+    sbi_best_sum_fn *best_sum;
     sbi_map_fn *powers; /* 2^x, from the floor up to 2^100 */
     sbi_map_fn *logs;   /* log₂ x, of 0 or a normal number */
     sbi_add_rows_fn *add_rows;

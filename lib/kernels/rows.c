@@ -63,24 +63,38 @@ void TYPED(rescale)(int64_t length, const void *row, double factor, const void *
     }
 }
 
-int64_t TYPED(select)(int64_t length, const void *values, const void *floors, double least,
-                      int32_t *places) {
+int64_t TYPED(select)(int64_t length, const void *values, double least, const void *floors,
+                      double factor, int32_t *places) {
     const real_t *x = values, *offsets = floors;
     const vec_t bar = vec_splat((real_t)least);
     int64_t count = 0;
-    for (int64_t j = 0; j < length; j += LANES) {
-        const bits_t kept =
-            (bits_t)(vec_load(x + j) >= (floors ? bar + vec_load(offsets + j) : bar));
-        if (!vec_any(kept))
-            continue;
-        /* No branch on a lane, which would be a toss-up. */
-        UNROLL
-        for (int i = 0; i < LANES; i++) {
-            places[count] = (int32_t)(j + i);
-            count += (int64_t)(kept[i] & 1);
-        }
-    }
+    for (int64_t j = 0; j < length; j += LANES)
+        count += vec_list_at_least(
+            vec_load(x + j),
+            floors ? vec_fma(vec_splat((real_t)factor), vec_load(offsets + j), bar) : bar,
+            (int32_t)j, places + count);
     return count;
+}
+
+int64_t TYPED(best_sum)(int64_t length, const void *a, const void *b, double least, int64_t first) {
+    const real_t *x = a, *y = b;
+    vec_t peaks[PANEL_VECTORS];
+    for (int v = 0; v < PANEL_VECTORS; v++)
+        peaks[v] = vec_splat(-INFINITY);
+    for (int64_t j = 0; j < length; j += SBI_PANEL) {
+        UNROLL
+        for (int64_t v = 0; v < PANEL_VECTORS; v++)
+            peaks[v] = vec_max(peaks[v], vec_load(x + j + v * LANES) + vec_load(y + j + v * LANES));
+    }
+    for (int v = 1; v < PANEL_VECTORS; v++)
+        peaks[0] = vec_max(peaks[0], peaks[v]);
+    if (!vec_any((bits_t)(peaks[0] > (real_t)least)))
+        return -1;
+    const vec_t peak = vec_splat(vec_largest(peaks[0]));
+    int32_t places[LANES] = {0};
+    for (int64_t j = first;; j = j + LANES < length ? j + LANES : 0)
+        if (vec_list_at_least(vec_load(x + j) + vec_load(y + j), peak, (int32_t)j, places))
+            return places[0];
 }
 
 void TYPED(powers)(int64_t length, void *values) {

@@ -20,6 +20,7 @@ const sbi_kernels_t KERNEL(table) = {
     BOTH(distances),
     BOTH(pull),
     BOTH(select),
+    BOTH(best_sum),
     BOTH(powers),
     BOTH(logs),
     BOTH(add_rows),

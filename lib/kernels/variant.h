@@ -22,6 +22,7 @@ sbi_node_sums_fn IN_BOTH(node_sums);
 sbi_distances_fn IN_BOTH(distances);
 sbi_pull_fn IN_BOTH(pull);
 sbi_select_fn IN_BOTH(select);
+sbi_best_sum_fn IN_BOTH(best_sum);
 sbi_map_fn IN_BOTH(powers), IN_BOTH(logs);
 sbi_add_rows_fn IN_BOTH(add_rows);
 sbi_dot_fn IN_BOTH(dot);

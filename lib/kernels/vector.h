@@ -147,12 +147,50 @@ INLINE wide_t wide_multiply(wide_t a, uint32_t b) {
 INLINE bool vec_any(bits_t mask) {
 #ifdef SBI_AVX2
     return NATIVE(movemask)((vec_t)mask) != 0;
+#elif defined(SBI_AVX512)
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
 #else
     uint64_t any = 0;
     UNROLL
     for (int i = 0; i < VECTOR_BYTES / 8; i++)
         any |= ((wide_t)mask)[i];
     return any != 0;
+#endif
+}
+
+/* Lists first + i for each lane i in which a ≥ b, and counts them. It may write a place a lane. */
+INLINE int vec_list_at_least(vec_t a, vec_t b, int32_t first, int32_t *places) {
+#ifdef SBI_AVX512
+    const uint16_t kept = BY_TYPE(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)(a, b, _CMP_GE_OQ);
+    const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                  listed = _mm512_maskz_compress_epi32(
+                      kept, _mm512_add_epi32(lanes, _mm512_set1_epi32(first)));
+    memcpy(places, &listed, LANES * sizeof *places);
+    return __builtin_popcount(kept);
+#elif defined(SBI_AVX2)
+    /* For each mask of four lanes, those that it has set. */
+    static const int32_t set[16][4] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                       {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                       {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    const unsigned kept = (unsigned)NATIVE(movemask)((vec_t)(a >= b));
+    UNROLL
+    for (int i = 0; i < LANES; i += 4)
+        _mm_storeu_si128((void *)(places + __builtin_popcount(kept & ((1U << i) - 1))),
+                         _mm_add_epi32(_mm_loadu_si128((const void *)set[kept >> i & 15]),
+                                       _mm_set1_epi32(first + i)));
+    return __builtin_popcount(kept);
+#else
+    const bits_t kept = (bits_t)(a >= b);
+    int count = 0;
+    if (!vec_any(kept))
+        return 0;
+    /* No branch on a lane, which would be a toss-up. */
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+        places[count] = first + i;
+        count += (int)(kept[i] & 1);
+    }
+    return count;
 #endif
 }
 

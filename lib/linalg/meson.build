@@ -1,7 +1,7 @@
 sources += files(
   'basis.c',
   'blas_lock.c',
-  'product.c',
+  'multiply.c', 'product.c',
   'symmetric.c',
 )
 

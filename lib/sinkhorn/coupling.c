@@ -49,7 +49,8 @@ sbdm_status_t sbi_coupling_partners(sbdm_context_t *context, const sinkhorn_t *s
     scan.softmax.affinity.columns = solver->problem.margins[SINKHORN_TARGET].weighted;
     sbi_mark_t mark = sbi_scratch_begin(context);
     return sbi_scratch_end(
-        context, mark, sbi_count_partners(&scan, solver->problem.epsilon, CENSUS_ROWS, partners));
+        context, mark,
+        sbi_count_partners(&scan, solver->problem.epsilon, CENSUS_ROWS, true, partners));
 }
 
 sbdm_status_t sbi_potentials_create(sbdm_context_t *context, sbi_arena_t *memory,

@@ -6,8 +6,14 @@
 #include "sinkhorn/passes/census.h"
 #include "sinkhorn/solver/multiscale.h"
 
+#include <float.h>
+
 /* Of a warm start that is carried to points that have moved. */
 static const double START_ACCURACY = 1e-5;
+
+/* Of a cloud's variance. If its points have moved further, as in a fresh batch, the last solution
+ * is a worse start than the usual one. */
+static const double MOST_WARM_MOVEMENT = 0.02;
 
 static const sinkhorn_options_t DEFAULTS = {.size = sizeof DEFAULTS,
                                             .max_iterations = 10000,
@@ -57,6 +63,9 @@ sbdm_status_t sbi_read_sinkhorn_options(sbdm_context_t *context, const sinkhorn_
     if (options->cost && options->metric != SINKHORN_METRIC_SQUARED)
         return SBI_REFUSE(context, "the options have both a metric and a cost of the user's own");
     SBI_TRY(sbi_check_real(context, "gap", options->gap, 0, 1));
+    SBI_TRY(sbi_check_real(context, "mass", options->mass, 0, DBL_MAX));
+    if (options->mass > 0 && !(isinf(options->source_penalty) && isinf(options->target_penalty)))
+        return SBI_REFUSE(context, "the options have both a mass and a penalty");
     SBI_TRY(sbi_check_real(context, "tolerance", options->tolerance, 0, 1));
     SBI_TRY(sbi_check_integer(context, "max_iterations", options->max_iterations, 2, INT64_MAX));
     SBI_TRY(sbi_check_integer(context, "memory_bytes", options->memory_bytes, 0, INT64_MAX));
@@ -76,7 +85,7 @@ static sbdm_status_t carry_over(const sinkhorn_t *solver, sbi_request_t *r) {
     if (!same_target && !same_source && sbi_is_fused(problem) && last->cost == problem->cost &&
         last->dimension == problem->dimension && last->balanced == problem->balanced)
         return sbi_refine_potential(r->ranks->context, r->memory, last, START_ACCURACY,
-                                    SINKHORN_TARGET, problem);
+                                    SBDM_FLOAT64, SINKHORN_TARGET, problem);
     const sbi_margin_t *from = &last->margins[r->known_side],
                        *to = &problem->margins[r->known_side];
     for (int64_t j = 0; j < to->count; j++)
@@ -84,12 +93,38 @@ static sbdm_status_t carry_over(const sinkhorn_t *solver, sbi_request_t *r) {
     return SBDM_OK;
 }
 
+static void continue_from(const sinkhorn_t *solver, sbi_request_t *r) {
+    const sbi_margin_t *m = r->problem->margins;
+    r->warm = true;
+    r->known_side = m[0].count >= m[1].count ? SINKHORN_TARGET : SINKHORN_SOURCE;
+    for (int side = 0; side < 2; side++) {
+        const sbi_margin_t *last = &solver->problem.margins[side];
+        memcpy(m[side].potential, last->potential, (size_t)last->count * sizeof(double));
+        /* A metric's offsets depend on one point each, but a matrix's on all of its costs. */
+        for (int64_t i = 0; !sbi_is_metric(r->problem) && i < last->count; i++)
+            m[side].potential[i] += last->offsets[i] - m[side].offsets[i];
+        r->problem->margins[side].shift = last->shift;
+    }
+}
+
+static bool is_like_last(const sinkhorn_t *solver, const sbi_problem_t *problem) {
+    const sbi_problem_t *last = &solver->problem;
+    const bool comparable = solver->solved && sbi_is_metric(problem) && sbi_is_metric(last) &&
+                            problem->dimension == last->dimension;
+    bool like = solver->solved && !solver->aligned;
+    for (int side = 0; like && side < 2; side++) {
+        const sbi_margin_t *m = &problem->margins[side];
+        like = m->count == last->margins[side].count &&
+               !(comparable && sbi_movement(m, &last->margins[side]) > MOST_WARM_MOVEMENT);
+    }
+    return like;
+}
+
 /* Gives the problem a potential for one side, if there is one to start from. */
 static sbdm_status_t seed(const sinkhorn_t *solver, sbi_request_t *r) {
     const sbdm_input_t *given = r->options->initial_target_potential;
-    const sbi_margin_t *m = r->problem->margins, *last = solver->problem.margins;
-    r->warm = given || (r->options->warm_start && solver->solved && last[0].count == m[0].count &&
-                        last[1].count == m[1].count);
+    const sbi_margin_t *m = r->problem->margins;
+    r->warm = given || (r->options->warm_start && is_like_last(solver, r->problem));
     r->known_side = SINKHORN_TARGET;
     if (!given)
         return r->warm ? carry_over(solver, r) : SBDM_OK;
@@ -137,7 +172,8 @@ static sbdm_status_t solve_entropic(const sinkhorn_t *solver, sbi_request_t *r,
         problem->epsilon *= mean > 0 ? mean : 1;
     }
     SBI_TRY(sbi_check_epsilon(r->ranks->context, problem));
-    SBI_TRY(seed(solver, r));
+    if (!r->warm)
+        SBI_TRY(seed(solver, r));
     return sbi_solve(r, outcome);
 }
 
@@ -147,7 +183,7 @@ static sbdm_status_t solve_exact(const sbi_request_t *r, sbi_arena_t *storage,
         return SBI_REFUSE(r->ranks->context,
                           "epsilon is %g, but a gap asks for the exact limit, where it is 0",
                           r->problem->epsilon);
-    if (!r->problem->balanced)
+    if (!r->problem->balanced && r->problem->mass == 0)
         return SBI_FAIL(r->ranks->context, SBDM_UNSUPPORTED, "the exact limit takes no penalty");
     *outcome = (sbi_outcome_t){.type = SBDM_FLOAT64};
     return sbi_solve_exactly(r, storage, &outcome->result, entries);
@@ -165,20 +201,24 @@ sbdm_status_t sbi_solve_statement(sbdm_context_t *context, sinkhorn_t *solver,
     sbi_arena_rewind(&solver->workspace, NULL, SIZE_MAX);
     sbdm_status_t status = sbi_problem_read(context, &solver->workspace, statement, &problem);
     sbi_mark_t posed = solver->workspace.top;
+    if (status == SBDM_OK && statement->continues)
+        continue_from(solver, &request);
     if (status == SBDM_OK)
         status = options->gap > 0 ? solve_exact(&request, &entry_storage, &outcome, &entries)
                                   : solve_entropic(solver, &request, &outcome);
     const bool huge = status == SBDM_OK && sbi_is_huge(&problem);
     if (huge)
         sbi_arena_rewind(&solver->workspace, posed, 0);
-    status = store(&ranks, solver, status, &problem, outcome.result.objective);
+    if (!statement->only_figures)
+        status = store(&ranks, solver, status, &problem, outcome.result.objective);
     if (huge)
         sbi_arena_free(&solver->workspace);
     sbi_arena_free(status == SBDM_OK ? &solver->entry_storage : &entry_storage);
     SBI_TRY(status);
     solver->entry_storage = entry_storage;
     solver->entries = entries;
-    solver->solved = true;
+    solver->solved = !statement->only_figures;
+    solver->aligned = false;
     solver->solves++;
     solver->outcome = outcome;
     solver->options = *options;
@@ -204,8 +244,8 @@ sbdm_status_t sbi_refine_solution(sbdm_context_t *context, sinkhorn_t *solver, d
     return SBDM_OK;
 }
 
-static sbdm_status_t complete_statement(sbdm_context_t *context, const sinkhorn_options_t *given,
-                                        sinkhorn_options_t *options, sbi_statement_t *statement) {
+sbdm_status_t sbi_complete_statement(sbdm_context_t *context, const sinkhorn_options_t *given,
+                                     sinkhorn_options_t *options, sbi_statement_t *statement) {
     static const sbi_cost_t *const metrics[] = {&sbi_squared_cost, &sbi_euclidean_cost,
                                                 &sbi_manhattan_cost, &sbi_cosine_cost};
     SBI_TRY(sbi_read_sinkhorn_options(context, given, options));
@@ -215,6 +255,7 @@ static sbdm_status_t complete_statement(sbdm_context_t *context, const sinkhorn_
                       : options->cost   ? &sbi_callback_cost
                                         : metrics[options->metric];
     statement->callback = options->cost;
+    statement->mass = options->mass;
     statement->penalties[SINKHORN_SOURCE] = options->source_penalty;
     statement->penalties[SINKHORN_TARGET] = options->target_penalty;
     return SBDM_OK;
@@ -229,7 +270,7 @@ static sbdm_status_t solve(sbdm_context_t *context, sinkhorn_t *solver, const ch
     if (status == SBDM_OK)
         status = sbi_require(context, name, subject);
     if (status == SBDM_OK)
-        status = complete_statement(context, given, &options, &statement);
+        status = sbi_complete_statement(context, given, &options, &statement);
     if (status == SBDM_OK)
         return sbi_solve_statement(context, solver, &statement, &options, true);
     return sbi_leave(&(sbi_ranks_t){context, .shared = context && context->reduce}, status, 0);
@@ -279,6 +320,10 @@ sbdm_status_t sbi_require_solved(sbdm_context_t *context, const sinkhorn_t *solv
 sbdm_status_t sbi_require_points(sbdm_context_t *context, const sinkhorn_t *solver,
                                  sinkhorn_side_t side) {
     SBI_TRY(sbi_require_solved(context, solver, side));
+    if (solver->aligned)
+        return SBI_FAIL(context, SBDM_UNSUPPORTED,
+                        "this needs points in one space, but two spaces were aligned; apply the "
+                        "plan to the other side's points");
     if (!sbi_has_points(&solver->problem))
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "this needs points, but a cost matrix was solved");

@@ -10,6 +10,7 @@ struct sinkhorn {
     sbi_arena_t storage;       /* the last solution's */
     sbi_arena_t entry_storage; /* and its entries', in the exact limit */
     bool solved;
+    bool aligned;   /* its problem is only the last tangent of an alignment */
     int64_t solves; /* so far; in a side's own solver, its owner's when it was solved */
     sbi_problem_t problem;
     sinkhorn_options_t options; /* without their pointers */
@@ -21,6 +22,10 @@ struct sinkhorn {
 static inline bool sbi_is_exact(const sinkhorn_t *solver) {
     return solver->entries.count > 0;
 }
+
+/* Reads a user's options, and gives the statement their cost, mass and penalties. */
+sbdm_status_t sbi_complete_statement(sbdm_context_t *context, const sinkhorn_options_t *given,
+                                     sinkhorn_options_t *options, sbi_statement_t *statement);
 
 /* The options are checked, and their cost and penalties give way to the statement's. Unless
  * `shared`, the context's ranks have no part in it. */

@@ -120,6 +120,9 @@
     <elf-symbol name='sbdm_time_grid' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_training_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_version' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_align_costs' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_align_options_init' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_align_points' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_apply' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_barycentre' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_barycentre_options_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -139,6 +142,7 @@
     <elf-symbol name='sinkhorn_result' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_solve_cost' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_solve_grid' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sinkhorn_solve_many' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sinkhorn_solve_points' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
   <abi-instr address-size='64' path='instance.c' language='LANG_C11'>
@@ -925,7 +929,7 @@
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sinkhorn_options' size-in-bits='768' is-struct='yes' visibility='default' id='c776aece'>
+    <class-decl name='sinkhorn_options' size-in-bits='832' is-struct='yes' visibility='default' id='c776aece'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -967,6 +971,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='704'>
         <var-decl name='gap' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='mass' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='dfm_coupling_t' type-id='f2827849' id='26b50ec6'/>
@@ -2766,9 +2773,153 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='divergence.c' language='LANG_C11'>
+  <abi-instr address-size='64' path='align.c' language='LANG_C11'>
+    <class-decl name='sinkhorn_align_options' size-in-bits='448' is-struct='yes' visibility='default' id='d2322b28'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='source_features' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='target_features' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='alpha' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='least_gain' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='max_steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sinkhorn_align_options_t' type-id='d2322b28' id='f22ec1c6'/>
     <typedef-decl name='sinkhorn_t' type-id='415d5c8f' id='049d4d8d'/>
+    <qualified-type-def type-id='f22ec1c6' const='yes' id='e0cfe976'/>
+    <pointer-type-def type-id='e0cfe976' size-in-bits='64' id='434c5bd4'/>
+    <pointer-type-def type-id='f22ec1c6' size-in-bits='64' id='6dbb0773'/>
     <pointer-type-def type-id='049d4d8d' size-in-bits='64' id='9a7d987a'/>
+    <function-decl name='sinkhorn_align_options_init' mangled-name='sinkhorn_align_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_align_options_init@@SBDM_0.3'>
+      <parameter type-id='6dbb0773' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sinkhorn_align_points' mangled-name='sinkhorn_align_points' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_align_points@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='9a7d987a' name='solver'/>
+      <parameter type-id='245d433c' name='source'/>
+      <parameter type-id='245d433c' name='target'/>
+      <parameter type-id='245d433c' name='source_weights'/>
+      <parameter type-id='245d433c' name='target_weights'/>
+      <parameter type-id='a0eb0f08' name='epsilon'/>
+      <parameter type-id='bc5e1642' name='options'/>
+      <parameter type-id='434c5bd4' name='align_options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sinkhorn_align_costs' mangled-name='sinkhorn_align_costs' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_align_costs@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='9a7d987a' name='solver'/>
+      <parameter type-id='245d433c' name='source'/>
+      <parameter type-id='245d433c' name='target'/>
+      <parameter type-id='245d433c' name='source_weights'/>
+      <parameter type-id='245d433c' name='target_weights'/>
+      <parameter type-id='a0eb0f08' name='epsilon'/>
+      <parameter type-id='bc5e1642' name='options'/>
+      <parameter type-id='434c5bd4' name='align_options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sinkhorn' is-struct='yes' visibility='default' is-declaration-only='yes' id='415d5c8f'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='many.c' language='LANG_C11'>
+    <class-decl name='sinkhorn_batch' size-in-bits='448' is-struct='yes' visibility='default' id='35688748'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='sources' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='targets' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='source_weights' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='target_weights' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='solvers' type-id='1f624e3d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sinkhorn_figures' size-in-bits='896' is-struct='yes' visibility='default' id='5a4d0a49'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='source_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='target_count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='iterations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='epsilon' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='marginal_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='transport_cost' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='objective' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='mass' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='lower_bound' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='upper_bound' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='distortion' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sinkhorn_batch_t' type-id='35688748' id='1ef9c396'/>
+    <typedef-decl name='sinkhorn_result_t' type-id='5a4d0a49' id='d74b2929'/>
+    <qualified-type-def type-id='1ef9c396' const='yes' id='609b7566'/>
+    <pointer-type-def type-id='609b7566' size-in-bits='64' id='60b9a6a4'/>
+    <pointer-type-def type-id='d74b2929' size-in-bits='64' id='56df4470'/>
+    <qualified-type-def type-id='9a7d987a' const='yes' id='6b7992c5'/>
+    <pointer-type-def type-id='6b7992c5' size-in-bits='64' id='1f624e3d'/>
+    <function-decl name='sinkhorn_solve_many' mangled-name='sinkhorn_solve_many' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_solve_many@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='60b9a6a4' name='batch'/>
+      <parameter type-id='a0eb0f08' name='epsilon'/>
+      <parameter type-id='bc5e1642' name='options'/>
+      <parameter type-id='56df4470' name='results'/>
+      <parameter type-id='7408d286' name='divergences'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='divergence.c' language='LANG_C11'>
     <function-decl name='sinkhorn_divergence' mangled-name='sinkhorn_divergence' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_divergence@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='9a7d987a' name='solver'/>
@@ -2783,7 +2934,6 @@
       <parameter type-id='5db10381' name='in_weights'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <class-decl name='sinkhorn' is-struct='yes' visibility='default' is-declaration-only='yes' id='415d5c8f'/>
   </abi-instr>
   <abi-instr address-size='64' path='draw.c' language='LANG_C11'>
     <qualified-type-def type-id='049d4d8d' const='yes' id='c6c0185d'/>
@@ -2867,50 +3017,7 @@
     </function-decl>
   </abi-instr>
   <abi-instr address-size='64' path='sinkhorn.c' language='LANG_C11'>
-    <class-decl name='sinkhorn_figures' size-in-bits='832' is-struct='yes' visibility='default' id='5a4d0a49'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='source_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='target_count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='iterations' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='epsilon' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='tolerance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='marginal_error' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='transport_cost' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='objective' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='640'>
-        <var-decl name='mass' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='704'>
-        <var-decl name='lower_bound' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='upper_bound' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sinkhorn_result_t' type-id='5a4d0a49' id='d74b2929'/>
     <pointer-type-def type-id='57446b8c' size-in-bits='64' id='7fba1e25'/>
-    <pointer-type-def type-id='d74b2929' size-in-bits='64' id='56df4470'/>
     <pointer-type-def type-id='9a7d987a' size-in-bits='64' id='83b6c5f0'/>
     <function-decl name='sinkhorn_options_init' mangled-name='sinkhorn_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sinkhorn_options_init@@SBDM_0.1'>
       <parameter type-id='7fba1e25' name='options'/>

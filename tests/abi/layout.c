@@ -350,7 +350,26 @@ FIELD(sinkhorn_options_t, initial_target_potential, 64, 8);
 FIELD(sinkhorn_options_t, explicit_zeros, 72, 8);
 FIELD(sinkhorn_options_t, cost, 80, 8);
 FIELD(sinkhorn_options_t, gap, 88, 8);
-SIZE(sinkhorn_options_t, 96);
+FIELD(sinkhorn_options_t, mass, 96, 8);
+SIZE(sinkhorn_options_t, 104);
+
+FIELD(sinkhorn_align_options_t, size, 0, 8);
+FIELD(sinkhorn_align_options_t, source_features, 8, 8);
+FIELD(sinkhorn_align_options_t, target_features, 16, 8);
+FIELD(sinkhorn_align_options_t, alpha, 24, 8);
+FIELD(sinkhorn_align_options_t, least_gain, 32, 8);
+FIELD(sinkhorn_align_options_t, max_steps, 40, 8);
+FIELD(sinkhorn_align_options_t, explicit_zeros, 48, 8);
+SIZE(sinkhorn_align_options_t, 56);
+
+FIELD(sinkhorn_batch_t, size, 0, 8);
+FIELD(sinkhorn_batch_t, count, 8, 8);
+FIELD(sinkhorn_batch_t, sources, 16, 8);
+FIELD(sinkhorn_batch_t, targets, 24, 8);
+FIELD(sinkhorn_batch_t, source_weights, 32, 8);
+FIELD(sinkhorn_batch_t, target_weights, 40, 8);
+FIELD(sinkhorn_batch_t, solvers, 48, 8);
+SIZE(sinkhorn_batch_t, 56);
 
 FIELD(sinkhorn_cost_t, size, 0, 8);
 FIELD(sinkhorn_cost_t, tile, 8, 8);
@@ -387,7 +406,8 @@ FIELD(sinkhorn_result_t, objective, 72, 8);
 FIELD(sinkhorn_result_t, mass, 80, 8);
 FIELD(sinkhorn_result_t, lower_bound, 88, 8);
 FIELD(sinkhorn_result_t, upper_bound, 96, 8);
-SIZE(sinkhorn_result_t, 104);
+FIELD(sinkhorn_result_t, distortion, 104, 8);
+SIZE(sinkhorn_result_t, 112);
 
 FIELD(sbdm_training_options_t, size, 0, 8);
 FIELD(sbdm_training_options_t, seed, 8, 8);

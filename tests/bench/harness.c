@@ -153,9 +153,7 @@ static void scores_imputations_and_the_budget_plot_are_written(void **state) {
     double *data = normal_doubles(2000);
     save("data.npy", data, 2000, 1);
     save("origin.npy", doubles(1), 1, 1);
-    assert_int_equal(
-        bench("generate --data data.npy --count 1 --score origin.npy --train-steps 200 --out ."),
-        0);
+    assert_int_equal(bench("generate --data data.npy --count 1 --score origin.npy --out ."), 0);
     assert_near(load("log_density.npy", 1, 1)[0], -0.5 * log(2 * M_PI), 0.06);
     data[0] = NAN;
     save("gaps.npy", data, 50, 2);

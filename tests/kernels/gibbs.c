@@ -135,13 +135,21 @@ static void check_elementwise(const sbi_typed_kernels_t *kernels, sbdm_type_t ty
     int32_t places[LENGTH];
     for (int floored = 0; floored < 2; floored++) {
         const int64_t count =
-            kernels->select(LENGTH, values, floored ? floors : NULL, 0.25, places);
+            kernels->select(LENGTH, values, 0.25, floored ? floors : NULL, 0.5, places);
         int64_t seen = 0;
         for (int64_t j = 0; j < LENGTH; j++)
-            if (sbi_typed_get(type, values, j) >= 0.25 + floored * sbi_typed_get(type, floors, j))
+            if (sbi_typed_get(type, values, j) >=
+                0.25 + 0.5 * floored * sbi_typed_get(type, floors, j))
                 assert_int_equal(places[seen++], j);
         assert_int_equal(count, seen);
     }
+    for (int k = 0; k < 2; k++) { /* a tie, which the search's start decides */
+        sbi_typed_set(type, values, 3 + k * SBI_PANEL, 4 + k);
+        sbi_typed_set(type, floors, 3 + k * SBI_PANEL, 5 - k);
+    }
+    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 0, 0), 3);
+    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 0, SBI_PANEL), 3 + SBI_PANEL);
+    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 9, 0), -1);
     double before[LENGTH];
     for (int64_t j = 0; j < LENGTH; j++) {
         sbi_typed_set(type, values, j, 140 * uniform() - 70);

@@ -127,6 +127,9 @@ static void a_reordered_copy_costs_nothing(void **state) {
     for (int i = 0; i < 1200; i++)
         p.y[i] = p.x[(i + 30) % 1200];
     assert_near(solve_limit(*state, p, 1e-3).said.transport_cost, 0, 1e-14);
+    for (int i = 0; i < 1200; i++)
+        p.y[i] = p.y[i] / 3 * 0.1 * 30;
+    assert_near(solve_limit(*state, p, 1e-9).said.transport_cost, 0, 1e-14);
 }
 
 static void the_sparse_plan_is_read_like_any_other(void **state) {
@@ -156,6 +159,91 @@ static void the_sparse_plan_is_read_like_any_other(void **state) {
         assert_true(plan[pairs[0][k]][pairs[1][k]] > 0);
 }
 
+/* The plain reference: successive shortest paths, by Bellman–Ford. Costs above 1e6 bar a pair. */
+static double least_cost(const problem_t *p, double mass) {
+    const int64_t n = p->n, m = p->m;
+    double *flows = doubles(n * m), *used = doubles(n + m), *lengths = doubles(n + m), cost = 0;
+    int64_t *before = memory(n + m, sizeof *before);
+    while (mass > 1e-15) {
+        int64_t end = -1, at;
+        for (int64_t v = 0; v < n + m; before[v++] = -1)
+            lengths[v] = v < n && used[v] < p->a[v] - 1e-17 ? 0 : INFINITY;
+        for (int64_t round = 0; round < n + m; round++)
+            for (int64_t i = 0; i < n; i++)
+                for (int64_t j = n; j < n + m; j++) {
+                    const int64_t k = i * m + j - n;
+                    const double c = p->cost[k];
+                    if (c < 1e6 && lengths[i] + c < lengths[j] - 1e-12) {
+                        lengths[j] = lengths[i] + c;
+                        before[j] = i;
+                    } else if (flows[k] > 0 && lengths[j] - c < lengths[i] - 1e-12) {
+                        lengths[i] = lengths[j] - c;
+                        before[i] = j;
+                    }
+                }
+        for (int64_t j = n; j < n + m; j++)
+            end = used[j] < p->b[j - n] - 1e-17 && (end < 0 || lengths[j] < lengths[end]) ? j : end;
+        if (end < 0 || lengths[end] == INFINITY)
+            return mass < 1e-13 ? cost : INFINITY;
+        double amount = fmin(mass, p->b[end - n] - used[end]);
+        for (at = end; before[at] >= 0; at = before[at])
+            amount = at < n ? fmin(amount, flows[at * m + before[at] - n]) : amount;
+        amount = fmin(amount, p->a[at] - used[at]);
+        used[at] += amount;
+        used[end] += amount;
+        for (at = end; before[at] >= 0; at = before[at])
+            flows[at < n ? at * m + before[at] - n : before[at] * m + at - n] +=
+                at < n ? -amount : amount;
+        cost += amount * lengths[end];
+        mass -= amount;
+    }
+    return cost;
+}
+
+static void ties_huge_costs_and_tiny_weights_agree_with_shortest_paths(void **state) {
+    sbdm_context_t *context = *state;
+    sinkhorn_t *solver = new_solver(context);
+    for (int trial = 0; trial < 600; trial++) {
+        problem_t p =
+            as_matrix(clouds(1 + (int64_t)(12 * uniform()), 1 + (int64_t)(12 * uniform()), 2, 0));
+        const double huge = pow(10, 9 + 25 * uniform());
+        if (trial % 5 == 0)
+            equalise(&p);
+        for (int64_t at = 0; at < p.n * p.m; at++)
+            p.cost[at] = trial & 1 && (trial & 8 || at % p.m) && uniform() < 0.2 ? huge
+                         : trial & 2 ? floor(3 * uniform())
+                                     : p.cost[at];
+        for (int64_t i = 1; trial & 4 && i < p.n; i++)
+            p.a[i] *= uniform() < 0.2 ? 0 : exp(-40 * uniform());
+        normalise(p.a, p.n);
+        p.options.gap = 1e-7;
+        p.options.mass = trial & 8 ? uniform() : 0;
+        const double truth = least_cost(&p, trial & 8 ? p.options.mass : 1);
+        if (truth == INFINITY)
+            continue;
+        assert_ok(try_solve(context, solver, &p));
+        const solution_t s = judge(context, solver, &p);
+        assert_near(s.said.transport_cost, truth, 1e-7 * truth + 1e-11);
+        for (int64_t at = 0; at < p.n * p.m; at++)
+            assert_true(s.f[at / p.m] + s.g[at % p.m] <=
+                        p.cost[at] + 1e-9 * (1 + fabs(s.f[at / p.m]) + fabs(s.g[at % p.m])));
+    }
+}
+
+static void a_shared_far_point_changes_nothing(void **state) {
+    problem_t p = clouds(80, 80, 2, 0);
+    equalise(&p);
+    p.x[0] = p.y[0] = 50;
+    p.x[1] = p.y[1] = 0;
+    const double near = solve_limit(*state, p, 1e-7).said.transport_cost;
+    sbdm_context_t *context = *state;
+    sinkhorn_t *solver = new_solver(context);
+    p.x[0] = p.y[0] = 1e7;
+    p.options.gap = 1e-7;
+    assert_ok(try_solve(context, solver, &p));
+    assert_near(judge(context, solver, &p).said.transport_cost, near, 2e-7 * near);
+}
+
 static void what_has_no_limit_is_refused(void **state) {
     sbdm_context_t *context = *state;
     sinkhorn_t *solver = new_solver(context);
@@ -172,12 +260,28 @@ static void what_has_no_limit_is_refused(void **state) {
     assert_fails(try_solve(context, solver, &p), SBDM_INFEASIBLE, "feasible");
 }
 
+static void a_large_part_that_all_costs_share_changes_nothing(void **state) {
+    sbdm_context_t *context = *state;
+    sinkhorn_t *solver = new_solver(context);
+    problem_t p = as_matrix(clouds(5, 4, 2, 0));
+    p.options.gap = 1e-3;
+    const double truth = least_cost(&p, 1) + 1e9;
+    for (int at = 0; at < 20; at++)
+        p.cost[at] += 1e9;
+    assert_ok(try_solve(context, solver, &p));
+    assert_near(judge(context, solver, &p).said.transport_cost, truth, 1e-3 * truth);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(a_line_is_matched_in_order),
-                                       TEST(tiny_problems_find_the_best_permutation),
-                                       TEST(every_kind_of_problem_proves_its_bounds),
-                                       TEST(a_reordered_copy_costs_nothing),
-                                       TEST(the_sparse_plan_is_read_like_any_other),
-                                       TEST(what_has_no_limit_is_refused)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_line_is_matched_in_order),
+        TEST(tiny_problems_find_the_best_permutation),
+        TEST(every_kind_of_problem_proves_its_bounds),
+        TEST(a_reordered_copy_costs_nothing),
+        TEST(the_sparse_plan_is_read_like_any_other),
+        TEST(ties_huge_costs_and_tiny_weights_agree_with_shortest_paths),
+        TEST(a_shared_far_point_changes_nothing),
+        TEST(a_large_part_that_all_costs_share_changes_nothing),
+        TEST(what_has_no_limit_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

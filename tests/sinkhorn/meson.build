@@ -1,2 +1,2 @@
-suites += {'sinkhorn': ['barycentre', 'certified', 'cliffs', 'costs', 'elimination', 'exact', 'grids', 'handle', 'hard', 'huge',
-  'laplacian', 'large', 'policy', 'properties', 'ranks', 'results']}
+suites += {'sinkhorn': ['barycentre', 'certified', 'cliffs', 'costs', 'elimination', 'exact', 'grids', 'gromov', 'handle', 'hard', 'huge',
+  'laplacian', 'large', 'many', 'partial', 'policy', 'properties', 'ranks', 'results', 'stalls']}

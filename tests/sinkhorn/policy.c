@@ -1,5 +1,5 @@
-/* The policy, from a table: a settings, the passes that it is shown, and what it must decide. */
-#include "sinkhorn/solver/policy.h"
+/* The policy, from a table: settings, the passes that it is shown, and what it must decide. */
+#include "sinkhorn/solver/policy/policy.h"
 #include "support.h"
 
 static const sbi_settings_t SETTINGS = {.epsilon = 0.01,
@@ -10,6 +10,7 @@ static const sbi_settings_t SETTINGS = {.epsilon = 0.01,
                                         .memory_bytes = 1 << 30,
                                         .range = 100,
                                         .typical_affinity = 8,
+                                        .extrapolates = true,
                                         .newton = true,
                                         .single_fits = true};
 
@@ -18,12 +19,11 @@ enum {
     WARM = 2,
     BRIEFLY = 4, /* 5 iterations at most */
     HALF_STEPS = 8,
-    /* Of every statistics: */
+    /* Of every pass: */
     SHARP = 16,
     CONFINED = 32,
     WORSENS = 64, /* extrapolated, with a falling dual */
     ROUNDS = 128, /* as much as the error, even in double */
-    DOUBTS = 256,
 };
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     int64_t flags;
     double epsilon; /* to begin at */
     int passes;
-    double error, ratio; /* of the first statistics, and of each to the last */
+    double error, ratio; /* of the first pass, and of each to the last */
     struct {
         sbi_iteration_status_t status;
         double epsilon;
@@ -47,7 +47,6 @@ static const row_t TABLE[] = {
     {"measures in double", 0, 0.01, 1, 5e-5, 1, {SBI_RUNNING, 0.01, .type = SBDM_FLOAT64}},
     {"finishes", 0, 0.01, 2, 5e-5, 1, {SBI_CONVERGED, 0.01, .type = SBDM_FLOAT64}},
     {"finishes in float32", DEAR, 0.01, 2, 5e-5, 1, {SBI_CONVERGED, 0.01, .type = SBDM_FLOAT32}},
-    {"doubts the cost", DOUBTS, 0.01, 3, 5e-5, 1, {SBI_RUNNING, 0.01, .type = SBDM_FLOAT64}},
     {"rolls back",
      WORSENS,
      0.01,
@@ -108,7 +107,6 @@ static sbi_history_t play(const row_t *row, int64_t *first_groups) {
             .sharpness = row->flags & SHARP ? 0.9 : 0.1,
             .work = 4096.0 * 4096,
             .with_cost = h.next.with_cost,
-            .cost_in_doubt = row->flags & DOUBTS,
             .extrapolated = k > 0,
             .confined = row->flags & CONFINED};
         h = sbi_policy_next(&settings, h, &statistics);

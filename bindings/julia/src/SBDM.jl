@@ -20,7 +20,7 @@ export log_density, score, encode, decode, error_budget, energy_grid, plan_grid,
 export quality, column_report, training_report, loss_curve, Rule, rules, headings
 export Mixture, fit_mixture, parameters
 export Plan, fit_course!, fit_drawn!, refine!, transport, drift, growth_rate, course_times, report
-export Sinkhorn, solve!, solve_cost!, solve_grid!, barycentre, barycentre!
+export Sinkhorn, solve!, solve_cost!, solve_grid!, solve_many, align!, align_costs!, barycentre, barycentre!
 export potentials, plan_matrix, plan_entries, best_partners, apply_plan, draw_pairs, draw_partners
 export extend, gradient, divergence, divergence_gradient
 export langevin, time_grid, score_steps, drift_steps, run_sampler

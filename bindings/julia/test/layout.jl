@@ -319,7 +319,7 @@ const LAYOUTS = [
         (:concurrent, 32, 4),
         (:reserved, 36, 4),
     ]),
-    (C.sinkhorn_options_t, 96, [
+    (C.sinkhorn_options_t, 104, [
         (:size, 0, 8),
         (:tolerance, 8, 8),
         (:max_iterations, 16, 8),
@@ -334,6 +334,7 @@ const LAYOUTS = [
         (:explicit_zeros, 72, 8),
         (:cost, 80, 8),
         (:gap, 88, 8),
+        (:mass, 96, 8),
     ]),
     (C.sinkhorn_grid_t, 64, [
         (:size, 0, 8),
@@ -341,7 +342,16 @@ const LAYOUTS = [
         (:cells, 16, 24),
         (:spacings, 40, 24),
     ]),
-    (C.sinkhorn_result_t, 104, [
+    (C.sinkhorn_align_options_t, 56, [
+        (:size, 0, 8),
+        (:source_features, 8, 8),
+        (:target_features, 16, 8),
+        (:alpha, 24, 8),
+        (:least_gain, 32, 8),
+        (:max_steps, 40, 8),
+        (:explicit_zeros, 48, 8),
+    ]),
+    (C.sinkhorn_result_t, 112, [
         (:size, 0, 8),
         (:source_count, 8, 8),
         (:target_count, 16, 8),
@@ -355,6 +365,16 @@ const LAYOUTS = [
         (:mass, 80, 8),
         (:lower_bound, 88, 8),
         (:upper_bound, 96, 8),
+        (:distortion, 104, 8),
+    ]),
+    (C.sinkhorn_batch_t, 56, [
+        (:size, 0, 8),
+        (:count, 8, 8),
+        (:sources, 16, 8),
+        (:targets, 24, 8),
+        (:source_weights, 32, 8),
+        (:target_weights, 40, 8),
+        (:solvers, 48, 8),
     ]),
     (C.sinkhorn_barycentre_options_t, 40, [
         (:size, 0, 8),

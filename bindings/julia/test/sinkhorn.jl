@@ -60,3 +60,15 @@ end
     @test plan_matrix(solver) ≈ P rtol = 1e-4
     @test iterations(solver) == cold
 end
+
+@testset "many problems, and alignments" begin
+    x = normal(1, 2, 30)
+    shifted = solve_many([x, x[:, 1:9]], [x .+ 1, x[:, 1:9] .+ 2], 0; gap = 1e-9)
+    @test [one.transport_cost for one in shifted] ≈ [2, 8]
+    @test_throws ArgumentError solve_many([x], [x, x], 1)
+    turned = [0.6 0.8; 0 0; 0.8 -0.6] * x
+    @test plan_matrix(align!(Sinkhorn(), x, turned, 0; max_steps = 50, gap = 1e-9)) ≈ I / 30
+    blank = zeros(30, 30)
+    fused = align_costs!(Sinkhorn(), blank, blank, 0; features = (x, x .+ 1), alpha = 0.25)
+    @test report(fused).transport_cost ≈ 1.5
+end

@@ -30,7 +30,7 @@ from .plan import Moved, Plan
 from .processes import brownian_bridge, interpolant, normal_noise, ornstein_uhlenbeck, uniform_noise
 from .rules import Rule
 from .samplers import drift_steps, integrate, langevin, score_steps, time_grid
-from .sinkhorn import Cost, Sinkhorn, barycentre
+from .sinkhorn import Cost, Sinkhorn, barycentre, solve_many
 from .types import Progress, Shape
 
 __version__ = _text(_lib.sbdm_version())
@@ -78,6 +78,7 @@ __all__ = [
     "score_steps",
     "settings",
     "sliced_wasserstein",
+    "solve_many",
     "time_grid",
     "uniform_noise",
 ]

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import operator
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
@@ -124,6 +124,23 @@ def _view(kind: str, array: Array) -> Struct:
 
 def view(values: ArrayLike | None, name: str, width: int = 0) -> Struct | None:
     return None if values is None else _view("sbdm_input_t *", matrix(values, name, width))
+
+
+class _Views(Struct):
+    def __init__(self, arrays: list[Array]) -> None:
+        self._kept = [arrays]
+        self.pointer = ffi.new("sbdm_input_t[]", list(map(_row_major, arrays)))
+
+
+def _row_major(array: Array) -> tuple[Any, ...]:
+    element = lib.SBDM_FLOAT32 if array.itemsize == 4 else lib.SBDM_FLOAT64
+    return ffi.from_buffer(array), *array.shape, array.shape[1], element, lib.SBDM_ROW_MAJOR
+
+
+def views(many: Iterable[ArrayLike], name: str) -> Struct:
+    """A C array of views."""
+    arrays = (matrix(values, name) for values in many)
+    return _Views([a if a.flags.carray else a.copy(order="C") for a in arrays])
 
 
 def output(array: Array | None) -> Struct | None:

@@ -38,7 +38,9 @@ typedef struct sbdm_calibration_t sbdm_calibration_t;
 typedef struct sinkhorn_cost_t sinkhorn_cost_t;
 typedef struct sinkhorn_options_t sinkhorn_options_t;
 typedef struct sinkhorn_grid_t sinkhorn_grid_t;
+typedef struct sinkhorn_align_options_t sinkhorn_align_options_t;
 typedef struct sinkhorn_result_t sinkhorn_result_t;
+typedef struct sinkhorn_batch_t sinkhorn_batch_t;
 typedef struct sinkhorn_barycentre_options_t sinkhorn_barycentre_options_t;
 typedef struct dfm_plan_options_t dfm_plan_options_t;
 typedef struct dfm_course_t dfm_course_t;
@@ -570,12 +572,22 @@ struct sinkhorn_options_t {
     int64_t explicit_zeros;
     const sinkhorn_cost_t *cost;
     double gap;
+    double mass;
 };
 struct sinkhorn_grid_t {
     size_t size;
     int64_t axes;
     int64_t cells[3];
     double spacings[3];
+};
+struct sinkhorn_align_options_t {
+    size_t size;
+    const sbdm_input_t *source_features;
+    const sbdm_input_t *target_features;
+    double alpha;
+    double least_gain;
+    int64_t max_steps;
+    int64_t explicit_zeros;
 };
 struct sinkhorn_result_t {
     size_t size;
@@ -591,6 +603,16 @@ struct sinkhorn_result_t {
     double mass;
     double lower_bound;
     double upper_bound;
+    double distortion;
+};
+struct sinkhorn_batch_t {
+    size_t size;
+    int64_t count;
+    const sbdm_input_t *sources;
+    const sbdm_input_t *targets;
+    const sbdm_input_t *source_weights;
+    const sbdm_input_t *target_weights;
+    sinkhorn_t **solvers;
 };
 struct sinkhorn_barycentre_options_t {
     size_t size;
@@ -797,7 +819,11 @@ void sinkhorn_destroy(sinkhorn_t *solver);
 sbdm_status_t sinkhorn_solve_points(sbdm_context_t *context, sinkhorn_t *solver, const sbdm_input_t *source, const sbdm_input_t *target, const sbdm_input_t *source_weights, const sbdm_input_t *target_weights, double epsilon, const sinkhorn_options_t *options);
 sbdm_status_t sinkhorn_solve_cost(sbdm_context_t *context, sinkhorn_t *solver, const sbdm_input_t *cost, const sbdm_input_t *source_weights, const sbdm_input_t *target_weights, double epsilon, const sinkhorn_options_t *options);
 sbdm_status_t sinkhorn_solve_grid(sbdm_context_t *context, sinkhorn_t *solver, const sinkhorn_grid_t *grid, const sbdm_input_t *source_weights, const sbdm_input_t *target_weights, double epsilon, const sinkhorn_options_t *options);
+void sinkhorn_align_options_init(sinkhorn_align_options_t *options, size_t size);
+sbdm_status_t sinkhorn_align_points(sbdm_context_t *context, sinkhorn_t *solver, const sbdm_input_t *source, const sbdm_input_t *target, const sbdm_input_t *source_weights, const sbdm_input_t *target_weights, double epsilon, const sinkhorn_options_t *options, const sinkhorn_align_options_t *align_options);
+sbdm_status_t sinkhorn_align_costs(sbdm_context_t *context, sinkhorn_t *solver, const sbdm_input_t *source, const sbdm_input_t *target, const sbdm_input_t *source_weights, const sbdm_input_t *target_weights, double epsilon, const sinkhorn_options_t *options, const sinkhorn_align_options_t *align_options);
 sbdm_status_t sinkhorn_result(sbdm_context_t *context, const sinkhorn_t *solver, sinkhorn_result_t *result);
+sbdm_status_t sinkhorn_solve_many(sbdm_context_t *context, const sinkhorn_batch_t *batch, double epsilon, const sinkhorn_options_t *options, sinkhorn_result_t *results, double *divergences);
 sbdm_status_t sinkhorn_potential(sbdm_context_t *context, const sinkhorn_t *solver, sinkhorn_side_t side, const sbdm_output_t *potential);
 sbdm_status_t sinkhorn_plan(sbdm_context_t *context, const sinkhorn_t *solver, int64_t first_row, const sbdm_output_t *rows);
 sbdm_status_t sinkhorn_entries(sbdm_context_t *context, const sinkhorn_t *solver, double share, int64_t capacity, int64_t *source_indices, int64_t *target_indices, double *masses, int64_t *count);

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
@@ -21,11 +21,12 @@ from ._arrays import (
     positive,
     real,
     view,
+    views,
     write_to_view,
 )
-from ._call import call, callback, create, result, scalar
+from ._call import Names, call, callback, create, result, scalar
 from ._library import ffi, lib
-from ._structs import Struct, number, seed_number, word
+from ._structs import Struct, number, read, seed_number, word
 from .errors import (
     BusyError,
     InvalidArgumentError,
@@ -41,7 +42,12 @@ if TYPE_CHECKING:
 # An entry under this share of its row is left out of a sparse plan. So a row has at most a million.
 NEGLIGIBLE_SHARE = 1e-6
 _MOST_AXES = 3
+_SIDES = "source", "target"
 Argument = Literal["points", "weights"]
+
+
+class AlignOptions(types.SinkhornOptions, types.SinkhornAlignOptions, total=False):
+    """Those of the solves, and those of the descent that makes them."""
 
 
 @dataclass(frozen=True)
@@ -134,8 +140,13 @@ class Sinkhorn:
         else:
             function, given = lib.sinkhorn_solve_cost, [costs]
         given += [view(weights, "weights") for weights in problem.weights]
+        self._run(function, *given, epsilon, raw, names=names)
+        self._problem, self._borrowed = problem, [own] if own else []
+        return self
+
+    def _run(self, function: Any, *arguments: Any, names: Names | None = None) -> None:
         try:
-            call(function, self._handle, *given, epsilon, raw, changes=True, names=names)
+            call(function, self._handle, *arguments, changes=True, names=names)
         except BaseException as error:
             if isinstance(error, NotConvergedError):
                 error.partial = self
@@ -143,8 +154,6 @@ class Sinkhorn:
                 # It may now hold either solution, so neither problem can stand for it.
                 self._problem = None
             raise
-        self._problem, self._borrowed = problem, [own] if own else []
-        return self
 
     def solve(
         self,
@@ -203,6 +212,70 @@ class Sinkhorn:
         problem = _Problem(None, (a.shape, spacings), (a.flatten(), b.flatten()), epsilon, options)
         return self._solve(problem, initial_target_potential)
 
+    def _align(
+        self,
+        function: Any,
+        spaces: tuple[ArrayLike, ArrayLike],
+        weights: tuple[ArrayLike | None, ArrayLike | None],
+        epsilon: float,
+        features: tuple[ArrayLike, ArrayLike] | None,
+        options: AlignOptions,
+    ) -> Self:
+        own = {k: v for k, v in options.items() if k in types.SinkhornAlignOptions.__annotations__}
+        if features is None and "alpha" in own:
+            raise InvalidArgumentError("alpha weighs the structure against features, so give those")
+        if features is not None:
+            if not isinstance(features, tuple | list) or len(features) != 2:
+                raise InvalidArgumentError("features must be a pair: the source's and the target's")
+            check_same_columns(column_names(features[0]), features[1], "the target's features")
+        u, v = (view(side, "features") for side in features or (None, None))
+        self._run(
+            function,
+            *(view(matrix(space, name), name) for space, name in zip(spaces, _SIDES, strict=True)),
+            *(view(side, "weights") for side in weights),
+            real(epsilon, "epsilon"),
+            Struct("sinkhorn_options_t", {k: v for k, v in options.items() if k not in own}),
+            Struct("sinkhorn_align_options_t", own, source_features=u, target_features=v),
+        )
+        self._problem, self._borrowed = None, []
+        return self
+
+    def align(
+        self,
+        source: ArrayLike,
+        target: ArrayLike,
+        epsilon: float,
+        *,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+        features: tuple[ArrayLike, ArrayLike] | None = None,
+        **options: Unpack[AlignOptions],
+    ) -> Self:
+        """Gromov-Wasserstein: the plan that best keeps the squared distances within two clouds.
+
+        They need not share a space, and epsilon may be 0. With `features`, the distortion has the
+        weight `alpha`, and the squared distance between features the rest.
+        """
+        weights = source_weights, target_weights
+        function = lib.sinkhorn_align_points
+        return self._align(function, (source, target), weights, epsilon, features, options)
+
+    def align_costs(
+        self,
+        source: ArrayLike,
+        target: ArrayLike,
+        epsilon: float,
+        *,
+        source_weights: ArrayLike | None = None,
+        target_weights: ArrayLike | None = None,
+        features: tuple[ArrayLike, ArrayLike] | None = None,
+        **options: Unpack[AlignOptions],
+    ) -> Self:
+        """The same for any two symmetric matrices, such as distances along graphs."""
+        weights = source_weights, target_weights
+        function = lib.sinkhorn_align_costs
+        return self._align(function, (source, target), weights, epsilon, features, options)
+
     @property
     def result(self) -> types.SinkhornResult:
         return types.SinkhornResult(
@@ -235,7 +308,7 @@ class Sinkhorn:
 
         figures = self.result
         if share is None:
-            share = NEGLIGIBLE_SHARE if math.isinf(figures.upper_bound) else 0.0
+            share = NEGLIGIBLE_SHARE if figures.epsilon > 0 else 0.0
         count = scalar("int64_t", lib.sinkhorn_entries, self._handle, share, 0, None, None, None)
         rows, columns, masses = (np.zeros(count, kind) for kind in (np.int64, np.int64, np.float64))
         scalar("int64_t", lib.sinkhorn_entries, self._handle, share, count, rows, columns, masses)
@@ -334,6 +407,72 @@ class Sinkhorn:
                 f"cost {r.transport_cost:.6g}, marginal error {r.marginal_error:.1e}>"
             )
         return "<Sinkhorn: not solved>"
+
+
+def _views(arrays: Iterable[ArrayLike] | None, name: str, count: int) -> Struct | None:
+    if arrays is None:
+        return None
+    listed = views(arrays, name)
+    if len(listed.pointer) != count:
+        raise InvalidArgumentError(f"there are {count} sources, but {len(listed.pointer)} {name}")
+    return listed
+
+
+def solve_batch(
+    sources: Iterable[ArrayLike],
+    targets: Iterable[ArrayLike],
+    weights: tuple[Iterable[ArrayLike] | None, Iterable[ArrayLike] | None],
+    epsilon: float,
+    options: types.SinkhornOptions,
+    solvers: Sequence[Sinkhorn] | None = None,
+    divergences: Array | None = None,
+) -> list[types.SinkhornResult]:
+    """No other thread may use the solvers meanwhile."""
+    listed = views(sources, "sources")
+    count = len(listed.pointer)
+    handles = [solver._handle.pointer for solver in solvers or ()]
+    batch = Struct(
+        "sinkhorn_batch_t",
+        count=count,
+        sources=listed,
+        targets=_views(targets, "targets", count),
+        source_weights=_views(weights[0], "source_weights", count),
+        target_weights=_views(weights[1], "target_weights", count),
+        solvers=ffi.new("sinkhorn_t *[]", handles) if handles else None,
+    )
+    results = ffi.new("sinkhorn_result_t[]", count or 1)
+    results[0].size = ffi.sizeof("sinkhorn_result_t")
+    raw = Struct("sinkhorn_options_t", options)
+
+    def read_all() -> list[types.SinkhornResult]:
+        return [types.SinkhornResult(**read(results + k)) for k in range(count)]
+
+    try:
+        call(lib.sinkhorn_solve_many, batch, real(epsilon, "epsilon"), raw, results, divergences)
+    except NotConvergedError as error:
+        error.partial = read_all()
+        raise
+    return read_all()
+
+
+def solve_many(
+    sources: Iterable[ArrayLike],
+    targets: Iterable[ArrayLike],
+    epsilon: float,
+    *,
+    source_weights: Iterable[ArrayLike] | None = None,
+    target_weights: Iterable[ArrayLike] | None = None,
+    **options: Unpack[types.SinkhornOptions],
+) -> list[types.SinkhornResult]:
+    """The result of `Sinkhorn.solve` for each pair of clouds, which may differ in size.
+
+    The problems are spread over the threads.
+    """
+    sources, targets = list(sources), list(targets)
+    for source, target in zip(sources, targets, strict=False):
+        if type(source) is not np.ndarray:
+            check_same_columns(column_names(source), target, "target")
+    return solve_batch(sources, targets, (source_weights, target_weights), epsilon, options)
 
 
 def barycentre(

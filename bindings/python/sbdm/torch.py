@@ -1,13 +1,16 @@
 """The Sinkhorn divergence as a PyTorch loss."""
 
+import math
+import threading
 from typing import Any, Unpack
 
+import numpy as np
 import torch
 
 from ._arrays import Array
 from ._structs import Struct
 from .errors import InvalidArgumentError, UnsupportedError
-from .sinkhorn import Argument, Sinkhorn
+from .sinkhorn import Argument, Sinkhorn, solve_batch
 from .types import SinkhornOptions, SinkhornSide
 
 __all__ = ["SinkhornLoss", "sinkhorn_divergence"]
@@ -20,38 +23,70 @@ _INPUTS: list[tuple[SinkhornSide, Argument]] = [
 ]
 
 
+def _wide(dtype: torch.dtype) -> torch.dtype:
+    return torch.promote_types(dtype, torch.float32)
+
+
 def _array(tensor: torch.Tensor) -> Array:
-    if not isinstance(tensor, torch.Tensor):
-        raise InvalidArgumentError(f"the loss takes tensors, not {type(tensor).__name__}")
     wide = tensor if tensor.dtype == torch.float32 else tensor.double()
     return wide.numpy(force=True)
 
 
+def _weights(tensors: tuple[Any, ...], balanced: bool) -> tuple[Array | None, Array | None]:
+    """A softmax in half precision misses its total by its rounding, which is taken out here."""
+    arrays = [None if t is None else _array(t) for t in tensors]
+    for side, (tensor, array) in enumerate(zip(tensors, arrays, strict=True)):
+        if balanced and array is not None and tensor.dtype in (torch.float16, torch.bfloat16):
+            own, other = (
+                1 if a is None else a.sum(1, keepdims=True) for a in (array, arrays[~side])
+            )
+            if np.allclose(own, other, rtol=2 * torch.finfo(tensor.dtype).eps, atol=0):
+                arrays[side] = array * (other / own)
+    return arrays[0], arrays[1]
+
+
 class _Divergence(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, solver: Sinkhorn, wanted: list[bool], *tensors: Any) -> torch.Tensor:
-        value = solver.divergence()
-        # They are taken now, since the solver may have moved on by the backward pass.
+    def forward(context: Any, loss: "SinkhornLoss", learns: bool, *tensors: Any) -> torch.Tensor:
+        solvers, values = loss._solve(*tensors)
+        # They are taken now, since the solvers may have moved on by the backward pass. They stay
+        # wide until a loss scale has been applied.
         context.gradients = [
-            torch.from_numpy(solver.divergence_gradient(*of)).reshape(t.shape).to(t)
-            if want
+            torch.from_numpy(np.stack([s.divergence_gradient(*of) for s in solvers]))
+            .reshape(t.shape)
+            .to(t.device, _wide(t.dtype))
+            if learns and wanted
             else None
-            for want, t, of in zip(wanted, tensors, _INPUTS, strict=True)
+            for wanted, t, of in zip(context.needs_input_grad[2:], tensors, _INPUTS, strict=True)
         ]
-        dtype = torch.promote_types(torch.result_type(*tensors[:2]), torch.float32)
-        return torch.tensor(value, dtype=dtype, device=tensors[0].device)
+        return torch.from_numpy(values).to(
+            tensors[0].device, _wide(torch.result_type(*tensors[:2]))
+        )
 
     @staticmethod
     def backward(context: Any, *upstream: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
         if torch.is_grad_enabled():
             raise UnsupportedError("the divergence has first derivatives only, so no create_graph")
-        return None, None, *(None if g is None else g * upstream[0] for g in context.gradients)
+        return (
+            None,
+            None,
+            *(
+                None if g is None else g * upstream[0].reshape(-1, *[1] * (g.ndim - 1))
+                for g in context.gradients
+            ),
+        )
+
+
+class _Solvers(threading.local):
+    def __init__(self) -> None:
+        self.kept: list[Sinkhorn] = []
 
 
 class SinkhornLoss(torch.nn.Module):
     """Differentiable in points and weights. It runs on the CPU, and starts from its last solution.
 
-    Balanced weights must have equal totals, so take learned ones from a softmax.
+    Clouds of N x D give one loss, and a batch of B x N x D gives B. An argument without the batch's
+    axis serves for all. Balanced weights must have equal totals, so take learned ones from a softmax.
     """
 
     def __init__(self, epsilon: float, **options: Unpack[SinkhornOptions]) -> None:
@@ -61,7 +96,20 @@ class SinkhornLoss(torch.nn.Module):
             raise InvalidArgumentError("a loss needs a fixed epsilon, as its gradient assumes one")
         self.epsilon = epsilon
         self.options = SinkhornOptions(warm_start=True) | options
-        self._solver = Sinkhorn()
+        self._solvers = _Solvers()
+
+    def _solve(
+        self, source: torch.Tensor, target: torch.Tensor, *weights: Any
+    ) -> tuple[list[Sinkhorn], Array]:
+        kept, values = self._solvers.kept, np.empty(len(source))
+        kept += (Sinkhorn() for _ in range(len(source) - len(kept)))
+        solvers = kept[: len(source)]
+        penalties = self.options.get("source_penalty"), self.options.get("target_penalty")
+        given = _weights(weights, all(penalty in (None, math.inf) for penalty in penalties))
+        solve_batch(
+            _array(source), _array(target), given, self.epsilon, self.options, solvers, values
+        )
+        return solvers, values
 
     def forward(
         self,
@@ -70,22 +118,25 @@ class SinkhornLoss(torch.nn.Module):
         source_weights: torch.Tensor | None = None,
         target_weights: torch.Tensor | None = None,
     ) -> torch.Tensor:
-        self._solver.solve(
-            _array(source),
-            _array(target),
-            self.epsilon,
-            source_weights=None if source_weights is None else _array(source_weights),
-            target_weights=None if target_weights is None else _array(target_weights),
-            **self.options,
-        )
-        tensors = source, target, source_weights, target_weights
-        wanted = [torch.is_grad_enabled() and t is not None and t.requires_grad for t in tensors]
-        loss: torch.Tensor = _Divergence.apply(self._solver, wanted, *tensors)  # type: ignore[no-untyped-call]
-        return loss
+        given = source, target, source_weights, target_weights
+        for tensor in (*given[:2], *(w for w in given[2:] if w is not None)):
+            if not isinstance(tensor, torch.Tensor):
+                raise InvalidArgumentError(f"the loss takes tensors, not {type(tensor).__name__}")
+        batches = [cloud.shape[0] for cloud in (source, target) if cloud.ndim > 2]
+        count = batches[0] if batches else 1
+        tensors = [
+            t if t is None or (batches and t.ndim > axes) else t.expand(count, *t.shape)
+            for t, axes in zip(given, (2, 2, 1, 1), strict=True)
+        ]
+        losses: torch.Tensor = _Divergence.apply(self, torch.is_grad_enabled(), *tensors)  # type: ignore[no-untyped-call]
+        return losses if batches else losses[0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state | {"_solvers": _Solvers()})  # type: ignore[no-untyped-call]
 
     def __getstate__(self) -> dict[str, Any]:
         """A checkpoint must not hold the last batch."""
-        return vars(self) | {"_solver": Sinkhorn()}
+        return vars(self) | {"_solvers": None}
 
     def extra_repr(self) -> str:
         return f"epsilon={self.epsilon}"

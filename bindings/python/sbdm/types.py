@@ -265,6 +265,13 @@ class SinkhornOptions(TypedDict, total=False):
     warm_start: int
     metric: SinkhornMetric
     gap: float
+    mass: float
+
+
+class SinkhornAlignOptions(TypedDict, total=False):
+    alpha: float
+    least_gain: float
+    max_steps: int
 
 
 class SinkhornBarycentreOptions(TypedDict, total=False):
@@ -468,6 +475,7 @@ class SinkhornResult:
     mass: float
     lower_bound: float
     upper_bound: float
+    distortion: float
 
 
 OPTIONS: dict[str, type] = {
@@ -480,6 +488,7 @@ OPTIONS: dict[str, type] = {
     "sbdm_sample_options_t": SampleOptions,
     "sbdm_budget_options_t": BudgetOptions,
     "sinkhorn_options_t": SinkhornOptions,
+    "sinkhorn_align_options_t": SinkhornAlignOptions,
     "sinkhorn_barycentre_options_t": SinkhornBarycentreOptions,
     "dfm_plan_options_t": PlanOptions,
     "dfm_transport_options_t": PlanTransportOptions,

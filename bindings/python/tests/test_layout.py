@@ -380,7 +380,7 @@ def test_sinkhorn_cost_t():
 
 
 def test_sinkhorn_options_t():
-    assert ffi.sizeof("sinkhorn_options_t") == 96
+    assert ffi.sizeof("sinkhorn_options_t") == 104
     assert ffi.offsetof("sinkhorn_options_t", "size") == 0
     assert ffi.offsetof("sinkhorn_options_t", "tolerance") == 8
     assert ffi.offsetof("sinkhorn_options_t", "max_iterations") == 16
@@ -395,6 +395,7 @@ def test_sinkhorn_options_t():
     assert ffi.offsetof("sinkhorn_options_t", "explicit_zeros") == 72
     assert ffi.offsetof("sinkhorn_options_t", "cost") == 80
     assert ffi.offsetof("sinkhorn_options_t", "gap") == 88
+    assert ffi.offsetof("sinkhorn_options_t", "mass") == 96
 
 
 def test_sinkhorn_grid_t():
@@ -405,8 +406,19 @@ def test_sinkhorn_grid_t():
     assert ffi.offsetof("sinkhorn_grid_t", "spacings") == 40
 
 
+def test_sinkhorn_align_options_t():
+    assert ffi.sizeof("sinkhorn_align_options_t") == 56
+    assert ffi.offsetof("sinkhorn_align_options_t", "size") == 0
+    assert ffi.offsetof("sinkhorn_align_options_t", "source_features") == 8
+    assert ffi.offsetof("sinkhorn_align_options_t", "target_features") == 16
+    assert ffi.offsetof("sinkhorn_align_options_t", "alpha") == 24
+    assert ffi.offsetof("sinkhorn_align_options_t", "least_gain") == 32
+    assert ffi.offsetof("sinkhorn_align_options_t", "max_steps") == 40
+    assert ffi.offsetof("sinkhorn_align_options_t", "explicit_zeros") == 48
+
+
 def test_sinkhorn_result_t():
-    assert ffi.sizeof("sinkhorn_result_t") == 104
+    assert ffi.sizeof("sinkhorn_result_t") == 112
     assert ffi.offsetof("sinkhorn_result_t", "size") == 0
     assert ffi.offsetof("sinkhorn_result_t", "source_count") == 8
     assert ffi.offsetof("sinkhorn_result_t", "target_count") == 16
@@ -420,6 +432,18 @@ def test_sinkhorn_result_t():
     assert ffi.offsetof("sinkhorn_result_t", "mass") == 80
     assert ffi.offsetof("sinkhorn_result_t", "lower_bound") == 88
     assert ffi.offsetof("sinkhorn_result_t", "upper_bound") == 96
+    assert ffi.offsetof("sinkhorn_result_t", "distortion") == 104
+
+
+def test_sinkhorn_batch_t():
+    assert ffi.sizeof("sinkhorn_batch_t") == 56
+    assert ffi.offsetof("sinkhorn_batch_t", "size") == 0
+    assert ffi.offsetof("sinkhorn_batch_t", "count") == 8
+    assert ffi.offsetof("sinkhorn_batch_t", "sources") == 16
+    assert ffi.offsetof("sinkhorn_batch_t", "targets") == 24
+    assert ffi.offsetof("sinkhorn_batch_t", "source_weights") == 32
+    assert ffi.offsetof("sinkhorn_batch_t", "target_weights") == 40
+    assert ffi.offsetof("sinkhorn_batch_t", "solvers") == 48
 
 
 def test_sinkhorn_barycentre_options_t():
@@ -654,7 +678,11 @@ def test_every_function_is_exported():
     assert lib.sinkhorn_solve_points
     assert lib.sinkhorn_solve_cost
     assert lib.sinkhorn_solve_grid
+    assert lib.sinkhorn_align_options_init
+    assert lib.sinkhorn_align_points
+    assert lib.sinkhorn_align_costs
     assert lib.sinkhorn_result
+    assert lib.sinkhorn_solve_many
     assert lib.sinkhorn_potential
     assert lib.sinkhorn_plan
     assert lib.sinkhorn_entries

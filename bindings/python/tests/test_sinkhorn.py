@@ -1,5 +1,6 @@
 import copy
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -102,3 +103,59 @@ def test_a_shift_costs_its_square(clouds):
     value.backward()
     assert value.item() == pytest.approx(5, rel=1e-3)
     assert torch.allclose(shift.grad, 2 * shift, atol=1e-3)
+
+
+def test_many_problems_have_the_results_of_each(rng):
+    xs, ys = ([rng.normal(size=(n, 3)) for n in sizes] for sizes in ((5, 40, 9), (7, 30, 9)))
+    weights = [np.arange(len(x)) / np.arange(len(x)).sum() for x in xs]
+    results = sbdm.solve_many([x[::-1] for x in xs], ys, 0.5, source_weights=weights)
+    for x, y, a, result in zip(xs, ys, weights, results, strict=True):
+        assert result == sbdm.Sinkhorn().solve(x[::-1], y, 0.5, source_weights=a).result
+    assert sbdm.solve_many([], [], 1) == []
+    with pytest.raises(sbdm.InvalidArgumentError, match="3 sources, but 2 targets"):
+        sbdm.solve_many(xs, ys[:2], 1)
+    with pytest.raises(sbdm.NotConvergedError, match="problem 0") as caught:
+        sbdm.solve_many(xs, ys, 1e-3, max_iterations=2)
+    assert len(caught.value.partial) == 3
+
+
+def test_a_turned_copy_is_aligned(clouds, rng):
+    x, order = clouds[0], rng.permutation(30)
+    y = x[order] @ [[0.6, 0, 0.8], [0.8, 0, -0.6]]
+    by_costs = sbdm.Sinkhorn().align_costs(squared(x, x) ** 0.5, squared(y, y) ** 0.5, 0)
+    for solver in sbdm.Sinkhorn().align(x, y, 0), by_costs:
+        assert np.array_equal(solver.sparse_plan().indices, order.argsort())
+    fused = sbdm.Sinkhorn().align(x, y, 0, features=(x, x[order] + 1), alpha=0.25)
+    assert fused.result.transport_cost == pytest.approx(1.5)
+    with pytest.raises(sbdm.InvalidArgumentError, match="features"):
+        sbdm.Sinkhorn().align(x, y, 0, alpha=0.5)
+
+
+def test_a_batch_has_the_losses_and_gradients_of_its_members(rng):
+    x = torch.tensor(rng.normal(size=(3, 6, 2)), requires_grad=True)
+    y = torch.tensor(rng.normal(size=(5, 2)), requires_grad=True)
+    loss, factors = SinkhornLoss(1.0, tolerance=1e-11), torch.tensor([1.0, 2.0, 3.0])
+    together, apart = loss(x, y), torch.stack([loss(one, y) for one in x])
+    assert torch.allclose(together, apart)
+    gradients = (torch.autograd.grad((factors * v).sum(), (x, y)) for v in (together, apart))
+    assert all(map(torch.allclose, *gradients))
+
+
+def test_the_loss_serves_in_half_precision(clouds):
+    x = torch.tensor(1e-4 * clouds[0], dtype=torch.float16, requires_grad=True)
+    weights = torch.linspace(0, 1, 30).bfloat16().softmax(0)
+    (
+        2.0**14 * SinkhornLoss(1e-8)(x, x.detach().double() - 2e-7, weights, weights.clone())
+    ).backward()
+    assert torch.allclose(x.grad[:, 0].float(), 2.0**14 * 4e-7 * weights.float(), rtol=0.05)
+    assert SinkhornLoss(1.0)(x, x, weights) >= 0
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_loss_can_be_traced_shared_and_saved(clouds):
+    x, loss = torch.tensor(clouds[0]), SinkhornLoss(0.5)
+    assert torch.jit.trace(loss, (x, x), check_trace=False)(x + 1, x) == pytest.approx(2, rel=1e-3)
+    with ThreadPoolExecutor(4) as pool:
+        values = list(pool.map(lambda shift: loss(x + shift, x).item(), range(1, 41)))
+    assert values == pytest.approx([2 * shift**2 for shift in range(1, 41)], rel=1e-3)
+    assert pickle.loads(pickle.dumps(loss))(x + 1, x) == pytest.approx(2, rel=1e-3)

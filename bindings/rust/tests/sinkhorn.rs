@@ -398,3 +398,48 @@ fn a_failed_sum_over_ranks_ends_the_solve() -> Result<()> {
     context.clear_ranks()?;
     solve(&mut solver, context, EPSILON, &tight())
 }
+
+#[test]
+fn many_shifts_cost_their_squares() {
+    let context = &mut context();
+    let (x, y, z) = ([0.0, 1.0], [2.0, 3.0], [3.0, 4.0]);
+    let (mut solvers, mut divergences) = ([(); 2].map(|()| solved(context)), [0.0; 2]);
+    let problems = Problems {
+        sources: &[Matrix::vector(&x); 2],
+        targets: &[Matrix::vector(&y), Matrix::vector(&z)],
+        solvers: &mut solvers,
+        divergences: &mut divergences,
+        ..Default::default()
+    };
+    let results = solve_many(context, problems, EPSILON, &tight()).unwrap();
+    assert_near(results[1].transport_cost, 9.0 + crossing(), 1e-8);
+    assert_near(divergences[0], 4.0, 1e-8);
+    assert_eq!(solvers[1].result(context).unwrap(), results[1]);
+}
+
+#[test]
+fn a_mirror_image_is_aligned_and_half_of_it_can_be_moved() {
+    let context = &mut context();
+    let (x, y) = (
+        Matrix::vector(&[0.0, 1.0, 3.0]),
+        Matrix::vector(&[9.0, 8.0, 6.0]),
+    );
+    let mut solver = Sinkhorn::new(context).unwrap();
+    solver
+        .align_points(context, x.into(), y.into(), 0.0, &AlignOptions::default())
+        .unwrap();
+    assert_near(solver.result(context).unwrap().distortion, 0.0, 1e-10);
+    let partial = SinkhornOptions {
+        gap: 1e-9,
+        mass: 0.5,
+        ..Default::default()
+    };
+    solver
+        .solve_points(context, x, y, Weights::default(), 0.0, &partial)
+        .unwrap();
+    assert_near(
+        solver.result(context).unwrap().transport_cost,
+        (9.0 + 25.0 + 25.0) / 6.0,
+        1e-8,
+    );
+}

@@ -2,22 +2,28 @@
 
 #include <string.h>
 
-/* Leaves room for sums of two totals. */
-static const int64_t MOST_UNITS = INT64_C(1) << 62;
+/* Of a side. It leaves room for a dummy point, and for sums. */
+static const int64_t MOST_UNITS = INT64_C(1) << 61;
 
-/* What rounding leaves over goes to the heaviest point. */
+/* The weights do not sum to 1 exactly. That difference is spread over them all, and the few units
+ * that are then left go to the heaviest point. */
 static void count_side(const sbi_margin_t *m, int64_t total, int64_t *points, int64_t *active) {
     const sbi_list_t list = m->weighted;
     int64_t heaviest = list.indices[0], left = total;
+    const double usable = sbi_weighted_mass(m) / m->total;
     bool equal = true;
     for (int64_t k = 1; k < list.count; k++) {
         equal = equal && m->weights[list.indices[k]] == m->weights[heaviest];
         heaviest = m->weights[list.indices[k]] > m->weights[heaviest] ? list.indices[k] : heaviest;
     }
-    for (int64_t k = 0; k < list.count; k++) {
-        const int64_t i = list.indices[k];
-        points[i] = equal ? total / list.count : sbi_max(1, llrint(m->weights[i] * (double)total));
-        left -= points[i];
+    for (int pass = 0; pass < 2; pass++) {
+        const double shared = (double)left / usable;
+        const int64_t each = left / list.count;
+        for (int64_t k = 0; k < list.count; k++) {
+            const int64_t i = list.indices[k], before = points[i];
+            points[i] = sbi_max(1, before + (equal ? each : llrint(m->weights[i] * shared)));
+            left -= points[i] - before;
+        }
     }
     points[heaviest] += left;
     for (int64_t k = 0; k < list.count; k++)
@@ -27,14 +33,26 @@ static void count_side(const sbi_margin_t *m, int64_t total, int64_t *points, in
 sbdm_status_t sbi_count_units(sbdm_context_t *context, sbi_arena_t *memory,
                               const sbi_problem_t *problem, sbi_units_t *units) {
     const sbi_margin_t *m = problem->margins;
-    const int64_t pairs = m[0].weighted.count * m[1].weighted.count;
-    units->total = MOST_UNITS / pairs * pairs;
+    const int64_t pairs = m[0].weighted.count * m[1].weighted.count,
+                  most = sbi_max(MOST_UNITS / pairs, 1) * pairs;
+    const double largest = problem->balanced ? m[0].total : fmax(m[0].total, m[1].total);
+    int64_t totals[2] = {most, most};
+    *units = (sbi_units_t){largest / (double)most, .moved = most};
+    if (!problem->balanced) {
+        units->moved = sbi_max(1, llrint(problem->mass / units->unit));
+        for (int side = 0; side < 2; side++) {
+            const double usable = sbi_weighted_mass(&m[side]);
+            totals[side] = sbi_max(llrint(usable / units->unit), 2 * m[side].count);
+            units->moved = sbi_min(units->moved, totals[side]);
+        }
+    }
     for (int side = 0; side < 2; side++) {
         units->points[side] = sbi_take(context, memory, 2 * m[side].count, sizeof(int64_t));
         if (!units->points[side])
             return SBDM_OUT_OF_MEMORY;
         units->active[side] = units->points[side] + m[side].count;
-        count_side(&m[side], units->total, units->points[side], units->active[side]);
+        units->kept[side] = totals[side] - units->moved;
+        count_side(&m[side], totals[side], units->points[side], units->active[side]);
     }
     return SBDM_OK;
 }
@@ -65,17 +83,16 @@ static sbdm_status_t list_members(sbdm_context_t *context, sbi_arena_t *memory,
     return SBDM_OK;
 }
 
-static int64_t share_out(const sbi_auction_t *flow, sinkhorn_side_t side, const sbi_units_t *units,
-                         const members_t members[2], double unit, entry_t *list) {
+static int64_t share_out(int64_t flow_count, const sbi_flow_t *flows, const sbi_units_t *units,
+                         const members_t members[2], entry_t *list) {
     int64_t count = 0;
-    for (const sbi_arc_t *arc = flow->arcs; arc < flow->arcs + flow->count; arc++) {
-        int32_t *heads[2];
-        heads[side] = &members[side].heads[arc->row];
-        heads[sbi_other(side)] = &members[sbi_other(side)].heads[arc->column];
-        for (int64_t left = arc->flow, amount; left > 0; left -= amount) {
+    for (const sbi_flow_t *flow = flows; flow < flows + flow_count; flow++) {
+        int32_t *heads[2] = {&members[0].heads[flow->places[0]],
+                             &members[1].heads[flow->places[1]]};
+        for (int64_t left = flow->units, amount; left > 0; left -= amount) {
             amount =
                 sbi_min(left, sbi_min(units->points[0][*heads[0]], units->points[1][*heads[1]]));
-            list[count++] = (entry_t){{*heads[0], *heads[1]}, (double)amount * unit};
+            list[count++] = (entry_t){{*heads[0], *heads[1]}, (double)amount * units->unit};
             for (int s = 0; s < 2; s++)
                 if ((units->points[s][*heads[s]] -= amount) == 0)
                     *heads[s] = members[s].next[*heads[s]];
@@ -96,14 +113,12 @@ static void sort_by(int side, int64_t points, int64_t count, const entry_t *from
         to[firsts[from[k].points[side] + 1]++] = from[k];
 }
 
-sbdm_status_t sbi_entries_of_flow(sbdm_context_t *context, sbi_arena_t *memory,
-                                  sbi_arena_t *storage, const sbi_problem_t *problem,
-                                  sinkhorn_side_t side, const sbi_auction_t *flow,
-                                  const sbi_units_t *units, sbi_entries_t *e) {
+sbdm_status_t sbi_entries_of_flows(sbdm_context_t *context, sbi_arena_t *memory,
+                                   sbi_arena_t *storage, const sbi_problem_t *problem,
+                                   int64_t count, const sbi_flow_t *flows, const sbi_units_t *units,
+                                   sbi_entries_t *e) {
     const sbi_margin_t *m = problem->margins;
-    int64_t most = m[0].count + m[1].count;
-    for (int64_t k = 0; k < flow->count; k++)
-        most += flow->arcs[k].flow > 0;
+    const int64_t most = m[0].count + m[1].count + count;
     members_t members[2];
     for (int s = 0; s < 2; s++)
         SBI_TRY(list_members(context, memory, &m[s], &members[s]));
@@ -111,8 +126,7 @@ sbdm_status_t sbi_entries_of_flow(sbdm_context_t *context, sbi_arena_t *memory,
     if (!list)
         return SBDM_OUT_OF_MEMORY;
     entry_t *sorted = list + most;
-    e->count =
-        share_out(flow, side, units, members, sbi_plan_scale(problem) / (double)units->total, list);
+    e->count = share_out(count, flows, units, members, list);
     for (int s = 0; s < 2; s++) {
         e->firsts[s] = sbi_take(context, storage, m[s].count + 2, sizeof(int64_t));
         e->partners[s] = sbi_take(context, storage, e->count, sizeof(int32_t));

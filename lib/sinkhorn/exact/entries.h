@@ -2,7 +2,7 @@
 #ifndef SBI_SINKHORN_EXACT_ENTRIES_H
 #define SBI_SINKHORN_EXACT_ENTRIES_H
 
-#include "sinkhorn/exact/auction.h"
+#include "sinkhorn/geometry/problem.h"
 
 /* By side, each point's partners in ascending order, and the masses that they get. */
 typedef struct {
@@ -13,7 +13,9 @@ typedef struct {
 } sbi_entries_t;
 
 typedef struct {
-    int64_t total;
+    double unit;        /* the mass of one */
+    int64_t moved;      /* by a plan */
+    int64_t kept[2];    /* by each side, in partial transport */
     int64_t *points[2]; /* by point */
     int64_t *active[2]; /* by active point, with its duplicates' */
 } sbi_units_t;
@@ -22,11 +24,18 @@ typedef struct {
 sbdm_status_t sbi_count_units(sbdm_context_t *context, sbi_arena_t *memory,
                               const sbi_problem_t *problem, sbi_units_t *units);
 
-/* Shares a flow between active points out among their duplicates, which uses up the points' units.
- * The entries come from `storage`. */
-sbdm_status_t sbi_entries_of_flow(sbdm_context_t *context, sbi_arena_t *memory,
-                                  sbi_arena_t *storage, const sbi_problem_t *problem,
-                                  sinkhorn_side_t side, const sbi_auction_t *flow,
-                                  const sbi_units_t *units, sbi_entries_t *entries);
+/* The units that go between two active points. */
+typedef struct {
+    int32_t places[2];
+    int64_t units;
+    double cost; /* of their pair */
+} sbi_flow_t;
+
+/* Shares flows out among their points' duplicates, which uses up the points' units. The entries
+ * come from `storage`. */
+sbdm_status_t sbi_entries_of_flows(sbdm_context_t *context, sbi_arena_t *memory,
+                                   sbi_arena_t *storage, const sbi_problem_t *problem,
+                                   int64_t count, const sbi_flow_t *flows, const sbi_units_t *units,
+                                   sbi_entries_t *entries);
 
 #endif

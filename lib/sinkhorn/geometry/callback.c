@@ -17,3 +17,19 @@ static sbdm_status_t tile(sbdm_context_t *context, const sbi_problem_t *problem,
 }
 
 const sbi_cost_t sbi_callback_cost = {split, .tile = tile};
+
+static sbdm_status_t metric_tile(void *user, const sbdm_input_t *source, const sbdm_input_t *target,
+                                 const sbdm_output_t *costs) {
+    const sbi_cost_t *metric = user;
+    const int64_t d = source->columns;
+    const double *x = source->data, *y = target->data;
+    for (int64_t i = 0; i < source->rows; i++)
+        for (int64_t j = 0; j < target->rows; j++)
+            ((double *)costs->data)[i * target->rows + j] = metric->pair(d, x + i * d, y + j * d);
+    return SBDM_OK;
+}
+
+sinkhorn_cost_t sbi_pair_by_pair(const sbi_cost_t *metric) {
+    return (sinkhorn_cost_t){sizeof(sinkhorn_cost_t), metric_tile, .user = (void *)metric,
+                             .concurrent = 1};
+}

@@ -25,6 +25,9 @@ struct sbi_cost {
     /* A metric's affinity is minus the distance of the coordinates, or twice their dot product. */
     sbi_form_t form;
 
+    /* A metric's cost between two points as they were given, to the rounding of the cost itself. */
+    double (*pair)(int64_t dimension, const double *x, const double *y);
+
     /* The rest may be NULL. */
 
     /* In place: takes a point to where the form applies, and is false if it has no such place. */
@@ -33,8 +36,8 @@ struct sbi_cost {
     /* In place: takes a gradient at the embedded point to one at the point. */
     void (*pull_back)(int64_t dimension, const double *point, double *gradient);
 
-    /* The offset of a point with those coordinates; otherwise 0. */
-    double (*offset)(const sbi_margin_t *margin, const double *coordinates);
+    /* The offset of a point with those coordinates and that square; otherwise 0. */
+    double (*offset)(const sbi_margin_t *margin, const double *coordinates, double square);
 
     /* About how much a point's mass costs if it goes anywhere; otherwise the range. */
     double (*reach)(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t point);
@@ -48,6 +51,9 @@ struct sbi_cost {
 
 extern const sbi_cost_t sbi_squared_cost, sbi_cosine_cost, sbi_euclidean_cost, sbi_manhattan_cost,
     sbi_matrix_cost, sbi_callback_cost;
+
+/* A metric as a cost of the user's own, which is slow but cancels nothing. */
+sinkhorn_cost_t sbi_pair_by_pair(const sbi_cost_t *metric);
 
 static inline bool sbi_is_metric(const sbi_problem_t *problem) {
     return !problem->cost->tile;

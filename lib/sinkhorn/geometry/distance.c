@@ -20,5 +20,18 @@ static double reach(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t 
            sqrt(problem->margins[side].squares[point] + problem->margins[sbi_other(side)].spread);
 }
 
-const sbi_cost_t sbi_euclidean_cost = {split, .form = SBI_FORM_EUCLIDEAN, .reach = reach};
-const sbi_cost_t sbi_manhattan_cost = {split, .form = SBI_FORM_MANHATTAN, .reach = reach};
+static double euclidean_pair(int64_t dimension, const double *x, const double *y) {
+    return sqrt(sbi_squared_cost.pair(dimension, x, y));
+}
+
+static double manhattan_pair(int64_t dimension, const double *x, const double *y) {
+    double sum = 0;
+    for (int64_t k = 0; k < dimension; k++)
+        sum += fabs(x[k] - y[k]);
+    return sum;
+}
+
+const sbi_cost_t sbi_euclidean_cost = {split, .form = SBI_FORM_EUCLIDEAN, .pair = euclidean_pair,
+                                       .reach = reach};
+const sbi_cost_t sbi_manhattan_cost = {split, .form = SBI_FORM_MANHATTAN, .pair = manhattan_pair,
+                                       .reach = reach};

@@ -21,7 +21,7 @@ static uint64_t mix_in(uint64_t hash, double value) {
 }
 
 /* Points on a sphere, or rows of a few flags, share their squares. So columns are hashed too: a
- * few at first, and all once those have led to another point. */
+ * few at first, and all once those have led to another point with the same square. */
 static uint64_t hash_of(const sbi_margin_t *m, int64_t point, bool thorough) {
     const int64_t d = m->points.columns, count = thorough ? d : sbi_min(d, HASHED_COLUMNS);
     uint64_t hash = mix_in(thorough, m->squares[point]);
@@ -31,7 +31,7 @@ static uint64_t hash_of(const sbi_margin_t *m, int64_t point, bool thorough) {
 }
 
 static bool are_equal(const sbi_margin_t *m, int64_t a, int64_t b) {
-    bool equal = m->squares[a] == m->squares[b];
+    bool equal = m->squares[a] == m->squares[b] && m->offsets[a] == m->offsets[b];
     for (int64_t k = 0; equal && k < m->points.columns; k++)
         equal = sbi_element(&m->points, a, k) == sbi_element(&m->points, b, k);
     return equal;
@@ -40,11 +40,14 @@ static bool are_equal(const sbi_margin_t *m, int64_t a, int64_t b) {
 /* The slot that holds the point's equal, or else the free one for it. */
 static int32_t *find_slot(const sbi_margin_t *m, int32_t *slots, int64_t size, int64_t point) {
     uint64_t at = hash_of(m, point, false);
-    for (int64_t tries = 0;; tries++) {
+    for (bool thorough = false;;) {
         int32_t *slot = &slots[at & (uint64_t)(size - 1)];
         if (*slot == 0 || are_equal(m, m->active.indices[*slot - 1], point))
             return slot;
-        at = tries == 0 ? hash_of(m, point, true) : at + 1;
+        const bool rehashes =
+            !thorough && m->squares[m->active.indices[*slot - 1]] == m->squares[point];
+        at = rehashes ? hash_of(m, point, true) : at + 1;
+        thorough |= rehashes;
     }
 }
 

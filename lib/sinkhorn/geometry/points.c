@@ -51,10 +51,14 @@ sbdm_status_t sbi_check_embedding(sbdm_context_t *context, const sbi_problem_t *
 /* Any point near the mean serves, so a large cloud is sampled. The sum is taken about the heaviest
  * point, which gives identical points exactly that centre. Saved plans hold potentials that are
  * reduced about this centre. */
-static void find_centre(const sbi_problem_t *problem, const sbi_margin_t *m, double *row) {
+static sbdm_status_t find_centre(void *argument, int64_t side, int worker) {
+    (void)worker;
+    const measuring_t *job = argument;
+    const sbi_problem_t *problem = job->problem;
+    const sbi_margin_t *m = &problem->margins[side];
     const int64_t d = m->points.columns,
                   count = sbi_min(m->count, sbi_max(CENTRE_VALUES / d, LEAST_CENTRE_ROWS));
-    double *origin = row + d, total = 0;
+    double *row = job->work[side], *origin = row + d, total = 0;
     int64_t heaviest = 0;
     for (int64_t i = 0; i < m->count; i++)
         heaviest = m->weights[i] > m->weights[heaviest] ? i : heaviest;
@@ -69,6 +73,7 @@ static void find_centre(const sbi_problem_t *problem, const sbi_margin_t *m, dou
     }
     for (int64_t k = 0; k < d; k++)
         m->centre[k] = origin[k] + m->centre[k] / fmax(total, m->weights[heaviest]);
+    return SBDM_OK;
 }
 
 static sbdm_status_t measure_side(void *argument, int64_t side, int worker) {
@@ -80,7 +85,7 @@ static sbdm_status_t measure_side(void *argument, int64_t side, int worker) {
     for (int64_t i = 0; i < m->count; i++) {
         sbi_read_coordinates(problem, (sinkhorn_side_t)side, &m->points, i, row);
         m->squares[i] = sbi_dot(problem->dimension, row, row);
-        m->offsets[i] = problem->cost->offset ? problem->cost->offset(m, row) : 0;
+        m->offsets[i] = problem->cost->offset ? problem->cost->offset(m, row, m->squares[i]) : 0;
         spread += m->weights[i] * m->squares[i];
         size += (m->squares[i] + fabs(m->offsets[i])) / (double)m->count;
         largest = m->weights[i] > 0 && m->squares[i] > largest ? m->squares[i] : largest;
@@ -102,15 +107,16 @@ sbdm_status_t sbi_measure_points(sbdm_context_t *context, sbi_arena_t *memory,
             return SBDM_OUT_OF_MEMORY;
         SBI_TRY(sbi_check_embedding(context, problem, sbi_side_name(side), &m[side].points,
                                     job.work[side]));
-        find_centre(problem, &m[side], job.work[side]);
     }
+    const bool shared = (m[0].count + m[1].count) * d >= LEAST_SHARED_VALUES;
+    SBI_TRY(sbi_parallel(context, shared, 2, find_centre, &job));
     if (one_origin)
         memcpy(m[1].centre, m[0].centre, (size_t)d * sizeof(double));
     for (int side = 0; side < 2; side++)
         for (int64_t k = 0; k < d; k++)
             m[side].gap[k] = m[side].centre[k] - m[1 - side].centre[k];
-    SBI_TRY(sbi_parallel(context, (m[0].count + m[1].count) * d >= LEAST_SHARED_VALUES, 2,
-                         measure_side, &job));
+    m[0].squared_gap = m[1].squared_gap = sbi_dot(d, m[0].gap, m[0].gap);
+    SBI_TRY(sbi_parallel(context, shared, 2, measure_side, &job));
     if (job.finite[0] && job.finite[1])
         return SBDM_OK;
     /* Any value that is not finite has spread into the sums. */

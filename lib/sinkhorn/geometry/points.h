@@ -21,6 +21,11 @@ sbdm_status_t sbi_measure_points(sbdm_context_t *context, sbi_arena_t *memory,
 sbdm_status_t sbi_merge_duplicates(sbdm_context_t *context, sbi_arena_t *memory,
                                    sbi_problem_t *problem);
 
+/* If the target is the source in any order, puts its active points in the source's, and marks the
+ * problem as symmetric. */
+sbdm_status_t sbi_find_symmetry(sbdm_context_t *context, sbi_arena_t *memory,
+                                sbi_problem_t *problem);
+
 /* Checks a grid, gives it to the problem, and makes its cells the points of both sides. */
 sbdm_status_t sbi_read_grid(sbdm_context_t *context, sbi_arena_t *memory,
                             const sinkhorn_grid_t *grid, sbi_problem_t *problem);

@@ -1,12 +1,15 @@
 #include "sinkhorn/geometry/problem.h"
 
+#include "core/moments.h"
 #include "core/sized.h"
 #include "sinkhorn/geometry/points.h"
 
+#include <float.h>
 #include <string.h>
 
 enum {
-    COPY_BYTES = 1 << 20
+    COPY_BYTES = 1 << 20,
+    MOVEMENT_ROWS = 32,
 };
 
 static int64_t block_bytes(const sbi_margin_t *m) {
@@ -37,6 +40,7 @@ static sbdm_status_t read_margin(sbdm_context_t *context, sbi_arena_t *memory,
     if (!(m->penalty > 0))
         return SBI_REFUSE(context, "%s_penalty is %g, but must be positive", sbi_side_name(side),
                           m->penalty);
+    m->cap = problem->mass > 0 ? 0 : INFINITY;
     void *block = sbi_take(context, memory, block_bytes(m), 1);
     if (!block)
         return SBDM_OUT_OF_MEMORY;
@@ -49,18 +53,20 @@ static sbdm_status_t read_margin(sbdm_context_t *context, sbi_arena_t *memory,
 }
 
 /* Weights that were ever stored as float32 have that much rounding in their totals. */
-static sbdm_status_t check_totals(sbdm_context_t *context, const sbi_statement_t *statement,
-                                  const sbi_problem_t *problem) {
-    const double source = problem->margins[0].total, target = problem->margins[1].total;
+sbdm_status_t sbi_check_totals(sbdm_context_t *context, const sbdm_input_t *const weights[2],
+                               double source, double target, double mass) {
     double rounding = 1e-6;
     for (int side = 0; side < 2; side++)
-        if (statement->weights[side] && statement->weights[side]->type == SBDM_FLOAT32)
+        if (weights[side] && weights[side]->type == SBDM_FLOAT32)
             rounding = 1e-5;
-    if (!problem->balanced || fabs(source - target) <= rounding * source)
+    if (mass > (1 + rounding) * fmin(source, target))
+        return SBI_REFUSE(context, "mass is %.9g, but the source has only %.9g and the target %.9g",
+                          mass, source, target);
+    if (mass > 0 || fabs(source - target) <= rounding * source)
         return SBDM_OK;
     return SBI_REFUSE(context,
                       "the source has total mass %.9g and the target %.9g; make them equal, or "
-                      "give a penalty for an unbalanced problem",
+                      "give a penalty for an unbalanced problem, or the mass to move",
                       source, target);
 }
 
@@ -95,6 +101,13 @@ static sbdm_status_t read_callback(sbdm_context_t *context, const sinkhorn_cost_
     return given && !own->tile ? SBI_REFUSE(context, "the options' cost has no tile") : SBDM_OK;
 }
 
+double sbi_weighted_mass(const sbi_margin_t *m) {
+    double share = 0;
+    for (int64_t k = 0; k < m->weighted.count; k++)
+        share += m->weights[m->weighted.indices[k]];
+    return m->weighted.count == m->count ? m->total : share * m->total;
+}
+
 bool sbi_same_points(const sbi_margin_t *a, const sbi_margin_t *b) {
     bool same = a->points.data && b->points.data && a->count == b->count &&
                 a->points.columns == b->points.columns;
@@ -102,6 +115,23 @@ bool sbi_same_points(const sbi_margin_t *a, const sbi_margin_t *b) {
         for (int64_t k = 0; same && k < a->points.columns; k++)
             same = sbi_element(&a->points, i, k) == sbi_element(&b->points, i, k);
     return same;
+}
+
+double sbi_movement(const sbi_margin_t *now, const sbi_margin_t *before) {
+    const int64_t count = sbi_min(now->count, MOVEMENT_ROWS);
+    double moves = 0, spread = DBL_MIN;
+    for (int64_t k = 0; k < now->points.columns; k++) {
+        sbi_moments_t places = {0}, steps = {0};
+        for (int64_t sample = 0; sample < count; sample++) {
+            const int64_t i = sbi_scattered_row(sample, count, now->count);
+            const double x = sbi_element(&now->points, i, k);
+            sbi_moments_add(&places, x);
+            sbi_moments_add(&steps, x - sbi_element(&before->points, i, k));
+        }
+        moves += steps.squares;
+        spread += places.squares;
+    }
+    return moves / spread;
 }
 
 bool sbi_same_margins(const sbi_margin_t *a, const sbi_margin_t *b) {
@@ -117,18 +147,26 @@ sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
     *problem = (sbi_problem_t){.margins = {{.penalty = penalties[0]}, {.penalty = penalties[1]}},
                                .cost = statement->cost,
                                .epsilon = statement->epsilon,
-                               .balanced = isinf(penalties[0]) && isinf(penalties[1])};
+                               .mass = statement->mass,
+                               .balanced = isinf(penalties[0]) && isinf(penalties[1]) &&
+                                           statement->mass == 0,
+                               .surcharged = statement->surcharges[0] != NULL};
     SBI_TRY(read_callback(context, statement->callback, &problem->callback));
     SBI_TRY(read_shape(context, memory, statement, problem));
     for (sinkhorn_side_t side = 0; side < 2; side++)
         SBI_TRY(read_margin(context, memory, statement->weights[side], side, problem));
-    SBI_TRY(check_totals(context, statement, problem));
+    if (problem->balanced || problem->mass > 0)
+        SBI_TRY(sbi_check_totals(context, statement->weights, problem->margins[0].total,
+                                 problem->margins[1].total, problem->mass));
     sbi_mark_t mark = memory->top;
     SBI_TRY(problem->cost->split(context, memory, problem));
+    for (int side = 0; side < 2; side++)
+        for (int64_t i = 0; statement->surcharges[side] && i < problem->margins[side].count; i++)
+            problem->margins[side].offsets[i] += statement->surcharges[side][i];
     SBI_TRY(sbi_merge_duplicates(context, memory, problem));
+    if (sbi_is_metric(problem) && !problem->surcharged && problem->mass == 0)
+        SBI_TRY(sbi_find_symmetry(context, memory, problem));
     sbi_arena_rewind(memory, mark, SIZE_MAX);
-    problem->symmetric =
-        sbi_is_metric(problem) && sbi_same_margins(&problem->margins[0], &problem->margins[1]);
     return SBDM_OK;
 }
 

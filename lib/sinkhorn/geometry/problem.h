@@ -35,12 +35,14 @@ typedef struct {
     sbdm_input_t points; /* no data beside a cost matrix */
     double *centre;      /* the origin of its coordinates */
     double *gap;         /* from the other side's centre to this one */
-    double *squares;     /* each point's squared distance from the centre */
-    double spread;       /* their mean */
-    double radius;       /* the root of their largest, among points that have weight */
-    double *weights;     /* they sum to 1 */
-    double total;        /* of the weights as they were given */
+    double squared_gap;
+    double *squares; /* each point's squared distance from the centre */
+    double spread;   /* their mean */
+    double radius;   /* the root of their largest, among points that have weight */
+    double *weights; /* they sum to 1 */
+    double total;    /* of the weights as they were given */
     double penalty;
+    double cap; /* on the whole potential; infinite unless the plan is partial */
     double *offsets;
     /* The points that have weight and a finite cost to some such point. */
     sbi_list_t weighted;
@@ -64,11 +66,13 @@ typedef struct {
     sinkhorn_cost_t callback;
     sinkhorn_grid_t grid; /* of the points, with every spacing set; or with no axes */
     double epsilon;
+    double mass;             /* of a partial plan, whose problem is not balanced; otherwise 0 */
     double range;            /* no two finite costs differ by more */
     double typical_affinity; /* how far apart affinities usually are */
     bool balanced;
     bool has_infinity;
-    bool symmetric; /* both sides have the same points, weights and penalty, at a metric */
+    bool surcharged; /* the offsets hold more than the cost gave them */
+    bool symmetric;  /* at a metric, both sides have the same active points, masses and penalty */
 } sbi_problem_t;
 
 /* A problem as it was given. It has either points, a matrix or a grid. */
@@ -81,6 +85,10 @@ typedef struct {
     const sbdm_input_t *weights[2];
     double penalties[2];
     double epsilon;
+    double mass;
+    const double *surcharges[2]; /* NULL, or what each point adds to all of its costs */
+    bool only_figures;           /* are wanted, so the solver is left with no solution */
+    bool continues;              /* from the solver's reduced potential, as it is */
 } sbi_statement_t;
 
 static inline sinkhorn_side_t sbi_other(sinkhorn_side_t side) {
@@ -103,6 +111,9 @@ static inline double sbi_pair_count(const sbi_problem_t *problem) {
 static inline double sbi_level(const sbi_margin_t *margin, int64_t point) {
     return margin->offsets[point] + margin->shift;
 }
+
+/* Of the weighted points, as it was given. */
+double sbi_weighted_mass(const sbi_margin_t *margin);
 
 /* What multiplies a side's weights in the formula of the plan. */
 static inline double sbi_weight_scale(const sbi_problem_t *problem, sinkhorn_side_t side) {
@@ -128,6 +139,8 @@ static inline double sbi_damping(const sbi_margin_t *margin, double epsilon) {
  * given is finite, and leaves no mass either. */
 static inline double sbi_soft_minimum(const sbi_margin_t *margin, double epsilon, double level,
                                       double log_sum) {
+    if (margin->cap < INFINITY)
+        return fmin(-epsilon * log_sum, margin->cap - level);
     if (log_sum == -INFINITY)
         return isinf(margin->penalty) ? 0 : 746 * margin->penalty - level;
     return -sbi_damping(margin, epsilon) * epsilon * (log_sum + level / margin->penalty);
@@ -149,6 +162,10 @@ static inline sinkhorn_result_t sbi_result_of(const sbi_problem_t *problem) {
 sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
                                const sbi_statement_t *statement, sbi_problem_t *problem);
 
+/* Refuses totals that cannot give a partial plan that mass, or with 0 a balanced one. */
+sbdm_status_t sbi_check_totals(sbdm_context_t *context, const sbdm_input_t *const weights[2],
+                               double source, double target, double mass);
+
 /* Refuses an ε that is not positive, or is too extreme for the problem's cost. */
 sbdm_status_t sbi_check_epsilon(sbdm_context_t *context, const sbi_problem_t *problem);
 
@@ -156,6 +173,9 @@ sbdm_status_t sbi_check_epsilon(sbdm_context_t *context, const sbi_problem_t *pr
 void sbi_copy_to_duplicates(const sbi_margin_t *margin);
 
 bool sbi_same_points(const sbi_margin_t *a, const sbi_margin_t *b);
+
+/* The variance of the points' moves over their own, from a sample. A shift of them all is none. */
+double sbi_movement(const sbi_margin_t *now, const sbi_margin_t *before);
 
 /* The same points, weights and penalty. */
 bool sbi_same_margins(const sbi_margin_t *a, const sbi_margin_t *b);

@@ -7,29 +7,24 @@
 
 #include <string.h>
 
-static double squared_gap(const sbi_margin_t *margin) {
-    return sbi_dot(margin->points.columns, margin->gap, margin->gap);
-}
-
 static sbdm_status_t split(sbdm_context_t *context, sbi_arena_t *memory, sbi_problem_t *problem) {
     const sbi_margin_t *m = problem->margins;
     SBI_TRY(sbi_measure_points(context, memory, problem, false));
-    const double gap = sqrt(squared_gap(m)), reach = m[0].radius + m[1].radius;
+    const double gap = sqrt(m->squared_gap), reach = m[0].radius + m[1].radius;
     problem->range = gap > reach ? 4 * gap * reach : sbi_square(gap + reach);
     problem->typical_affinity = 2 * sqrt(m[0].spread) * sqrt(m[1].spread);
     return SBDM_OK;
 }
 
 /* With δ the gap, |x|² + 2δ·x + |δ|²/2. */
-static double offset(const sbi_margin_t *margin, const double *x) {
-    const int64_t d = margin->points.columns;
-    return sbi_dot(d, x, x) + 2 * sbi_dot(d, margin->gap, x) + 0.5 * squared_gap(margin);
+static double offset(const sbi_margin_t *margin, const double *x, double square) {
+    return square + 2 * sbi_dot(margin->points.columns, margin->gap, x) + 0.5 * margin->squared_gap;
 }
 
 /* The point's mean cost to the other side. */
 static double reach(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t point) {
     const sbi_margin_t *own = &problem->margins[side];
-    return own->offsets[point] + problem->margins[sbi_other(side)].spread + 0.5 * squared_gap(own);
+    return own->offsets[point] + problem->margins[sbi_other(side)].spread + 0.5 * own->squared_gap;
 }
 
 static double mean(const sbi_problem_t *problem, double *work) {
@@ -57,8 +52,16 @@ static void guess(const sbi_problem_t *problem, sinkhorn_side_t side, double eps
         own->potential[j] = -slope * own->squares[j];
 }
 
-const sbi_cost_t sbi_squared_cost = {split,          .form = SBI_FORM_DOT, .offset = offset,
-                                     .reach = reach, .mean = mean,         .guess = guess};
+static double squared_pair(int64_t dimension, const double *x, const double *y) {
+    double sum = 0;
+    for (int64_t k = 0; k < dimension; k++)
+        sum += sbi_square(x[k] - y[k]);
+    return sum;
+}
+
+const sbi_cost_t sbi_squared_cost = {
+    split,          .form = SBI_FORM_DOT, .pair = squared_pair, .offset = offset,
+    .reach = reach, .mean = mean,         .guess = guess};
 
 /* The largest coordinate is taken out first, so that no square overflows or vanishes. */
 static double length_of(int64_t dimension, const double *point) {
@@ -88,8 +91,17 @@ static void take_tangent(int64_t dimension, const double *point, double *gradien
         gradient[k] = M_SQRT1_2 * (gradient[k] - along * (point[k] / length)) / length;
 }
 
+static double cosine_pair(int64_t dimension, const double *x, const double *y) {
+    const double x_length = length_of(dimension, x), y_length = length_of(dimension, y);
+    double sum = 0;
+    for (int64_t k = 0; k < dimension; k++)
+        sum += sbi_square(x[k] / x_length - y[k] / y_length);
+    return sum / 2;
+}
+
 const sbi_cost_t sbi_cosine_cost = {split,
                                     .form = SBI_FORM_DOT,
+                                    .pair = cosine_pair,
                                     .embed = scale_to_sphere,
                                     .pull_back = take_tangent,
                                     .offset = offset,

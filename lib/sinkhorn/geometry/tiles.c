@@ -10,6 +10,9 @@ enum {
     SCALE_SAMPLES = 16,
 };
 
+/* Of the mean to the lower quartile. A cubed distance on a line has about 40. */
+static const double MOST_SKEW = 100;
+
 sbdm_status_t sbi_tile_reader_init(sbi_arena_t *memory, sbi_tile_reader_t *r) {
     const int64_t d = r->problem->dimension;
     const sbi_margin_t *other = &r->problem->margins[sbi_other(r->side)];
@@ -140,13 +143,15 @@ static sbdm_status_t find_minima(sbi_arena_t *memory, splitting_t *job, sbi_prob
 }
 
 static sbdm_status_t drop_unreachable(sbdm_context_t *context, sinkhorn_side_t side,
-                                      sbi_margin_t *m) {
+                                      sbi_problem_t *problem) {
+    sbi_margin_t *m = &problem->margins[side];
     int64_t kept = 0;
     for (int64_t k = 0; k < m->weighted.count; k++) {
         const int64_t i = m->weighted.indices[k];
         if (m->offsets[i] < INFINITY)
             m->weighted.indices[kept++] = i;
-        else if (isinf(m->penalty) || (kept == 0 && k + 1 == m->weighted.count))
+        else if ((isinf(m->penalty) && problem->mass == 0) ||
+                 (kept == 0 && k + 1 == m->weighted.count))
             return SBI_FAIL(context, SBDM_INFEASIBLE,
                             "no feasible plan: %s point %" PRId64 " (counting from 0) has "
                             "weight, but infinite cost to every point that has weight",
@@ -158,22 +163,40 @@ static sbdm_status_t drop_unreachable(sbdm_context_t *context, sinkhorn_side_t s
     return SBDM_OK;
 }
 
+/* A partial plan may leave out a point whose every cost is huge, and an offset as large would round
+ * its potential away. So all pairs get the least cost. */
+static void level_offsets(const sbi_margin_t *m) {
+    double least = INFINITY;
+    for (int64_t k = 0; k < m[0].weighted.count; k++)
+        least = fmin(least, m[0].offsets[m[0].weighted.indices[k]]);
+    for (int side = 0; side < 2; side++)
+        for (int64_t i = 0; i < m[side].count; i++)
+            m[side].offsets[i] = side == SINKHORN_SOURCE ? least : 0;
+}
+
+/* The mean, unless costs that only bar pairs have made it far larger than the lower quartile. */
 static sbdm_status_t sample_affinities(const sbi_tile_reader_t *r, sbi_problem_t *problem) {
     const sbi_margin_t *m = problem->margins;
-    const int64_t rows = sbi_min(SCALE_SAMPLES, m[0].weighted.count);
-    double sum = 0, finite = 0;
+    const int64_t rows = sbi_min(SCALE_SAMPLES, m[0].weighted.count),
+                  step = sbi_divide_up(m[1].weighted.count, SCALE_SAMPLES);
+    double sum = 0, finite = 0, sample[SCALE_SAMPLES * SCALE_SAMPLES];
+    int64_t count = 0;
     for (int64_t k = 0; k < rows; k++) {
         int64_t *i = &m[0].weighted.indices[sbi_scattered_row(k, rows, m[0].weighted.count)];
         sbi_cost_tile_t tile;
         SBI_TRY(sbi_read_tile(r, 0, (sbi_list_t){1, i}, &tile));
         for (int64_t place = 0; place < m[1].weighted.count; place++) {
             const int64_t j = m[1].weighted.indices[place];
-            sum +=
-                tile.costs[j] < INFINITY ? tile.costs[j] - m[0].offsets[*i] - m[1].offsets[j] : 0;
-            finite += tile.costs[j] < INFINITY;
+            const double excess = tile.costs[j] - m[0].offsets[*i] - m[1].offsets[j];
+            sum += excess < INFINITY ? excess : 0;
+            finite += excess < INFINITY;
+            if (place % step == k % step && excess > 0 && excess < INFINITY)
+                sample[count++] = excess;
         }
     }
-    problem->typical_affinity = sum / finite;
+    sbi_sort(count, sample);
+    problem->typical_affinity =
+        fmin(sum / finite, count ? MOST_SKEW * sample[count / 4] : INFINITY);
     return SBDM_OK;
 }
 
@@ -186,6 +209,8 @@ sbdm_status_t sbi_split_by_minima(sbdm_context_t *context, sbi_arena_t *memory,
     SBI_TRY(sbi_tile_reader_init(memory, &job.reader));
     SBI_TRY(find_minima(memory, &job, problem));
     for (sinkhorn_side_t side = 0; side < 2; side++)
-        SBI_TRY(drop_unreachable(context, side, &problem->margins[side]));
+        SBI_TRY(drop_unreachable(context, side, problem));
+    if (problem->mass > 0)
+        level_offsets(problem->margins);
     return sample_affinities(&job.reader, problem);
 }

@@ -28,7 +28,7 @@ sbdm_status_t sbi_read_tile(const sbi_tile_reader_t *reader, int worker, sbi_lis
                             sbi_cost_tile_t *tile);
 
 /* The `split` of such a cost. The offsets are its row minima, and then the column minima of what is
- * left. Where a penalty allows, points that can reach no weight leave the weighted lists. */
+ * left. Where the problem allows, points that can reach no weight leave the weighted lists. */
 sbdm_status_t sbi_split_by_minima(sbdm_context_t *context, sbi_arena_t *memory,
                                   sbi_problem_t *problem);
 

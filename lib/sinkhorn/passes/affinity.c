@@ -30,6 +30,16 @@ void sbi_typed_gather(sbdm_type_t type, const void *from, const int32_t *places,
         sbi_typed_set(type, to, j, padding);
 }
 
+void sbi_typed_scatter(sbdm_type_t type, const void *from, const int32_t *places, int64_t count,
+                       double factor, void *to) {
+    if (type == SBDM_FLOAT32)
+        for (int64_t j = 0; j < count; j++)
+            ((float *)to)[places[j]] += (float)factor * ((const float *)from)[j];
+    else
+        for (int64_t j = 0; j < count; j++)
+            ((double *)to)[places[j]] += factor * ((const double *)from)[j];
+}
+
 static sbdm_status_t pack_columns(void *argument, int64_t block, int worker) {
     const sbi_affinity_t *a = argument;
     const sinkhorn_side_t side = sbi_other(a->side);
@@ -63,7 +73,7 @@ double sbi_row_level(const sbi_affinity_t *a, int64_t place, double *work) {
     if (!a->problem->cost->offset)
         return m->shift;
     sbi_row_coordinates(a, place, work);
-    return a->problem->cost->offset(m, work) + m->shift;
+    return a->problem->cost->offset(m, work, sbi_dot(a->problem->dimension, work, work)) + m->shift;
 }
 
 static void pack_rows(const sbi_affinity_t *a, int worker, const int64_t *places, int64_t count) {
@@ -164,9 +174,11 @@ static sbdm_status_t fill_cache(sbdm_context_t *context, sbi_arena_t *memory, sb
 static void choose_supply(sbi_affinity_t *a) {
     const int64_t cache_bytes =
         sbi_size_product(a->wanted.count * a->stride, (int64_t)sbi_type_size(a->type));
-    a->supply = sbi_is_fused(a->problem)                                ? SBI_FUSED
-                : a->cache_budget > 0 && cache_bytes <= a->cache_budget ? SBI_CACHED
-                                                                        : SBI_BY_BLOCKS;
+    const bool fits = a->cache_budget > 0 && cache_bytes <= a->cache_budget;
+    a->supply = a->stored                  ? SBI_CACHED
+                : sbi_is_fused(a->problem) ? SBI_FUSED
+                : fits                     ? SBI_CACHED
+                                           : SBI_BY_BLOCKS;
     a->block_rows = SBI_MOST_BLOCK_ROWS;
     /* A block should stay in cache, but a product wants many rows for each pass over the points. */
     if (a->supply == SBI_BY_BLOCKS || !sbi_is_metric(a->problem))

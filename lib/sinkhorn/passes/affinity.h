@@ -25,6 +25,7 @@ typedef struct {
     sbdm_type_t type;
     const sbdm_input_t *new_points; /* that `rows` lists, in place of that side's own; or NULL */
     int64_t cache_budget;           /* in bytes; 0 where each row is wanted once */
+    bool stored;                    /* they are cached at any dimension and size */
     sbi_list_t wanted;              /* with indices, the only places that will be loaded */
 
     const sbi_kernels_t *kernels;
@@ -90,5 +91,9 @@ static inline void sbi_typed_set(sbdm_type_t type, void *array, int64_t index, d
 /* Gathers `count` values, and pads them to whole panels. */
 void sbi_typed_gather(sbdm_type_t type, const void *from, const int32_t *places, int64_t count,
                       double padding, void *to);
+
+/* Adds `count` values to their places, times the factor. */
+void sbi_typed_scatter(sbdm_type_t type, const void *from, const int32_t *places, int64_t count,
+                       double factor, void *to);
 
 #endif

@@ -3,26 +3,10 @@
 #include "core/strata.h"
 #include "linalg/product.h"
 
-enum {
-    PRICED_ROWS = 16
-};
-
 typedef struct {
     const sbi_scan_t *scan;
-    const double *amounts;
     double *figures; /* two for each row */
 } job_t;
-
-/* With no bias and this ε, a score is an affinity. */
-static sbdm_status_t visit_costs(sbi_scan_t *scan, sbi_laws_fn *visit, job_t *job) {
-    job->figures = sbi_take(scan->context, scan->memory, scan->softmax.affinity.rows.count,
-                            2 * sizeof(double));
-    if (!job->figures)
-        return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_scan_open(scan));
-    sbi_softmax_aim(&scan->softmax, M_LOG2E, NULL, NULL);
-    return sbi_scan_scores(scan, 0, 0, visit, job);
-}
 
 static sbdm_status_t sum_costs(void *owner, const sbi_laws_t *laws) {
     const job_t *job = owner;
@@ -52,10 +36,16 @@ sbdm_status_t sbi_mean_cost(sbdm_context_t *context, sbi_arena_t *memory,
         *mean = problem->cost->mean(problem, work);
     } else {
         sbi_scan_t scan = sbi_scan_of(context, memory, problem, SINKHORN_SOURCE);
-        job_t job = {.scan = &scan};
+        job_t job = {&scan,
+                     sbi_take(context, memory, problem->margins[0].count, 2 * sizeof(double))};
+        if (!job.figures)
+            return SBDM_OUT_OF_MEMORY;
         scan.softmax.affinity.rows = (sbi_list_t){problem->margins[0].count, NULL};
         scan.softmax.affinity.columns = (sbi_list_t){problem->margins[1].count, NULL};
-        SBI_TRY(visit_costs(&scan, sum_costs, &job));
+        SBI_TRY(sbi_scan_open(&scan));
+        /* With no bias and this ε, a score is an affinity. */
+        sbi_softmax_aim(&scan.softmax, M_LOG2E, NULL, NULL);
+        SBI_TRY(sbi_scan_scores(&scan, 0, 0, sum_costs, &job));
         double sum = 0, finite = 0;
         for (int64_t i = 0; i < problem->margins[0].count; i++) {
             sum += job.figures[2 * i];
@@ -63,40 +53,6 @@ sbdm_status_t sbi_mean_cost(sbdm_context_t *context, sbi_arena_t *memory,
         }
         *mean = sum / fmax(finite, 1);
     }
-    sbi_arena_rewind(memory, mark, SIZE_MAX);
-    return SBDM_OK;
-}
-
-static sbdm_status_t price_amounts(void *owner, const sbi_laws_t *laws) {
-    const job_t *job = owner;
-    const sbi_affinity_t *a = &job->scan->softmax.affinity;
-    const double *offsets = a->problem->margins[sbi_other(a->side)].offsets;
-    for (int64_t i = 0; i < laws->tile.rows.count; i++) {
-        const double *affinities = (const double *)laws->weights + i * laws->stride;
-        double sum = 0;
-        for (int64_t j = 0; j < a->columns.count; j++)
-            if (affinities[j] > -INFINITY)
-                sum += job->amounts[j] * (offsets[a->columns.indices[j]] - affinities[j]);
-        job->figures[laws->tile.rows.places[i]] = fabs(sum);
-    }
-    return SBDM_OK;
-}
-
-sbdm_status_t sbi_cost_of_amounts(sbdm_context_t *context, sbi_arena_t *memory,
-                                  const sbi_problem_t *problem, sinkhorn_side_t side,
-                                  const double *amounts, double *cost) {
-    const sbi_list_t active = problem->margins[side].active;
-    int64_t rows[PRICED_ROWS];
-    for (int64_t i = 0; i < PRICED_ROWS; i++)
-        rows[i] = active.indices[sbi_scattered_row(i, 0, active.count)];
-    sbi_mark_t mark = memory->top;
-    sbi_scan_t scan = sbi_scan_of(context, memory, problem, side);
-    job_t job = {&scan, .amounts = amounts};
-    scan.softmax.affinity.rows = (sbi_list_t){PRICED_ROWS, rows};
-    SBI_TRY(visit_costs(&scan, price_amounts, &job));
-    *cost = 0;
-    for (int64_t i = 0; i < PRICED_ROWS; i++)
-        *cost = fmax(*cost, job.figures[i]);
     sbi_arena_rewind(memory, mark, SIZE_MAX);
     return SBDM_OK;
 }
@@ -112,7 +68,8 @@ static sbdm_status_t count_partners(void *owner, const sbi_laws_t *laws) {
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_count_partners(sbi_scan_t *s, double epsilon, int64_t count, double *partners) {
+sbdm_status_t sbi_count_partners(sbi_scan_t *s, double epsilon, int64_t count, bool by_mass,
+                                 double *partners) {
     const sbi_margin_t *m = &s->softmax.affinity.problem->margins[s->softmax.affinity.side];
     sbi_mark_t mark = s->memory->top;
     int64_t *rows = sbi_take_uncleared(s->context, s->memory, count, sizeof *rows);
@@ -124,6 +81,13 @@ sbdm_status_t sbi_count_partners(sbi_scan_t *s, double epsilon, int64_t count, d
         rows[i] = m->active.indices[rows[i]];
     s->softmax.affinity.rows = (sbi_list_t){count, rows};
     SBI_TRY(sbi_scan_open_at(s, epsilon));
+    if (!by_mass) {
+        const sbi_affinity_t *a = &s->softmax.affinity;
+        const double *potential = a->problem->margins[sbi_other(a->side)].potential;
+        for (int64_t j = 0; j < a->columns.count; j++)
+            sbi_typed_set(a->type, s->softmax.columns.bias, j,
+                          M_LOG2E / epsilon * potential[sbi_listed(a->columns, j)]);
+    }
     SBI_TRY(sbi_scan_laws(s, &(sbi_law_visitor_t){count_partners, .owner = log_partners}));
     for (int64_t i = 0; i < count; i++)
         sum += log_partners[i];

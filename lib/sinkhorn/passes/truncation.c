@@ -33,7 +33,7 @@ typedef struct {
 } walk_t;
 
 bool sbi_can_truncate(const sbi_affinity_t *a) {
-    return sbi_is_fused(a->problem) && a->columns.count >= LEAST_COLUMNS;
+    return sbi_is_fused(a->problem) && !a->stored && a->columns.count >= LEAST_COLUMNS;
 }
 
 static int64_t copy_bytes(const sbi_affinity_t *a, int64_t stride) {
@@ -131,7 +131,7 @@ static double bound_by_rank(const walk_t *w, const sbi_tile_t *tile, sbi_view_t 
     sbi_gibbs_t g = sbi_view_gibbs(t->softmax, tile, view, w->bounds);
     typed->score(&g);
     if (g.form == SBI_FORM_DOT) {
-        typed->select(g.length, bounds, NULL, g.totals[0], w->kept);
+        typed->select(g.length, bounds, g.totals[0], NULL, 0, w->kept);
         sbi_box_t inward;
         for (int k = 0; k < g.depth; k++) {
             inward.radii[k] = -view->box.radii[k];
@@ -181,7 +181,7 @@ static char *narrow(walk_t *w, sbi_tile_t *tile, sbi_view_t *view, char *room) {
     if (!isfinite(least))
         return room;
     const int64_t count = w->truncation->softmax->affinity.typed->select(
-        columns->length, w->bounds, columns->floors, least, w->kept);
+        columns->length, w->bounds, least, columns->floors, 1, w->kept);
     const bool pays =
         count > 0 && 4 * count <= (columns->count > LONG_COPY ? 2 : 3) * columns->count;
     return pays ? copy_kept(w, count, room, &tile->columns) : room;

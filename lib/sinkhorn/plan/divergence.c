@@ -1,7 +1,7 @@
 /* The Sinkhorn divergence (Feydy et al. 2019; with penalties, Séjourné et al. 2019). */
 #include "sinkhorn/geometry/cost.h"
 #include "sinkhorn/plan/gradient.h"
-#include "sinkhorn/solver/policy.h"
+#include "sinkhorn/solver/policy/policy.h"
 
 #include <float.h>
 
@@ -104,6 +104,8 @@ static sbdm_status_t solve_terms(sbdm_context_t *context, sinkhorn_t *solver) {
     if (sbi_is_exact(solver))
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "the exact limit has no bias to take out: use its objective");
+    if (solver->problem.mass > 0)
+        return SBI_FAIL(context, SBDM_UNSUPPORTED, "partial transport has no divergence");
     if (m[0].penalty != m[1].penalty)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "the divergence needs equal penalties, but they are %g and %g",

@@ -1,5 +1,6 @@
 /* The plan's entries: in dense rows, as a sparse list, or each point's largest. */
 #include "sinkhorn/passes/means.h"
+#include "sinkhorn/passes/ranking.h"
 #include "sinkhorn/passes/top_k.h"
 #include "sinkhorn/plan/rows.h"
 

@@ -170,6 +170,9 @@ sbdm_status_t sbi_check_gradients(sbdm_context_t *context, const sinkhorn_t *sol
     const int64_t count = problem->margins[side].count;
     if (in_points && !sbi_is_metric(problem) && !problem->callback.gradient)
         return SBI_FAIL(context, SBDM_UNSUPPORTED, "the options' cost has no gradient");
+    if (in_weights && (problem->mass > 0 || solver->aligned))
+        return SBI_FAIL(context, SBDM_UNSUPPORTED, "%s has no gradient in the weights",
+                        solver->aligned ? "an alignment" : "partial transport");
     if (in_points)
         SBI_TRY(sbi_check_output(context, "in_points", in_points, count, problem->dimension));
     return in_weights ? sbi_check_output(context, "in_weights", in_weights, count, 1) : SBDM_OK;

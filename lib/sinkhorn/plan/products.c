@@ -1,6 +1,7 @@
 /* The plan's products, and its extension to new points. */
 #include "sinkhorn/geometry/points.h"
 #include "sinkhorn/passes/means.h"
+#include "sinkhorn/passes/ranking.h"
 #include "sinkhorn/plan/rows.h"
 
 static sbdm_status_t apply(sbdm_context_t *context, const sinkhorn_t *solver, sinkhorn_side_t side,

@@ -3,6 +3,7 @@
 #ifndef SBI_SINKHORN_PLAN_ROWS_H
 #define SBI_SINKHORN_PLAN_ROWS_H
 
+#include "sinkhorn/passes/scan.h"
 #include "sinkhorn/sinkhorn_private.h"
 
 /* A scan of every point of a side against the other's active ones, in double. It truncates as the

@@ -84,9 +84,17 @@ sbdm_status_t sbi_half_steps_run(sbi_half_steps_t *h, const double *log_weights,
         h->row_bias[i] = sbi_log(m->masses[i]) - m->log_sums[i];
     sbi_softmax_aim(&h->columns.softmax, m->epsilon, h->row_bias, NULL);
     SBI_TRY(sbi_scan_means(&h->columns, &(sbi_means_t){.log_sums = h->column_log_sums}));
-    for (int64_t j = 0; j < h->columns.softmax.affinity.rows.count; j++)
-        m->sums[j] = SBI_LEAST_SUM + exp(fmin(log_weights[j] + potential[j] + h->column_log_sums[j],
-                                              SBI_MOST_LOG_MASS));
+    const int64_t count = h->columns.softmax.affinity.rows.count;
+    double total = 0;
+    for (int64_t j = 0; j < count; j++)
+        total += m->sums[j] =
+            SBI_LEAST_SUM +
+            exp(fmin(log_weights[j] + potential[j] + h->column_log_sums[j], SBI_MOST_LOG_MASS));
+    /* No potential could make up for a wrong total: steps would drift along (f + c, g − c). */
+    const double ratio = m->totals.mass / total;
+    h->lost = fabs(1 - fmin(ratio, 2));
+    for (int64_t j = 0; j < count; j++)
+        m->sums[j] = fmax(ratio * m->sums[j], SBI_LEAST_SUM);
     return SBDM_OK;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     sbi_scan_t rows, columns;
     double *row_bias;
     double *column_log_sums;
+    double lost; /* the share of the mass on which the two scans disagreed */
 } sbi_half_steps_t;
 
 sbdm_status_t sbi_half_steps_init(sbdm_context_t *context, sbi_arena_t *memory, sbdm_type_t type,

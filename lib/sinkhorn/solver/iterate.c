@@ -1,5 +1,12 @@
 #include "sinkhorn/solver/iterate.h"
 
+enum {
+    /* Beside a surrogate, so few sweeps are full that shallower products cost less than a cache.
+     * AVX-512 multiplies about four times as fast as the others do, from the same memory. */
+    LEAST_CACHED_DEPTH = 25,
+    LEAST_CACHED_DEPTH_AVX512 = 100,
+};
+
 /* Ranks divide the sweeps that truncation and interpolation cannot shorten much. */
 static bool is_divided(const sbi_iterate_t *it) {
     return it->ranks->shared &&
@@ -22,8 +29,12 @@ static sbdm_status_t build_groups(sbi_iterate_t *it) {
         SBI_TRY(sbi_groups_init(context, it->memory, it->problem, it->side,
                                 sbi_most_groups(&it->settings), &it->groups));
         sbi_groups_refine(&it->groups, it->action.groups);
-        it->sweep = (sbi_sweep_t){it->ranks, &it->softmax, &it->groups, &it->marginals,
-                                  .divided = is_divided(it)};
+        it->sweep = (sbi_sweep_t){it->ranks,
+                                  &it->softmax,
+                                  &it->groups,
+                                  &it->marginals,
+                                  .divided = is_divided(it),
+                                  .has_surrogate = it->settings.has_surrogate};
     }
     if (it->sweep.divided) {
         it->sweep.first_row = first_row_of(&it->groups, context->rank, context->ranks);
@@ -39,11 +50,15 @@ static sbdm_status_t build_softmax(sbi_iterate_t *it) {
     *a = sbi_affinity_of(it->problem, it->side, it->action.type);
     a->cache_budget = it->settings.memory_bytes -
                       (int64_t)sbi_group_bytes(sbi_most_groups(&it->settings), it->count);
+    const bool avx512 = context->isa == SBDM_ISA_AVX512 || context->isa == SBDM_ISA_AVX512_BF16;
+    if (it->action.kernel != SBI_FULL && sbi_is_metric(it->problem) &&
+        it->problem->dimension < (avx512 ? LEAST_CACHED_DEPTH_AVX512 : LEAST_CACHED_DEPTH))
+        a->cache_budget = 0;
     if (it->sweep.divided)
         a->wanted = (sbi_list_t){it->sweep.end_row - it->sweep.first_row,
                                  it->groups.rows.places + it->sweep.first_row};
     SBI_TRY(sbi_softmax_init(context, it->memory, &it->softmax));
-    if (!it->accelerated || it->sweep.divided || !sbi_can_truncate(a))
+    if (!it->settings.accelerated || it->sweep.divided || !sbi_can_truncate(a))
         return SBDM_OK;
     it->softmax.columns.floors = sbi_take(context, it->memory, a->length, sbi_type_size(a->type));
     return it->softmax.columns.floors ? SBDM_OK : SBDM_OUT_OF_MEMORY;
@@ -85,7 +100,7 @@ static void enter_stage(sbi_iterate_t *it, double ratio) {
     }
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] -= mean;
-    if (!it->problem->balanced)
+    if (centres && !it->problem->balanced)
         rows->shift = -(columns->shift += it->action.epsilon * mean);
     for (int64_t i = 0; i < rows->active.count; i++)
         it->marginals.log_sums[i] = NAN;
@@ -98,14 +113,14 @@ sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_action_t *action) {
     sbdm_context_t *context = it->ranks->context;
     const sbi_margin_t *columns = sbi_columns_of(it);
     const int64_t rows = it->settings.rows, count = it->count = columns->active.count;
-    double *next = sbi_take_uncleared(context, it->memory, 6 * count + 2 * rows, sizeof *next);
+    double *next = sbi_take_uncleared(context, it->memory, 7 * count + 2 * rows, sizeof *next);
     if (!next)
         return SBDM_OUT_OF_MEMORY;
     it->marginals = (sbi_marginals_t){it->problem, it->side, .log_sums = next, next + rows};
     next += 2 * rows;
-    double **arrays[] = {&it->log_weights, &it->scales,   &it->potential,
-                         &it->update,      &it->fallback, &it->marginals.sums};
-    for (int k = 0; k < 6; k++)
+    double **arrays[] = {&it->log_weights, &it->scales,         &it->potential,  &it->update,
+                         &it->fallback,    &it->marginals.sums, &it->log_factors};
+    for (int k = 0; k < 7; k++)
         *arrays[k] = next + k * count;
     const double log_scale = log(sbi_weight_scale(it->problem, sbi_other(it->side)));
     for (int64_t j = 0; j < count; j++) {
@@ -113,7 +128,8 @@ sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_action_t *action) {
         it->scales[j] = sqrt(columns->masses[j]);
         it->potential[j] = columns->potential[columns->active.indices[j]] / action->epsilon;
     }
-    SBI_TRY(sbi_anderson_init(context, it->memory, it->settings.newton ? count : 0, &it->anderson));
+    SBI_TRY(sbi_anderson_init(context, it->memory, it->settings.extrapolates ? count : 0,
+                              &it->anderson));
     it->before_groups = it->memory->top;
     it->action = *action;
     enter_stage(it, 1);
@@ -122,13 +138,36 @@ sbdm_status_t sbi_iterate_begin(sbi_iterate_t *it, const sbi_action_t *action) {
     return build_plan(it);
 }
 
+/* The defects must leave the total as it is. */
+static void balance_defects(sbi_iterate_t *it) {
+    const double *masses = sbi_columns_of(it)->masses;
+    double total = 0;
+    for (int64_t j = 0; j < it->count; j++)
+        total += masses[j] * exp(it->log_factors[j]);
+    for (int64_t j = 0; it->problem->balanced && j < it->count; j++)
+        it->log_factors[j] -= log(total);
+}
+
+/* It is another at another ε. */
+static void forget_noise(sbi_iterate_t *it) {
+    for (int64_t j = 0; j < it->count; j++)
+        it->log_factors[j] = sbi_is_left_out(it, j) ? it->log_factors[j] : 0;
+    balance_defects(it);
+}
+
 sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_action_t *action) {
     const sbi_action_t old = it->action;
     const bool regroups = (old.groups == 0) != (action->groups == 0),
-               retypes = regroups || old.type != action->type;
+               retypes = regroups || old.type != action->type ||
+                         (old.kernel != SBI_FULL && action->kernel == SBI_FULL &&
+                          it->softmax.affinity.supply == SBI_BY_BLOCKS);
     it->action = *action;
     if (old.epsilon != action->epsilon)
         enter_stage(it, old.epsilon / action->epsilon);
+    if (old.epsilon != action->epsilon && action->kernel == SBI_SURROGATE)
+        forget_noise(it);
+    if (old.kernel == SBI_SURROGATE && action->kernel != SBI_SURROGATE)
+        sbi_anderson_reset(&it->anderson);
     if (regroups)
         SBI_TRY(build_groups(it));
     if (retypes)
@@ -155,14 +194,47 @@ static void set_floors(sbi_iterate_t *it) {
 
 sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it) {
     const sbi_action_t *s = &it->action;
-    it->truncated = s->groups > 0 && it->softmax.columns.floors ? s->negligible : 0;
+    it->on_surrogate = s->kernel == SBI_SURROGATE;
+    it->truncated =
+        s->groups > 0 && !it->on_surrogate && it->softmax.columns.floors ? s->negligible : 0;
     if (s->groups == 0)
         return sbi_half_steps_run(&it->half_steps, it->log_weights, it->potential, s->with_cost,
                                   s->accuracy);
     sbi_softmax_aim(&it->softmax, s->epsilon, it->log_weights, it->potential);
+    if (it->problem->mass > 0)
+        memset(it->log_factors, 0, (size_t)it->count * sizeof *it->log_factors);
     if (it->truncated > 0)
         set_floors(it);
-    return sbi_sweep_run(&it->sweep, s->with_cost, it->truncated);
+    it->sparse.surrogate =
+        s->kernel != SBI_FULL && !it->sweep.divided ? &it->sweep.surrogate : NULL;
+    it->sparse.is_stale |= it->sparse.surrogate && s->kernel == SBI_RECORDING;
+    return sbi_sweep_run(&it->sweep, s->kernel, s->with_cost, it->truncated);
+}
+
+/* A column that has too little keeps its shortfall, and one that has too much its ratio, so that
+ * neither asks for much more than it should. One with no entry makes its own step, and is left out.
+ */
+sbdm_status_t sbi_iterate_calibrate(sbi_iterate_t *it) {
+    double *ratios = it->update, *sums = it->marginals.sums;
+    const double damping = sbi_damping(sbi_columns_of(it), it->action.epsilon);
+    for (int64_t j = 0; j < it->count; j++)
+        ratios[j] = log(sums[j]) - sbi_log_wanted(it, j);
+    SBI_TRY(sbi_sweep_run(&it->sweep, SBI_SURROGATE, false, 0));
+    for (int64_t j = 0; j < it->count; j++) {
+        const double own = log(sums[j]) - sbi_log_wanted(it, j);
+        if (sums[j] <= SBI_LEAST_SUM) {
+            it->potential[j] -= damping * fmax(ratios[j], -SBI_UNIT_NATS);
+            it->log_factors[j] = -SBI_MOST_LOG_MASS;
+        } else {
+            it->log_factors[j] = ratios[j] >= 0
+                                     ? own - ratios[j]
+                                     : log(exp(fmin(own, SBI_MOST_LOG_MASS)) - expm1(ratios[j]));
+        }
+    }
+    balance_defects(it);
+    it->on_surrogate = true;
+    it->truncated = 0;
+    return SBDM_OK;
 }
 
 void sbi_iterate_publish(const sbi_iterate_t *it) {

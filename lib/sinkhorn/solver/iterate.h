@@ -4,7 +4,7 @@
 #define SBI_SINKHORN_SOLVER_ITERATE_H
 
 #include "sinkhorn/solver/half_steps.h"
-#include "sinkhorn/solver/policy.h"
+#include "sinkhorn/solver/policy/policy.h"
 #include "sinkhorn/solver/steps/anderson.h"
 #include "sinkhorn/solver/steps/newton.h"
 #include "sinkhorn/solver/steps/sparse_newton.h"
@@ -15,9 +15,7 @@ typedef struct sbi_iterate {
     sbi_arena_t *memory;
     sbi_problem_t *problem;
     sinkhorn_side_t side; /* of the rows */
-    bool accelerated;
     sbi_settings_t settings;
-    bool ragged; /* a coarse problem that is mostly tails, and so needs sweeps */
     /* The solved problem that it started from, and the column there that each of its own was merged
      * into; or NULL. */
     struct sbi_iterate *coarser;
@@ -30,6 +28,10 @@ typedef struct sbi_iterate {
     double *potential;
     double *update;
     double *fallback; /* the last potential that was kept, after a step that is sure to gain */
+    /* On the masses that the columns should have: the defects that make up for the surrogate's
+     * noise, or the shares that a partial plan gives them. */
+    double *log_factors;
+    bool on_surrogate; /* the marginals are its own */
     bool extrapolated;
     bool confined;
 
@@ -62,13 +64,25 @@ sbdm_status_t sbi_iterate_configure(sbi_iterate_t *it, const sbi_action_t *actio
 /* Fills the marginals. */
 sbdm_status_t sbi_iterate_pass(sbi_iterate_t *it);
 
+/* After a full sweep, goes over to the surrogate. Its defects give it the same error at this
+ * potential, so that the two agree on the solution (Stetter 1978). */
+sbdm_status_t sbi_iterate_calibrate(sbi_iterate_t *it);
+
 /* Writes both potentials to the problem's active points, as of the last pass. */
 void sbi_iterate_publish(const sbi_iterate_t *it);
+
+static inline double sbi_log_factor(const sbi_iterate_t *it, int64_t j) {
+    return it->on_surrogate || it->problem->mass > 0 ? it->log_factors[j] : 0;
+}
+
+static inline bool sbi_is_left_out(const sbi_iterate_t *it, int64_t j) {
+    return it->on_surrogate && it->log_factors[j] < -SBI_MOST_LOG_MASS / 2.0;
+}
 
 /* The log of the mass that a column should have, in the marginals' unit. */
 static inline double sbi_log_wanted(const sbi_iterate_t *it, int64_t j) {
     const sbi_margin_t *m = sbi_columns_of(it);
-    const double log_weight = it->log_weights[j] - it->marginals.log_unit;
+    const double log_weight = it->log_weights[j] - it->marginals.log_unit + sbi_log_factor(it, j);
     if (isinf(m->penalty))
         return log_weight;
     return log_weight -
@@ -77,8 +91,9 @@ static inline double sbi_log_wanted(const sbi_iterate_t *it, int64_t j) {
 }
 
 static inline double sbi_wanted(const sbi_iterate_t *it, int64_t j) {
-    return it->problem->balanced ? sbi_columns_of(it)->masses[j]
-                                 : exp(fmin(sbi_log_wanted(it, j), SBI_MOST_LOG_MASS));
+    return it->problem->balanced && !it->on_surrogate
+               ? sbi_columns_of(it)->masses[j]
+               : exp(fmin(sbi_log_wanted(it, j), SBI_MOST_LOG_MASS));
 }
 
 /* The log of their sum. */

@@ -59,17 +59,20 @@ static inline double sbi_account_row(const sbi_marginals_t *m, int64_t place, do
     const sbi_margin_t *own = &m->problem->margins[m->side];
     const int64_t point = own->active.indices[place];
     const double weight = own->masses[place] * sbi_weight_scale(m->problem, m->side);
-    double potential = -log_sum, mass = weight;
+    double term = -log_sum, mass = weight;
     if (!m->problem->balanced) {
-        const double level = sbi_level(own, point),
-                     log_mass =
-                         log(weight) + (m->epsilon * log_sum - level) / (own->penalty + m->epsilon);
-        potential = sbi_damping(own, m->epsilon) * (potential - level / own->penalty);
+        const double level = sbi_level(own, point), gain = m->epsilon * log_sum - level;
+        const bool capped = own->cap < INFINITY;
+        const double log_mass = log(weight) + (capped ? fmin(gain / m->epsilon, 0)
+                                                      : gain / (own->penalty + m->epsilon));
+        term = capped ? fmin(-gain / m->epsilon, 0)
+                      : sbi_dual_term(own, m->epsilon, point,
+                                      sbi_damping(own, m->epsilon) * (term - level / own->penalty));
         totals->log_peak = fmax(totals->log_peak, log_mass);
         mass = exp(fmin(log_mass - m->log_unit, SBI_UNIT_NATS + 1));
     }
     totals->mass += mass;
-    totals->dual += weight * sbi_dual_term(own, m->epsilon, point, potential);
+    totals->dual += weight * term;
     totals->size += mass * fabs(log_sum);
     totals->cost += mass * (own->offsets[point] - mean_affinity);
     m->log_sums[place] = log_sum;

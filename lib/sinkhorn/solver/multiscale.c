@@ -1,11 +1,11 @@
 #include "sinkhorn/solver/multiscale.h"
 
+#include "core/strata.h"
 #include "sinkhorn/passes/means.h"
 
 enum {
-    RUN_POINTS = 22, /* at most, which makes about 14 */
-    LEAST_POINTS = 2048,
-    LEAST_PAIRS = 1 << 19,
+    RUN_POINTS = 22,    /* at most, which makes about 14 */
+    SAMPLED_ONE_IN = 8, /* a sample's solve then costs a fraction of one full sweep */
 };
 
 static const double BLUR_RATIO = 2; /* of the plan's variance to a run's */
@@ -25,12 +25,6 @@ typedef struct {
     int64_t longest;
     int32_t *lengths; /* of the run that starts at each position */
 } runs_t;
-
-bool sbi_can_coarsen(const sbi_problem_t *problem) {
-    const sbi_margin_t *m = problem->margins;
-    return sbi_is_fused(problem) && sbi_max(m[0].active.count, m[1].active.count) >= LEAST_POINTS &&
-           sbi_pair_count(problem) >= LEAST_PAIRS && m[0].spread > 0 && m[1].spread > 0;
-}
 
 /* NOLINTNEXTLINE(misc-no-recursion): sbi_cloud_halve bounds the depth. */
 static void find_runs(const runs_t *runs, sbi_cloud_t rows, int depth) {
@@ -131,14 +125,14 @@ static sbdm_status_t merge_side(sbdm_context_t *context, sbi_arena_t *memory,
     merged->points = sbi_take_uncleared(context, memory, n * fine->dimension, sizeof(double));
     sbi_mark_t mark = memory->top;
     merged->variances = sbi_take_uncleared(context, memory, n, sizeof(double));
-    runs_t runs = {m, .longest = n >= LEAST_POINTS ? RUN_POINTS : 1,
+    runs_t runs = {m, .longest = n >= SBI_LEAST_MERGED_POINTS ? RUN_POINTS : 1,
                    .lengths = sbi_take_uncleared(context, memory, n, sizeof(int32_t))};
     if (!merged->parents || !merged->weights || !merged->points || !merged->variances ||
         !runs.lengths)
         return SBDM_OUT_OF_MEMORY;
     SBI_TRY(sbi_cloud_of_rows(context, memory, &rows, &runs.cloud));
-    const int64_t parts =
-        sbi_cloud_divide(runs.cloud, sbi_min(n / LEAST_POINTS + 1, SBI_MOST_PARTS / 4), runs.parts);
+    const int64_t parts = sbi_cloud_divide(
+        runs.cloud, sbi_min(n / SBI_LEAST_MERGED_POINTS + 1, SBI_MOST_PARTS / 4), runs.parts);
     SBI_TRY(sbi_parallel(context, true, parts, cut_part, &runs));
     merge_runs(runs, INFINITY, merged);
     const int64_t even_count = merged->count;
@@ -161,7 +155,8 @@ sbdm_status_t sbi_coarsen(sbdm_context_t *context, sbi_arena_t *memory, const sb
     sbi_statement_t statement = {fine->cost,
                                  {points, points + 1},
                                  .weights = {weights, weights + 1},
-                                 .epsilon = fine->epsilon};
+                                 .epsilon = fine->epsilon,
+                                 .mass = fine->mass};
     for (sinkhorn_side_t side = 0; side < 2; side++) {
         merged_t merged;
         SBI_TRY(merge_side(context, memory, fine, side, keep_tails, &merged));
@@ -184,21 +179,50 @@ sbdm_status_t sbi_coarsen(sbdm_context_t *context, sbi_arena_t *memory, const sb
     return SBDM_OK;
 }
 
+sbdm_status_t sbi_subsample(sbdm_context_t *context, sbi_arena_t *memory, const sbi_problem_t *fine,
+                            double epsilon, sbi_problem_t *coarse) {
+    const int64_t d = fine->dimension;
+    sbdm_input_t points[2];
+    for (sinkhorn_side_t side = 0; side < 2; side++) {
+        const sbi_margin_t *m = &fine->margins[side];
+        const int64_t count = sbi_divide_up(m->active.count, SAMPLED_ONE_IN);
+        int64_t *places = sbi_take_uncleared(context, memory, count, sizeof *places);
+        double *rows = sbi_take_uncleared(context, memory, count * d, sizeof *rows);
+        if (!places || !rows)
+            return SBDM_OUT_OF_MEMORY;
+        sbi_spread_over_mass(m->active.count, m->masses, count, places);
+        for (int64_t k = 0; k < count; k++)
+            sbi_read_row(&m->points, m->active.indices[places[k]], rows + k * d);
+        points[side] = sbdm_input_f64(rows, count, d);
+    }
+    SBI_TRY(sbi_problem_read(context, memory,
+                             &(sbi_statement_t){fine->cost,
+                                                {points, points + 1},
+                                                .penalties = {INFINITY, INFINITY},
+                                                .epsilon = epsilon},
+                             coarse));
+    coarse->symmetric = false;
+    return SBDM_OK;
+}
+
 sbdm_status_t sbi_refine_potential(sbdm_context_t *context, sbi_arena_t *memory,
-                                   const sbi_problem_t *coarse, double accuracy,
+                                   const sbi_problem_t *coarse, double accuracy, sbdm_type_t type,
                                    sinkhorn_side_t side, sbi_problem_t *fine) {
     sbi_margin_t *m = &fine->margins[side];
     sbi_scan_t scan = sbi_scan_of(context, memory, coarse, side);
     sbi_affinity_t *a = &scan.softmax.affinity;
     a->new_points = &m->points;
     a->rows = m->active;
+    a->type = type;
     scan.negligible = scan.accuracy = accuracy;
     SBI_TRY(sbi_project(&scan, coarse->epsilon, m->potential));
     /* A symmetric solve averages the two potentials, so they need one level. */
     m->shift = fine->symmetric ? 0 : coarse->margins[side].shift;
     fine->margins[sbi_other(side)].shift = -m->shift;
+    double *point = sbi_take_uncleared(context, memory, fine->dimension, sizeof *point);
+    if (!point)
+        return SBDM_OUT_OF_MEMORY;
     for (int64_t j = 0; j < m->active.count; j++) {
-        double point[SBI_MAX_FUSED_DEPTH];
         m->potential[m->active.indices[j]] +=
             sbi_row_level(a, j, point) - sbi_level(m, m->active.indices[j]);
     }

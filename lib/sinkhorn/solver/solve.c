@@ -8,7 +8,6 @@
 #include "sinkhorn/solver/solve.h"
 
 #include "sinkhorn/passes/census.h"
-#include "sinkhorn/passes/interpolation.h"
 #include "sinkhorn/passes/means.h"
 #include "sinkhorn/solver/feasibility.h"
 #include "sinkhorn/solver/multiscale.h"
@@ -19,24 +18,8 @@
 
 enum {
     FEASIBILITY_INTERVAL = 4,
-    COARSE_ITERATIONS = 200,
     CENSUS_ROWS = 32,
-    DEAR_PAIRS = 1 << 22,  /* a last sweep in double then takes milliseconds */
-    KEPT_PER_PARTNER = 40, /* about as many columns survive truncation */
-    /* With fewer, a box has too few rows to be worth interpolating. */
-    LEAST_INTERPOLATED_PARTNERS = 64,
-    LEAST_SWEEP_IN_HALF_STEPS = 4, /* they take more iterations than sweeps do */
 };
-
-/* By dimension: an iteration by interpolation takes about as long as these many pairs a point. */
-static const double INTERPOLATION_PAIRS[SBI_MAX_NODE_DEPTH] = {200, 500, 750};
-
-/* Merging leaves about this much error, so a coarse problem goes no further unless it is to correct
- * the fine one's steps. */
-static const double COARSE_TOLERANCE = 1e-3;
-
-/* Float32 adds a lighter point to no sum, and holds the squares of no wider numbers. */
-static const double LEAST_SINGLE_WEIGHT = 0x1p-26, SINGLE_RANGE = 1e15;
 
 /* A column that holds less than this share of an even one's mass is hardly seen by the error. */
 static const double UNSEEN_SHARE = 1e-6, SETTLED_ERROR = 1e-2;
@@ -95,60 +78,11 @@ static sbdm_status_t iterate(level_t *level) {
     return SBDM_OK;
 }
 
-/* Float32 cannot hold masses that a penalty makes vanish, either. */
-static bool single_fits(const sbi_problem_t *problem) {
-    bool fits = problem->balanced && problem->range < SINGLE_RANGE &&
-                problem->epsilon > 1 / SINGLE_RANGE && problem->epsilon < SINGLE_RANGE;
-    for (int side = 0; side < 2; side++)
-        for (int64_t i = 0; fits && i < problem->margins[side].active.count; i++)
-            fits = problem->margins[side].masses[i] >= LEAST_SINGLE_WEIGHT;
-    return fits;
-}
-
-static void write_settings(sbi_iterate_t *it) {
-    const sbi_problem_t *problem = it->problem;
-    sbi_settings_t *b = &it->settings;
-    b->epsilon = problem->epsilon;
-    b->rows = problem->margins[it->side].active.count;
-    b->columns = sbi_columns_of(it)->active.count;
-    b->range = problem->range;
-    b->typical_affinity = problem->typical_affinity;
-    b->newton = it->accelerated && !problem->symmetric;
-    b->single_fits = single_fits(problem);
-    b->double_is_dear = (sbi_has_points(problem) && !sbi_is_fused(problem)) ||
-                        sbi_pair_count(problem) >= DEAR_PAIRS;
-}
-
-/* The pairs that take as long as an iteration by half-steps, or ∞ where there is none. */
-static double work_by_half_steps(const sbi_iterate_t *it) {
-    if (!it->accelerated || it->ragged || it->settings.enough_sharpness > 0 ||
-        !sbi_can_interpolate(it->problem))
-        return INFINITY;
-    if (sbi_is_separable(it->problem))
-        return 2 * sbi_separable_work(it->problem);
-    return INTERPOLATION_PAIRS[it->problem->dimension - 1] *
-           (double)(it->settings.rows + it->settings.columns);
-}
-
-static bool half_steps_may_pay(const sbi_iterate_t *it) {
-    return sbi_pair_count(it->problem) > LEAST_SWEEP_IN_HALF_STEPS * work_by_half_steps(it);
-}
-
-/* Goes by how many partners the start gives a row. */
 static sbdm_status_t choose_passes(sbi_iterate_t *it) {
-    sbi_settings_t *b = &it->settings;
-    if (!half_steps_may_pay(it))
-        return SBDM_OK;
-    const bool separable = sbi_is_separable(it->problem);
     double partners;
     sbi_scan_t scan = sbi_scan_of(it->ranks->context, it->memory, it->problem, it->side);
-    SBI_TRY(sbi_count_partners(&scan, b->epsilon, CENSUS_ROWS, &partners));
-    const double ratio = (double)b->rows * fmin((double)b->columns, KEPT_PER_PARTNER * partners) /
-                         work_by_half_steps(it);
-    const double fewest = partners * fmin(1, (double)b->rows / (double)b->columns);
-    if (ratio > LEAST_SWEEP_IN_HALF_STEPS && (separable || fewest >= LEAST_INTERPOLATED_PARTNERS))
-        b->sweep_in_half_steps = ratio;
-    b->single_fits &= !(separable && b->sweep_in_half_steps > 0);
+    SBI_TRY(sbi_count_partners(&scan, it->settings.epsilon, CENSUS_ROWS, false, &partners));
+    sbi_choose_passes(it->problem, partners, &it->settings);
     return SBDM_OK;
 }
 
@@ -172,26 +106,13 @@ static sbdm_status_t solve_coarser(level_t *level, double *epsilon) {
     level_t *below = sbi_take(context, it->memory, 1, sizeof *below);
     if (!coarse || !below)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_coarsen(context, it->memory, it->problem, half_steps_may_pay(it), coarse));
-    const double blurred = coarse->problem.epsilon, own = it->problem->epsilon;
-    const double wanted =
-        it->settings.tolerance > 0 ? it->settings.tolerance : SBI_DEFAULT_TOLERANCE;
-    const double tolerance = half_steps_may_pay(it)
-                                 ? fmin(fmax(wanted, SBI_DEFAULT_TOLERANCE), COARSE_TOLERANCE)
-                             : blurred > own ? SBI_STAGE_TOLERANCE
-                                             : fmax(wanted, COARSE_TOLERANCE);
-    if (blurred > sbi_first_epsilon(&it->settings) && !half_steps_may_pay(it))
+    SBI_TRY(sbi_coarsen(context, it->memory, it->problem, sbi_half_steps_may_pay(&it->settings),
+                        coarse));
+    const double blurred = coarse->problem.epsilon;
+    below->it = (sbi_iterate_t){it->ranks, it->memory, &coarse->problem, .side = it->side};
+    if (!sbi_start_settings(&it->settings, blurred, &below->it.settings))
         return SBDM_OK;
-    below->it = (sbi_iterate_t){it->ranks,
-                                it->memory,
-                                &coarse->problem,
-                                it->side,
-                                true,
-                                .settings = {.tolerance = tolerance,
-                                             .max_iterations = COARSE_ITERATIONS,
-                                             .memory_bytes = it->settings.memory_bytes,
-                                             .only_starts = true},
-                                .ragged = coarse->ragged};
+    below->it.settings.ragged = coarse->ragged;
     SBI_TRY(solve_level(below));
     level->cancelled = below->cancelled;
     if (below->cancelled || below->history.roll_back || below->it.action.epsilon != blurred)
@@ -201,23 +122,42 @@ static sbdm_status_t solve_coarser(level_t *level, double *epsilon) {
     if (it->settings.warm)
         return SBDM_OK;
     sbi_iterate_publish(&below->it);
-    *epsilon = fmax(own, blurred / SBI_STAGE_RATIO);
-    return sbi_refine_potential(context, it->memory, &coarse->problem, COARSE_TOLERANCE / 10,
+    *epsilon = fmax(it->problem->epsilon, blurred / SBI_STAGE_RATIO);
+    return sbi_refine_potential(context, it->memory, &coarse->problem, SBI_COARSE_TOLERANCE / 10,
+                                SBDM_FLOAT64, sbi_other(it->side), it->problem);
+}
+
+static sbdm_status_t solve_sample(level_t *level, double epsilon) {
+    sbi_iterate_t *it = &level->it;
+    sbi_problem_t sample;
+    SBI_TRY(sbi_subsample(it->ranks->context, it->memory, it->problem, epsilon, &sample));
+    level_t below = {.it = {it->ranks, it->memory, &sample, .side = it->side}};
+    sbi_start_settings(&it->settings, epsilon, &below.it.settings);
+    SBI_TRY(solve_level(&below));
+    level->cancelled = below.cancelled;
+    if (below.history.status != SBI_CONVERGED)
+        return SBDM_OK;
+    it->settings.start_sharpness = below.history.kept.sharpness;
+    sbi_iterate_publish(&below.it);
+    return sbi_refine_potential(it->ranks->context, it->memory, &sample, 0, below.it.action.type,
                                 sbi_other(it->side), it->problem);
 }
 
 static sbdm_status_t solve_level(level_t *level) {
     sbi_iterate_t *it = &level->it;
-    write_settings(it);
+    sbi_settings_complete(it->problem, it->side, &it->settings);
     double epsilon = it->settings.warm ? it->problem->epsilon : sbi_first_epsilon(&it->settings);
     if (!it->settings.warm)
         guess_potential(it, epsilon);
     sbi_mark_t mark = it->memory->top;
-    if (it->settings.newton && sbi_can_coarsen(it->problem) &&
-        (!it->settings.warm || half_steps_may_pay(it)))
+    if (it->settings.start == SBI_START_MERGED)
         SBI_TRY(solve_coarser(level, &epsilon));
-    SBI_TRY(choose_passes(it));
-    if (it->settings.sweep_in_half_steps == 0) {
+    else if (it->settings.start == SBI_START_SAMPLED)
+        SBI_TRY(solve_sample(level, epsilon));
+    if (sbi_half_steps_may_pay(&it->settings))
+        SBI_TRY(choose_passes(it));
+    if (it->settings.sweep_in_half_steps == 0 &&
+        !(it->coarser && sbi_is_corrected(&it->settings, it->coarser->action.epsilon))) {
         it->coarser = NULL;
         sbi_arena_rewind(it->memory, mark, SIZE_MAX);
     }
@@ -236,8 +176,8 @@ static sbdm_status_t complete_side(const sbi_iterate_t *it, sinkhorn_side_t side
     sbi_list_t left = {0, sbi_take_uncleared(scan.context, it->memory, m->count, sizeof(int64_t))};
     if (!left.indices)
         return SBDM_OUT_OF_MEMORY;
-    const bool sees_all =
-        side == it->side || !it->accelerated || outcome->result.marginal_error > SETTLED_ERROR;
+    const bool sees_all = side == it->side || !it->settings.accelerated ||
+                          outcome->result.marginal_error > SETTLED_ERROR;
     const double least = UNSEEN_SHARE * it->marginals.totals.mass / (double)it->count;
     for (int64_t i = 0; i < m->count; i++) {
         const int64_t place = m->originals[i];
@@ -267,11 +207,6 @@ static sinkhorn_side_t rows_for(const sbi_request_t *r) {
 static sbdm_status_t explain(const level_t *level, const sinkhorn_result_t *r) {
     sbdm_context_t *context = level->it.ranks->context;
     const int digits = sbi_digits(r->marginal_error, r->tolerance);
-    if (r->marginal_error <= r->tolerance)
-        return SBI_FAIL(context, SBDM_NOT_CONVERGED,
-                        "the marginal error is %.3g after %" PRId64 " iterations, but rounding at "
-                        "this epsilon leaves the cost in doubt; give a tolerance to accept that",
-                        r->marginal_error, r->iterations);
     return SBI_FAIL(context, SBDM_NOT_CONVERGED,
                     "the marginal error is %.*g after %" PRId64
                     " iterations, above the tolerance %.*g%s",
@@ -290,9 +225,12 @@ static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
         SBI_TRY(judge(level));
     }
     it->problem->epsilon = it->action.epsilon;
-    *outcome = (sbi_outcome_t){SBDM_OK, sbi_summary(it, &h->kept), it->action.type,
+    *outcome = (sbi_outcome_t){SBDM_OK,
+                               sbi_summary(it, &h->kept),
+                               it->action.type,
                                it->action.groups > 0 ? 0 : h->fineness * h->tolerance,
-                               h->kept.rounding[1]};
+                               h->kept.rounding[1],
+                               it->side};
     sinkhorn_result_t *r = &outcome->result;
     r->iterations = h->iterations;
     r->tolerance = h->tolerance;
@@ -309,14 +247,15 @@ static sbdm_status_t conclude(level_t *level, sbi_outcome_t *outcome) {
 }
 
 sbdm_status_t sbi_solve(const sbi_request_t *r, sbi_outcome_t *outcome) {
-    level_t level = {.it = {r->ranks, r->memory, r->problem, rows_for(r),
-                            r->options->method == SINKHORN_METHOD_ACCELERATED,
-                            .settings = {.tolerance = r->options->tolerance,
-                                         .max_iterations = r->options->max_iterations,
-                                         .memory_bytes = r->options->memory_bytes,
-                                         .warm = r->warm,
-                                         .only_starts = r->enough_sharpness > 0,
-                                         .enough_sharpness = r->enough_sharpness}}};
+    level_t level = {
+        .it = {r->ranks, r->memory, r->problem, rows_for(r),
+               .settings = {.tolerance = r->options->tolerance,
+                            .max_iterations = r->options->max_iterations,
+                            .memory_bytes = r->options->memory_bytes,
+                            .accelerated = r->options->method == SINKHORN_METHOD_ACCELERATED,
+                            .warm = r->warm,
+                            .only_starts = r->enough_sharpness > 0,
+                            .enough_sharpness = r->enough_sharpness}}};
     if (r->warm && r->known_side == level.it.side) {
         const sinkhorn_side_t columns = sbi_other(level.it.side);
         sbi_scan_t scan = sbi_scan_of(r->ranks->context, r->memory, r->problem, columns);

@@ -21,9 +21,10 @@ typedef struct {
     /* SBDM_OK, or with their message SBDM_NOT_CONVERGED or SBDM_CANCELLED. */
     sbdm_status_t status;
     sinkhorn_result_t result;
-    sbdm_type_t type; /* of the last pass, which is enough for statistics the plan too */
-    double accuracy;  /* likewise; 0 if it summed pair by pair */
-    double rounding;  /* the marginal error that double precision can hide */
+    sbdm_type_t type;           /* of the last pass, which is enough for reading the plan too */
+    double accuracy;            /* likewise; 0 if it summed pair by pair */
+    double rounding;            /* the marginal error that double precision can hide */
+    sinkhorn_side_t exact_side; /* whose marginal is met to rounding */
 } sbi_outcome_t;
 
 /* Unless it fails, the problem ends with both potentials, whatever the outcome. */

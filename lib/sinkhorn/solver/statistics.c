@@ -1,6 +1,6 @@
 #include "sinkhorn/solver/statistics.h"
 
-#include "sinkhorn/passes/census.h"
+#include "sinkhorn/solver/partial.h"
 
 #include <float.h>
 
@@ -12,12 +12,13 @@ enum {
 static const double COST_TOLERANCE = 5e-5; /* half of what is promised */
 static const double SETTLED_ERROR = 1e-2;  /* below it, the cost's size is known */
 
-/* A constrained side adds its offsets, and a penalised one ρ for the weight that it cannot use. */
+/* A constrained side adds its offsets, and a penalised one ρ for the weight that it cannot use. A
+ * capped one has counted all. */
 static double objective(const sbi_iterate_t *it, double dual) {
     const sbi_problem_t *problem = it->problem;
     double sum = it->action.epsilon * (dual + sbi_weight_scale(problem, SINKHORN_SOURCE) *
                                                   sbi_weight_scale(problem, SINKHORN_TARGET));
-    for (sinkhorn_side_t side = 0; side < 2; side++) {
+    for (sinkhorn_side_t side = 0; problem->mass == 0 && side < 2; side++) {
         const sbi_margin_t *m = &problem->margins[side];
         double prices = 0;
         for (int64_t i = 0; i < m->count; i++)
@@ -90,45 +91,44 @@ static double sensitivity(const sbi_iterate_t *it) {
     return sbi_damping(m, epsilon) * fmin(range, bounds / fmax(errors, SBI_LEAST_SUM));
 }
 
-/* A small marginal error alone does not bound the cost's, since a light point may lie far away.
- * Where rounding hides the error that the cost allows, sums of the errors with their signs are
- * still exact, and they tell whether mass has far to go. */
-static sbdm_status_t judge_cost(sbi_iterate_t *it, sbi_statistics_t *r) {
+/* A small marginal error alone does not bound the cost's, since a light point may lie far away. */
+static double tolerance_for_cost(const sbi_iterate_t *it, const sbi_statistics_t *r) {
     const sinkhorn_result_t now = sbi_summary(it, r);
     const double size =
         r->with_cost ? fmin(fabs(now.transport_cost), fabs(now.objective)) : fabs(now.objective);
     const double allowed = COST_TOLERANCE * fmax(size, it->action.epsilon * now.mass),
                  error_bound = sensitivity(it) * now.mass;
     const double reachable = fmax(SBI_LEAST_TOLERANCE, SBI_REACHABLE_ROUNDINGS * r->rounding[1]);
-    r->tolerance = SBI_DEFAULT_TOLERANCE;
     if (allowed >=
         SBI_DEFAULT_TOLERANCE * error_bound) /* as when the sensitivity or the mass is 0 */
-        return SBDM_OK;
-    r->tolerance = fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / error_bound, reachable));
-    if (!r->with_cost || r->error > r->tolerance || r->tolerance <= allowed / error_bound)
-        return SBDM_OK;
+        return SBI_DEFAULT_TOLERANCE;
+    return fmin(SBI_DEFAULT_TOLERANCE, fmax(allowed / error_bound, reachable));
+}
+
+/* The columns' part of the dual objective, over ε. */
+static double column_dual(const sbi_iterate_t *it) {
+    const sbi_margin_t *m = sbi_columns_of(it);
+    double sum = 0;
     for (int64_t j = 0; j < it->count; j++)
-        it->update[j] = (it->marginals.sums[j] - sbi_wanted(it, j)) / it->marginals.totals.mass;
-    double doubt;
-    SBI_TRY(sbi_cost_of_amounts(it->ranks->context, it->memory, it->problem, it->side, it->update,
-                                &doubt));
-    r->cost_in_doubt = it->problem->balanced && doubt * now.mass > allowed;
-    return SBDM_OK;
+        sum += m->masses[j] * (it->on_surrogate ? exp(it->log_factors[j]) : 1) *
+               sbi_dual_term(m, it->action.epsilon, m->active.indices[j], it->potential[j]);
+    return sbi_weight_scale(it->problem, sbi_other(it->side)) * sum;
 }
 
 sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *r) {
     SBI_TRY(sbi_iterate_pass(it));
     const sbi_action_t *s = &it->action;
     const sbi_marginals_t *m = &it->marginals;
-    const sbi_margin_t *columns = sbi_columns_of(it);
-    const double scale = sbi_weight_scale(it->problem, sbi_other(it->side));
     const double mass =
         m->log_unit > SBI_MOST_LOG_MASS ? INFINITY : m->totals.mass * exp(m->log_unit);
-    double size = m->totals.size, error = 0, dual = m->totals.dual - mass;
+    double size = m->totals.size, error = 0, dual;
+    if (it->problem->mass > 0)
+        SBI_TRY(sbi_cap_columns(it, &dual));
+    else
+        dual = column_dual(it);
+    dual += m->totals.dual - mass;
     for (int64_t j = 0; j < it->count; j++) {
         error += fabs(m->sums[j] - sbi_wanted(it, j));
-        dual += scale * columns->masses[j] *
-                sbi_dual_term(columns, s->epsilon, columns->active.indices[j], it->potential[j]);
         size += m->sums[j] * fabs(it->potential[j]);
     }
     *r = (sbi_statistics_t){error / m->totals.mass + 2 * it->truncated,
@@ -138,6 +138,8 @@ sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *r) {
                             .with_cost = s->with_cost,
                             .extrapolated = it->extrapolated,
                             .confined = it->confined};
+    r->lost = s->groups == 0 ? it->half_steps.lost : 0;
+    r->error += r->lost;
     const double nats = magnitude(it, size / m->totals.mass, r->sharpness);
     const bool interpolated = s->groups == 0 && !it->half_steps.rows.separable.axes;
     r->rounding[0] = FLT_EPSILON / 2 * nats;
@@ -148,5 +150,7 @@ sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *r) {
     if (interpolated && s->with_cost)
         SBI_TRY(
             sbi_half_steps_probe(&it->half_steps, it->log_weights, it->potential, &r->measured));
-    return it->settings.tolerance == 0 && r->error < SETTLED_ERROR ? judge_cost(it, r) : SBDM_OK;
+    if (it->settings.tolerance == 0 && r->error < SETTLED_ERROR)
+        r->tolerance = tolerance_for_cost(it, r);
+    return SBDM_OK;
 }

@@ -5,7 +5,7 @@
 #include "sinkhorn/solver/iterate.h"
 
 /* Makes a pass, and reads it. */
-sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *statistics);
+sbdm_status_t sbi_iterate_measure(sbi_iterate_t *it, sbi_statistics_t *r);
 
 /* Of the last pass and its statistics: all but the iterations, the tolerance and the allowance. */
 sinkhorn_result_t sbi_summary(const sbi_iterate_t *it, const sbi_statistics_t *statistics);

@@ -70,21 +70,28 @@ static sbdm_status_t update_underflowed(sbi_iterate_t *it, bool *any) {
  * rows' answer to an error in the potential is between 0 and −1 times it, and going two thirds of
  * the way leaves at most a third, at any ε (after Feydy et al. 2019). */
 static void average(sbi_iterate_t *it) {
-    const sbi_margin_t *m = sbi_columns_of(it);
+    const sbi_margin_t *rows = &it->problem->margins[it->side], *columns = sbi_columns_of(it);
     const double epsilon = it->action.epsilon;
     for (int64_t j = 0; j < it->count; j++) {
-        const double answer = sbi_soft_minimum(m, epsilon, sbi_level(m, m->active.indices[j]),
-                                               it->marginals.log_sums[j]);
+        const double level = sbi_level(rows, rows->active.indices[j]),
+                     answer = sbi_soft_minimum(rows, epsilon, level, it->marginals.log_sums[j]) +
+                              (level - sbi_level(columns, columns->active.indices[j]));
         it->potential[j] += 2.0 / 3 * (answer / epsilon - it->potential[j]);
     }
 }
 
-/* Improves the update by a Newton step over groups. A pass by half-steps has none, so it asks the
- * same change of mass from the coarser problem, as multigrid does.
+/* A pass by half-steps has no groups, and a long sweep has room for only a few. */
+static bool uses_own_groups(const sbi_iterate_t *it) {
+    return it->action.groups > 0 &&
+           !(it->coarser && it->coarser->action.groups > it->action.groups);
+}
+
+/* Improves the update by a Newton step over groups: its own, or those of the coarser problem, from
+ * which it asks the same change of mass, as multigrid does.
  * NOLINTNEXTLINE(misc-no-recursion): each level has a fraction of the points of the last. */
 static sbdm_status_t correct(sbi_iterate_t *it, double enough) {
     sbi_iterate_t *coarse = it->coarser;
-    if (it->action.groups > 0) {
+    if (uses_own_groups(it)) {
         it->newton.row_softness = it->action.epsilon / it->problem->margins[it->side].penalty;
         it->newton.column_damping = sbi_damping(sbi_columns_of(it), it->action.epsilon);
         it->newton.truncated = it->truncated;
@@ -130,24 +137,30 @@ static void keep_fallback(sbi_iterate_t *it) {
 }
 
 sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
-    const bool grouped = it->action.groups > 0;
-    if (it->accelerated && it->problem->symmetric) {
+    const bool sweeps = it->action.groups > 0;
+    it->coarser = sweeps && h->next.sparse ? NULL : it->coarser;
+    const bool grouped = uses_own_groups(it);
+    if (it->settings.accelerated && it->problem->symmetric) {
         average(it);
         return SBDM_OK;
     }
-    if (it->accelerated && !it->problem->balanced)
+    if (h->next.kernel == SBI_SURROGATE && !it->on_surrogate)
+        SBI_TRY(sbi_iterate_calibrate(it));
+    if (it->settings.newton && !it->problem->balanced)
         translate(it);
     const double damping = sbi_damping(sbi_columns_of(it), it->action.epsilon);
     for (int64_t j = 0; j < it->count; j++)
-        it->update[j] = damping * (sbi_log_wanted(it, j) - log(it->marginals.sums[j]));
+        it->update[j] = sbi_is_left_out(it, j)
+                            ? 0
+                            : damping * (sbi_log_wanted(it, j) - log(it->marginals.sums[j]));
     bool underflowed = false;
-    if (grouped)
+    if (sweeps && !it->on_surrogate)
         SBI_TRY(update_underflowed(it, &underflowed));
     keep_fallback(it);
-    const bool accelerates = it->accelerated && !underflowed;
+    const bool accelerates = it->settings.accelerated && !underflowed;
     const double enough = fmax(TOLERANCE_SHARE * h->next.tolerance, ERROR_SHARE * h->kept.error),
                  noise = h->kept.rounding[it->action.type == SBDM_FLOAT64];
-    if (accelerates)
+    if (accelerates && it->settings.newton)
         SBI_TRY(correct(it, fmax(enough, noise)));
     if (accelerates && grouped)
         keep_fallback(it);
@@ -156,13 +169,16 @@ sbdm_status_t sbi_iterate_step(sbi_iterate_t *it, const sbi_history_t *h) {
     for (int64_t j = 0; j < it->count; j++)
         it->potential[j] += it->update[j];
     /* Newton's method on single rows needs no help. */
-    if (!accelerates || h->next.sparse != it->action.sparse ||
-        h->kept.error > SBI_MOST_EXTRAPOLATED_ERROR || it->action.groups == it->settings.rows)
+    if ((h->next.sparse && grouped) || !accelerates || h->next.sparse != it->action.sparse ||
+        h->kept.error > SBI_MOST_EXTRAPOLATED_ERROR ||
+        (it->settings.newton && it->action.groups == it->settings.rows))
         sbi_anderson_reset(&it->anderson);
     it->extrapolated =
         accelerates && (sbi_anderson_extrapolate(it->ranks->context, &it->anderson, it->update,
                                                  it->scales, it->potential) ||
                         h->next.sparse || !grouped);
+    if (it->extrapolated && !it->settings.newton)
+        sbi_anderson_confine(&it->anderson, it->scales, it->potential);
     return SBDM_OK;
 }
 

@@ -11,6 +11,7 @@ enum {
 /* A task's share of a sweep. */
 typedef struct {
     const sbi_sweep_t *sweep;
+    sbi_kernel_use_t kernel;
     bool with_cost;
     void *sum; /* its group's row of the merged plan */
     sbi_totals_t totals;
@@ -38,6 +39,9 @@ sbdm_status_t sbi_sweep_init(sbi_arena_t *memory, sbi_sweep_t *s) {
     s->plan.ones = s->plan.masses + count;
     for (int64_t k = 0; k < count; k++)
         s->plan.ones[k] = 1;
+    s->surrogate.softmax = s->softmax;
+    if (s->has_surrogate)
+        SBI_TRY(sbi_surrogate_init(context, memory, &s->surrogate));
     s->truncation = (sbi_truncation_t){.softmax = s->softmax};
     SBI_TRY(sbi_truncation_init(context, memory, workers, &s->truncation));
     return sbi_per_worker_in(context, memory, workers, (SBI_GIBBS_ROWS + 1) * a->stride, size,
@@ -51,13 +55,21 @@ static double best_share(const sbi_typed_kernels_t *typed, sbi_gibbs_t gibbs, do
     return fmin(1, exp2(fmin(gibbs.totals[0], SBI_UNIT_NATS)) * normaliser);
 }
 
-static void scatter(sbdm_type_t type, const sbi_columns_t *columns, const void *from, void *to) {
-    if (type == SBDM_FLOAT32)
-        for (int64_t j = 0; j < columns->count; j++)
-            ((float *)to)[columns->places[j]] += ((const float *)from)[j];
-    else
-        for (int64_t j = 0; j < columns->count; j++)
-            ((double *)to)[columns->places[j]] += ((const double *)from)[j];
+/* Weighs some of a group's rows, and gives the factors that bring each to its mass. */
+static void weigh_rows(part_t *part, const int64_t *places, sbi_gibbs_t *gibbs, double *factors) {
+    const sbi_sweep_t *s = part->sweep;
+    sbi_row_summary_t rows[SBI_GIBBS_ROWS] = {{0}};
+    for (int i = 0; i < gibbs->count; i++)
+        rows[i].log_sum = s->marginals->log_sums[places[i]];
+    sbi_softmax_rows(s->softmax, gibbs, part->with_cost, rows);
+    for (int i = 0; i < gibbs->count; i++)
+        factors[i] = rows[i].normaliser * sbi_account_row(s->marginals, places[i], rows[i].log_sum,
+                                                          rows[i].mean_affinity, &part->totals);
+    if ((places - s->groups->rows.places) % SAMPLED_ROWS < gibbs->count) {
+        const double mass = s->marginals->masses[places[0]];
+        part->totals.sampled += mass;
+        part->totals.best += mass * best_share(s->plan.typed, *gibbs, rows[0].normaliser);
+    }
 }
 
 static sbdm_status_t sweep_tile(void *owner, const sbi_tile_t *tile) {
@@ -71,27 +83,28 @@ static sbdm_status_t sweep_tile(void *owner, const sbi_tile_t *tile) {
     for (int64_t first = 0; first < tile->rows.count; first += SBI_GIBBS_ROWS) {
         const int64_t *places = tile->rows.places + first;
         sbi_gibbs_t gibbs = sbi_tile_gibbs(s->softmax, tile, first, weights);
-        const int count = gibbs.count;
-        sbi_row_summary_t rows[SBI_GIBBS_ROWS] = {{0}};
-        double factors[SBI_GIBBS_ROWS];
-        for (int i = 0; i < count; i++)
-            rows[i].log_sum = s->marginals->log_sums[places[i]];
-        sbi_softmax_rows(s->softmax, &gibbs, part->with_cost, rows);
-        for (int i = 0; i < count; i++)
-            factors[i] =
-                rows[i].normaliser * sbi_account_row(s->marginals, places[i], rows[i].log_sum,
-                                                     rows[i].mean_affinity, &part->totals);
-        a->typed->add_rows((sbi_rows_t){count, gibbs.length, gibbs.weight_stride}, weights, factors,
-                           sum);
-        if ((places - s->groups->rows.places) % SAMPLED_ROWS < count) {
-            const double mass = s->marginals->masses[places[0]];
-            part->totals.sampled += mass;
-            part->totals.best += mass * best_share(a->typed, gibbs, rows[0].normaliser);
-        }
+        double factors[SBI_GIBBS_ROWS] = {0};
+        weigh_rows(part, places, &gibbs, factors);
+        for (int i = 0; part->kernel == SBI_RECORDING && i < gibbs.count; i++)
+            sbi_surrogate_record(&s->surrogate, tile, places[i], &gibbs, i);
+        a->typed->add_rows((sbi_rows_t){gibbs.count, gibbs.length, gibbs.weight_stride}, weights,
+                           factors, sum);
     }
     if (tile->columns.places)
-        scatter(a->type, &tile->columns, sum, part->sum);
+        sbi_typed_scatter(a->type, sum, tile->columns.places, tile->columns.count, 1, part->sum);
     return SBDM_OK;
+}
+
+static void sweep_surrogate(part_t *part, sbi_cloud_t rows, int worker) {
+    const sbi_surrogate_t *s = &part->sweep->surrogate;
+    for (const int64_t *place = rows.places; place < rows.places + rows.count; place++) {
+        sbi_gibbs_t gibbs = sbi_surrogate_gibbs(s, worker, *place);
+        double factors[SBI_GIBBS_ROWS] = {0};
+        weigh_rows(part, place, &gibbs, factors);
+        sbi_typed_scatter(part->sweep->plan.type, gibbs.weights,
+                          s->places + *place * SBI_SURROGATE_WIDTH, s->counts[*place], factors[0],
+                          part->sum);
+    }
 }
 
 /* Another rank's group is left at zero, for the sum over ranks to fill. */
@@ -104,8 +117,11 @@ static sbdm_status_t sweep_group(void *argument, int64_t index, int worker) {
                       (size_t)s->plan.shape.stride * sbi_type_size(s->plan.type));
     if (!s->divided || (first >= s->first_row && first < s->end_row)) {
         part.totals.log_peak = -INFINITY;
-        SBI_TRY(sbi_visit_tiles(&s->truncation, &(sbi_visitor_t){sweep_tile, .owner = &part},
-                                worker, rows, &part.totals.work));
+        if (part.kernel != SBI_SURROGATE)
+            SBI_TRY(sbi_visit_tiles(&s->truncation, &(sbi_visitor_t){sweep_tile, .owner = &part},
+                                    worker, rows, &part.totals.work));
+        else
+            sweep_surrogate(&part, rows, worker);
     } else {
         for (int64_t i = 0; i < rows.count; i++)
             s->marginals->log_sums[rows.places[i]] = s->marginals->masses[rows.places[i]] = 0;
@@ -125,11 +141,12 @@ static sbdm_status_t gather(const sbi_sweep_t *s) {
                               groups * (int64_t)(sizeof(sbi_totals_t) / sizeof(double)), NULL);
 }
 
-static sbdm_status_t sweep_once(const sbi_sweep_t *s, bool with_cost) {
+static sbdm_status_t sweep_once(const sbi_sweep_t *s, sbi_kernel_use_t kernel, bool with_cost) {
     const sbi_affinity_t *a = &s->softmax->affinity;
-    const bool shared = a->concurrent && a->rows.count * a->length >= LEAST_SHARED_PAIRS;
+    const bool shared = (a->concurrent || kernel == SBI_SURROGATE) &&
+                        a->rows.count * a->length >= LEAST_SHARED_PAIRS;
     SBI_TRY(sbi_parallel(s->ranks->context, shared, s->groups->count, sweep_group,
-                         &(part_t){s, .with_cost = with_cost}));
+                         &(part_t){s, kernel, .with_cost = with_cost}));
     if (s->divided)
         SBI_TRY(gather(s));
     sbi_totals_t totals = {.log_peak = -INFINITY};
@@ -169,11 +186,12 @@ static sbdm_status_t sum_chunk(void *argument, int64_t chunk, int worker) {
     return SBDM_OK;
 }
 
-sbdm_status_t sbi_sweep_run(sbi_sweep_t *s, bool with_cost, double negligible) {
+sbdm_status_t sbi_sweep_run(sbi_sweep_t *s, sbi_kernel_use_t kernel, bool with_cost,
+                            double negligible) {
     s->truncation.negligible = negligible;
-    SBI_TRY(sweep_once(s, with_cost));
+    SBI_TRY(sweep_once(s, kernel, with_cost));
     if (sbi_change_unit(s->marginals))
-        SBI_TRY(sweep_once(s, with_cost));
+        SBI_TRY(sweep_once(s, kernel, with_cost));
     return sbi_parallel(s->ranks->context, s->plan.shared,
                         sbi_divide_up(s->plan.shape.columns, SBI_COLUMN_CHUNK), sum_chunk, s);
 }

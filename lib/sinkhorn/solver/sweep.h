@@ -6,7 +6,9 @@
 #include "sinkhorn/passes/truncation.h"
 #include "sinkhorn/solver/groups.h"
 #include "sinkhorn/solver/marginals.h"
+#include "sinkhorn/solver/policy/policy.h"
 #include "sinkhorn/solver/ranks.h"
+#include "sinkhorn/solver/surrogate.h"
 
 /* The plan with the rows of each group merged, in the working type. */
 typedef struct {
@@ -37,7 +39,9 @@ typedef struct {
     /* If `divided`, this rank sweeps only the groups that start in this part of the cloud. */
     bool divided;
     int64_t first_row, end_row;
+    bool has_surrogate;
 
+    sbi_surrogate_t surrogate;
     sbi_truncation_t truncation;
     sbi_merged_plan_t plan;
     sbi_totals_t *group_totals;
@@ -48,6 +52,7 @@ typedef struct {
 sbdm_status_t sbi_sweep_init(sbi_arena_t *memory, sbi_sweep_t *sweep);
 
 /* Fills the marginals. It may reorder the rows within each group. */
-sbdm_status_t sbi_sweep_run(sbi_sweep_t *sweep, bool with_cost, double negligible);
+sbdm_status_t sbi_sweep_run(sbi_sweep_t *sweep, sbi_kernel_use_t kernel, bool with_cost,
+                            double negligible);
 
 #endif

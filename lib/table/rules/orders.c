@@ -120,9 +120,10 @@ static sbdm_status_t search_among(const orders_t *o) {
                 continue;
             SBI_TRY(try_order(o, lower, higher, &added));
             /* Means over different rows do not tell which is the higher. */
-            if (!added && sbi_min(s->summaries[lower].present, s->summaries[higher].present) < s->rows)
+            if (!added &&
+                sbi_min(s->summaries[lower].present, s->summaries[higher].present) < s->rows)
                 SBI_TRY(try_order(o, higher, lower, &(bool){false}));
-if (!added)
+            if (!added)
                 continue;
             below[low / 64] |= UINT64_C(1) << low % 64;
             for (int64_t w = 0; s->summaries[lower].present == s->rows && w < o->words; w++)

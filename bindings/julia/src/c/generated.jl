@@ -631,6 +631,7 @@ mutable struct sinkhorn_options_t <: Struct
     explicit_zeros::Int64
     cost::Ptr{sinkhorn_cost_t}
     gap::Float64
+    mass::Float64
     sinkhorn_options_t() = initialised(new(), sinkhorn_options_init)
 end
 
@@ -640,6 +641,17 @@ mutable struct sinkhorn_grid_t <: Struct
     cells::NTuple{3,Int64}
     spacings::NTuple{3,Float64}
     sinkhorn_grid_t() = zeroed(new())
+end
+
+mutable struct sinkhorn_align_options_t <: Struct
+    size::Csize_t
+    source_features::Ptr{sbdm_input_t}
+    target_features::Ptr{sbdm_input_t}
+    alpha::Float64
+    least_gain::Float64
+    max_steps::Int64
+    explicit_zeros::Int64
+    sinkhorn_align_options_t() = initialised(new(), sinkhorn_align_options_init)
 end
 
 mutable struct sinkhorn_result_t <: Struct
@@ -656,7 +668,19 @@ mutable struct sinkhorn_result_t <: Struct
     mass::Float64
     lower_bound::Float64
     upper_bound::Float64
+    distortion::Float64
     sinkhorn_result_t() = zeroed(new())
+end
+
+mutable struct sinkhorn_batch_t <: Struct
+    size::Csize_t
+    count::Int64
+    sources::Ptr{sbdm_input_t}
+    targets::Ptr{sbdm_input_t}
+    source_weights::Ptr{sbdm_input_t}
+    target_weights::Ptr{sbdm_input_t}
+    solvers::Ptr{Ptr{Cvoid}}
+    sinkhorn_batch_t() = zeroed(new())
 end
 
 mutable struct sinkhorn_barycentre_options_t <: Struct
@@ -1295,10 +1319,48 @@ end
     options::Ptr{sinkhorn_options_t},
 )::sbdm_status_t
 
+@foreign sinkhorn_align_options_init(
+    options::Ptr{sinkhorn_align_options_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sinkhorn_align_points(
+    context::Ptr{Cvoid},
+    solver::Ptr{Cvoid},
+    source::Ptr{sbdm_input_t},
+    target::Ptr{sbdm_input_t},
+    source_weights::Ptr{sbdm_input_t},
+    target_weights::Ptr{sbdm_input_t},
+    epsilon::Float64,
+    options::Ptr{sinkhorn_options_t},
+    align_options::Ptr{sinkhorn_align_options_t},
+)::sbdm_status_t
+
+@foreign sinkhorn_align_costs(
+    context::Ptr{Cvoid},
+    solver::Ptr{Cvoid},
+    source::Ptr{sbdm_input_t},
+    target::Ptr{sbdm_input_t},
+    source_weights::Ptr{sbdm_input_t},
+    target_weights::Ptr{sbdm_input_t},
+    epsilon::Float64,
+    options::Ptr{sinkhorn_options_t},
+    align_options::Ptr{sinkhorn_align_options_t},
+)::sbdm_status_t
+
 @foreign sinkhorn_result(
     context::Ptr{Cvoid},
     solver::Ptr{Cvoid},
     result::Ptr{sinkhorn_result_t},
+)::sbdm_status_t
+
+@foreign sinkhorn_solve_many(
+    context::Ptr{Cvoid},
+    batch::Ptr{sinkhorn_batch_t},
+    epsilon::Float64,
+    options::Ptr{sinkhorn_options_t},
+    results::Ptr{sinkhorn_result_t},
+    divergences::Ptr{Float64},
 )::sbdm_status_t
 
 @foreign sinkhorn_potential(

@@ -88,3 +88,70 @@ function solve_cost!(solver::Sinkhorn, cost, epsilon::Real; options...)
     geometry = call -> (input(call, "cost", cost),)
     return run_solve!(geometry, C.sinkhorn_solve_cost, solver, epsilon; options...)
 end
+
+function run_align!(
+    c_function, solver::Sinkhorn, source, target, epsilon;
+    source_weights = nothing, target_weights = nothing, features = (nothing, nothing),
+    context = default_context(), progress = nothing, options...,
+)
+    is_own((name, _)) = hasfield(C.sinkhorn_align_options_t, name)
+    changing(context, solver, progress) do call
+        own = configure(C.sinkhorn_align_options_t, filter(is_own, Dict(options)))
+        own.source_features = input(call, "source_features", features[1])
+        own.target_features = input(call, "target_features", features[2])
+        call(
+            c_function, solver, input(call, "source", source), input(call, "target", target),
+            input(call, "source_weights", source_weights),
+            input(call, "target_weights", target_weights), epsilon,
+            configure(C.sinkhorn_options_t, filter(!is_own, Dict(options))), own,
+        )
+    end
+    return solver
+end
+
+"""
+    align!(solver, source, target, epsilon; features = (u, v), alpha, options...) -> solver
+
+Gromov–Wasserstein: seeks the plan that best keeps the squared distances within two sets of points,
+which need not share a space. `epsilon` may be 0. It takes weights as [`solve!`](@ref) does, and the
+options of `sinkhorn_options_t` and `sinkhorn_align_options_t`.
+"""
+align!(solver::Sinkhorn, source, target, epsilon::Real; options...) =
+    run_align!(C.sinkhorn_align_points, solver, source, target, epsilon; options...)
+
+"""
+    align_costs!(solver, source, target, epsilon; options...) -> solver
+
+As [`align!`](@ref), for any two symmetric matrices.
+"""
+align_costs!(solver::Sinkhorn, source, target, epsilon::Real; options...) =
+    run_align!(C.sinkhorn_align_costs, solver, source, target, epsilon; options...)
+
+"""
+    solve_many(sources, targets, epsilon; source_weights, target_weights, options...)
+
+The [`report`](@ref) of [`solve!`](@ref) for each pair of clouds, which may differ in size. The
+problems are spread over the threads.
+"""
+function solve_many(
+    sources, targets, epsilon::Real; source_weights = nothing, target_weights = nothing,
+    context = default_context(), progress = nothing, options...,
+)
+    calling(context, progress) do call
+        batch = C.sinkhorn_batch_t()
+        batch.count = length(sources)
+        for (name, arrays) in pairs((; sources, targets, source_weights, target_weights))
+            isnothing(arrays) && continue
+            length(arrays) == batch.count ||
+                throw(ArgumentError("there are $(batch.count) sources, but $(length(arrays)) $name"))
+            views = C.sbdm_input_t[
+                unsafe_load(Ptr{C.sbdm_input_t}(input(call, String(name), one))) for one in arrays
+            ]
+            setfield!(batch, name, borrow_structs(call, views))
+        end
+        results = borrow_structs(call, C.sinkhorn_result_t[C.sinkhorn_result_t() for _ in sources])
+        settings = configure(C.sinkhorn_options_t, options)
+        call(C.sinkhorn_solve_many, batch, epsilon, settings, results, nothing)
+        [named_tuple(results + (k - 1) * sizeof(C.sinkhorn_result_t)) for k in 1:batch.count]
+    end
+end

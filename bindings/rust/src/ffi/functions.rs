@@ -408,10 +408,44 @@ extern "C" {
         epsilon: f64,
         options: *const sinkhorn_options_t,
     ) -> sbdm_status_t;
+    pub fn sinkhorn_align_options_init(
+        options: *mut sinkhorn_align_options_t,
+        size: usize,
+    );
+    pub fn sinkhorn_align_points(
+        context: *mut sbdm_context_t,
+        solver: *mut sinkhorn_t,
+        source: *const sbdm_input_t,
+        target: *const sbdm_input_t,
+        source_weights: *const sbdm_input_t,
+        target_weights: *const sbdm_input_t,
+        epsilon: f64,
+        options: *const sinkhorn_options_t,
+        align_options: *const sinkhorn_align_options_t,
+    ) -> sbdm_status_t;
+    pub fn sinkhorn_align_costs(
+        context: *mut sbdm_context_t,
+        solver: *mut sinkhorn_t,
+        source: *const sbdm_input_t,
+        target: *const sbdm_input_t,
+        source_weights: *const sbdm_input_t,
+        target_weights: *const sbdm_input_t,
+        epsilon: f64,
+        options: *const sinkhorn_options_t,
+        align_options: *const sinkhorn_align_options_t,
+    ) -> sbdm_status_t;
     pub fn sinkhorn_result(
         context: *mut sbdm_context_t,
         solver: *const sinkhorn_t,
         result: *mut sinkhorn_result_t,
+    ) -> sbdm_status_t;
+    pub fn sinkhorn_solve_many(
+        context: *mut sbdm_context_t,
+        batch: *const sinkhorn_batch_t,
+        epsilon: f64,
+        options: *const sinkhorn_options_t,
+        results: *mut sinkhorn_result_t,
+        divergences: *mut f64,
     ) -> sbdm_status_t;
     pub fn sinkhorn_potential(
         context: *mut sbdm_context_t,

@@ -446,7 +446,7 @@ fn sinkhorn_cost_t_is_as_in_c() {
 #[test]
 fn sinkhorn_options_t_is_as_in_c() {
     let raw = sinkhorn_options_t::default();
-    assert_eq!(size_of_val(&raw), 96);
+    assert_eq!(size_of_val(&raw), 104);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.tolerance), (8, 8));
     assert_eq!(place(&raw, &raw.max_iterations), (16, 8));
@@ -461,6 +461,7 @@ fn sinkhorn_options_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.explicit_zeros), (72, 8));
     assert_eq!(place(&raw, &raw.cost), (80, 8));
     assert_eq!(place(&raw, &raw.gap), (88, 8));
+    assert_eq!(place(&raw, &raw.mass), (96, 8));
 }
 
 #[test]
@@ -474,9 +475,22 @@ fn sinkhorn_grid_t_is_as_in_c() {
 }
 
 #[test]
+fn sinkhorn_align_options_t_is_as_in_c() {
+    let raw = sinkhorn_align_options_t::default();
+    assert_eq!(size_of_val(&raw), 56);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.source_features), (8, 8));
+    assert_eq!(place(&raw, &raw.target_features), (16, 8));
+    assert_eq!(place(&raw, &raw.alpha), (24, 8));
+    assert_eq!(place(&raw, &raw.least_gain), (32, 8));
+    assert_eq!(place(&raw, &raw.max_steps), (40, 8));
+    assert_eq!(place(&raw, &raw.explicit_zeros), (48, 8));
+}
+
+#[test]
 fn sinkhorn_result_t_is_as_in_c() {
     let raw = sinkhorn_result_t::default();
-    assert_eq!(size_of_val(&raw), 104);
+    assert_eq!(size_of_val(&raw), 112);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.source_count), (8, 8));
     assert_eq!(place(&raw, &raw.target_count), (16, 8));
@@ -490,6 +504,20 @@ fn sinkhorn_result_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.mass), (80, 8));
     assert_eq!(place(&raw, &raw.lower_bound), (88, 8));
     assert_eq!(place(&raw, &raw.upper_bound), (96, 8));
+    assert_eq!(place(&raw, &raw.distortion), (104, 8));
+}
+
+#[test]
+fn sinkhorn_batch_t_is_as_in_c() {
+    let raw = sinkhorn_batch_t::default();
+    assert_eq!(size_of_val(&raw), 56);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.count), (8, 8));
+    assert_eq!(place(&raw, &raw.sources), (16, 8));
+    assert_eq!(place(&raw, &raw.targets), (24, 8));
+    assert_eq!(place(&raw, &raw.source_weights), (32, 8));
+    assert_eq!(place(&raw, &raw.target_weights), (40, 8));
+    assert_eq!(place(&raw, &raw.solvers), (48, 8));
 }
 
 #[test]

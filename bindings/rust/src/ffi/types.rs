@@ -861,6 +861,7 @@ pub struct sinkhorn_options_t {
     pub explicit_zeros: i64,
     pub cost: *const sinkhorn_cost_t,
     pub gap: f64,
+    pub mass: f64,
 }
 
 impl Default for sinkhorn_options_t {
@@ -890,6 +891,26 @@ impl Default for sinkhorn_grid_t {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct sinkhorn_align_options_t {
+    pub size: usize,
+    pub source_features: *const sbdm_input_t,
+    pub target_features: *const sbdm_input_t,
+    pub alpha: f64,
+    pub least_gain: f64,
+    pub max_steps: i64,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sinkhorn_align_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct sinkhorn_result_t {
     pub size: usize,
     pub source_count: i64,
@@ -904,9 +925,30 @@ pub struct sinkhorn_result_t {
     pub mass: f64,
     pub lower_bound: f64,
     pub upper_bound: f64,
+    pub distortion: f64,
 }
 
 impl Default for sinkhorn_result_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sinkhorn_batch_t {
+    pub size: usize,
+    pub count: i64,
+    pub sources: *const sbdm_input_t,
+    pub targets: *const sbdm_input_t,
+    pub source_weights: *const sbdm_input_t,
+    pub target_weights: *const sbdm_input_t,
+    pub solvers: *mut *mut sinkhorn_t,
+}
+
+impl Default for sinkhorn_batch_t {
     fn default() -> Self {
         // SAFETY: every field is a number, a pointer or an optional function.
         let zeroed: Self = unsafe { std::mem::zeroed() };

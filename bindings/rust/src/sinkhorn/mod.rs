@@ -1,12 +1,16 @@
 //! Entropic optimal transport: the solver and its solves.
 
+mod align;
 mod cost;
 mod grid;
+mod many;
 mod options;
 mod solution;
 
+pub use align::*;
 pub use cost::*;
 pub use grid::*;
+pub use many::*;
 pub use options::*;
 pub use solution::*;
 
@@ -114,6 +118,15 @@ impl Sinkhorn {
             &ffi::sinkhorn_options_t,
         ) -> ffi::sbdm_status_t,
     ) -> Result<()> {
+        self.keep_cost(options);
+        options.with_raw(|options| {
+            context.call(self.guards(), |context| solve(context, self.raw, options))
+        })?;
+        self.costs = options.cost.iter().cloned().collect();
+        Ok(())
+    }
+
+    fn keep_cost(&mut self, options: &SinkhornOptions) {
         if let Some(cost) = &options.cost {
             if !self
                 .costs
@@ -123,11 +136,6 @@ impl Sinkhorn {
                 self.costs.push(cost.clone());
             }
         }
-        options.with_raw(|options| {
-            context.call(self.guards(), |context| solve(context, self.raw, options))
-        })?;
-        self.costs = options.cost.iter().cloned().collect();
-        Ok(())
     }
 
     fn guards(&self) -> impl Iterator<Item = &Guard> {

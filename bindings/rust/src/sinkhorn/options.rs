@@ -66,13 +66,15 @@ c_options! {
         method: SinkhornMethod,
         /// Multiplies ε by the mean finite |cost|.
         relative_epsilon: bool,
-        /// Starts from the last solution, if it has the same sizes.
+        /// Starts from the last solution, if it has the same sizes and its points are near.
         warm_start: bool,
         /// The cost between points.
         metric: Metric,
         /// With ε = 0, asks for the exact limit: a sparse plan with exact marginals, whose cost is
         /// within this share of the least.
         gap: f64,
+        /// Unless 0, asks for partial transport of so much mass.
+        mass: f64,
     }
     by_pointer {
         /// Unless empty, a g to start from.
@@ -125,5 +127,7 @@ c_report! {
         lower_bound: f64,
         /// In the exact limit, the best plan costs no more. Otherwise it is infinite.
         upper_bound: f64,
+        /// Of an alignment's plan. Otherwise it is 0.
+        distortion: f64,
     }
 }

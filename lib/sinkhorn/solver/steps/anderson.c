@@ -11,6 +11,10 @@ _Static_assert((int)MEMORY <= (int)SBI_PANEL, "a row of the system is one panel"
 
 static const double RIDGE = 1e-8;
 
+/* In nats: the most that a confined step moves a point, unless the root of its mass is below the
+ * second. */
+static const double TRUST_RADIUS = 3, LEAST_TRUSTED_SCALE = 1e-3;
+
 sbdm_status_t sbi_anderson_init(sbdm_context_t *context, sbi_arena_t *memory, int64_t length,
                                 sbi_anderson_t *a) {
     double *rows = sbi_take_uncleared(context, memory, (2 * MEMORY + 2) * length, sizeof *rows);
@@ -57,4 +61,13 @@ bool sbi_anderson_extrapolate(sbdm_context_t *context, sbi_anderson_t *a, const 
     sbi_system_solve(sbi_kernels(context->isa), system, mix);
     sbi_add_row_product(held, n, mix, a->image_changes, image);
     return true;
+}
+
+void sbi_anderson_confine(const sbi_anderson_t *a, const double *scales, double *point) {
+    double most = TRUST_RADIUS;
+    for (int64_t j = 0; j < a->length; j++)
+        if (scales[j] > LEAST_TRUSTED_SCALE)
+            most = fmax(most, fabs(point[j] - a->last_image[j]));
+    for (int64_t j = 0; j < a->length; j++)
+        point[j] = a->last_image[j] + TRUST_RADIUS / most * (point[j] - a->last_image[j]);
 }

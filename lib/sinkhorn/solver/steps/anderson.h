@@ -34,4 +34,8 @@ static inline void sbi_anderson_reset(sbi_anderson_t *anderson) {
 bool sbi_anderson_extrapolate(sbdm_context_t *context, sbi_anderson_t *anderson,
                               const double *residual, const double *scales, double *image);
 
+/* Shortens the extrapolation that it has just made. Where no mass crosses a gap yet, the map is
+ * flat, and with no Newton step to close the gap, that would leap far beyond it. */
+void sbi_anderson_confine(const sbi_anderson_t *anderson, const double *scales, double *point);
+
 #endif

@@ -13,8 +13,9 @@ enum {
 /* The ranking is stale once the potential has moved by this many nats more here than there. */
 static const double STALE_NATS = 6;
 
-/* An entry below this share of its row, times the error, can carry none of it within a step. */
-static const double LEAST_ENTRY = 1e-3;
+/* An entry below this share of its row, times the error, carries too little of it to be worth an
+ * edge. */
+static const double LEAST_ENTRY = 0.3;
 
 /* Nor does one matter that is below this share of what the ranking has missed of the row. */
 static const double REST_SHARE = 0.25;
@@ -60,12 +61,15 @@ sbdm_status_t sbi_sparse_newton_prepare(sbi_sparse_newton_t *s, const double *po
         least = fmin(least, m->epsilon * potential[j] - s->ranked_at[j]);
         most = fmax(most, m->epsilon * potential[j] - s->ranked_at[j]);
     }
-    if (s->ranked_at && most - least < STALE_NATS * m->epsilon)
+    if (s->ranked_at && !s->is_stale && most - least < STALE_NATS * m->epsilon)
         return SBDM_OK;
     if (!s->ranked_at)
         SBI_TRY(allocate(s, a->rows.count, a->columns.count));
     for (int64_t j = 0; j < a->columns.count; j++)
         s->ranked_at[j] = m->epsilon * potential[j];
+    s->is_stale = false;
+    if (s->surrogate)
+        return sbi_surrogate_rank(s->context, s->surrogate, &s->ranking);
     sbi_mark_t mark = s->memory->top;
     SBI_TRY(sbi_scan_open(&scan));
     sbi_softmax_aim(&scan.softmax, m->epsilon, s->log_weights, potential);

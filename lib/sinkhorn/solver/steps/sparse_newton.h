@@ -7,9 +7,9 @@
 #ifndef SBI_SINKHORN_SOLVER_STEPS_SPARSE_NEWTON_H
 #define SBI_SINKHORN_SOLVER_STEPS_SPARSE_NEWTON_H
 
-#include "sinkhorn/passes/ranking.h"
 #include "sinkhorn/solver/groups.h"
 #include "sinkhorn/solver/marginals.h"
+#include "sinkhorn/solver/surrogate.h"
 
 typedef struct {
     /* The caller sets these, and zeroes the rest. */
@@ -18,6 +18,8 @@ typedef struct {
     const sbi_marginals_t *marginals;
     const double *log_weights;
     int64_t memory_bytes;
+    const sbi_surrogate_t *surrogate; /* that has the largest entries; or NULL */
+    bool is_stale;                    /* the surrogate has changed */
 
     sbi_ranking_t ranking;
     double *ranked_at; /* the potential then, in the cost's units */

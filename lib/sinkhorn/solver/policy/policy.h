@@ -10,38 +10,12 @@
  *     rows have few partners and progress is slow   adds sparse Newton steps
  *     progress stalls                               adds those, and then makes the groups finer
  *     mass is stranded across a gap                 goes down through ε again, solving each in full
- *     rounding leaves no hope                       gives up */
-#ifndef SBI_SINKHORN_SOLVER_POLICY_H
-#define SBI_SINKHORN_SOLVER_POLICY_H
+ *     a full sweep is dear                          goes on over a surrogate, as far as that is
+ * sound rounding leaves no hope                       gives up */
+#ifndef SBI_SINKHORN_SOLVER_POLICY_POLICY_H
+#define SBI_SINKHORN_SOLVER_POLICY_POLICY_H
 
-#include "core/base.h"
-
-#include <sbdm/matrix.h>
-
-static const double SBI_STAGE_RATIO = 4;        /* of one stage's ε to the next one's */
-static const double SBI_STAGE_TOLERANCE = 0.04; /* on the way down */
-static const double SBI_DEFAULT_TOLERANCE = 1e-5;
-/* An iteration comes no nearer than so many times the rounding, or than the least tolerance. */
-static const double SBI_REACHABLE_ROUNDINGS = 8, SBI_LEAST_TOLERANCE = 1e-13;
-
-/* What is known before the first pass. */
-typedef struct {
-    double epsilon;
-    double tolerance; /* 0 for what each statistics says that the cost needs */
-    int64_t max_iterations;
-    int64_t rows, columns;
-    int64_t memory_bytes;
-    double range, typical_affinity; /* as in the problem */
-    bool newton;                    /* steps go beyond Sinkhorn's own */
-    bool warm;                      /* the start may be poor */
-    bool only_starts;               /* another solve, so that the cost is not wanted */
-    /* With this, a solve that only starts another ends at the first ε that is as sharp. */
-    double enough_sharpness;
-    bool single_fits;    /* float32 holds its weights and costs */
-    bool double_is_dear; /* so that float32 may have the last word */
-    /* The iterations by half-steps that cost as much as one sweep; 0 to sweep from the start. */
-    double sweep_in_half_steps;
-} sbi_settings_t;
+#include "sinkhorn/solver/policy/settings.h"
 
 /* What one pass showed of the potential. */
 typedef struct {
@@ -50,14 +24,20 @@ typedef struct {
     double dual_noise;  /* a change in it smaller than this means nothing */
     double rounding[2]; /* the marginal error that it can hide, in float32 and in double */
     double measured;    /* the error that a probe found the pass to add */
+    double lost;        /* the part of the error by which the half-steps disagree on the mass */
     double tolerance;   /* that the cost needs, as far as rounding allows */
     double sharpness;   /* the share of a row that goes to its best partner, on average */
     double work;        /* in pairs */
     bool with_cost;
-    bool cost_in_doubt; /* at that tolerance */
-    bool extrapolated;  /* the last step was not sure to raise the dual objective */
-    bool confined;      /* it met the edge of its trust region */
+    bool extrapolated; /* the last step was not sure to raise the dual objective */
+    bool confined;     /* it met the edge of its trust region */
 } sbi_statistics_t;
+
+typedef enum {
+    SBI_FULL,
+    SBI_RECORDING, /* in full, and it records the surrogate */
+    SBI_SURROGATE
+} sbi_kernel_use_t;
 
 /* How the next step and pass are made. */
 typedef struct {
@@ -69,6 +49,7 @@ typedef struct {
     double tolerance;  /* that the step need not go far beyond */
     bool with_cost;    /* so that it can be the last */
     bool sparse;
+    sbi_kernel_use_t kernel;
 } sbi_action_t;
 
 typedef enum {
@@ -83,12 +64,17 @@ typedef struct {
     bool roll_back; /* in place of a step */
     sbi_action_t next;
 
-    int64_t iterations;
+    int64_t passes;
+    int64_t iterations; /* those that were not on the surrogate */
     double tolerance;
     double allowance;      /* what the error of `kept` may hide */
     sbi_statistics_t kept; /* of the last potential that was not rolled back */
     bool restarted;        /* each stage is solved in full */
     double fineness;       /* the accuracy's share of the tolerance */
+    /* Of the last full sweep: */
+    double full_epsilon, full_error;
+    int64_t full_at;
+    bool surrogate_failed;
     /* At this ε: */
     double least_error;
     int64_t least_at;
@@ -98,16 +84,12 @@ typedef struct {
     int confined_run;
 } sbi_history_t;
 
-/* The ε at which a poor start does no harm. */
-double sbi_first_epsilon(const sbi_settings_t *settings);
-
 /* The most groups that it will ask for, and the memory that their Newton steps take. */
 int64_t sbi_most_groups(const sbi_settings_t *settings);
 double sbi_group_bytes(int64_t groups, int64_t columns);
 
 sbi_history_t sbi_policy_begin(const sbi_settings_t *settings, double epsilon);
-sbi_history_t sbi_policy_next(const sbi_settings_t *settings, sbi_history_t history,
-                              const sbi_statistics_t *statistics);
+sbi_history_t sbi_policy_next(const sbi_settings_t *s, sbi_history_t h, const sbi_statistics_t *r);
 
 /* For a solve that is cut short: one more pass, which measures the potential at the problem's ε.
  * The status on it is final. */
