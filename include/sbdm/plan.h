@@ -27,7 +27,9 @@ typedef enum dfm_method {
 } dfm_method_t;
 
 typedef enum dfm_coupling {
-    DFM_COUPLING_ENTROPIC = 0, /* at ε = 2σ² times the segment's duration */
+    /* At ε = 2σ² times the segment's duration, or more where that would leave a point few partners.
+     * The drift is that of σ either way. */
+    DFM_COUPLING_ENTROPIC = 0,
     DFM_COUPLING_INDEPENDENT = 1,
     DFM_COUPLING_PAIRED = 2 /* the i-th row at one time goes with the i-th at the next */
 } dfm_coupling_t;
@@ -40,8 +42,7 @@ typedef enum dfm_direction {
 /* The plan copies what these point to. */
 typedef struct dfm_plan_options {
     size_t size;
-    /* σ in the data's units, over the root of its time. With NULL, the longest segment's noise has
-     * a tenth of the mean variance of a column. */
+    /* σ in the data's units, over the root of its time. With NULL, see dfm_sigma_origin_t. */
     const double *sigma;
     const sbdm_network_options_t *network; /* for the built-in network */
     /* In place of the built-in network. It needs `train_step`, and `create` for both directions or
@@ -62,8 +63,9 @@ typedef struct dfm_plan_options {
     /* Non-zero conditions the drift on the point at the first time, so that a point goes where its
      * own partner did. It needs matching, and paired data without other conditions. */
     int32_t keep_pairs;
-    /* The penalty ρ on growth, as a share of the mean squared distance between two populations.
-     * With 0, it is the one that best predicts each inner time from its neighbours, or else 0.3. */
+    /* The penalty ρ on growth, as a share of the two populations' variances, summed over the
+     * columns. With 0, it is the one that best predicts each inner time from its neighbours, or
+     * else 0.3. */
     double growth_penalty;
 } dfm_plan_options_t;
 
@@ -99,18 +101,27 @@ typedef struct dfm_course {
     const sbdm_input_t *points;
     const sbdm_input_t *times; /* one for each point, with 2 to 64 distinct values */
     /* The rest may be NULL. Labels and conditions need matching. */
-    /* A number for each point, such as its treatment's. Points are coupled only within a label, so
-     * each must be there at every time. There are at most 1,024. */
+    /* A number for each point, such as its treatment's. Points are coupled only within a label. One
+     * that is first seen late shares its parent's past, and one may end early. There are at most
+     * 1,024. */
     const sbdm_input_t *labels;
-    /* A row of smooth quantities for each point. It is coupled with points whose rows are alike.
-     * Later calls refuse values far outside these. */
+    /* A row of quantities for each point, such as a dose. It is coupled with the earlier points
+     * whose rows are most alike. Later calls refuse values far outside these. */
     const sbdm_input_t *conditions;
     /* With growth, the whole population's size at each distinct time, in rising order of time. With
-     * NULL they are equal, since the count of a sample says nothing of it. */
+     * NULL they follow the growth rates, or are equal: a sample's count says nothing of them. */
     const sbdm_input_t *totals;
+    /* With growth, a guess for each point at the rate of its log-mass in time. The penalty is then
+     * on growth beyond these. */
+    const sbdm_input_t *growth_rates;
+    /* Rows of two labels: one that is first seen late, and its parent. By default the parent is the
+     * label at the first time, if that has only one. */
+    const sbdm_input_t *parents;
 } dfm_course_t;
 
-/* As dfm_plan_fit. The options' `rows` may give weights, groups and held-out rows. */
+/* As dfm_plan_fit. The options' `rows` may give weights, groups and held-out rows. With growth,
+ * both also give SBDM_NOT_CONVERGED if a handful of points end with all the mass. The plan then
+ * holds that fit. */
 SBDM_API sbdm_status_t dfm_plan_fit_course(sbdm_context_t *context, dfm_plan_t *plan,
                                            const dfm_course_t *course,
                                            const sbdm_training_options_t *options);
@@ -126,6 +137,17 @@ SBDM_API sbdm_status_t dfm_plan_fit_drawn(sbdm_context_t *context, dfm_plan_t *p
                                           int64_t columns, dfm_draw_fn draw, void *user,
                                           const sbdm_training_options_t *options);
 
+typedef enum dfm_sigma_origin {
+    /* Two snapshots say nothing of σ. The longest segment's noise then has a tenth of the mean
+     * variance of a column. */
+    DFM_SIGMA_ASSUMED = 0,
+    DFM_SIGMA_GIVEN = 1,
+    /* From three snapshots or more, for the entropic coupling: the σ with which one drift, the same
+     * at all times, best explains their changes of shape. Weak evidence leaves it near the above.
+     */
+    DFM_SIGMA_ESTIMATED = 2
+} dfm_sigma_origin_t;
+
 /* From `coupling_error` to `gaussian_distance`, and in the training's report and loss curve, the
  * figures are those of the worst segment. Distances are energy distances, between the held-out
  * points at its start, moved to its end, and those held out there. They are NaN if fewer than two
@@ -135,7 +157,7 @@ typedef struct dfm_report {
     int64_t columns;
     int64_t rounds;
     int32_t has_backward;
-    int32_t reserved;
+    dfm_sigma_origin_t sigma_origin;
     double sigma;
     double coupling_error; /* the entropic plan's marginal error, and otherwise 0 */
     /* How many partners a source point has in effect: the geometric mean of 1/Σp². */
@@ -148,6 +170,9 @@ typedef struct dfm_report {
     int64_t condition_columns;
     int64_t wild_rows;     /* with a lone cell so far out that it was moved in */
     double growth_penalty; /* 0 without growth */
+    /* (Σw)²/(n Σw²) of the weights that n points get from the first time to the last. It is 1
+     * without growth, and NaN for growth in files before format version 3. */
+    double effective_share;
 } dfm_report_t;
 
 /* These and the calls below fail with SBDM_NOT_READY before a fit. */
@@ -156,7 +181,8 @@ SBDM_API sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t
 SBDM_API sbdm_status_t dfm_plan_times(sbdm_context_t *context, const dfm_plan_t *plan,
                                       const sbdm_output_t *times);
 
-/* The model's report on quality, for those moved and held-out points of one segment. */
+/* The model's report on quality, for those moved and held-out points of one segment. It compares
+ * them within labels and conditions, which a clue gives as columns past the points' own. */
 SBDM_API sbdm_status_t dfm_plan_quality(sbdm_context_t *context, const dfm_plan_t *plan,
                                         int64_t segment, sbdm_quality_t *quality);
 
@@ -197,9 +223,9 @@ typedef struct dfm_transport_options {
     uint64_t seed; /* default SBDM_SEED_NEXT; legs from different times get independent noise */
     int64_t first_sample; /* the index of the first draw, in a job that is split */
     int64_t draws;        /* for each point; default 1 */
-    int64_t steps;        /* over a whole segment, shortest near the ends; default 64 */
+    int64_t steps;        /* over a whole segment; the default, 0, is its own schedule */
     /* Increasing to go forward, or decreasing to go backward, within the plan's times. NULL is its
-     * first and its last. */
+     * first and its last. A time or a label may differ from the plan's by float32's rounding. */
     const double *times;
     int64_t time_count;
     sbdm_keep_t keep;      /* a path has a row for each of those times */
@@ -226,6 +252,30 @@ SBDM_API sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_pla
                                           const sbdm_input_t *points,
                                           const dfm_transport_options_t *options,
                                           const sbdm_output_t *result);
+
+/* Where points end, among states that are known for some points at the end of their way. States and
+ * types are whole numbers from 0. Each output has a column for each state, and may be NULL. */
+typedef struct dfm_fates {
+    size_t size;
+    const sbdm_input_t *ends;   /* a path takes the state of the nearest */
+    const sbdm_input_t *states; /* one for each end */
+    const sbdm_input_t *types;  /* one for each moved point; needed only for `transitions` */
+    int64_t draws;              /* for each point; 0 is 100 */
+    /* By point, the share of its mass that ends in each state. */
+    const sbdm_output_t *probabilities;
+    /* The same by type. A type with no point has zeros. */
+    const sbdm_output_t *transitions;
+    /* By point, the share of each state's mass that comes from it. A state that no path reaches has
+     * zeros. */
+    const sbdm_output_t *ancestors;
+} dfm_fates_t;
+
+/* Draws paths as dfm_plan_transport does, and fails as it does. The options keep their default
+ * `draws` and `keep`, and have no outputs. Memory does not grow with the draws. */
+SBDM_API sbdm_status_t dfm_plan_fates(sbdm_context_t *context, const dfm_plan_t *plan,
+                                      const sbdm_input_t *points,
+                                      const dfm_transport_options_t *options,
+                                      const dfm_fates_t *fates);
 
 /* The drift at each point, at a time short of that direction's end. The backward drift acts as time
  * falls. Fails as a transport does. */

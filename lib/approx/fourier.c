@@ -72,6 +72,13 @@ void sbi_fourier_write(const sbi_fourier_t *f, float blur, const uint8_t *presen
     }
 }
 
+void sbi_fourier_keep_projections(const sbi_fourier_t *f, float *inputs) {
+    float along[SBI_MOST_PROJECTIONS] = {0};
+    project(f, inputs, along);
+    for (int64_t k = 0; k < f->dimension; k++)
+        inputs[k] = k < SBI_MOST_PROJECTIONS ? along[k] : 0;
+}
+
 void sbi_fourier_pull_back(const sbi_fourier_t *f, const float *inputs, const float *gradient,
                            float *in_point) {
     const int64_t count = sbi_projection_count(f);

@@ -49,6 +49,9 @@ sbdm_status_t sbi_fourier_copy(sbdm_context_t *context, sbi_arena_t *memory,
 void sbi_fourier_write(const sbi_fourier_t *fourier, float blur, const uint8_t *present,
                        float *inputs);
 
+/* Replaces the point in a row of inputs with its projections, as many as fit, and then zeros. */
+void sbi_fourier_keep_projections(const sbi_fourier_t *fourier, float *inputs);
+
 /* From a gradient in those inputs to one in the point. */
 void sbi_fourier_pull_back(const sbi_fourier_t *fourier, const float *inputs, const float *gradient,
                            float *in_point);

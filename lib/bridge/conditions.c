@@ -1,5 +1,6 @@
 #include "bridge/conditions.h"
 
+#include "bridge/ramps.h"
 #include "train/phases.h"
 
 #include <inttypes.h>
@@ -38,7 +39,7 @@ sbdm_status_t sbi_distinct_values(sbdm_context_t *context, sbi_arena_t *memory, 
 
 sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sbdm_input_t *labels, const sbdm_input_t *numbers,
-                                   sbi_conditioning_t *c) {
+                                   int64_t snapshots, sbi_conditioning_t *c) {
     *c = (sbi_conditioning_t){0};
     if (labels)
         SBI_TRY(sbi_distinct_values(context, memory, "labels", labels, SBI_MOST_LABELS, &c->labels,
@@ -47,13 +48,28 @@ sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
         return SBDM_OK;
     const sbi_condition_request_t request = {
         {"conditions", numbers, NULL}, &(sbi_declarations_t){0}, .rows.copies = 1};
+    sbi_features_t encoded;
     sbi_phases_t phases;
     sbi_phases_begin(context, &phases, 0, ENCODER_SHARE);
-    SBI_TRY(sbi_phases_end(
-        context, &phases,
-        sbi_fit_encoder(context, memory, request, &c->encoder, &(sbi_features_t){0})));
-    c->columns = c->encoder.dimension;
-    return SBDM_OK;
+    SBI_TRY(sbi_phases_end(context, &phases,
+                           sbi_fit_encoder(context, memory, request, &c->encoder, &encoded)));
+    return snapshots > 0 ? sbi_place_ramps(context, memory, encoded, numbers->rows, snapshots, c)
+                         : sbi_straight_ramps(context, memory, c);
+}
+
+/* A fraction may have been rounded to float32 on either side. A whole number is an id, and exact.
+ */
+sbdm_status_t sbi_find_label(sbdm_context_t *context, const sbi_conditioning_t *c, const char *name,
+                             int64_t row, double label, int32_t *place) {
+    const int64_t below = place_among(c->labels, c->label_count, label);
+    for (int64_t k = below; k < sbi_min(below + 2, c->label_count); k++) {
+        *place = (int32_t)k;
+        if (c->labels[k] == label || (label != floor(label) && sbi_same_float(c->labels[k], label)))
+            return SBDM_OK;
+    }
+    return SBI_REFUSE(
+        context, "%s is %.17g at row %" PRId64 " (counting from 0), which the plan has not seen",
+        name, label, row);
 }
 
 sbdm_status_t sbi_conditions_init(sbdm_context_t *context, sbi_arena_t *memory,
@@ -86,23 +102,24 @@ sbdm_status_t sbi_read_conditions(sbdm_context_t *context, sbi_arena_t *memory,
     SBI_TRY(check_presence(context, "labels", labels, count, c->label_count > 0));
     SBI_TRY(check_presence(context, "conditions", numbers, count, c->encoder.columns));
     SBI_TRY(sbi_conditions_init(context, memory, c, count, conditions));
-    for (int64_t i = 0; conditions->labels && i < count; i++) {
-        const double label = sbi_element(labels, i, 0);
-        conditions->labels[i] = (int32_t)place_among(c->labels, c->label_count, label);
-        if (c->labels[conditions->labels[i]] != label)
-            return SBI_REFUSE(context,
-                              "labels is %.17g at row %" PRId64
-                              " (counting from 0), which the plan has not seen",
-                              label, i);
-    }
+    for (int64_t i = 0; conditions->labels && i < count; i++)
+        SBI_TRY(sbi_find_label(context, c, "labels", i, sbi_element(labels, i, 0),
+                               conditions->labels + i));
     if (!numbers)
         return SBDM_OK;
     SBI_TRY(sbi_check_encodable(context, &c->encoder, &(sbi_cells_t){"conditions", numbers, NULL}));
     double *work = sbi_scratch(context, sbi_encoder_work(&c->encoder), sizeof *work);
-    if (!work)
+    float *encoded = sbi_scratch(context, c->encoder.dimension, sizeof *encoded);
+    if (!work || !encoded)
         return SBDM_OUT_OF_MEMORY;
-    for (int64_t i = 0; conditions->numbers && i < count; i++)
-        sbi_encode_condition(&c->encoder, numbers, i, work, conditions->numbers + i * c->columns);
+    for (int64_t i = 0; conditions->numbers && i < count; i++) {
+        sbi_encode_condition(&c->encoder, numbers, i, work, encoded);
+        for (int64_t k = 0; k < c->columns; k++) {
+            const sbi_ramp_t *r = &c->ramps[k];
+            const double held = fmax(r->low, fmin(encoded[(int64_t)r->number], r->high));
+            conditions->numbers[i * c->columns + k] = (float)((held - r->middle) * r->slope);
+        }
+    }
     return SBDM_OK;
 }
 
@@ -114,10 +131,10 @@ void sbi_copy_condition(const sbi_conditioning_t *c, sbi_conditions_t from, int6
         to.numbers[place * c->columns + k] = from.numbers[point * c->columns + k];
 }
 
-void sbi_write_features(const sbi_conditioning_t *c, sbi_conditions_t conditions, int64_t point,
-                        float *features) {
+void sbi_write_features(const sbi_conditioning_t *c, int64_t label, sbi_conditions_t conditions,
+                        int64_t point, float *features) {
     for (int64_t k = 0; k < c->label_count; k++)
-        features[k] = k == conditions.labels[point] ? 1 : 0;
+        features[k] = k == label ? 1 : 0;
     for (int64_t k = 0; k < c->columns; k++)
         features[c->label_count + k] = conditions.numbers[point * c->columns + k];
 }

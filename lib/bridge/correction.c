@@ -33,6 +33,8 @@ void sbi_write_inputs(const sbi_correction_t *c, const float *point, const float
     for (int64_t k = 0; k < c->fourier.dimension; k++)
         inputs[k] = point[k] * scales[k];
     sbi_fourier_write(&c->fourier, 0, NULL, inputs);
+    if (c->is_confined)
+        sbi_fourier_keep_projections(&c->fourier, inputs);
 }
 
 sbi_clock_t sbi_correction_clock(const sbi_correction_t *c, const sbi_segment_t *segment) {

@@ -1,6 +1,7 @@
 /* Plans in files. Writing works on shallow copies, since describing assigns to every field. */
 #include "approx/describe.h"
 #include "bridge/potentials.h"
+#include "bridge/ramps.h"
 #include "linalg/symmetric.h"
 #include "metrics/quality.h"
 #include "table/describe.h"
@@ -85,9 +86,42 @@ static void describe_points(sbi_archive_t *a, sbi_arena_t *memory, sbi_populatio
         total += p->weights[i];
         sbi_archive_expect(a, p->weights[i] >= 0 && ((const uint8_t *)p->held_out)[i] <= 1,
                            "weights");
-        sbi_archive_expect(a, label >= 0 && label < sbi_stratum_count(c), "labels");
+        sbi_archive_expect(a,
+                           label >= 0 && label < sbi_stratum_count(c) &&
+                               (p->weights[i] == 0 || p->stand_ins[label] == label),
+                           "labels");
     }
     sbi_archive_expect(a, fabs(total - 1) < 1e-6, "weights");
+}
+
+/* Before version 3, the labels shared one table. */
+static double *describe_by_label(const part_t *part, const char *name, int64_t rows,
+                                 int64_t columns, const double *values) {
+    sbi_archive_t *a = part->archive;
+    sbi_arena_t *memory = &part->course->memory;
+    const int64_t strata = sbi_stratum_count(&part->course->conditioning),
+                  each = rows * sbi_max(columns, 1);
+    if (a->version > 2)
+        return sbi_archive_array(a, memory, name, SBI_F64, strata * rows, columns, values);
+    const double *shared = sbi_archive_array(a, memory, name, SBI_F64, rows, columns, NULL);
+    double *all = sbi_archive_take(a, memory, strata * each, sizeof *all);
+    for (int64_t at = 0; shared && all && at < strata * each; at++)
+        all[at] = shared[at % each];
+    return all;
+}
+
+static void describe_stand_ins(sbi_archive_t *a, sbi_arena_t *memory, sbi_population_t *p) {
+    const int64_t strata = sbi_stratum_count(p->conditioning);
+    const bool stored = a->version > 2 && strata > 1;
+    if (a->reading)
+        p->stand_ins = sbi_archive_take(a, memory, strata, sizeof *p->stand_ins);
+    if (stored && p->stand_ins)
+        sbi_archive_field(a, "stand_ins", SBI_I64, strata, SBI_VECTOR, p->stand_ins);
+    for (int64_t label = 0; a->reading && p->stand_ins && label < strata; label++) {
+        p->stand_ins[label] = stored ? p->stand_ins[label] : label;
+        sbi_archive_expect(a, p->stand_ins[label] >= SBI_ENDED && p->stand_ins[label] < strata,
+                           "stand_ins");
+    }
 }
 
 static void describe_population(const part_t *part, sbi_population_t *p) {
@@ -104,7 +138,8 @@ static void describe_population(const part_t *part, sbi_population_t *p) {
     p->means = sbi_archive_array(a, memory, "mean", SBI_F64, sbi_stratum_count(c) * d, SBI_VECTOR,
                                  p->means);
     if (c->columns > 0)
-        p->slopes = sbi_archive_array(a, memory, "slopes", SBI_F64, c->columns, d, p->slopes);
+        p->slopes = describe_by_label(part, "slopes", c->columns, d, p->slopes);
+    describe_stand_ins(a, memory, p);
     if (p->count > 0)
         describe_points(a, memory, p);
 }
@@ -202,8 +237,10 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
         segment->corrections[direction] = copy;
     if (a->version == 2)
         read_views(a, copy);
-    if (a->version > 2)
+    if (a->version > 2) {
         sbi_describe_fourier(a, &copy->memory, &copy->fourier);
+        copy->is_confined = sbi_archive_integer(a, "is_confined", copy->is_confined, 0, 1);
+    }
     if (a->reading)
         sbi_correction_lay_out(copy, segment);
     if (!old)
@@ -234,8 +271,13 @@ static void describe_figures(part_t *part) {
     }
     if (a->version > 1) {
         sbi_archive_field(a, "times", SBI_F64, 2, SBI_VECTOR, s->times);
-        s->log_growth = sbi_archive_real(a, "log_growth", SBI_F64, s->log_growth);
-        sbi_describe_quality(a, enter(part, "quality"), s->dimension, 0, &s->quality);
+        s->log_growths = describe_by_label(part, "log_growth", 1, SBI_VECTOR, s->log_growths);
+        if (a->version > 2)
+            s->steps = sbi_archive_integer(a, "steps", s->steps, 0, SBI_BRIDGE_STEPS);
+        sbi_describe_quality(a, enter(part, "quality"), s->dimension,
+                             sbi_given_columns(&part->course->conditioning), &s->quality);
+    } else {
+        s->log_growths = sbi_archive_take(a, &part->course->memory, 1, sizeof *s->log_growths);
     }
     const bool follows = !a->reading || part->index == 0 || s[-1].times[1] == s->times[0];
     if (sbi_archive_expect(a, follows && isfinite(sbi_duration(s)) && sbi_duration(s) > 0, "times"))
@@ -254,6 +296,12 @@ static void describe_segment(part_t *part) {
         describe_frame(a, memory, s->dimension, &s->frames[side]);
         describe_correction(part, side);
     }
+    for (int64_t label = 0; a->status == SBDM_OK && label < part->course->conditioning.label_count;
+         label++)
+        sbi_archive_expect(a,
+                           s->populations[0].stand_ins[label] != SBI_ENDED ||
+                               s->populations[1].stand_ins[label] == SBI_ENDED,
+                           "stand_ins");
     if (a->status != SBDM_OK ||
         (a->reading && !sbi_archive_check(a, sbi_frames_link(a->context, memory, s->frames))) ||
         s->method != DFM_METHOD_POTENTIALS ||
@@ -276,11 +324,26 @@ static void describe_conditioning(sbi_archive_t *a, sbi_arena_t *memory, sbi_con
         sbi_read_standardisation(a, memory, &c->encoder);
     else
         sbi_describe_table(a, memory, "conditions", 0, &(sbi_declarations_t){0}, &c->encoder);
-    c->columns = c->encoder.dimension;
-    sbi_archive_expect(a,
-                       c->encoder.scaling != SBI_WHITEN && c->encoder.states.count == 0 &&
-                           c->columns <= SBI_MAX_ORDER,
-                       "columns");
+    if (!sbi_archive_expect(a,
+                            c->encoder.scaling != SBI_WHITEN && c->encoder.states.count == 0 &&
+                                c->encoder.dimension <= SBI_MAX_ORDER,
+                            "columns"))
+        return;
+    if (a->version == 2) {
+        sbi_archive_check(a, sbi_straight_ramps(a->context, memory, c));
+        return;
+    }
+    sbi_archive_enter(a, "conditions", NULL);
+    c->columns = sbi_archive_integer(a, "ramp_count", c->columns, c->encoder.dimension,
+                                     SBI_MOST_RAMPS * c->encoder.dimension);
+    if (c->columns > 0)
+        c->ramps = sbi_archive_array(a, memory, "ramps", SBI_ANY_F64, c->columns,
+                                     sizeof *c->ramps / sizeof(double), c->ramps);
+    for (int64_t k = 0; a->status == SBDM_OK && k < c->columns; k++)
+        sbi_archive_expect(a,
+                           isgreaterequal(c->ramps[k].number, 0) &&
+                               c->ramps[k].number < (double)c->encoder.dimension,
+                           "ramps");
 }
 
 static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course_t *course) {
@@ -291,11 +354,20 @@ static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course
     course->sigma = sbi_archive_real(a, "sigma", SBI_F64, course->sigma);
     sbi_archive_expect(a, course->sigma > 0, "sigma");
     course->rounds = sbi_archive_integer(a, "rounds", course->rounds, 0, INT64_MAX / 4);
+    if (a->version > 2) {
+        course->sigma_origin = (dfm_sigma_origin_t)sbi_archive_integer(
+            a, "sigma_origin", course->sigma_origin, 0, DFM_SIGMA_ESTIMATED);
+        course->effective_share =
+            sbi_archive_real(a, "effective_share", SBI_ANY_F64, course->effective_share);
+    } else {
+        course->sigma_origin = plan->options.sigma ? DFM_SIGMA_GIVEN : DFM_SIGMA_ASSUMED;
+        course->effective_share = plan->options.growth ? NAN : 1;
+    }
     if (a->version > 1) {
         count = sbi_archive_integer(a, "segments", course->segment_count, 1, SBI_MOST_TIMES - 1);
         course->outliers = sbi_archive_integer(a, "wild_rows", course->outliers, 0, INT64_MAX);
-        course->growth_penalty =
-            sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth_penalty);
+        course->growth.penalty =
+            sbi_archive_real(a, "growth_penalty", SBI_F64, course->growth.penalty);
         describe_conditioning(a, &course->memory, &course->conditioning);
     }
     if (a->reading) {

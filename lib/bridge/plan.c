@@ -156,7 +156,9 @@ sbdm_status_t dfm_plan_report(sbdm_context_t *context, const dfm_plan_t *plan,
                               .labels = course->conditioning.label_count,
                               .condition_columns = course->conditioning.encoder.columns,
                               .wild_rows = course->outliers,
-                              .growth_penalty = course->growth_penalty};
+                              .growth_penalty = course->growth.penalty,
+                              .effective_share = course->effective_share,
+                              .sigma_origin = course->sigma_origin};
     return sbi_sized_write(context, "report", &own, report);
 }
 

@@ -12,7 +12,6 @@
 #include <sbdm/plan.h>
 
 enum {
-
     SBI_MOST_TIMES = 64 /* a file's header has room for that many segments */
 };
 
@@ -26,6 +25,7 @@ typedef struct {
     int heads;
     sbi_departure_t departures[2]; /* by direction */
     sbi_fourier_t fourier;
+    bool is_confined; /* it sees a point only along its projections, and moves it only along them */
     double growth_scale; /* of its last output; 0 if it has none */
     float *dilations; /* in files of version 1: κ, for a further drift κ·x over each default step */
     sbi_record_t record;
@@ -37,8 +37,10 @@ typedef struct {
     dfm_method_t method;
     int64_t dimension;
     double times[2];
-    double unit;       /* the deviation of the noise over the whole segment */
-    double log_growth; /* of the total mass */
+    double unit; /* the deviation of the noise over the whole segment */
+    /* By label, of its mass, beyond what the correction gives. */
+    double *log_growths;
+    int64_t steps; /* of its own schedule; 0 in files before version 3, which take plain steps */
     sbi_population_t populations[2];
     sbi_frame_t frames[2];
     sbi_correction_t *corrections[2]; /* NULL where there is none; both may be the same */
@@ -51,11 +53,19 @@ typedef struct {
     sbdm_quality_t quality;
 } sbi_segment_t;
 
+/* How an unbalanced coupling explains a change. */
+typedef struct {
+    double penalty;   /* relative; 0 for no growth */
+    bool is_anchored; /* growth may also stand in for a move of the whole population */
+} sbi_growth_t;
+
 /* All that a fit makes. */
 typedef struct {
     sbi_arena_t memory;
     double sigma;
-    double growth_penalty;
+    dfm_sigma_origin_t sigma_origin;
+    sbi_growth_t growth;
+    double effective_share;
     int64_t rounds;
     int64_t outliers;
     sbi_conditioning_t conditioning;

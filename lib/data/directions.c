@@ -46,6 +46,7 @@ typedef struct {
     double *along;      /* the points along those, by row */
     double *departures; /* by candidate, as are the deviations */
     double *deviations;
+    double *residuals; /* with deflation, the points along each direction that is kept */
 } job_t;
 
 int64_t sbi_direction_rows(int64_t dimension) {
@@ -194,7 +195,21 @@ static double departure_of(const double *x, int64_t stride, int64_t rows) {
     return departure;
 }
 
-/* Leaves the departure at 0 if it could be chance. */
+/* Of a candidate's values. It is 0 if it could be chance. */
+static double proven_departure(const job_t *job, int64_t candidate, const double *x,
+                               int64_t stride) {
+    const sbi_direction_search_t *s = job->search;
+    const bool was_fitted = candidate >= s->dimension + job->axes;
+    const int64_t first = was_fitted ? job->fitted_rows : 0,
+                  step = sbi_divide_up(s->rows - first, MOST_JUDGED_ROWS),
+                  rows = sbi_divide_up(s->rows - first, step);
+    const double departure = departure_of(x + first * stride, step * stride, rows);
+    return departure * fmin((double)rows, (double)s->rows / s->copies) >= SIGNIFICANT &&
+                   departure >= s->least_departure
+               ? departure
+               : 0;
+}
+
 static sbdm_status_t judge(void *argument, int64_t candidate, int worker) {
     (void)worker;
     const job_t *job = argument;
@@ -210,15 +225,8 @@ static sbdm_status_t judge(void *argument, int64_t candidate, int worker) {
             sbi_dot(d, job->vectors + (candidate - d) * d, job->vectors + (candidate - d) * d);
     if (variance <= sbi_square(s->least_spread) * squared_length)
         return SBDM_OK;
-    const bool was_fitted = candidate >= d + job->axes;
-    const int64_t first = was_fitted ? job->fitted_rows : 0,
-                  step = sbi_divide_up(s->rows - first, MOST_JUDGED_ROWS),
-                  rows = sbi_divide_up(s->rows - first, step);
     job->deviations[candidate] = sqrt(variance);
-    const double departure = departure_of(x + first * stride, step * stride, rows);
-    if (departure * fmin((double)rows, (double)s->rows / s->copies) >= SIGNIFICANT &&
-        departure >= s->least_departure)
-        job->departures[candidate] = departure;
+    job->departures[candidate] = proven_departure(job, candidate, x, stride);
     return SBDM_OK;
 }
 
@@ -230,6 +238,23 @@ static bool are_alike(const job_t *job, int64_t a, int64_t b) {
         product += x[i * strides[0]] * y[i * strides[1]];
     return fabs(product) >=
            MOST_LIKENESS * (double)job->search->rows * job->deviations[a] * job->deviations[b];
+}
+
+/* Writes the next of the residuals, which are orthogonal. */
+static bool adds_a_shape(const job_t *job, int64_t candidate, int64_t earlier) {
+    const int64_t rows = job->search->rows;
+    int64_t stride;
+    const double *x = values_of(job, candidate, &stride);
+    double *own = job->residuals + earlier * rows;
+    for (int64_t i = 0; i < rows; i++)
+        own[i] = x[i * stride];
+    const double before = sbi_dot(rows, own, own);
+    for (const double *other = job->residuals; other < own; other += rows)
+        sbi_add_row_product(1, rows,
+                            &(double){-sbi_dot(rows, own, other) / sbi_dot(rows, other, other)},
+                            other, own);
+    return sbi_dot(rows, own, own) > (1 - sbi_square(MOST_LIKENESS)) * before &&
+           proven_departure(job, candidate, own, 1) > 0;
 }
 
 static void pick(const job_t *job, int64_t candidates, sbi_directions_t *found) {
@@ -245,7 +270,7 @@ static void pick(const job_t *job, int64_t candidates, sbi_directions_t *found) 
         job->departures[best] = 0;
         while (earlier < found->count && !are_alike(job, best, picked[earlier]))
             earlier++;
-        if (earlier < found->count)
+        if (earlier < found->count || (job->residuals && !adds_a_shape(job, best, earlier)))
             continue;
         for (int64_t j = 0; j < d; j++)
             found->vectors[found->count * d + j] =
@@ -270,6 +295,9 @@ static sbdm_status_t search(job_t *job, sbi_directions_t *found) {
         SBI_TRY(pursue(job));
     project(job, others, job->vectors, job->along);
     SBI_TRY(sbi_parallel(job->context, true, candidates, judge, job));
+    if (s->deflates && !(job->residuals = sbi_scratch(job->context, SBI_MOST_PROJECTIONS * s->rows,
+                                                      sizeof(double))))
+        return SBDM_OUT_OF_MEMORY;
     pick(job, candidates, found);
     return SBDM_OK;
 }

@@ -16,6 +16,7 @@ typedef struct {
     double copies;       /* rows for each independent one */
     double least_spread; /* along a unit vector; any less has no shape that matters */
     double least_departure;
+    bool deflates; /* a direction must keep a shape once the earlier ones are regressed out */
 } sbi_direction_search_t;
 
 /* The most marked come first. */

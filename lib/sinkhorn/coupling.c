@@ -2,6 +2,7 @@
 
 #include "sinkhorn/passes/census.h"
 #include "sinkhorn/passes/means.h"
+#include "sinkhorn/passes/ranking.h"
 #include "sinkhorn/plan/rows.h"
 
 #include <string.h>
@@ -15,11 +16,11 @@ struct sbi_potentials {
 };
 
 static sbi_statement_t statement_of(const sbi_clouds_t *c) {
-    const double penalty = c->penalty > 0 ? c->penalty : INFINITY;
     return (sbi_statement_t){&sbi_squared_cost,
                              {&c->points[0], &c->points[1]},
                              .weights = {c->weights[0], c->weights[1]},
-                             .penalties = {penalty, penalty},
+                             .penalties = {c->penalties[0] > 0 ? c->penalties[0] : INFINITY,
+                                           c->penalties[1] > 0 ? c->penalties[1] : INFINITY},
                              .epsilon = c->epsilon};
 }
 
@@ -96,4 +97,23 @@ sbdm_status_t sbi_expected_ends(sbdm_context_t *context, const sbi_potentials_t 
     scan.softmax.affinity.rows = (sbi_list_t){points->rows, NULL};
     SBI_TRY(sbi_scan_open_at(&scan, problem.epsilon * (1 - s)));
     return sbi_scan_means(&scan, &(sbi_means_t){log_sums, ends, &other->points});
+}
+
+/* That is the best partner under a potential of 0. */
+sbdm_status_t sbi_nearest_points(sbdm_context_t *context, const sbdm_input_t *cloud,
+                                 const sbdm_input_t *points, int64_t *rows) {
+    sbi_potentials_t *zeros;
+    SBI_TRY(sbi_potentials_create(context, &context->scratch,
+                                  &(sbi_clouds_t){{*cloud, *cloud}, .epsilon = 1}, NULL, &zeros));
+    const sbi_margin_t *known = &zeros->problem.margins[SINKHORN_TARGET];
+    for (int64_t j = 0; j < known->count; j++)
+        known->potential[j] = -known->squares[j];
+    sbi_scan_t scan = sbi_scan_of(context, &context->scratch, &zeros->problem, SINKHORN_SOURCE);
+    scan.softmax.affinity.new_points = points;
+    scan.softmax.affinity.rows = (sbi_list_t){points->rows, NULL};
+    sbi_ranking_t best;
+    SBI_TRY(sbi_c_transform(&scan, &best));
+    for (int64_t i = 0; i < points->rows; i++)
+        rows[i] = sbi_listed(scan.softmax.affinity.columns, sbi_max(best.places[i], 0));
+    return SBDM_OK;
 }

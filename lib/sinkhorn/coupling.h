@@ -16,7 +16,7 @@ typedef struct {
     sbdm_input_t points[2];
     const sbdm_input_t *weights[2]; /* NULL for equal ones */
     double epsilon;
-    double penalty; /* on both marginals, or 0 for a balanced problem */
+    double penalties[2]; /* on the marginals; 0 is a constraint */
 } sbi_clouds_t;
 
 /* As sinkhorn_solve_points with checked options, but the context's ranks have no part in it. */
@@ -24,7 +24,7 @@ sbdm_status_t sbi_couple(sbdm_context_t *context, sinkhorn_t *solver, const sbi_
                          const sinkhorn_options_t *options);
 
 /* The cost of the best balanced plan at the Euclidean distance, to within that share. It ignores ε
- * and the penalty. */
+ * and the penalties. */
 sbdm_status_t sbi_wasserstein(sbdm_context_t *context, sinkhorn_t *solver,
                               const sbi_clouds_t *clouds, double gap, double *distance);
 
@@ -49,5 +49,9 @@ double *sbi_potentials_values(const sbi_potentials_t *potentials, sinkhorn_side_
 sbdm_status_t sbi_expected_ends(sbdm_context_t *context, const sbi_potentials_t *potentials,
                                 sinkhorn_side_t side, double s, const sbdm_input_t *points,
                                 double *ends);
+
+/* For each of `points`, the row of the nearest in `cloud`. Takes scratch likewise. */
+sbdm_status_t sbi_nearest_points(sbdm_context_t *context, const sbdm_input_t *cloud,
+                                 const sbdm_input_t *points, int64_t *rows);
 
 #endif

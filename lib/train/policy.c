@@ -116,7 +116,8 @@ static bool proves_gain(const sbi_checkpoint_t *c) {
 }
 
 bool sbi_keeps(const sbi_checkpoint_t *c) {
-    const double errors = CHANCE_ERRORS * fmin(1, (double)c->rows / AMPLE_ROWS);
+    const double errors =
+        CHANCE_ERRORS * (c->must_learn ? 1 : fmin(1, (double)c->rows / AMPLE_ROWS));
     return c->from_least.change < errors * c->from_least.standard_error &&
            (!c->must_prove_gain || proves_gain(c));
 }

@@ -58,8 +58,9 @@ typedef struct {
 typedef struct {
     sbi_change_t from_least; /* among the earlier ones */
     sbi_change_t from_first;
-    int64_t rows; /* held out */
-    bool must_prove_gain;
+    int64_t rows;         /* held out */
+    bool must_prove_gain; /* these are as in sbi_regression_t */
+    bool must_learn;
 } sbi_checkpoint_t;
 
 /* Whether it replaces the one that is kept. */

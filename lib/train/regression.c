@@ -116,7 +116,8 @@ static bool is_kept(const loop_t *loop, double loss) {
            sbi_keeps(&(sbi_checkpoint_t){
                change_from(loop, loop->least_row_losses, loss - loop->least_loss),
                change_from(loop, loop->first_row_losses, loss - report->first_loss),
-               loop->loss_rows, loop->regression->must_prove_gain && loop->can_go_back});
+               loop->loss_rows, loop->regression->must_prove_gain && loop->can_go_back,
+               loop->regression->must_learn});
 }
 
 static sbdm_status_t diverged(const loop_t *loop, const char *which, double loss) {
@@ -130,7 +131,7 @@ static sbdm_status_t keep_if_best(loop_t *loop, double loss) {
     if (report->steps == 0)
         memcpy(loop->first_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
     const bool best = is_kept(loop, loss);
-    if (loss < loop->least_loss) {
+    if (loss < loop->least_loss && (report->steps > 0 || !loop->regression->must_learn)) {
         loop->least_loss = loss;
         memcpy(loop->least_row_losses, loop->row_losses, (size_t)loop->loss_rows * sizeof(double));
     }

@@ -15,6 +15,9 @@ typedef struct {
     /* The untrained approximator is good already, and stays unless a gain on it is beyond chance.
      */
     bool must_prove_gain;
+    /* Or else it is known to be wrong, and sees too little of a row to learn it by heart. A few
+     * held-out rows then only stop it on clear evidence. */
+    bool must_learn;
     /* As in sbdm_batch_t, with the owner as its user. NULL is the squared error. */
     float (*row_loss)(const void *owner, const float *targets, const float *weights,
                       float *outputs);

@@ -4,6 +4,7 @@
     <elf-symbol name='dfm_plan_deserialize' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_destroy' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_drift' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='dfm_plan_fates' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_field' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='dfm_plan_fit_course' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -470,7 +471,7 @@
     <class-decl name='dfm_plan' is-struct='yes' visibility='default' is-declaration-only='yes' id='84ffa8fc'/>
   </abi-instr>
   <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
-    <class-decl name='dfm_course' size-in-bits='384' is-struct='yes' visibility='default' id='0f399d56'>
+    <class-decl name='dfm_course' size-in-bits='512' is-struct='yes' visibility='default' id='0f399d56'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -488,6 +489,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='totals' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='growth_rates' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='parents' type-id='245d433c' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_output' size-in-bits='320' is-struct='yes' visibility='default' id='12442091'>
@@ -646,17 +653,38 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='transport.c' language='LANG_C11'>
-    <enum-decl name='dfm_direction' id='15e23ab7'>
-      <underlying-type type-id='9cac1fee'/>
-      <enumerator name='DFM_FORWARD' value='0'/>
-      <enumerator name='DFM_BACKWARD' value='1'/>
-    </enum-decl>
+  <abi-instr address-size='64' path='fates.c' language='LANG_C11'>
     <enum-decl name='sbdm_keep' id='a6e8e82a'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SBDM_KEEP_END' value='0'/>
       <enumerator name='SBDM_KEEP_PATH' value='1'/>
     </enum-decl>
+    <class-decl name='dfm_fates' size-in-bits='512' is-struct='yes' visibility='default' id='86996bca'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='ends' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='states' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='types' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='draws' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='probabilities' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='transitions' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='ancestors' type-id='5db10381' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='dfm_transport_options' size-in-bits='896' is-struct='yes' visibility='default' id='5640ac05'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -704,13 +732,31 @@
         <var-decl name='growth_rates' type-id='5db10381' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='dfm_direction_t' type-id='15e23ab7' id='39502320'/>
+    <typedef-decl name='dfm_fates_t' type-id='86996bca' id='e1dd539a'/>
     <typedef-decl name='dfm_transport_options_t' type-id='5640ac05' id='bc914849'/>
     <typedef-decl name='sbdm_keep_t' type-id='a6e8e82a' id='b0debc8d'/>
+    <qualified-type-def type-id='e1dd539a' const='yes' id='c46112ea'/>
+    <pointer-type-def type-id='c46112ea' size-in-bits='64' id='e4d08440'/>
     <qualified-type-def type-id='bc914849' const='yes' id='1cc1ba99'/>
     <pointer-type-def type-id='1cc1ba99' size-in-bits='64' id='f7f8e7c9'/>
     <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
     <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+    <function-decl name='dfm_plan_fates' mangled-name='dfm_plan_fates' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_fates@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='7a997f7c' name='plan'/>
+      <parameter type-id='245d433c' name='points'/>
+      <parameter type-id='f7f8e7c9' name='options'/>
+      <parameter type-id='e4d08440' name='fates'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='transport.c' language='LANG_C11'>
+    <enum-decl name='dfm_direction' id='15e23ab7'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='DFM_FORWARD' value='0'/>
+      <enumerator name='DFM_BACKWARD' value='1'/>
+    </enum-decl>
+    <typedef-decl name='dfm_direction_t' type-id='15e23ab7' id='39502320'/>
     <pointer-type-def type-id='bc914849' size-in-bits='64' id='105deb94'/>
     <function-decl name='dfm_transport_options_init' mangled-name='dfm_transport_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_transport_options_init@@SBDM_0.1'>
       <parameter type-id='105deb94' name='options'/>
@@ -759,6 +805,12 @@
       <enumerator name='DFM_METHOD_MATCHING' value='0'/>
       <enumerator name='DFM_METHOD_GAUSSIAN' value='1'/>
       <enumerator name='DFM_METHOD_POTENTIALS' value='2'/>
+    </enum-decl>
+    <enum-decl name='dfm_sigma_origin' id='a9a66cf4'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='DFM_SIGMA_ASSUMED' value='0'/>
+      <enumerator name='DFM_SIGMA_GIVEN' value='1'/>
+      <enumerator name='DFM_SIGMA_ESTIMATED' value='2'/>
     </enum-decl>
     <enum-decl name='sbdm_stop' id='bb3b9d93'>
       <underlying-type type-id='9cac1fee'/>
@@ -824,7 +876,7 @@
         <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dfm_report' size-in-bits='960' is-struct='yes' visibility='default' id='690c7d3d'>
+    <class-decl name='dfm_report' size-in-bits='1024' is-struct='yes' visibility='default' id='690c7d3d'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -838,7 +890,7 @@
         <var-decl name='has_backward' type-id='3ff5601b' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+        <var-decl name='sigma_origin' type-id='c1fd707b' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
         <var-decl name='sigma' type-id='a0eb0f08' visibility='default'/>
@@ -872,6 +924,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='896'>
         <var-decl name='growth_penalty' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='effective_share' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='sbdm_training_report' size-in-bits='640' is-struct='yes' visibility='default' id='12cff571'>
@@ -980,6 +1035,7 @@
     <typedef-decl name='dfm_method_t' type-id='da84ed3f' id='8af3e790'/>
     <typedef-decl name='dfm_plan_options_t' type-id='506df0e1' id='3e06a79b'/>
     <typedef-decl name='dfm_report_t' type-id='690c7d3d' id='3f3a9aa7'/>
+    <typedef-decl name='dfm_sigma_origin_t' type-id='a9a66cf4' id='c1fd707b'/>
     <typedef-decl name='sbdm_stop_t' type-id='bb3b9d93' id='58bf1c1c'/>
     <typedef-decl name='sbdm_training_report_t' type-id='12cff571' id='b7ea7113'/>
     <typedef-decl name='sinkhorn_cost_t' type-id='34299f25' id='524ab7f9'/>

@@ -245,13 +245,25 @@ FIELD(dfm_course_t, times, 16, 8);
 FIELD(dfm_course_t, labels, 24, 8);
 FIELD(dfm_course_t, conditions, 32, 8);
 FIELD(dfm_course_t, totals, 40, 8);
-SIZE(dfm_course_t, 48);
+FIELD(dfm_course_t, growth_rates, 48, 8);
+FIELD(dfm_course_t, parents, 56, 8);
+SIZE(dfm_course_t, 64);
+
+FIELD(dfm_fates_t, size, 0, 8);
+FIELD(dfm_fates_t, ends, 8, 8);
+FIELD(dfm_fates_t, states, 16, 8);
+FIELD(dfm_fates_t, types, 24, 8);
+FIELD(dfm_fates_t, draws, 32, 8);
+FIELD(dfm_fates_t, probabilities, 40, 8);
+FIELD(dfm_fates_t, transitions, 48, 8);
+FIELD(dfm_fates_t, ancestors, 56, 8);
+SIZE(dfm_fates_t, 64);
 
 FIELD(dfm_report_t, size, 0, 8);
 FIELD(dfm_report_t, columns, 8, 8);
 FIELD(dfm_report_t, rounds, 16, 8);
 FIELD(dfm_report_t, has_backward, 24, 4);
-FIELD(dfm_report_t, reserved, 28, 4);
+FIELD(dfm_report_t, sigma_origin, 28, 4);
 FIELD(dfm_report_t, sigma, 32, 8);
 FIELD(dfm_report_t, coupling_error, 40, 8);
 FIELD(dfm_report_t, partners, 48, 8);
@@ -263,7 +275,8 @@ FIELD(dfm_report_t, labels, 88, 8);
 FIELD(dfm_report_t, condition_columns, 96, 8);
 FIELD(dfm_report_t, wild_rows, 104, 8);
 FIELD(dfm_report_t, growth_penalty, 112, 8);
-SIZE(dfm_report_t, 120);
+FIELD(dfm_report_t, effective_share, 120, 8);
+SIZE(dfm_report_t, 128);
 
 FIELD(dfm_round_report_t, size, 0, 8);
 FIELD(dfm_round_report_t, coupling_change, 8, 8);

@@ -222,6 +222,9 @@ static void bad_courses_are_refused_with_the_cause(void **state) {
     labels[0] = labels[2] = 5;
     assert_refused(dfm_plan_fit_course(context, plan, &course, NULL),
                    "label 5 has no point with weight at time -1.5");
+    labels[0] = 6;
+    assert_refused(dfm_plan_fit_course(context, plan, &course, NULL), "name its parent");
+    labels[0] = 5;
     labels[1] = 5;
     plan = fit(context, (dfm_plan_options_t){0}, course, 1);
     dfm_transport_options_t options = along((double[]){0, 6.5}, 2);

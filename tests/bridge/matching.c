@@ -2,8 +2,8 @@
 #include "bridges.h"
 
 enum {
-    N = 3000,
-    DRAWS = 4,
+    N = 5000,
+    DRAWS = 8,
     PATHS = N * DRAWS,
     STEPS = 1500
 };

@@ -1,1 +1,1 @@
-suites += {'bridge': ['awkward', 'closed_form', 'course', 'handle', 'matching']}
+suites += {'bridge': ['awkward', 'biology', 'closed_form', 'course', 'handle', 'matching']}

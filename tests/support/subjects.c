@@ -79,7 +79,8 @@ static sbdm_status_t fit_course(sbdm_context_t *context, dfm_plan_t *plan, const
                                   sbdm_input_f64(t->condition, ROWS, 1),
                                   {t->rows[0], ROWS, 1, COLUMNS, SBDM_FLOAT64, SBDM_ROW_MAJOR},
                                   sbdm_input_f64((const double[]){1, 2, 5}, 3, 1)};
-    const dfm_course_t course = {sizeof course, views, views + 1, views + 2, views + 3, views + 4};
+    const dfm_course_t course = {sizeof course, views,     views + 1,
+                                 views + 2,     views + 3, .totals = views + 4};
     return dfm_plan_fit_course(context, plan, &course, &TRAINING);
 }
 

@@ -117,14 +117,17 @@ static void the_evidence_chooses_the_checkpoint(void **state) {
         sbi_checkpoint_t checkpoint;
         bool is_kept;
     } cases[] = {
-        {{{-0.1, 0.2}, {-0.1, 0.2}, 100, false}, true},
-        {{{0.03, 0.02}, {-1, 0.1}, 1000, false}, true}, /* worse only by chance */
-        {{{0.05, 0.02}, {-1, 0.1}, 1000, false}, false},
-        {{{0.01, 0.02}, {-1, 0.1}, 20, false}, false}, /* a small table gets no such benefit */
-        {{{-0.1, 0.2}, {-0.1, 0.2}, 100, true}, false},
-        {{{-0.1, 0.2}, {-0.5, 0.2}, 100, true}, true},
-        {{{-0.1, 0.2}, {-0.5, 0.2}, 4, true}, false}, /* few rows prove less */
-        {{{-0.1, 0}, {-0.5, 0}, 1, true}, false},
+        {{{-0.1, 0.2}, {-0.1, 0.2}, 100, false, false}, true},
+        {{{0.03, 0.02}, {-1, 0.1}, 1000, false, false}, true}, /* worse only by chance */
+        {{{0.05, 0.02}, {-1, 0.1}, 1000, false, false}, false},
+        {{{0.01, 0.02}, {-1, 0.1}, 20, false, false},
+         false}, /* a small table gets no such benefit */
+        {{{0.01, 0.02}, {-1, 0.1}, 20, false, true},
+         true}, /* unless it cannot be learned by heart */
+        {{{-0.1, 0.2}, {-0.1, 0.2}, 100, true, false}, false},
+        {{{-0.1, 0.2}, {-0.5, 0.2}, 100, true, false}, true},
+        {{{-0.1, 0.2}, {-0.5, 0.2}, 4, true, false}, false}, /* few rows prove less */
+        {{{-0.1, 0}, {-0.5, 0}, 1, true, false}, false},
     };
     for (int64_t k = 0; k < COUNT(cases); k++)
         assert_int_equal(sbi_keeps(&cases[k].checkpoint), cases[k].is_kept);

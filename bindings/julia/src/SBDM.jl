@@ -19,7 +19,8 @@ export Model, Column, Domain, fit!, fit_imputer!, resume!, sample, sample!, impu
 export log_density, score, encode, decode, error_budget, energy_grid, plan_grid, calibration
 export quality, column_report, training_report, loss_curve, Rule, rules, headings
 export Mixture, fit_mixture, parameters
-export Plan, fit_course!, fit_drawn!, refine!, transport, drift, growth_rate, course_times, report
+export Plan, fit_course!, fit_drawn!, refine!, transport, fates, drift, growth_rate
+export course_times, report
 export Sinkhorn, solve!, solve_cost!, solve_grid!, solve_many, align!, align_costs!, barycentre, barycentre!
 export potentials, plan_matrix, plan_entries, best_partners, apply_plan, draw_pairs, draw_partners
 export extend, gradient, divergence, divergence_gradient

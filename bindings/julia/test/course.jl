@@ -64,3 +64,17 @@ end
     @test covariance(moved) ≈ SPREAD^2 * I atol = 0.08
     @test_throws DomainError fit_drawn!((_...) -> sqrt(-1.0), plan, 2)
 end
+
+@testset "fates, and labels that share a past" begin
+    times, sides = repeat([0, 1]; inner = 300), repeat([-1, 1], 300)
+    points, names = 3sides + 0.3normal(1, 600), ifelse.(sides .> 0, "right", "left")
+    plan = fit_course!(Plan(method = :gaussian, sigma = 0.1), points, times)
+    found = fates(plan, points[1:300], points[301:end], names[301:end]; types = sides[1:300])
+    @test (found.states, found.types, found.transitions) == (["left", "right"], [-1, 1], I)
+    @test found.ancestors ≈ found.probabilities / 150
+
+    plan, labels = Plan(sigma = 0.3, network = SMALL), sides .* (times .+ 1)
+    parents = [2 => 1, -2 => -1]
+    fit_course!(plan, labels + 0.3normal(1, 600), times; labels, parents, steps = 10)
+    @test means(transport(plan, 1; labels = 2, draws = 200, seed = 1)) ≈ [2] atol = 0.2
+end

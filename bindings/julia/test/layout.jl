@@ -398,20 +398,22 @@ const LAYOUTS = [
         (:keep_pairs, 60, 4),
         (:growth_penalty, 64, 8),
     ]),
-    (C.dfm_course_t, 48, [
+    (C.dfm_course_t, 64, [
         (:size, 0, 8),
         (:points, 8, 8),
         (:times, 16, 8),
         (:labels, 24, 8),
         (:conditions, 32, 8),
         (:totals, 40, 8),
+        (:growth_rates, 48, 8),
+        (:parents, 56, 8),
     ]),
-    (C.dfm_report_t, 120, [
+    (C.dfm_report_t, 128, [
         (:size, 0, 8),
         (:columns, 8, 8),
         (:rounds, 16, 8),
         (:has_backward, 24, 4),
-        (:reserved, 28, 4),
+        (:sigma_origin, 28, 4),
         (:sigma, 32, 8),
         (:coupling_error, 40, 8),
         (:partners, 48, 8),
@@ -423,6 +425,7 @@ const LAYOUTS = [
         (:condition_columns, 96, 8),
         (:wild_rows, 104, 8),
         (:growth_penalty, 112, 8),
+        (:effective_share, 120, 8),
     ]),
     (C.dfm_round_report_t, 40, [
         (:size, 0, 8),
@@ -447,6 +450,16 @@ const LAYOUTS = [
         (:conditions, 88, 8),
         (:weights, 96, 8),
         (:growth_rates, 104, 8),
+    ]),
+    (C.dfm_fates_t, 64, [
+        (:size, 0, 8),
+        (:ends, 8, 8),
+        (:states, 16, 8),
+        (:types, 24, 8),
+        (:draws, 32, 8),
+        (:probabilities, 40, 8),
+        (:transitions, 48, 8),
+        (:ancestors, 56, 8),
     ]),
     (C.sbdm_potential_batch_t, 56, [
         (:size, 0, 8),

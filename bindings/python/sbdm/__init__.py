@@ -26,7 +26,7 @@ from .metrics import compare, energy_distance, sliced_wasserstein
 from .mixture import Mixture
 from .model import Model
 from .network import Network
-from .plan import Moved, Plan
+from .plan import Fates, Moved, Plan
 from .processes import brownian_bridge, interpolant, normal_noise, ornstein_uhlenbeck, uniform_noise
 from .rules import Rule
 from .samplers import drift_steps, integrate, langevin, score_steps, time_grid
@@ -43,6 +43,7 @@ __all__ = [
     "Column",
     "Cost",
     "Error",
+    "Fates",
     "IdentifierError",
     "InfeasibleError",
     "InvalidArgumentError",

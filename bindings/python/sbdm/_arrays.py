@@ -76,7 +76,7 @@ def gapless(values: ArrayLike, name: str) -> Array:
         has_gaps = any(map(_is_gap, array.flat))
     else:
         has_gaps = array.dtype.kind in "fmM" and bool(np.isnan(array).any())
-    if has_gaps:
+    if has_gaps or np.ma.is_masked(values):
         raise InvalidArgumentError(f"{name} has gaps, but needs a value for each row")
     if array.dtype.kind == "O" and len({isinstance(v, str) for v in array.flat}) > 1:
         raise InvalidArgumentError(f"{name} mixes text with other values")
@@ -189,6 +189,25 @@ def check_same_columns(first: list[Hashable], values: object, name: str) -> None
         second = list(values.index)  # one row
     if first and second and first != second:
         raise InvalidArgumentError(f"{name} has the columns {second}, but needs {first}")
+
+
+def check_aligned(data: Any, **others: Any) -> None:
+    """Rows are matched by position, which is not what a shuffled index means to pandas."""
+    first = _index(data)
+    for name, other in others.items() if first is not None else ():
+        second = _index(other)
+        if second is None or (len(first), first.nlevels) != (len(second), second.nlevels):
+            continue
+        if not first.equals(second) and first.isin(second).all():
+            raise InvalidArgumentError(
+                f"{name} has the data's index in another order. Reindex it, or reset both indexes "
+                "to match rows by position"
+            )
+
+
+def _index(values: Any) -> Any:
+    is_pandas = recognise.is_pandas_dataframe(values) or recognise.is_pandas_series(values)
+    return values.index if is_pandas else getattr(values, "obs_names", None)
 
 
 @cache

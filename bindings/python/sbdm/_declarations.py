@@ -47,6 +47,7 @@ typedef struct dfm_course_t dfm_course_t;
 typedef struct dfm_report_t dfm_report_t;
 typedef struct dfm_round_report_t dfm_round_report_t;
 typedef struct dfm_transport_options_t dfm_transport_options_t;
+typedef struct dfm_fates_t dfm_fates_t;
 typedef struct sbdm_potential_batch_t sbdm_potential_batch_t;
 typedef struct sbdm_potential_t sbdm_potential_t;
 typedef struct sbdm_langevin_options_t sbdm_langevin_options_t;
@@ -227,6 +228,11 @@ typedef enum {
     DFM_FORWARD = 0,
     DFM_BACKWARD = 1,
 } dfm_direction_t;
+typedef enum {
+    DFM_SIGMA_ASSUMED = 0,
+    DFM_SIGMA_GIVEN = 1,
+    DFM_SIGMA_ESTIMATED = 2,
+} dfm_sigma_origin_t;
 typedef enum {
     DFM_ROUND_ALTERNATING = 0,
     DFM_ROUND_FORWARD_ONLY = 1,
@@ -643,13 +649,15 @@ struct dfm_course_t {
     const sbdm_input_t *labels;
     const sbdm_input_t *conditions;
     const sbdm_input_t *totals;
+    const sbdm_input_t *growth_rates;
+    const sbdm_input_t *parents;
 };
 struct dfm_report_t {
     size_t size;
     int64_t columns;
     int64_t rounds;
     int32_t has_backward;
-    int32_t reserved;
+    dfm_sigma_origin_t sigma_origin;
     double sigma;
     double coupling_error;
     double partners;
@@ -661,6 +669,7 @@ struct dfm_report_t {
     int64_t condition_columns;
     int64_t wild_rows;
     double growth_penalty;
+    double effective_share;
 };
 struct dfm_round_report_t {
     size_t size;
@@ -685,6 +694,16 @@ struct dfm_transport_options_t {
     const sbdm_input_t *conditions;
     const sbdm_output_t *weights;
     const sbdm_output_t *growth_rates;
+};
+struct dfm_fates_t {
+    size_t size;
+    const sbdm_input_t *ends;
+    const sbdm_input_t *states;
+    const sbdm_input_t *types;
+    int64_t draws;
+    const sbdm_output_t *probabilities;
+    const sbdm_output_t *transitions;
+    const sbdm_output_t *ancestors;
 };
 struct sbdm_potential_batch_t {
     size_t size;
@@ -852,6 +871,7 @@ sbdm_status_t dfm_plan_loss_curve(sbdm_context_t *context, const dfm_plan_t *pla
 sbdm_status_t dfm_plan_refine(sbdm_context_t *context, dfm_plan_t *plan, dfm_round_t round, const sbdm_training_options_t *options, dfm_round_report_t *report);
 void dfm_transport_options_init(dfm_transport_options_t *options, size_t size);
 sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan, const sbdm_input_t *points, const dfm_transport_options_t *options, const sbdm_output_t *result);
+sbdm_status_t dfm_plan_fates(sbdm_context_t *context, const dfm_plan_t *plan, const sbdm_input_t *points, const dfm_transport_options_t *options, const dfm_fates_t *fates);
 sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan, dfm_direction_t direction, double time, const sbdm_input_t *points, const sbdm_output_t *drift);
 sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan, dfm_direction_t direction, double time, const sbdm_input_t *points, const sbdm_input_t *labels, const sbdm_input_t *conditions, const sbdm_output_t *drift, const sbdm_output_t *growth_rates);
 sbdm_status_t sbdm_model_save(sbdm_context_t *context, const sbdm_model_t *model, const char *path);

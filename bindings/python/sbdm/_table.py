@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from narwhals.dependencies import is_pandas_index
 
-from ._arrays import Array, column_names, doubles, gapless, matrix, real, view
+from ._arrays import Array, check_aligned, column_names, doubles, gapless, matrix, real, view
 from ._frames import identifiers
 from ._frames.codes import Category, Code, Identifier, Integer, choose
-from ._frames.schema import Schema, check_aligned, framed, is_series, library_of, read
+from ._frames.schema import Schema, framed, is_series, library_of, read
 from ._library import ffi
 from ._structs import Struct
 from .errors import IdentifierError, InvalidArgumentError
@@ -182,7 +182,7 @@ class Table:
             given = rows
         if given is None:
             raise InvalidArgumentError(f"given is needed, for the columns {list(self.given.names)}")
-        check_aligned(rows, given, "given")
+        check_aligned(rows, given=given)
         if isinstance(given, Mapping) and given is not rows:
             self.check_known(given, self.given.names)
             if self.given.schema is None:
@@ -251,7 +251,7 @@ def learn_table(
         other, condition = _learn_side(data, "given", {**columns, **given_columns}, given_names)
         table = Table(side, other, order)
     elif given is not None and given_names is None:
-        check_aligned(data, given, "given")
+        check_aligned(data, given=given)
         other, condition = _learn_side(given, "given", given_columns)
         table = Table(side, other)
     Table.check_known(columns, order or side.names)
@@ -270,7 +270,7 @@ def row_options(frame: Any, count: int, weights: Any, groups: Any, held_out: Any
             if cells.gaps.any() or (name != "groups" and cells.levels is not None):
                 raise InvalidArgumentError(f"column {value!r} has gaps or text, as {name}", value)
             value = cells.values
-        check_aligned(frame, value, name)
+        check_aligned(frame, **{name: value})
         vectors[name] = gapless(value, name)
         if vectors[name].shape != (count,):
             raise InvalidArgumentError(f"{name} must have one value for each of the {count} rows")

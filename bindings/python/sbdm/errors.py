@@ -24,7 +24,7 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class NotConvergedError(Error):
-    """`partial` is the last iterate: the solver, the barycentre, or the planned budget."""
+    """`partial` is the last iterate: the solver, plan, barycentre or planned budget."""
 
     partial: object = None
 

@@ -4,7 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from . import types
 from ._arrays import (
     Array,
+    check_aligned,
     check_same_columns,
     column_names,
     copy_of_view,
@@ -170,6 +171,10 @@ class Sinkhorn:
         """Between two clouds of points. The cost is |x - y|**2, unless `metric` or `cost` says."""
         names = column_names(source)
         check_same_columns(names, target, "target")
+        check_aligned(source, source_weights=source_weights)
+        check_aligned(
+            target, target_weights=target_weights, initial_target_potential=initial_target_potential
+        )
         points = matrix(source, "source").copy(), matrix(target, "target").copy()
         weights = _own(source_weights, "source_weights"), _own(target_weights, "target_weights")
         if not (isinstance(cost, Cost | None) or callable(cost)):
@@ -191,6 +196,9 @@ class Sinkhorn:
         **options: Unpack[types.SinkhornOptions],
     ) -> Self:
         """For a matrix with a row for each source point. An infinite cost forbids a pair."""
+        check_aligned(cost, source_weights=source_weights)
+        if column_names(cost):
+            check_aligned(cast(Any, cost).T, target_weights=target_weights)
         weights = _own(source_weights, "source_weights"), _own(target_weights, "target_weights")
         problem = _Problem(None, None, weights, epsilon, options)
         return self._solve(problem, initial_target_potential, view(matrix(cost, "cost"), "cost"))
@@ -228,6 +236,10 @@ class Sinkhorn:
             if not isinstance(features, tuple | list) or len(features) != 2:
                 raise InvalidArgumentError("features must be a pair: the source's and the target's")
             check_same_columns(column_names(features[0]), features[1], "the target's features")
+        for space, weight, own_features in zip(
+            spaces, weights, features or (None, None), strict=True
+        ):
+            check_aligned(space, weights=weight, features=own_features)
         u, v = (view(side, "features") for side in features or (None, None))
         self._run(
             function,

@@ -181,6 +181,11 @@ PlanDirection = Literal[
     "forward",
     "backward",
 ]
+PlanSigmaOrigin = Literal[
+    "assumed",
+    "given",
+    "estimated",
+]
 PlanRound = Literal[
     "alternating",
     "forward_only",
@@ -440,6 +445,7 @@ class PlanReport:
     columns: int
     rounds: int
     has_backward: bool
+    sigma_origin: PlanSigmaOrigin
     sigma: float
     coupling_error: float
     partners: float
@@ -451,6 +457,7 @@ class PlanReport:
     condition_columns: int
     wild_rows: int
     growth_penalty: float
+    effective_share: float
 
 
 @dataclass(frozen=True)
@@ -670,6 +677,11 @@ ENUMS: dict[str, dict[str, int]] = {
     "dfm_direction_t": {
         "forward": 0,
         "backward": 1,
+    },
+    "dfm_sigma_origin_t": {
+        "assumed": 0,
+        "given": 1,
+        "estimated": 2,
     },
     "dfm_round_t": {
         "alternating": 0,

@@ -473,22 +473,24 @@ def test_dfm_plan_options_t():
 
 
 def test_dfm_course_t():
-    assert ffi.sizeof("dfm_course_t") == 48
+    assert ffi.sizeof("dfm_course_t") == 64
     assert ffi.offsetof("dfm_course_t", "size") == 0
     assert ffi.offsetof("dfm_course_t", "points") == 8
     assert ffi.offsetof("dfm_course_t", "times") == 16
     assert ffi.offsetof("dfm_course_t", "labels") == 24
     assert ffi.offsetof("dfm_course_t", "conditions") == 32
     assert ffi.offsetof("dfm_course_t", "totals") == 40
+    assert ffi.offsetof("dfm_course_t", "growth_rates") == 48
+    assert ffi.offsetof("dfm_course_t", "parents") == 56
 
 
 def test_dfm_report_t():
-    assert ffi.sizeof("dfm_report_t") == 120
+    assert ffi.sizeof("dfm_report_t") == 128
     assert ffi.offsetof("dfm_report_t", "size") == 0
     assert ffi.offsetof("dfm_report_t", "columns") == 8
     assert ffi.offsetof("dfm_report_t", "rounds") == 16
     assert ffi.offsetof("dfm_report_t", "has_backward") == 24
-    assert ffi.offsetof("dfm_report_t", "reserved") == 28
+    assert ffi.offsetof("dfm_report_t", "sigma_origin") == 28
     assert ffi.offsetof("dfm_report_t", "sigma") == 32
     assert ffi.offsetof("dfm_report_t", "coupling_error") == 40
     assert ffi.offsetof("dfm_report_t", "partners") == 48
@@ -500,6 +502,7 @@ def test_dfm_report_t():
     assert ffi.offsetof("dfm_report_t", "condition_columns") == 96
     assert ffi.offsetof("dfm_report_t", "wild_rows") == 104
     assert ffi.offsetof("dfm_report_t", "growth_penalty") == 112
+    assert ffi.offsetof("dfm_report_t", "effective_share") == 120
 
 
 def test_dfm_round_report_t():
@@ -528,6 +531,18 @@ def test_dfm_transport_options_t():
     assert ffi.offsetof("dfm_transport_options_t", "conditions") == 88
     assert ffi.offsetof("dfm_transport_options_t", "weights") == 96
     assert ffi.offsetof("dfm_transport_options_t", "growth_rates") == 104
+
+
+def test_dfm_fates_t():
+    assert ffi.sizeof("dfm_fates_t") == 64
+    assert ffi.offsetof("dfm_fates_t", "size") == 0
+    assert ffi.offsetof("dfm_fates_t", "ends") == 8
+    assert ffi.offsetof("dfm_fates_t", "states") == 16
+    assert ffi.offsetof("dfm_fates_t", "types") == 24
+    assert ffi.offsetof("dfm_fates_t", "draws") == 32
+    assert ffi.offsetof("dfm_fates_t", "probabilities") == 40
+    assert ffi.offsetof("dfm_fates_t", "transitions") == 48
+    assert ffi.offsetof("dfm_fates_t", "ancestors") == 56
 
 
 def test_sbdm_potential_batch_t():
@@ -711,6 +726,7 @@ def test_every_function_is_exported():
     assert lib.dfm_plan_refine
     assert lib.dfm_transport_options_init
     assert lib.dfm_plan_transport
+    assert lib.dfm_plan_fates
     assert lib.dfm_plan_drift
     assert lib.dfm_plan_field
     assert lib.sbdm_model_save

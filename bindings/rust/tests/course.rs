@@ -128,3 +128,31 @@ fn mass_grows_with_the_totals() -> Result<()> {
     assert_near(moments(&rates).0, 2f64.ln(), 0.2);
     Ok(())
 }
+
+#[test]
+fn a_point_keeps_its_side() -> Result<()> {
+    let (context, [points, times, speeds]) = (&mut context(), observed());
+    let mut plan = Plan::new(context, &options())?;
+    let course = Course::new(Matrix::vector(&points), Matrix::vector(&times));
+    plan.fit_course(context, course, &steps(200))?;
+    assert_eq!(plan.report(context)?.sigma_origin, SigmaOrigin::Given);
+    let states: Vec<f64> = speeds[600..].iter().map(|speed| speed.max(0.0)).collect();
+    let mut probabilities = Array::<f64>::zeros(2, 2)?;
+    let fates = Fates {
+        probabilities: Some(probabilities.view_mut()),
+        ..Fates::new(Matrix::vector(&points[600..]), Matrix::vector(&states))
+    };
+    let way = TransportOptions {
+        times: vec![1.0, 3.0],
+        ..Default::default()
+    };
+    plan.fates(
+        context,
+        Matrix::vector(&[-1.0, 1.0]),
+        Default::default(),
+        &way,
+        fates,
+    )?;
+    assert_all_near(probabilities.values(), &[1.0, 0.0, 0.0, 1.0], 0.05);
+    Ok(())
+}

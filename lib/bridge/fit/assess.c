@@ -1,11 +1,11 @@
 #include "bridge/fit/assess.h"
 
+#include "bridge/fit/starts.h"
 #include "bridge/move/transport.h"
 #include "core/strata.h"
 #include "metrics/quality.h"
 #include "train/phases.h"
 
-#include <float.h>
 #include <sbdm/metrics.h>
 
 enum {
@@ -14,51 +14,49 @@ enum {
     MOST_TRAINING_ROWS = 1 << 16, /* to look for copies among */
 };
 
-/* In the user's units. */
+/* Points in the user's units, with what they are conditioned on. */
 typedef struct {
-    sbdm_input_t made;
-    sbdm_input_t held_out;
+    sbdm_input_t points;
+    sbdm_input_t given;
+} rows_t;
+
+typedef struct {
+    rows_t made;
+    rows_t held_out;
 } trial_t;
 
+/* The sum of a number's ramps rises with it, which is all that the report needs. */
 static sbdm_status_t restore(sbdm_context_t *context, const sbi_population_t *from, double unit,
-                             const double *weights, int64_t count, sbdm_input_t *rows) {
-    double *values = sbi_scratch(context, count * from->columns, sizeof *values);
+                             const double *weights, int64_t count, rows_t *rows) {
+    const sbi_conditioning_t *c = from->conditioning;
+    const int64_t d = from->columns, width = sbi_given_columns(c);
+    double *values = sbi_scratch(context, count * (d + width), sizeof *values);
     int64_t *places = sbi_scratch(context, count, sizeof *places);
     if (!values || !places)
         return SBDM_OUT_OF_MEMORY;
+    double *given = values + count * d;
+    *rows = (rows_t){sbdm_input_f64(values, count, d), sbdm_input_f64(given, count, width)};
     sbi_spread_over_mass(from->count, weights, count, places);
-    for (int64_t i = 0; i < count; i++)
-        sbi_population_restore(from, unit, places[i], values + i * from->columns);
-    *rows = sbdm_input_f64(values, count, from->columns);
+    for (int64_t i = 0; i < count; i++, given += width) {
+        sbi_population_restore(from, unit, places[i], values + i * d);
+        for (int64_t k = 0; k < c->columns; k++)
+            given[(int64_t)c->ramps[k].number] +=
+                from->conditions.numbers[places[i] * c->columns + k];
+        if (c->label_count > 0)
+            given[width - 1] = from->conditions.labels[places[i]];
+    }
     return SBDM_OK;
 }
 
-/* Weighs the held-out points, by start and end, and counts those that have weight. Without growth a
- * label keeps its mass, so the starts get the ends' shares of the labels. */
-static sbdm_status_t weigh_held_out(sbdm_context_t *context, const sbi_population_t *const ends[2],
-                                    bool grows, double *weights[2], int64_t counts[2]) {
-    SBI_NO_SPECULATION
-    const int64_t strata = sbi_stratum_count(ends[0]->conditioning);
-    double *shares =
-        sbi_scratch(context, 2 * strata + ends[0]->count + ends[1]->count, sizeof *shares);
-    if (!shares)
+/* The weights of the points that are held out, or of the others, and how many have one. */
+static sbdm_status_t weigh(sbdm_context_t *context, const sbi_population_t *p, bool held_out,
+                           double **weights, int64_t *count) {
+    if (!(*weights = sbi_scratch(context, p->count, sizeof **weights)))
         return SBDM_OUT_OF_MEMORY;
-    weights[0] = shares + 2 * strata;
-    weights[1] = weights[0] + ends[0]->count;
-    for (int side = 0; side < 2; side++) {
-        for (int64_t i = 0; i < ends[side]->count; i++)
-            weights[side][i] = ends[side]->held_out[i] ? ends[side]->weights[i] : 0;
-        sbi_add_label_shares(ends[side], weights[side], shares + side * strata);
-    }
-    for (int side = 0; side < 2; side++) {
-        for (int64_t i = 0; i < ends[side]->count; i++) {
-            const double *share = shares + sbi_label_of(ends[side]->conditions, i);
-            if (share[0] == 0 || share[strata] == 0)
-                weights[side][i] = 0;
-            else if (side == 0 && !grows)
-                weights[side][i] *= share[strata] / fmax(share[0], DBL_MIN);
-            counts[side] += weights[side][i] > 0;
-        }
+    *count = 0;
+    for (int64_t i = 0; i < p->count; i++) {
+        (*weights)[i] = p->held_out[i] == held_out ? p->weights[i] : 0;
+        *count += (*weights)[i] > 0;
     }
     return SBDM_OK;
 }
@@ -74,53 +72,53 @@ static int64_t affordable_rows(const sbi_correction_t *c) {
 static sbdm_status_t run_trial(sbdm_context_t *context, const sbi_segment_t *segment,
                                dfm_direction_t direction, int64_t most_rows, trial_t *trial,
                                double *distance) {
-    const sbi_population_t *const ends[] = {&segment->populations[direction],
-                                            &segment->populations[sbi_reverse(direction)]};
     const sbi_correction_t *c = segment->corrections[direction];
-    const bool grows = c && c->growth_scale > 0;
+    const dfm_direction_t end = sbi_reverse(direction);
     double *weights[2];
-    int64_t counts[2] = {0};
-    SBI_TRY(weigh_held_out(context, ends, grows, weights, counts));
+    int64_t counts[2];
+    for (int side = 0; side < 2; side++)
+        SBI_TRY(weigh(context, &segment->populations[side], true, &weights[side], &counts[side]));
     *trial = (trial_t){0};
     *distance = NAN;
     if (counts[0] < 2 || counts[1] < 2)
         return SBDM_OK;
-    const int64_t rows = sbi_min(counts[1], most_rows);
-    sbi_population_t starts, moved;
-    SBI_TRY(sbi_population_sample(context, ends[0], weights[0],
-                                  grows ? PATHS_PER_WEIGHTED_ROW * rows : rows, &starts));
-    SBI_TRY(sbi_move(context, segment, direction, 0, &starts, &moved));
+    const int64_t rows = sbi_min(counts[end], most_rows),
+                  paths = c && c->growth_scale > 0 ? PATHS_PER_WEIGHTED_ROW * rows : rows;
+    sbi_matched_t held;
+    sbi_population_t moved;
+    SBI_TRY(sbi_sample_matched(context, segment->populations, weights, paths, &held));
+    if (held.ends->count == 0)
+        return SBDM_OK;
+    SBI_TRY(sbi_move(context, segment, direction, 0, &held.ends[direction], &moved));
+    SBI_TRY(sbi_even_out_labels(context, &moved, NULL));
     SBI_TRY(restore(context, &moved, segment->unit, moved.weights, rows, &trial->made));
-    SBI_TRY(restore(context, ends[1], segment->unit, weights[1], rows, &trial->held_out));
-    return sbdm_energy_distance(context, &trial->made, &trial->held_out, distance);
+    SBI_TRY(restore(context, &held.ends[end], segment->unit, held.ends[end].weights, rows,
+                    &trial->held_out));
+    return sbdm_energy_distance(context, &trial->made.points, &trial->held_out.points, distance);
 }
 
 static sbdm_status_t measure_quality(sbdm_context_t *context, const trial_t *trial,
                                      sbi_segment_t *segment) {
     const sbi_population_t *target = &segment->populations[1];
-    double *weights = sbi_scratch(context, target->count + target->columns, sizeof *weights);
-    if (!weights)
-        return SBDM_OUT_OF_MEMORY;
-    int64_t count = 0;
-    for (int64_t i = 0; i < target->count; i++) {
-        weights[i] = target->held_out[i] ? 0 : target->weights[i];
-        count += weights[i] > 0;
-    }
-    if (trial->made.rows < SBI_LEAST_QUALITY_ROWS || count == 0)
+    double *weights, *distances = sbi_scratch(context, target->columns, sizeof *distances);
+    int64_t count, made = trial->made.points.rows;
+    SBI_TRY(distances ? weigh(context, target, false, &weights, &count) : SBDM_OUT_OF_MEMORY);
+    if (made < SBI_LEAST_QUALITY_ROWS || count == 0)
         return SBDM_OK;
-    sbdm_input_t views[4] = {trial->made, trial->held_out};
-    SBI_TRY(
-        restore(context, target, segment->unit, weights, sbi_min(count, views->rows), &views[2]));
+    rows_t rows[4] = {trial->made, trial->held_out};
+    SBI_TRY(restore(context, target, segment->unit, weights, sbi_min(count, made), &rows[2]));
     SBI_TRY(restore(context, target, segment->unit, weights, sbi_min(count, MOST_TRAINING_ROWS),
-                    &views[3]));
+                    &rows[3]));
     sbi_joined_t tables[4];
     sbi_row_set_t sets[4];
     for (int k = 0; k < 4; k++) {
-        tables[k] = (sbi_joined_t){.cells = {{.view = &views[k]}}};
-        sets[k] = (sbi_row_set_t){&tables[k], NULL, views[k].rows};
+        tables[k] =
+            (sbi_joined_t){.cells = {{.view = &rows[k].points},
+                                     {.view = rows[k].given.columns ? &rows[k].given : NULL}}};
+        sets[k] = (sbi_row_set_t){&tables[k], NULL, rows[k].points.rows};
     }
     return sbi_measure_quality(context, &(sbi_comparison_t){sets[0], sets[1], sets[2], sets[3]},
-                               &segment->quality, weights + target->count);
+                               &segment->quality, distances);
 }
 
 static sbdm_status_t assess(sbdm_context_t *context, sbi_segment_t *segment) {

@@ -1,19 +1,28 @@
 #include "bridge/fit/course.h"
 
 #include "bridge/fit/assess.h"
+#include "bridge/fit/drift/matching.h"
 #include "bridge/fit/growth.h"
-#include "bridge/fit/matching.h"
-#include "bridge/fit/outliers.h"
+#include "bridge/fit/pairs/penalty.h"
+#include "bridge/fit/snapshots/lineage.h"
+#include "bridge/fit/snapshots/outliers.h"
+#include "bridge/fit/snapshots/sigma.h"
 #include "core/cpu.h"
 #include "metrics/quality.h"
 #include "random/noise.h"
 #include "train/phases.h"
 
-static const double DEFAULT_VARIANCE_SHARE = 0.1;
+enum {
+    /* They are as accurate as the clock's full count of Euler steps, on modes down to a hundredth
+     * of the spread. The drift from potentials has no second-order step. */
+    SECOND_ORDER_STEPS = 18
+};
 
-/* Of the progress and of a budget in seconds: for reading the snapshots, for the frames and for the
- * penalty on growth; and then, within a segment, for its coupling and for its report. */
-static const double READING_SHARE = 0.03, FRAME_SHARE = 0.02, PENALTY_SHARE = 0.02;
+/* Of the progress and of a budget in seconds: for reading the snapshots, for the frames, and for
+ * the penalty and the totals of growth; and then, within a segment, for its coupling and for its
+ * report. */
+static const double READING_SHARE = 0.03, FRAME_SHARE = 0.02, PENALTY_SHARE = 0.02,
+                    TOTALS_SHARE = 0.01;
 static const double COUPLING_SHARE = 0.15, REPORT_SHARE = 0.06;
 
 /* Of its even share of the seconds, a job gets at least this. */
@@ -54,6 +63,7 @@ static sbdm_status_t read_snapshots(job_t *job) {
             SBI_TRY(sbi_winsorise(context, s, &job->course->outliers));
     }
     sbi_mark_t mark = sbi_scratch_begin(context);
+    SBI_TRY(sbi_trace_labels(context, &job->course->memory, r->parents, r->count, first));
     for (sbi_snapshot_t *s = first; s <= last; s++)
         SBI_TRY(
             sbi_scratch_end(context, mark, sbi_snapshot_centre(context, &job->course->memory, s)));
@@ -66,13 +76,17 @@ static sbdm_status_t read_snapshots(job_t *job) {
     return SBDM_OK;
 }
 
-static double default_sigma(const sbi_course_request_t *r) {
-    double variance = 0, longest = 0;
-    for (int64_t k = 0; k < r->count; k++) {
-        variance += r->snapshots[k].population.variance / (double)r->count;
-        longest = k ? fmax(longest, r->snapshots[k].time - r->snapshots[k - 1].time) : 0;
-    }
-    return (variance > 0 ? sqrt(DEFAULT_VARIANCE_SHARE * variance) : 1) / sqrt(longest);
+static sbdm_status_t choose_sigma(const job_t *job) {
+    const sbi_course_request_t *r = job->request;
+    sbi_course_t *course = job->course;
+    course->sigma_origin = job->plan->options.sigma ? DFM_SIGMA_GIVEN : DFM_SIGMA_ASSUMED;
+    course->sigma =
+        job->plan->options.sigma ? job->plan->sigma : sbi_assumed_sigma(r->count, r->snapshots);
+    if (job->plan->options.sigma || r->coupling != DFM_COUPLING_ENTROPIC)
+        return SBDM_OK;
+    sbi_mark_t mark = sbi_scratch_begin(job->context);
+    return sbi_scratch_end(job->context, mark,
+                           sbi_estimate_sigma(job->context, r->count, r->snapshots, course));
 }
 
 static sbdm_status_t fit_frames(const job_t *job, int64_t index, bool all_rows) {
@@ -92,11 +106,16 @@ static sbdm_status_t fit_frames(const job_t *job, int64_t index, bool all_rows) 
 static sbdm_status_t set_up_segment(const job_t *job, int64_t index) {
     const sbi_snapshot_t *ends = job->request->snapshots + index;
     sbi_segment_t *s = &job->course->segments[index];
-    *s = (sbi_segment_t){
-        job->plan->options.method,    ends->points.columns,
-        {ends[0].time, ends[1].time}, .log_growth = log(ends[1].total) - log(ends[0].total),
-        .partners = INFINITY,         .target_distance = NAN,
-        .gaussian_distance = NAN,     .quality = sbi_no_quality()};
+    *s = (sbi_segment_t){job->plan->options.method,
+                         ends->points.columns,
+                         {ends[0].time, ends[1].time},
+                         .steps = job->plan->options.method == DFM_METHOD_POTENTIALS
+                                      ? SBI_BRIDGE_STEPS
+                                      : SECOND_ORDER_STEPS,
+                         .partners = INFINITY,
+                         .target_distance = NAN,
+                         .gaussian_distance = NAN,
+                         .quality = sbi_no_quality()};
     s->quality.groups = ends[1].groups;
     s->unit = job->course->sigma * sqrt(sbi_duration(s));
     if (!(s->unit > 0 && isfinite(s->unit)))
@@ -112,6 +131,8 @@ static sbdm_status_t set_up_segment(const job_t *job, int64_t index) {
         SBI_TRY(sbi_population_convert(job->context, p, s->unit, &ends[side].points, p->conditions,
                                        p->weights, p->rows));
     }
+    SBI_TRY(sbi_set_log_growths(job->context, &job->course->memory, job->plan->options.growth, ends,
+                                s));
     return fit_frames(job, index, false);
 }
 
@@ -124,11 +145,11 @@ static sbdm_status_t learn_segment(job_t *job, int64_t index, double share) {
         sbi_share_budget(&r->options, r->start, job->course->segment_count, index, (uint64_t)index);
     sbi_pairs_t pairs;
     sbi_phases_next(&job->phases, share * COUPLING_SHARE);
-    SBI_TRY(sbi_list_pairs(
-        job->context,
-        &(sbi_coupling_t){&plan->sinkhorn, s, r->coupling, job->course->growth_penalty,
-                          .seconds = COUPLING_SHARE * options.seconds, .seed = options.seed},
-        &pairs));
+    SBI_TRY(sbi_list_pairs(job->context,
+                           &(sbi_coupling_t){&plan->sinkhorn, s, r->coupling, job->course->growth,
+                                             .seconds = COUPLING_SHARE * options.seconds,
+                                             .seed = options.seed},
+                           &pairs));
     pairs.draw = r->draw;
     pairs.user = r->user;
     s->coupling_error = pairs.error;
@@ -169,7 +190,7 @@ static sbdm_status_t run(job_t *job) {
     sbi_course_t *course = job->course;
     const int64_t count = job->request->count - 1;
     SBI_TRY(read_snapshots(job));
-    course->sigma = plan->options.sigma ? plan->sigma : default_sigma(job->request);
+    SBI_TRY(choose_sigma(job));
     course->segments = sbi_take(context, &course->memory, count, sizeof *course->segments);
     if (!course->segments)
         return SBDM_OUT_OF_MEMORY;
@@ -180,14 +201,16 @@ static sbdm_status_t run(job_t *job) {
         SBI_TRY(sbi_scratch_end(context, mark, set_up_segment(job, k)));
     }
     sbi_phases_next(&job->phases, PENALTY_SHARE);
-    course->growth_penalty = plan->options.growth_penalty;
-    if (plan->options.growth && course->growth_penalty == 0)
-        SBI_TRY(sbi_choose_growth_penalty(context, &plan->sinkhorn, course,
-                                          job->request->options.seed, &course->growth_penalty));
-    const double share = (1 - READING_SHARE - FRAME_SHARE - PENALTY_SHARE) / (double)count;
+    course->growth.penalty = plan->options.growth_penalty;
+    course->effective_share = plan->options.growth ? NAN : 1;
+    if (plan->options.growth && course->growth.penalty == 0)
+        SBI_TRY(sbi_choose_growth(context, &plan->sinkhorn, job->request->options.seed, course));
+    const double share =
+        (1 - READING_SHARE - FRAME_SHARE - PENALTY_SHARE - TOTALS_SHARE) / (double)count;
     for (int64_t k = 0; k < count; k++)
         SBI_TRY(sbi_scratch_end(context, mark, fit_segment(job, k, share)));
-    return SBDM_OK;
+    sbi_phases_next(&job->phases, TOTALS_SHARE);
+    return plan->options.growth ? sbi_meet_totals(context, course) : SBDM_OK;
 }
 
 sbdm_status_t sbi_fit_course(sbdm_context_t *context, const dfm_plan_t *plan,

@@ -3,11 +3,12 @@
 #ifndef SBI_BRIDGE_FIT_COURSE_H
 #define SBI_BRIDGE_FIT_COURSE_H
 
-#include "bridge/fit/snapshot.h"
+#include "bridge/fit/snapshots/snapshot.h"
 
 typedef struct {
     int64_t count;
-    sbi_snapshot_t *snapshots; /* with their weights and conditions, in rising order of time */
+    sbi_snapshot_t *snapshots;   /* with their weights and conditions, in rising order of time */
+    const sbdm_input_t *parents; /* of the labels, unchecked; or NULL */
     dfm_coupling_t coupling;
     dfm_draw_fn draw;
     void *user;

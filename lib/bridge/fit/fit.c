@@ -1,6 +1,7 @@
 /* The three ways to give a plan its data. Each checks it, and makes snapshots of it. */
-#include "bridge/fit/coupling.h"
 #include "bridge/fit/course.h"
+#include "bridge/fit/growth.h"
+#include "bridge/fit/pairs/coupling.h"
 #include "core/cpu.h"
 #include "core/sized.h"
 #include "data/dataset.h"
@@ -25,8 +26,7 @@ static sbdm_status_t take_snapshots(job_t *job, int64_t count) {
     sbi_snapshot_t *s = job->request.snapshots = sbi_scratch(job->context, count, sizeof *s);
     job->request.count = count;
     for (int64_t k = 0; s && k < count; k++)
-        s[k] =
-            (sbi_snapshot_t){(double)k, 1, .population.conditioning = &job->course->conditioning};
+        s[k] = (sbi_snapshot_t){(double)k, .population.conditioning = &job->course->conditioning};
     return s ? SBDM_OK : SBDM_OUT_OF_MEMORY;
 }
 
@@ -54,7 +54,7 @@ static sbdm_status_t check_pairs(job_t *job) {
         job->request.draw)
         return SBI_REFUSE(context, "keep_pairs takes no labels, no conditions and no drawn pairs");
     sbi_conditions_t starts;
-    SBI_TRY(sbi_conditioning_fit(context, &course->memory, NULL, &first->points,
+    SBI_TRY(sbi_conditioning_fit(context, &course->memory, NULL, &first->points, 0,
                                  &course->conditioning));
     SBI_TRY(sbi_read_conditions(context, &course->memory, &course->conditioning, first->points.rows,
                                 NULL, &first->points, &starts));
@@ -88,7 +88,7 @@ static sbdm_status_t fit(sbdm_context_t *context, dfm_plan_t *plan, read_fn read
     sbi_course_destroy(keeps ? plan->course : job.course);
     if (keeps)
         plan->course = job.course;
-    return status;
+    return status == SBDM_OK ? sbi_check_weights(context, plan->course) : status;
 }
 
 typedef struct {
@@ -172,7 +172,10 @@ static sbdm_status_t gather_snapshot(job_t *job, const table_t *t, sbi_snapshot_
     uint8_t *held_out = sbi_scratch(context, count, sizeof *held_out);
     if (!points || !groups || !held_out)
         return SBDM_OUT_OF_MEMORY;
-    double *weights = points + count * d;
+    double *weights = points + count * d, **rates = &s->population.growth_rates;
+    if (t->given.growth_rates &&
+        !(*rates = sbi_take(context, &job->course->memory, count, sizeof **rates)))
+        return SBDM_OUT_OF_MEMORY;
     SBI_TRY(sbi_conditions_init(context, &job->course->memory, conditioning, count,
                                 &s->population.conditions));
     for (int64_t i = 0, k = 0; i < t->about.count; i++) {
@@ -181,6 +184,8 @@ static sbdm_status_t gather_snapshot(job_t *job, const table_t *t, sbi_snapshot_
         sbi_read_row(t->given.points, i, points + k * d);
         sbi_copy_condition(conditioning, t->conditions, i, s->population.conditions, k);
         total += weights[k] = t->weights[i];
+        if (t->given.growth_rates)
+            (*rates)[k] = sbi_element(t->given.growth_rates, i, 0);
         groups[k] = t->about.groups ? t->about.groups[i] : 0;
         held_out[k++] = t->about.held_out && t->about.held_out[i];
     }
@@ -211,18 +216,17 @@ static sbdm_status_t check_course(job_t *job, const dfm_course_t *given, table_t
     }
     if ((c->labels || c->conditions) && job->plan->options.method != DFM_METHOD_MATCHING)
         return SBI_REFUSE(context, "labels and conditions need the method DFM_METHOD_MATCHING");
-    if (c->totals && !job->plan->options.growth)
-        return SBI_REFUSE(context, "totals are given, but the plan lacks the option growth");
+    if ((c->totals || c->growth_rates) && !job->plan->options.growth)
+        return SBI_REFUSE(context, "%s are given, but the plan lacks the option growth",
+                          c->totals ? "totals" : "growth_rates");
+    if (c->growth_rates)
+        SBI_TRY(sbi_check_input(context, "growth_rates", c->growth_rates, count, 1));
+    job->request.parents = c->parents;
     SBI_TRY(sbi_read_rows(context, job->request.options.rows, count, &t->about));
     t->weights = sbi_scratch(context, count, sizeof *t->weights);
     if (!t->weights)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(
-        sbi_read_weights(context, "weights", t->about.weights, count, t->weights, &(double){0}));
-    SBI_TRY(sbi_conditioning_fit(context, &job->course->memory, c->labels, c->conditions,
-                                 &job->course->conditioning));
-    return sbi_read_conditions(context, &context->scratch, &job->course->conditioning, count,
-                               c->labels, c->conditions, &t->conditions);
+    return sbi_read_weights(context, "weights", t->about.weights, count, t->weights, &(double){0});
 }
 
 static sbdm_status_t read_course(job_t *job, const void *data) {
@@ -238,12 +242,16 @@ static sbdm_status_t read_course(job_t *job, const void *data) {
             context, "every point has the time %g, but a course needs two times or more", *times);
     if (t.given.totals)
         SBI_TRY(sbi_check_input(context, "totals", t.given.totals, count, 1));
+    SBI_TRY(sbi_conditioning_fit(context, &job->course->memory, t.given.labels, t.given.conditions,
+                                 count, &job->course->conditioning));
+    SBI_TRY(sbi_read_conditions(context, &context->scratch, &job->course->conditioning,
+                                t.about.count, t.given.labels, t.given.conditions, &t.conditions));
     SBI_TRY(take_snapshots(job, count));
     for (int64_t k = 0; k < count; k++) {
         sbi_snapshot_t *s = &job->request.snapshots[k];
         s->time = times[k];
-        s->total = t.given.totals ? sbi_element(t.given.totals, k, 0) : 1;
-        if (s->total <= 0)
+        s->total = t.given.totals ? sbi_element(t.given.totals, k, 0) : 0;
+        if (t.given.totals && s->total <= 0)
             return SBI_REFUSE(context, "totals is %g for time %g, but must be positive", s->total,
                               s->time);
         SBI_TRY(gather_snapshot(job, &t, s));

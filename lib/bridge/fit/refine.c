@@ -2,7 +2,8 @@
  */
 #include "bridge/fit/assess.h"
 #include "bridge/fit/course.h"
-#include "bridge/fit/matching.h"
+#include "bridge/fit/drift/matching.h"
+#include "bridge/fit/starts.h"
 #include "bridge/move/transport.h"
 #include "core/cpu.h"
 #include "core/sized.h"
@@ -32,6 +33,19 @@ typedef struct {
     dfm_round_report_t report;
 } job_t;
 
+static sbdm_status_t sample_end(sbdm_context_t *context, const sbi_segment_t *segment, int side,
+                                int64_t count, sbi_population_t *sample) {
+    const sbi_population_t *p = segment->populations;
+    sbi_matched_t matched;
+    SBI_TRY(
+        sbi_sample_matched(context, p, (double *[]){p[0].weights, p[1].weights}, count, &matched));
+    *sample = matched.ends[side];
+    return sample->count > 0
+               ? SBDM_OK
+               : SBI_REFUSE(context, "no label has weight at both time %g and time %g",
+                            segment->times[0], segment->times[1]);
+}
+
 /* Simulates a segment from one population, and gives it a drift in either direction that is learned
  * from those paths. */
 static sbdm_status_t project(job_t *job, sbi_segment_t *segment, dfm_direction_t simulated,
@@ -52,7 +66,7 @@ static sbdm_status_t project(job_t *job, sbi_segment_t *segment, dfm_direction_t
     for (int32_t k = 0; k < count; k++)
         pairs.list[k] = (sbi_pair_t){{k, k}, 0};
     sbi_phases_next(&job->phases, share * PATH_SHARE);
-    SBI_TRY(sbi_population_sample(context, from, from->weights, count, &ends[simulated]));
+    SBI_TRY(sample_end(context, segment, simulated, count, &ends[simulated]));
     SBI_TRY(sbi_move(context, segment, simulated, options.seed, &ends[simulated],
                      &ends[sbi_reverse(simulated)]));
     sbi_phases_next(&job->phases, share * (1 - PATH_SHARE));
@@ -72,10 +86,9 @@ static double larger(double a, double b) {
 static sbdm_status_t compare(job_t *job, const sbi_segment_t *old, const sbi_segment_t *new) {
     SBI_NO_SPECULATION
     sbdm_context_t *context = job->context;
-    const sbi_population_t *source = new->populations;
     const int64_t d = new->dimension, count = COMPARED_PATHS *d;
     sbi_population_t starts, before, after;
-    SBI_TRY(sbi_population_sample(context, source, source->weights, COMPARED_PATHS, &starts));
+    SBI_TRY(sample_end(context, new, 0, COMPARED_PATHS, &starts));
     SBI_TRY(sbi_move(context, old, DFM_FORWARD, 0, &starts, &before));
     SBI_TRY(sbi_move(context, new, DFM_FORWARD, 0, &starts, &after));
     double squares = 0, change, backward = NAN;

@@ -15,7 +15,7 @@ sbdm_status_t sbi_drift_init(sbdm_context_t *context, const sbi_segment_t *segme
                   each_row = c ? 1 + d + c->instance.shape.inputs + c->instance.shape.outputs : 0;
     *drift =
         (sbi_drift_t){context, segment, direction, &segment->frames[direction], .correction = c};
-    SBI_TRY(sbi_per_worker(context, tiling.workers, 2 * d + tiling.rows * each_row, sizeof(float),
+    SBI_TRY(sbi_per_worker(context, tiling.workers, 3 * d + tiling.rows * each_row, sizeof(float),
                            &drift->work));
     if (for_flow || (c && c->home != direction))
         SBI_TRY(sbi_turn_init(context, drift->frame, tiling.workers, tiling.rows, &drift->turn));
@@ -84,7 +84,7 @@ static sbdm_status_t add_correction(const sbi_drift_t *drift, const sbi_drift_qu
 
 sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query_t *q) {
     for (int64_t i = 0; q->growths && i < q->rows; i++)
-        q->growths[i] = drift->segment->log_growth;
+        q->growths[i] = 0;
     if (drift->segment->potentials) {
         sbi_mark_t mark = sbi_scratch_begin(drift->context);
         return sbi_scratch_end(drift->context, mark, from_potentials(drift, q));
@@ -103,6 +103,33 @@ sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query
         for (int64_t k = 0; k < d; k++)
             q->values[i + k] = slopes[k] * q->points[i + k];
     return c ? add_correction(drift, q) : SBDM_OK;
+}
+
+/* An Euler step has the right mean, since g·c is a martingale, but misses how the correction c
+ * answers the step's own noise. The trapezoid rule has that: it adds ½h (c′/g − c/g′) to x/g, where
+ * a prime is the step's end. Past the time that is left, it would overshoot. */
+void sbi_drift_complete_step(const sbi_drift_t *drift, const sbi_drift_query_t *q, double before,
+                             float *corrections) {
+    const int64_t d = drift->segment->dimension;
+    if (!drift->correction || drift->segment->steps == 0)
+        return;
+    float *slopes = sbi_worker_block(&drift->work, q->worker), *new_gains = slopes + d,
+          *old_gains = new_gains + d;
+    for (int64_t k = 0; k < d; k++) {
+        const double gain = q->step > 0 ? fmin(before, 1 - q->s) / 2 / q->step *
+                                              sbi_frame_growth(drift->frame, k, q->s + q->step)
+                                        : 0;
+        new_gains[k] = (float)(gain / sbi_frame_growth(drift->frame, k, q->s - before));
+        old_gains[k] = (float)(gain / sbi_frame_growth(drift->frame, k, q->s));
+    }
+    for (int64_t i = 0; i < q->rows * d; i += d) {
+        for (int64_t k = 0; k < d; k++) {
+            const float c = q->values[i + k] - slopes[k] * q->points[i + k];
+            q->values[i + k] +=
+                before > 0 ? new_gains[k] * c - old_gains[k] * corrections[i + k] : 0;
+            corrections[i + k] = c;
+        }
+    }
 }
 
 /* It is half the difference of the two drifts. The opposite one is singular where this one starts,

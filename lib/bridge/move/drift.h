@@ -24,7 +24,7 @@ typedef struct {
     const float *points;
     const float *features;
     float *values;
-    double *growths; /* of each log-mass in the segment's forward time; may be NULL */
+    double *growths; /* the correction's, of each log-mass in the forward time; may be NULL */
 } sbi_drift_query_t;
 
 /* The drift from potentials runs its own jobs, so its tiles must stay on the calling thread. */
@@ -37,6 +37,11 @@ sbdm_status_t sbi_drift_init(sbdm_context_t *context, const sbi_segment_t *segme
                              sbi_drift_t *drift);
 
 sbdm_status_t sbi_drift_evaluate(const sbi_drift_t *drift, const sbi_drift_query_t *query);
+
+/* After that, adds to the values what the step before left out, whose length may be 0. It keeps
+ * what the next call needs in `corrections`, which has room for the points. */
+void sbi_drift_complete_step(const sbi_drift_t *drift, const sbi_drift_query_t *query,
+                             double before, float *corrections);
 
 /* The velocity of the flow with the same marginals, from a drift and its opposite. `work` has room
  * for the points twice. */

@@ -21,6 +21,14 @@ const sbi_segment_t *sbi_segment_at(const sbi_segment_t *segments, int64_t count
     return segments + k;
 }
 
+static void add_stride(sbi_route_t *route, double from, double to) {
+    sbi_stride_t *now = &route->strides[route->step_count++];
+    const int64_t leg = route->leg_count - 1;
+    *now = (sbi_stride_t){
+        leg, from, to, route->step_count > 1 && now[-1].leg == leg ? now[-1].to - now[-1].from : 0};
+    route->slots[route->step_count] = -1;
+}
+
 /* Adds the steps from one time to a later one. `next` is the place in the segment's grid. */
 static void add_steps(sbi_route_t *route, int64_t grid_steps, double from, double to,
                       int64_t *next) {
@@ -33,13 +41,18 @@ static void add_steps(sbi_route_t *route, int64_t grid_steps, double from, doubl
          ++*next) {
         const double own = sbi_clock_time(clock, (double)*next / steps);
         if (sbi_clock_time(clock, ((double)*next + NEAR) / steps) < to && 1 - own > LEAST_LEFT) {
-            route->strides[route->step_count++] = (sbi_stride_t){leg, from, own};
-            route->slots[route->step_count] = -1;
+            add_stride(route, from, own);
             from = own;
         }
     }
-    route->strides[route->step_count++] = (sbi_stride_t){leg, fmin(from, 1 - LEAST_LEFT), to};
-    route->slots[route->step_count] = -1;
+    add_stride(route, fmin(from, 1 - LEAST_LEFT), to);
+}
+
+/* No noise smooths out the flow's errors, so it needs all the clock's steps. */
+static int64_t grid_steps_of(const sbi_segment_t *segment, const dfm_transport_options_t *o) {
+    if (o->steps)
+        return o->steps;
+    return segment->steps && !o->deterministic ? segment->steps : SBI_BRIDGE_STEPS;
 }
 
 static void lay_out(const dfm_transport_options_t *o, double from, sbi_route_t *route) {
@@ -55,7 +68,7 @@ static void lay_out(const dfm_transport_options_t *o, double from, sbi_route_t *
                    last = wanted + 1 == o->time_count;
         const double to =
             beyond || time == end ? 1 : fmin(time_within(segment, direction, time), 1 - LEAST_LEFT);
-        add_steps(route, o->steps, from, to, &next);
+        add_steps(route, grid_steps_of(segment, o), from, to, &next);
         if (!beyond)
             route->slots[route->step_count] = keeps_path ? wanted : last ? 0 : -1;
         wanted += !beyond;
@@ -89,8 +102,7 @@ static void fill_deterministic(sbi_route_t *route) {
     for (int64_t k = 0; k < route->step_count; k++) {
         const sbi_stride_t *now = &route->strides[k];
         const double h = now->to - now->from;
-        const double before = k > 0 && now[-1].leg == now->leg ? now[-1].to - now[-1].from : 0;
-        const double reach = 4 * before > h ? 0.5 * h / before : 0;
+        const double reach = 4 * now->before > h ? 0.5 * h / now->before : 0;
         route->steps[k] = (sbdm_step_t){
             .time = now->from, .state = 1, .field = h * (1 + reach), .previous_field = -h * reach};
     }
@@ -98,7 +110,7 @@ static void fill_deterministic(sbi_route_t *route) {
 
 sbdm_status_t sbi_route(sbdm_context_t *context, const sbi_segment_t *segments, int64_t count,
                         const dfm_transport_options_t *options, sbi_route_t *route) {
-    const int64_t most = count * options->steps + options->time_count;
+    const int64_t most = count * sbi_max(options->steps, SBI_BRIDGE_STEPS) + options->time_count;
     double from;
     *route = (sbi_route_t){.direction =
                                options->times[1] > options->times[0] ? DFM_FORWARD : DFM_BACKWARD};

@@ -12,6 +12,7 @@ typedef struct {
     int64_t leg;
     double from;
     double to;
+    double before; /* the length of the leg's step before it, or 0 */
 } sbi_stride_t;
 
 typedef struct {

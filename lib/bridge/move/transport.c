@@ -9,23 +9,34 @@
 
 #include <string.h>
 
-static const dfm_transport_options_t DEFAULTS = {.size = sizeof DEFAULTS,
-                                                 .seed = SBDM_SEED_NEXT,
-                                                 .draws = 1,
-                                                 .steps = SBI_BRIDGE_STEPS,
-                                                 .explicit_zeros = 1};
+static const dfm_transport_options_t DEFAULTS = {
+    .size = sizeof DEFAULTS, .seed = SBDM_SEED_NEXT, .draws = 1, .explicit_zeros = 1};
+
+/* Of a segment. Times that float32 tells apart no better than this were not rounded to it. */
+static const double MOST_ROUNDING = 0.01;
 
 /* Keeps a weight within float32. */
 static const double MOST_LOG_WEIGHT = 80;
 
+/* An integral along a path, by the trapezoid rule. Each step is first taken at its start. */
+typedef struct {
+    double sum;
+    double last; /* of the integrand */
+} integral_t;
+
+typedef struct {
+    integral_t log_weight;
+    integral_t energy;
+} account_t;
+
 /* What a worker keeps beside its tile. */
 typedef struct {
     double *row;     /* and room for three more */
-    double *growths; /* by row, as are the next two */
-    double *log_weights;
-    double *energies;
+    double *growths; /* by row */
+    account_t *accounts;
     float *features;
     float *mean_drifts; /* in the frame */
+    float *corrections; /* the last step's, likewise */
     float *flow_work;
 } notes_t;
 
@@ -42,7 +53,6 @@ typedef struct {
     sbi_tiling_t tiling;
     sbi_drift_t (*drifts)[2]; /* by leg: its own, and the opposite one for the flow */
     sbi_per_worker_t notes;
-    double whole_way[2]; /* the default times */
 } job_t;
 
 void dfm_transport_options_init(dfm_transport_options_t *options, size_t size) {
@@ -56,18 +66,23 @@ static const sbi_conditioning_t *conditioning_of(const job_t *job) {
 static notes_t notes_of(const job_t *job, int worker) {
     const int64_t d = job->segments->dimension, rows = job->tiling.rows;
     double *row = sbi_worker_block(&job->notes, worker), *by_row = row + 4 * d;
-    float *mean_drifts = (float *)(by_row + 3 * rows);
+    account_t *accounts = (account_t *)(by_row + rows);
+    float *floats = (float *)(accounts + rows);
     return (notes_t){row,
                      by_row,
-                     by_row + rows,
-                     by_row + 2 * rows,
-                     mean_drifts + 3 * rows * d,
-                     mean_drifts,
-                     mean_drifts + rows * d};
+                     accounts,
+                     floats + 4 * rows * d,
+                     floats,
+                     floats + rows * d,
+                     floats + 2 * rows * d};
 }
 
 static int64_t point_of(const job_t *job, const sbi_sample_tile_t *tile, int64_t row) {
     return (tile->first + row) / job->options.draws;
+}
+
+static int64_t label_within(const job_t *job, const sbi_segment_t *segment, int64_t point) {
+    return segment->populations[1].stand_ins[sbi_label_of(job->conditions, point)];
 }
 
 /* Writes where the mean is at an own time, and then how far it goes over the whole segment. */
@@ -92,7 +107,11 @@ static void enter(const job_t *job, const sbi_sample_tile_t *tile, int64_t row, 
     const int64_t d = drift->segment->dimension;
     const notes_t n = notes_of(job, tile->worker);
     double *mean = n.row + d, *way = mean + d, *work = way + d;
-    follow_mean(job, drift->segment, point_of(job, tile, row), stride->from, mean);
+    const int64_t point = point_of(job, tile, row);
+    sbi_write_features(conditioning_of(job), label_within(job, drift->segment, point),
+                       job->conditions, point,
+                       n.features + row * sbi_feature_count(conditioning_of(job)));
+    follow_mean(job, drift->segment, point, stride->from, mean);
     for (int64_t k = 0; job->in_user_units && k < d; k++) {
         n.row[k] = (n.row[k] - mean[k]) / drift->segment->unit;
         way[k] /= drift->segment->unit;
@@ -108,9 +127,7 @@ static sbdm_status_t begin(void *owner, const sbi_sample_tile_t *tile) {
     for (int64_t i = 0; i < tile->rows; i++) {
         sbi_read_row(job->points, point_of(job, tile, i), n.row);
         enter(job, tile, i, 0);
-        sbi_write_features(conditioning_of(job), job->conditions, point_of(job, tile, i),
-                           n.features + i * sbi_feature_count(conditioning_of(job)));
-        n.log_weights[i] = n.energies[i] = 0;
+        n.accounts[i] = (account_t){{0, 0}, {0, 0}};
     }
     return SBDM_OK;
 }
@@ -141,7 +158,8 @@ static sbdm_status_t write_growth(const job_t *job, const sbi_sample_tile_t *til
     const notes_t n = notes_of(job, tile->worker);
     for (int64_t i = 0; slot >= 0 && i < tile->rows; i++) {
         const int64_t row = (tile->first + i) * rows_each + slot;
-        const double log_weight = fmax(-MOST_LOG_WEIGHT, fmin(n.log_weights[i], MOST_LOG_WEIGHT));
+        const double log_weight =
+            fmax(-MOST_LOG_WEIGHT, fmin(n.accounts[i].log_weight.sum, MOST_LOG_WEIGHT));
         if (o->weights)
             SBI_TRY(sbi_write_row(job->context, o->weights, row, &(double){exp(log_weight)}));
         if (o->growth_rates)
@@ -151,24 +169,36 @@ static sbdm_status_t write_growth(const job_t *job, const sbi_sample_tile_t *til
     return SBDM_OK;
 }
 
+static void complete(integral_t *integral, double step_before, double value) {
+    integral->sum += step_before / 2 * (value - integral->last);
+    integral->last = value;
+}
+
 /* Integrates the energy and the weights over a step whose field is in the tile. */
 static sbdm_status_t keep_accounts(const job_t *job, const sbi_sample_tile_t *tile, int64_t step) {
     const sbi_stride_t *stride = &job->route.strides[step];
     const sbi_segment_t *segment = job->drifts[stride->leg]->segment;
     const int64_t d = segment->dimension;
-    const double h = stride->to - stride->from, duration = sbi_duration(segment);
+    const double h = stride->to - stride->from, duration = sbi_duration(segment),
+                 sign = job->route.direction == DFM_FORWARD ? 1 : -1;
     const bool last = step + 1 == job->route.step_count;
     const notes_t n = notes_of(job, tile->worker);
+    for (int64_t i = 0; i < tile->rows; i++) {
+        n.growths[i] += segment->log_growths[label_within(job, segment, point_of(job, tile, i))];
+        double squares = 0;
+        for (int64_t at = i * d; job->options.energy && at < (i + 1) * d; at++)
+            squares += sbi_square(segment->unit * ((double)tile->values[at] + n.mean_drifts[at]));
+        complete(&n.accounts[i].log_weight, stride->before, sign * n.growths[i]);
+        complete(&n.accounts[i].energy, stride->before, squares / duration);
+    }
     SBI_TRY(write_growth(job, tile, step, duration));
     for (int64_t i = 0; i < tile->rows; i++) {
-        n.log_weights[i] += (job->route.direction == DFM_FORWARD ? h : -h) * n.growths[i];
-        for (int64_t at = i * d; job->options.energy && at < (i + 1) * d; at++)
-            n.energies[i] +=
-                h / duration *
-                sbi_square(segment->unit * ((double)tile->values[at] + n.mean_drifts[at]));
+        account_t *a = &n.accounts[i];
+        a->log_weight.sum += h * a->log_weight.last;
+        a->energy.sum += h * a->energy.last;
         if (last && job->options.energy)
             SBI_TRY(
-                sbi_write_row(job->context, job->options.energy, tile->first + i, n.energies + i));
+                sbi_write_row(job->context, job->options.energy, tile->first + i, &a->energy.sum));
     }
     return last ? write_growth(job, tile, step + 1, duration) : SBDM_OK;
 }
@@ -187,7 +217,22 @@ static sbdm_status_t field(void *owner, const sbi_sample_tile_t *tile, int64_t s
         tile->state,  n.features, tile->values, n.growths};
     SBI_TRY(flows ? sbi_flow_evaluate(job->drifts[stride->leg], &query, n.flow_work)
                   : sbi_drift_evaluate(job->drifts[stride->leg], &query));
-    return keep_accounts(job, tile, step);
+    SBI_TRY(keep_accounts(job, tile, step));
+    if (!flows && job->route.steps)
+        sbi_drift_complete_step(job->drifts[stride->leg], &query, stride->before, n.corrections);
+    return SBDM_OK;
+}
+
+static sbdm_status_t check_labels_last(const job_t *job) {
+    const sbi_route_t *r = &job->route;
+    const sbi_segment_t *latest =
+        sbi_leg_segment(r, r->direction == DFM_FORWARD ? r->leg_count - 1 : 0);
+    for (int64_t i = 0; job->conditions.labels && i < job->points->rows; i++)
+        if (label_within(job, latest, i) == SBI_ENDED)
+            return SBI_REFUSE(job->context, "label %.17g was not seen as late as time %g",
+                              conditioning_of(job)->labels[job->conditions.labels[i]],
+                              latest->times[1]);
+    return SBDM_OK;
 }
 
 /* The route has been laid out. */
@@ -196,6 +241,7 @@ static sbdm_status_t prepare(job_t *job, int64_t samples) {
     const int64_t d = job->segments->dimension;
     const dfm_direction_t direction = job->route.direction;
     const bool flows = job->options.deterministic;
+    SBI_TRY(check_labels_last(job));
     job->tiling = sbi_drift_tiling(context, job->segments, samples);
     job->drifts = sbi_scratch(context, job->route.leg_count, sizeof *job->drifts);
     if (!job->drifts)
@@ -205,7 +251,7 @@ static sbdm_status_t prepare(job_t *job, int64_t samples) {
             SBI_TRY(sbi_drift_init(context, sbi_leg_segment(&job->route, leg),
                                    k ? sbi_reverse(direction) : direction, job->tiling, flows,
                                    &job->drifts[leg][k]));
-    const int64_t floats_each = 6 + 3 * d + sbi_feature_count(conditioning_of(job));
+    const int64_t floats_each = 10 + 4 * d + sbi_feature_count(conditioning_of(job));
     return sbi_per_worker(context, job->tiling.workers, 8 * d + job->tiling.rows * floats_each,
                           sizeof(float), &job->notes);
 }
@@ -240,9 +286,14 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
                        dfm_direction_t direction, uint64_t seed, const sbi_population_t *starts,
                        sbi_population_t *ends) {
     *ends = segment->populations[sbi_reverse(direction)];
-    SBI_TRY(sbi_population_reserve(context, &context->scratch, starts->count, ends));
+    ends->count = starts->count;
     ends->held_out = starts->held_out;
     ends->conditions = starts->conditions;
+    ends->growth_rates = NULL;
+    ends->rows = sbi_scratch(context, ends->count * ends->columns, sizeof *ends->rows);
+    ends->weights = sbi_scratch(context, ends->count, sizeof *ends->weights);
+    if (!ends->rows || !ends->weights)
+        return SBDM_OUT_OF_MEMORY;
     const sbdm_input_t points = sbi_population_view(starts);
     const sbdm_output_t result = sbdm_output_f32(ends->rows, ends->count, ends->columns),
                         weights = sbdm_output_f64(ends->weights, ends->count, 1);
@@ -279,27 +330,53 @@ static sbdm_status_t take_points(job_t *job, const dfm_plan_t *plan, double time
                                &job->conditions);
 }
 
+/* Gives the course's own time for one that differs from it by rounding to float32. */
+static double snap(const sbi_course_t *course, double time) {
+    for (const sbi_segment_t *s = course->segments;
+         isfinite(time) && s < course->segments + course->segment_count; s++)
+        for (int end = 0; end < 2; end++)
+            if (fabs(time - s->times[end]) < MOST_ROUNDING * sbi_duration(s) &&
+                sbi_same_float(time, s->times[end]))
+                return s->times[end];
+    return time;
+}
+
+static sbdm_status_t read_times(sbdm_context_t *context, const sbi_course_t *course,
+                                dfm_transport_options_t *o) {
+    const double whole_way[] = {course->segments->times[0],
+                                course->segments[course->segment_count - 1].times[1]};
+    if (!o->times && o->time_count != 0)
+        return SBI_REFUSE(context, "times is NULL, but time_count is not 0");
+    const double *given = o->times ? o->times : whole_way;
+    o->time_count = o->times ? o->time_count : 2;
+    SBI_TRY(sbi_check_integer(context, "time_count", o->time_count, 2, SBI_MAX_STEPS / 2));
+    double *times = sbi_scratch(context, o->time_count, sizeof *times);
+    if (!times)
+        return SBDM_OUT_OF_MEMORY;
+    for (int64_t k = 0; k < o->time_count; k++)
+        times[k] = snap(course, given[k]);
+    o->times = times;
+    return sbi_check_times(context, times, o->time_count,
+                           isless(times[1], times[0]) ? SBI_FALLING : SBI_RISING, whole_way[0],
+                           whole_way[1]);
+}
+
+sbdm_status_t sbi_read_transport_options(sbdm_context_t *context,
+                                         const dfm_transport_options_t *given,
+                                         dfm_transport_options_t *o) {
+    SBI_TRY(sbi_read_options(context, "options", given, &DEFAULTS, o, &o->explicit_zeros));
+    return sbi_check_first_sample(context, o->first_sample);
+}
+
 static sbdm_status_t transport(job_t *job, const dfm_plan_t *plan,
                                const dfm_transport_options_t *given) {
     sbdm_context_t *context = job->context;
     dfm_transport_options_t *o = &job->options;
-    const sbi_course_t *course = plan->course;
-    double *whole_way = job->whole_way;
-    whole_way[0] = course->segments->times[0];
-    whole_way[1] = course->segments[course->segment_count - 1].times[1];
-    SBI_TRY(sbi_read_options(context, "options", given, &DEFAULTS, o, &o->explicit_zeros));
-    SBI_TRY(sbi_check_first_sample(context, o->first_sample));
-    if (!o->times && o->time_count != 0)
-        return SBI_REFUSE(context, "times is NULL, but time_count is not 0");
-    if (!o->times) {
-        o->times = whole_way;
-        o->time_count = 2;
-    }
-    const bool backward = o->time_count >= 2 && o->times[1] < o->times[0];
-    SBI_TRY(sbi_check_times(context, o->times, o->time_count, backward ? SBI_FALLING : SBI_RISING,
-                            whole_way[0], whole_way[1]));
-    SBI_TRY(sbi_check_integer(context, "steps", o->steps, 1,
-                              (SBI_MAX_STEPS - o->time_count) / course->segment_count));
+    SBI_TRY(sbi_read_transport_options(context, given, o));
+    SBI_TRY(read_times(context, plan->course, o));
+    const bool backward = o->times[1] < o->times[0];
+    SBI_TRY(sbi_check_integer(context, "steps", o->steps, 0,
+                              (SBI_MAX_STEPS - o->time_count) / plan->course->segment_count));
     SBI_TRY(sbi_check_integer(context, "draws", o->draws, 1, INT32_MAX));
     SBI_TRY(sbi_check_integer(context, "keep", o->keep, SBDM_KEEP_END, SBDM_KEEP_PATH));
     SBI_TRY(sbi_require_drift(context, plan,
@@ -370,6 +447,7 @@ sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan,
                              const sbdm_output_t *drift, const sbdm_output_t *growth_rates) {
     SBI_TRY(sbi_require_drift(context, plan, direction));
     const sbi_course_t *course = plan->course;
+    time = snap(course, time);
     SBI_TRY(sbi_check_real(context, "time", time, course->segments->times[0],
                            course->segments[course->segment_count - 1].times[1]));
     double s;
@@ -378,7 +456,7 @@ sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan,
     if (s >= 1)
         return SBI_REFUSE(context, "time is %g, where this drift ends and is singular", time);
     probe_t probe = {{context, .points = points, .options = DEFAULTS, .result = drift},
-                     {0, s, s},
+                     {0, s, s, 0},
                      .slots = {0, -1}};
     probe.job.options.labels = labels;
     probe.job.options.conditions = conditions;

@@ -10,4 +10,9 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
                        dfm_direction_t direction, uint64_t seed, const sbi_population_t *starts,
                        sbi_population_t *ends);
 
+/* Fills the defaults. The options may be NULL. */
+sbdm_status_t sbi_read_transport_options(sbdm_context_t *context,
+                                         const dfm_transport_options_t *given,
+                                         dfm_transport_options_t *options);
+
 #endif

@@ -67,7 +67,7 @@ sbdm_status_t sbi_choose_features(const sbi_training_set_t *set) {
         set->context,
         &(sbi_direction_search_t){
             rows, d, points, fmax(1, set->split.copies * (double)rows / (double)training->count),
-            LEAST_SPREAD, LEAST_DEPARTURE},
+            LEAST_SPREAD, .least_departure = LEAST_DEPARTURE},
         &found));
     const int64_t count = sbi_min(found.count, MOST_DIRECTIONS);
     if (colour)

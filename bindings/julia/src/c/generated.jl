@@ -229,6 +229,13 @@ choices(::Type{dfm_direction_t}) = (
     :backward => 1,
 )
 
+primitive type dfm_sigma_origin_t <: Choice 32 end
+choices(::Type{dfm_sigma_origin_t}) = (
+    :assumed => 0,
+    :given => 1,
+    :estimated => 2,
+)
+
 primitive type dfm_round_t <: Choice 32 end
 choices(::Type{dfm_round_t}) = (
     :alternating => 0,
@@ -716,6 +723,8 @@ mutable struct dfm_course_t <: Struct
     labels::Ptr{sbdm_input_t}
     conditions::Ptr{sbdm_input_t}
     totals::Ptr{sbdm_input_t}
+    growth_rates::Ptr{sbdm_input_t}
+    parents::Ptr{sbdm_input_t}
     dfm_course_t() = zeroed(new())
 end
 
@@ -724,7 +733,7 @@ mutable struct dfm_report_t <: Struct
     columns::Int64
     rounds::Int64
     has_backward::Int32
-    reserved::Int32
+    sigma_origin::dfm_sigma_origin_t
     sigma::Float64
     coupling_error::Float64
     partners::Float64
@@ -736,6 +745,7 @@ mutable struct dfm_report_t <: Struct
     condition_columns::Int64
     wild_rows::Int64
     growth_penalty::Float64
+    effective_share::Float64
     dfm_report_t() = zeroed(new())
 end
 
@@ -765,6 +775,18 @@ mutable struct dfm_transport_options_t <: Struct
     weights::Ptr{sbdm_output_t}
     growth_rates::Ptr{sbdm_output_t}
     dfm_transport_options_t() = initialised(new(), dfm_transport_options_init)
+end
+
+mutable struct dfm_fates_t <: Struct
+    size::Csize_t
+    ends::Ptr{sbdm_input_t}
+    states::Ptr{sbdm_input_t}
+    types::Ptr{sbdm_input_t}
+    draws::Int64
+    probabilities::Ptr{sbdm_output_t}
+    transitions::Ptr{sbdm_output_t}
+    ancestors::Ptr{sbdm_output_t}
+    dfm_fates_t() = zeroed(new())
 end
 
 mutable struct sbdm_potential_batch_t <: Struct
@@ -1568,6 +1590,14 @@ end
     points::Ptr{sbdm_input_t},
     options::Ptr{dfm_transport_options_t},
     result::Ptr{sbdm_output_t},
+)::sbdm_status_t
+
+@foreign dfm_plan_fates(
+    context::Ptr{Cvoid},
+    plan::Ptr{Cvoid},
+    points::Ptr{sbdm_input_t},
+    options::Ptr{dfm_transport_options_t},
+    fates::Ptr{dfm_fates_t},
 )::sbdm_status_t
 
 @foreign dfm_plan_drift(

@@ -17,12 +17,8 @@ function transport(
     growth_rates = nothing, context = default_context(), progress = nothing, options...,
 )
     reading(context, plan, progress) do call
-        fitted, settings = figures(call, plan), configure(C.dfm_transport_options_t, options)
-        points = as_points(given, fitted.columns)
-        settings.times = borrow(call, vector_of(Float64, times))
-        settings.time_count = count_of(times)
-        settings.labels = input(call, "labels", labels)
-        settings.conditions = plan_conditions(call, conditions, points)
+        points = as_points(given, figures(call, plan).columns)
+        settings = transport_options(call, points, times, labels, conditions, options)
         settings.energy = values_output(call, energy)
         settings.weights = values_output(call, weights)
         settings.growth_rates = values_output(call, growth_rates)
@@ -34,6 +30,53 @@ function transport(
             output(call, moved),
         )
         shaped(moved, points)
+    end
+end
+
+function transport_options(call::Call, points::Points, times, labels, conditions, options)
+    settings = configure(C.dfm_transport_options_t, options)
+    settings.times = borrow(call, vector_of(Float64, times))
+    settings.time_count = count_of(times)
+    settings.labels = input(call, "labels", labels)
+    settings.conditions = plan_conditions(call, conditions, points)
+    return settings
+end
+
+"The distinct values, sorted, and each value's place among them from 0."
+function codes_of(values)
+    distinct = sort!(unique(values))
+    return distinct, Float64[searchsortedfirst(distinct, value) - 1 for value in values]
+end
+
+"""
+    fates(plan, points, ends, states; types, draws = 100, times, labels, conditions, options...)
+
+Draws paths as [`transport`](@ref) does, and gives each the state of the nearest of `ends`. The
+result has the distinct `states` and `types`, and three tables with a row for each state:
+`probabilities` and `transitions` have the share of each point's or type's mass that ends there, and
+`ancestors` the share of the state's mass that comes from each point.
+"""
+function fates(
+    plan::Plan, given, ends, states;
+    types = nothing, draws = 0, times = nothing, labels = nothing, conditions = nothing,
+    context = default_context(), progress = nothing, options...,
+)
+    reading(context, plan, progress) do call
+        d, wanted = figures(call, plan).columns, C.dfm_fates_t()
+        points = as_points(given, d)
+        names, state_codes = codes_of(states)
+        kinds, type_codes = codes_of(something(types, ones(Int, length(points))))
+        probabilities, ancestors = (zeros(length(names), length(points)) for _ in 1:2)
+        transitions = zeros(length(names), length(kinds))
+        wanted.ends, wanted.draws = input(call, "ends", ends, d), draws
+        wanted.states = input(call, "states", state_codes)
+        wanted.types = input(call, "types", type_codes)
+        wanted.probabilities = output(call, probabilities)
+        wanted.ancestors = output(call, ancestors)
+        wanted.transitions = output(call, transitions)
+        settings = transport_options(call, points, times, labels, conditions, options)
+        call(C.dfm_plan_fates, plan, input(call, "points", points), settings, wanted)
+        (; states = names, probabilities, ancestors, types = kinds, transitions)
     end
 end
 

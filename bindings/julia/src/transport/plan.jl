@@ -59,17 +59,18 @@ function fit!(
 end
 
 """
-    fit_course!(plan, points, times; labels, conditions, totals, options...) -> plan
+    fit_course!(plan, points, times; labels, parents, conditions, totals, growth_rates, options...)
 
 Fits a bridge between each distinct time and the next. `times` has one for each point. Points are
-coupled only within a number in `labels`, and with points whose `conditions` are alike. For a plan
-with `growth`, `totals` is the population's size at each distinct time. The options are those of a
-model's [`fit!`](@ref), with `weights`, `groups` and `held_out`.
+coupled only within a number in `labels`, and with points whose `conditions` are alike. `parents`
+has pairs `label => parent`, for labels that are first seen late. For a plan with `growth`, `totals`
+is the population's size at each distinct time, and `growth_rates` a guess for each point. The
+options are those of a model's [`fit!`](@ref), with `weights`, `groups` and `held_out`.
 """
 function fit_course!(
     plan::Plan, given, times;
-    labels = nothing, conditions = nothing, totals = nothing, context = default_context(),
-    progress = nothing, options...,
+    labels = nothing, parents = (), conditions = nothing, totals = nothing, growth_rates = nothing,
+    context = default_context(), progress = nothing, options...,
 )
     changing(context, plan, progress) do call
         course, points = C.dfm_course_t(), as_points(given)
@@ -78,6 +79,8 @@ function fit_course!(
         course.labels = input(call, "labels", labels)
         course.conditions = input(call, "conditions", conditions)
         course.totals = input(call, "totals", totals)
+        course.growth_rates = input(call, "growth_rates", growth_rates)
+        course.parents = input(call, "parents", isempty(parents) ? nothing : stack(collect, parents))
         call(C.dfm_plan_fit_course, plan, course, training_options(call, points; options...))
     end
     return plan

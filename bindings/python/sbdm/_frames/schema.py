@@ -35,20 +35,6 @@ def framed(data: Any) -> Any:
     return data.to_frame() if recognise.is_polars_series(data) else data
 
 
-def check_aligned(data: Any, other: Any, name: str) -> None:
-    """Rows are matched by position, which is not what a shuffled index means to pandas."""
-    if all(
-        recognise.is_pandas_dataframe(v) or recognise.is_pandas_series(v) for v in (data, other)
-    ):
-        first, second = data.index, other.index
-        comparable = len(first) == len(second) and first.nlevels == second.nlevels
-        if comparable and not first.equals(second) and first.isin(second).all():
-            raise InvalidArgumentError(
-                f"{name} has the data's index in another order. Reindex it, or reset both indexes "
-                "to match rows by position"
-            )
-
-
 def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
     library = library_of(frame)
     assert library is not None

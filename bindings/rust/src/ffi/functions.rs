@@ -626,6 +626,13 @@ extern "C" {
         options: *const dfm_transport_options_t,
         result: *const sbdm_output_t,
     ) -> sbdm_status_t;
+    pub fn dfm_plan_fates(
+        context: *mut sbdm_context_t,
+        plan: *const dfm_plan_t,
+        points: *const sbdm_input_t,
+        options: *const dfm_transport_options_t,
+        fates: *const dfm_fates_t,
+    ) -> sbdm_status_t;
     pub fn dfm_plan_drift(
         context: *mut sbdm_context_t,
         plan: *const dfm_plan_t,

@@ -553,24 +553,26 @@ fn dfm_plan_options_t_is_as_in_c() {
 #[test]
 fn dfm_course_t_is_as_in_c() {
     let raw = dfm_course_t::default();
-    assert_eq!(size_of_val(&raw), 48);
+    assert_eq!(size_of_val(&raw), 64);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.points), (8, 8));
     assert_eq!(place(&raw, &raw.times), (16, 8));
     assert_eq!(place(&raw, &raw.labels), (24, 8));
     assert_eq!(place(&raw, &raw.conditions), (32, 8));
     assert_eq!(place(&raw, &raw.totals), (40, 8));
+    assert_eq!(place(&raw, &raw.growth_rates), (48, 8));
+    assert_eq!(place(&raw, &raw.parents), (56, 8));
 }
 
 #[test]
 fn dfm_report_t_is_as_in_c() {
     let raw = dfm_report_t::default();
-    assert_eq!(size_of_val(&raw), 120);
+    assert_eq!(size_of_val(&raw), 128);
     assert_eq!(place(&raw, &raw.size), (0, 8));
     assert_eq!(place(&raw, &raw.columns), (8, 8));
     assert_eq!(place(&raw, &raw.rounds), (16, 8));
     assert_eq!(place(&raw, &raw.has_backward), (24, 4));
-    assert_eq!(place(&raw, &raw.reserved), (28, 4));
+    assert_eq!(place(&raw, &raw.sigma_origin), (28, 4));
     assert_eq!(place(&raw, &raw.sigma), (32, 8));
     assert_eq!(place(&raw, &raw.coupling_error), (40, 8));
     assert_eq!(place(&raw, &raw.partners), (48, 8));
@@ -582,6 +584,7 @@ fn dfm_report_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.condition_columns), (96, 8));
     assert_eq!(place(&raw, &raw.wild_rows), (104, 8));
     assert_eq!(place(&raw, &raw.growth_penalty), (112, 8));
+    assert_eq!(place(&raw, &raw.effective_share), (120, 8));
 }
 
 #[test]
@@ -614,6 +617,20 @@ fn dfm_transport_options_t_is_as_in_c() {
     assert_eq!(place(&raw, &raw.conditions), (88, 8));
     assert_eq!(place(&raw, &raw.weights), (96, 8));
     assert_eq!(place(&raw, &raw.growth_rates), (104, 8));
+}
+
+#[test]
+fn dfm_fates_t_is_as_in_c() {
+    let raw = dfm_fates_t::default();
+    assert_eq!(size_of_val(&raw), 64);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.ends), (8, 8));
+    assert_eq!(place(&raw, &raw.states), (16, 8));
+    assert_eq!(place(&raw, &raw.types), (24, 8));
+    assert_eq!(place(&raw, &raw.draws), (32, 8));
+    assert_eq!(place(&raw, &raw.probabilities), (40, 8));
+    assert_eq!(place(&raw, &raw.transitions), (48, 8));
+    assert_eq!(place(&raw, &raw.ancestors), (56, 8));
 }
 
 #[test]

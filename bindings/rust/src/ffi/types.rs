@@ -190,6 +190,11 @@ pub type dfm_direction_t = i32;
 pub const DFM_FORWARD: dfm_direction_t = 0;
 pub const DFM_BACKWARD: dfm_direction_t = 1;
 
+pub type dfm_sigma_origin_t = i32;
+pub const DFM_SIGMA_ASSUMED: dfm_sigma_origin_t = 0;
+pub const DFM_SIGMA_GIVEN: dfm_sigma_origin_t = 1;
+pub const DFM_SIGMA_ESTIMATED: dfm_sigma_origin_t = 2;
+
 pub type dfm_round_t = i32;
 pub const DFM_ROUND_ALTERNATING: dfm_round_t = 0;
 pub const DFM_ROUND_FORWARD_ONLY: dfm_round_t = 1;
@@ -1009,6 +1014,8 @@ pub struct dfm_course_t {
     pub labels: *const sbdm_input_t,
     pub conditions: *const sbdm_input_t,
     pub totals: *const sbdm_input_t,
+    pub growth_rates: *const sbdm_input_t,
+    pub parents: *const sbdm_input_t,
 }
 
 impl Default for dfm_course_t {
@@ -1026,7 +1033,7 @@ pub struct dfm_report_t {
     pub columns: i64,
     pub rounds: i64,
     pub has_backward: i32,
-    pub reserved: i32,
+    pub sigma_origin: dfm_sigma_origin_t,
     pub sigma: f64,
     pub coupling_error: f64,
     pub partners: f64,
@@ -1038,6 +1045,7 @@ pub struct dfm_report_t {
     pub condition_columns: i64,
     pub wild_rows: i64,
     pub growth_penalty: f64,
+    pub effective_share: f64,
 }
 
 impl Default for dfm_report_t {
@@ -1087,6 +1095,27 @@ pub struct dfm_transport_options_t {
 }
 
 impl Default for dfm_transport_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct dfm_fates_t {
+    pub size: usize,
+    pub ends: *const sbdm_input_t,
+    pub states: *const sbdm_input_t,
+    pub types: *const sbdm_input_t,
+    pub draws: i64,
+    pub probabilities: *const sbdm_output_t,
+    pub transitions: *const sbdm_output_t,
+    pub ancestors: *const sbdm_output_t,
+}
+
+impl Default for dfm_fates_t {
     fn default() -> Self {
         // SAFETY: every field is a number, a pointer or an optional function.
         let zeroed: Self = unsafe { std::mem::zeroed() };

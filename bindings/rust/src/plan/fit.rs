@@ -24,6 +24,10 @@ pub struct Course<'a> {
     pub conditions: Option<Matrix<'a>>,
     /// With growth, the whole population's size at each distinct time. `None` is equal sizes.
     pub totals: Option<Matrix<'a>>,
+    /// With growth, a guess for each point at the rate of its log-mass in time.
+    pub growth_rates: Option<Matrix<'a>>,
+    /// Rows of two labels: one that is first seen late, and the one whose past it shares.
+    pub parents: Option<Matrix<'a>>,
     /// Weights, groups or a split for the points.
     pub rows: Rows<'a>,
 }
@@ -37,6 +41,8 @@ impl<'a> Course<'a> {
             labels: None,
             conditions: None,
             totals: None,
+            growth_rates: None,
+            parents: None,
             rows: Rows::default(),
         }
     }
@@ -105,6 +111,8 @@ impl Plan {
             labels: course.labels.raw(),
             conditions: course.conditions.raw(),
             totals: course.totals.raw(),
+            growth_rates: course.growth_rates.raw(),
+            parents: course.parents.raw(),
             ..Default::default()
         };
         // SAFETY: the handle is ours alone, and the views borrow their slices.

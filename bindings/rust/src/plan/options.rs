@@ -47,6 +47,18 @@ c_enum! {
     }
 }
 
+c_enum! {
+    /// Where a plan's σ came from.
+    SigmaOrigin {
+        /// Two snapshots say nothing of it.
+        Assumed = DFM_SIGMA_ASSUMED,
+        /// From the options.
+        Given = DFM_SIGMA_GIVEN,
+        /// From three snapshots or more.
+        Estimated = DFM_SIGMA_ESTIMATED,
+    }
+}
+
 c_options! {
     /// Options for [`Plan::new`](crate::Plan::new).
     PlanOptions(dfm_plan_options_t, dfm_plan_options_init) {
@@ -62,12 +74,11 @@ c_options! {
         growth: bool,
         /// Sends a point where its own partner went. It needs matching, and paired data.
         keep_pairs: bool,
-        /// ρ, as a share of the mean squared distance between two populations. 0 chooses.
+        /// ρ, as a share of the two populations' variances. 0 chooses.
         growth_penalty: f64,
     }
     by_pointer {
-        /// σ in the data's units. With `None`, the longest segment's noise has a tenth of the mean
-        /// variance of a column.
+        /// σ in the data's units. With `None`, see [`SigmaOrigin`].
         sigma: Option<f64>,
         /// For the built-in network.
         network: NetworkOptions,
@@ -123,7 +134,7 @@ c_options! {
         first_sample: usize,
         /// For each point.
         draws: usize,
-        /// Over a whole segment.
+        /// Over a whole segment. 0 is the plan's own schedule.
         steps: usize,
         /// A path has a row for each of `times`.
         keep: Keep,
@@ -172,10 +183,14 @@ c_report! {
         labels: usize,
         /// The width of a condition.
         condition_columns: usize,
-        /// Rows that lay so far out that they were left out.
+        /// Rows with a lone cell so far out that it was moved in.
         wild_rows: usize,
         /// 0 without growth.
         growth_penalty: f64,
+        /// (Σw)²/(n Σw²) of the weights that n points get over the whole course.
+        effective_share: f64,
+        /// Whether σ is known, estimated or only assumed.
+        sigma_origin: SigmaOrigin,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Moving points with a plan, and its drift.
 
 use crate::context::call;
+use crate::convert::Convert;
 use crate::matrix::View;
 use crate::{ffi, Context, Direction, Matrix, MatrixMut, Output, Plan, Result, TransportOptions};
 
@@ -25,7 +26,76 @@ pub struct PathFigures<'a> {
     pub growth_rates: Option<MatrixMut<'a>>,
 }
 
+/// What [`Plan::fates`] reads and writes. States and types are whole numbers from 0, and each
+/// output has a column for each state.
+#[derive(Debug)]
+pub struct Fates<'a> {
+    /// Points that were seen at the end of the way. A path takes the state of the nearest.
+    pub ends: Matrix<'a>,
+    /// One for each end.
+    pub states: Matrix<'a>,
+    /// One for each moved point. Only `transitions` needs them.
+    pub types: Option<Matrix<'a>>,
+    /// For each point. 0 is 100.
+    pub draws: usize,
+    /// By point, the share of its mass that ends in each state.
+    pub probabilities: Option<MatrixMut<'a>>,
+    /// The same by type.
+    pub transitions: Option<MatrixMut<'a>>,
+    /// By point, the share of each state's mass that comes from it.
+    pub ancestors: Option<MatrixMut<'a>>,
+}
+
+impl<'a> Fates<'a> {
+    /// With no output yet.
+    pub fn new(ends: Matrix<'a>, states: Matrix<'a>) -> Self {
+        Self {
+            ends,
+            states,
+            types: None,
+            draws: 0,
+            probabilities: None,
+            transitions: None,
+            ancestors: None,
+        }
+    }
+}
+
 impl Plan {
+    /// Where `points` end, by drawing paths as [`Plan::transport_with`] does.
+    pub fn fates(
+        &self,
+        context: &mut Context,
+        points: Matrix,
+        covariates: Covariates,
+        options: &TransportOptions,
+        fates: Fates,
+    ) -> Result<()> {
+        let options = ffi::dfm_transport_options_t {
+            labels: covariates.labels.raw(),
+            conditions: covariates.conditions.raw(),
+            ..options.raw()
+        };
+        let raw = ffi::dfm_fates_t {
+            ends: fates.ends.raw(),
+            states: fates.states.raw(),
+            types: fates.types.raw(),
+            draws: fates.draws.to_raw(),
+            probabilities: fates.probabilities.raw(),
+            transitions: fates.transitions.raw(),
+            ancestors: fates.ancestors.raw(),
+            ..Default::default()
+        };
+        // SAFETY: the views and the options' times are borrowed for the call.
+        unsafe {
+            call!(
+                context,
+                dfm_plan_fates(self.raw, points.raw(), &options, &raw),
+                self.guard()
+            )
+        }
+    }
+
     /// Moves `points` from the first time to the last. Rows of `result` go by point, draw and
     /// time. `energy` gets ∫|b|² dt for each draw.
     pub fn transport<O: Output>(

@@ -1,8 +1,8 @@
 /* Bridge matching: learns the Markovian projection of a coupling's Brownian bridges. */
-#ifndef SBI_BRIDGE_FIT_MATCHING_H
-#define SBI_BRIDGE_FIT_MATCHING_H
+#ifndef SBI_BRIDGE_FIT_DRIFT_MATCHING_H
+#define SBI_BRIDGE_FIT_DRIFT_MATCHING_H
 
-#include "bridge/fit/coupling.h"
+#include "bridge/fit/pairs/coupling.h"
 
 /* Trains a new correction for a direction, starting from the segment's own where it can. An
  * approximator that takes any shape gets a head for the other direction too. The caller owns

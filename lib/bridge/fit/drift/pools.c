@@ -1,4 +1,4 @@
-#include "bridge/fit/pools.h"
+#include "bridge/fit/drift/pools.h"
 
 enum {
     VALIDATION_PAIRS = 4096,

@@ -6,19 +6,21 @@
  * (Albergo, Boffi and Vanden-Eijnden 2023). A head's target is that, less the linear drift.
  * Examples come in pairs with z and −z, which cancels the part of the gradient that diverges at the
  * ends. */
-#include "bridge/fit/matching.h"
+#include "bridge/fit/drift/matching.h"
 
-#include "bridge/fit/paths.h"
-#include "bridge/fit/pools.h"
-#include "bridge/fit/pursuit.h"
+#include "bridge/fit/drift/paths.h"
+#include "bridge/fit/drift/pools.h"
+#include "bridge/fit/drift/pursuit.h"
 #include "core/cpu.h"
 #include "random/noise.h"
+#include "train/phases.h"
 #include "train/regression.h"
 
 #include <string.h>
 
 enum {
     FRESH_PAIRS = 1 << 13,
+    LEAST_CONFINEMENT = 2, /* columns for each direction; with fewer, too little is left out */
     MOST_SIZING_ROWS =
         30000, /* time grows as these do; past them, a larger budget is the user's to give */
 };
@@ -29,6 +31,8 @@ enum {
 static const double NOISE_RATIO = 12, COLD_SHARE = 1.5, WARM_SHARE = 0.5;
 
 static const double LEAST_GROWTH_SCALE = 0.01;
+
+static const double CONFINED_SHARE = 0.02; /* of the progress, since most fits skip it */
 
 typedef struct {
     sbdm_context_t *context;
@@ -43,6 +47,7 @@ typedef struct {
     sbi_turn_t turn;
     sbi_per_worker_t work;
     int64_t drawn;
+    sbi_subspace_t subspace; /* of a confined correction */
 } matching_t;
 
 /* A pair of examples. */
@@ -118,10 +123,9 @@ static void make_examples(const matching_t *task, int worker, const site_t *site
     write_head(task, worker, c->home, sites, e->inputs, e);
     for (int64_t i = 0; i < e->rows; i++) {
         const site_t *site = &sites[i / 2];
-        /* The two ends' conditions are only alike, so the nearer one's is taken. */
-        const int end = site->s > 0.5;
-        const sbi_population_t *p = &task->source->ends[end];
-        sbi_write_features(p->conditioning, p->conditions, site->pair.rows[end],
+        const sbi_population_t *p = &task->source->ends[1];
+        const int64_t row = site->pair.rows[1];
+        sbi_write_features(p->conditioning, sbi_label_of(p->conditions, row), p->conditions, row,
                            e->conditions + i * shape->conditions);
         e->weights[i] = (float)sbi_pair_weight(site->pair, site->s);
         if (c->growth_scale > 0)
@@ -141,6 +145,10 @@ static void draw(const void *owner, int worker, int64_t first, const sbi_example
         sites[k] =
             (site_t){task->pools.training[choices[k].index], time_at(task, choices[k].quantile)};
     make_examples(task, worker, sites, examples);
+    for (int64_t i = 0; task->made->is_confined && i < 2 * examples->rows; i++)
+        sbi_project_on_subspace(&task->subspace, (dfm_direction_t)(i % 2),
+                                examples->targets + i / 2 * task->made->instance.shape.outputs +
+                                    i % 2 * task->segment->dimension);
 }
 
 static void draw_validation(const void *owner, const sbi_examples_t *all) {
@@ -211,6 +219,8 @@ static sbdm_status_t prepare(matching_t *task) {
             return SBDM_OUT_OF_MEMORY;
         SBI_TRY(sbi_frame_enter_all(context, frame, &points, task->rows[side]));
     }
+    if (task->made->is_confined)
+        SBI_TRY(sbi_find_subspace(context, frame, &task->made->fourier, &task->subspace));
     const sbi_population_t *ends = task->segment->populations;
     SBI_TRY(sbi_deal_pairs(context, task->source, ends[1].count < ends[0].count, FRESH_PAIRS,
                            &task->pools));
@@ -245,6 +255,7 @@ static sbdm_status_t learn(const dfm_plan_t *plan, matching_t *task,
                                          .validation_rows = task->pools.point_count,
                                          .must_prove_gain = !warm && made->heads == 2 &&
                                                             made->fourier.direction_count == 0,
+                                         .must_learn = !warm && made->is_confined,
                                          .prepare = task->source->draw ? keep_fresh : NULL,
                                          .draw = draw,
                                          .draw_validation = draw_validation};
@@ -259,23 +270,53 @@ static double growth_scale_of(const sbi_pairs_t *pairs) {
 }
 
 /* It has the earlier one's form, to start from what that has learned. */
-static sbdm_status_t create(sbdm_context_t *context, const dfm_plan_t *plan,
-                            const sbi_segment_t *segment, dfm_direction_t direction,
-                            const sbi_pairs_t *pairs, sbi_correction_t **made) {
-    const sbi_correction_t *earlier = segment->corrections[direction];
+static sbdm_status_t create(const dfm_plan_t *plan, matching_t *task, dfm_direction_t direction,
+                            bool is_confined) {
+    sbdm_context_t *context = task->context;
+    const sbi_correction_t *earlier = task->segment->corrections[direction];
     const int heads = earlier                                           ? earlier->heads
                       : sbi_takes_any_shape(plan->options.approximator) ? 2
                                                                         : 1;
-    sbi_correction_t *c = *made =
-        sbi_correction_create(context, segment, heads == 2 ? DFM_FORWARD : direction, heads,
-                              plan->options.growth ? growth_scale_of(pairs) : 0);
+    sbi_correction_t *c = task->made =
+        sbi_correction_create(context, task->segment, heads == 2 ? DFM_FORWARD : direction, heads,
+                              plan->options.growth ? growth_scale_of(task->source) : 0);
     if (!c)
         return SBDM_OUT_OF_MEMORY;
+    c->is_confined = earlier ? earlier->is_confined : is_confined;
     if (earlier)
         SBI_TRY(sbi_fourier_copy(context, &c->memory, &earlier->fourier, &c->fourier));
     else if (heads == 2)
-        SBI_TRY(sbi_choose_projections(context, segment, c));
-    sbi_correction_lay_out(c, segment);
+        SBI_TRY(sbi_choose_projections(context, task->segment, c));
+    sbi_correction_lay_out(c, task->segment);
+    return SBDM_OK;
+}
+
+/* With few points in many columns, a network learns them by heart before it has their shape, and
+ * stops early. What is left of its budget then goes to one that is confined to the directions with
+ * a shape. Both are judged on the same whole targets. */
+static sbdm_status_t try_confined(const dfm_plan_t *plan, matching_t *task,
+                                  sbdm_training_options_t options, sbi_correction_t **best) {
+    sbi_correction_t *whole = *best;
+    const sbdm_training_report_t *first = &whole->record.report;
+    if (first->stop != SBDM_STOP_NO_IMPROVEMENT || whole->fourier.direction_count == 0 ||
+        task->segment->corrections[DFM_FORWARD] || task->source->draw)
+        return SBDM_OK;
+    SBI_TRY(create(plan, task, DFM_FORWARD, true));
+    if (task->made->fourier.direction_count * LEAST_CONFINEMENT > task->segment->dimension)
+        return SBDM_OK;
+    if (options.steps > 0 || options.seconds == 0)
+        options.steps = sbi_max(1, (options.steps ? options.steps : whole->instance.shape.steps) -
+                                       first->steps);
+    options.seconds -= fmin(first->seconds, options.seconds * (1 - CONFINED_SHARE));
+    task->start += first->seconds;
+    SBI_TRY(learn(plan, task, NULL, options));
+    const sbdm_training_report_t *second = &task->made->record.report;
+    if (second->stop == SBDM_STOP_CANCELLED)
+        whole->record.report.stop = SBDM_STOP_CANCELLED;
+    if (second->best_loss < first->best_loss || first->best_step == 0) {
+        *best = task->made;
+        task->made = whole;
+    }
     return SBDM_OK;
 }
 
@@ -285,15 +326,22 @@ sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan,
                         sbi_correction_t **correction) {
     matching_t task = {context, segment, pairs, .seed = sbi_derive_seed(options->seed, direction),
                        .start = sbi_seconds()};
+    sbi_phases_t phases;
+    sbi_phases_begin(context, &phases, 0, 1 - CONFINED_SHARE);
     sbi_mark_t mark = sbi_scratch_begin(context);
-    sbdm_status_t status = sbi_scratch_end(
-        context, mark, create(context, plan, segment, direction, pairs, &task.made));
+    sbdm_status_t status = sbi_scratch_end(context, mark, create(plan, &task, direction, false));
     if (status == SBDM_OK)
         status = sbi_scratch_end(context, mark,
                                  learn(plan, &task, segment->corrections[direction], *options));
+    sbi_correction_t *best = task.made;
+    task.made = NULL;
+    sbi_phases_next(&phases, CONFINED_SHARE);
     if (status == SBDM_OK)
-        *correction = task.made;
+        status = sbi_scratch_end(context, mark, try_confined(plan, &task, *options, &best));
+    sbi_correction_destroy(task.made);
+    if (status == SBDM_OK)
+        *correction = best;
     else
-        sbi_correction_destroy(task.made);
-    return status;
+        sbi_correction_destroy(best);
+    return sbi_phases_end(context, &phases, status);
 }

@@ -1,8 +1,8 @@
 /* Each label is coupled alone. A large one is dealt at random into blocks, so that time grows only
  * as the number of points does. */
-#include "bridge/fit/coupling.h"
+#include "bridge/fit/pairs/coupling.h"
 
-#include "bridge/fit/blocks.h"
+#include "bridge/fit/pairs/blocks.h"
 #include "core/cpu.h"
 #include "core/strata.h"
 #include "linalg/product.h"
@@ -70,7 +70,7 @@ static void shuffle(job_t *job, int64_t count, int64_t *indices) {
 static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, int side,
                                    int64_t each, int64_t *partners) {
     const sbi_members_t *other = &block->sides[1 - side];
-    if (job->coupling->kind == DFM_COUPLING_ENTROPIC)
+    if (job->coupling->kind == DFM_COUPLING_ENTROPIC || job->pairs->ends->conditioning->columns > 0)
         return sinkhorn_draw_partners(job->context, job->solver, (sinkhorn_side_t)side,
                                       sbi_derive_seed(job->coupling->seed, job->draws++), each,
                                       partners);
@@ -80,9 +80,8 @@ static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, in
 }
 
 /* Adds pairs that follow one side's weights. Under a penalty the plan's marginals are a·e^(−f/ρ)
- * and b·e^(−g/ρ), so a pair that takes a to b grows by (g − f)/ρ. */
-static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int side, int64_t count,
-                               double label_growth) {
+ * and b·e^(−g/ρ), so a pair that takes a to b grows by (g − f)/ρ, beyond its guess. */
+static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int side, int64_t count) {
     sbdm_context_t *context = job->context;
     const sbi_members_t *own = &block->sides[side];
     const int64_t each = sbi_divide_up(count, own->count), sources = block->sides[0].count;
@@ -101,8 +100,8 @@ static sbdm_status_t add_pairs(job_t *job, const sbi_block_plan_t *block, int si
         ends[side] = places[k];
         ends[1 - side] = places[count + places[k] * each + k % each];
         const double growth =
-            block->penalty > 0 ? label_growth + (f[sources + ends[1]] - f[ends[0]]) / block->penalty
-                               : 0;
+            (block->log_priors ? block->log_priors[ends[0]] : 0) +
+            (block->penalty > 0 ? (f[sources + ends[1]] - f[ends[0]]) / block->penalty : 0);
         job->pairs->list[job->pairs->count++] = (sbi_pair_t){
             {(int32_t)block->sides[0].rows[ends[0]], (int32_t)block->sides[1].rows[ends[1]]},
             (float)fmax(-MOST_GROWTH, fmin(growth, MOST_GROWTH))};
@@ -119,7 +118,7 @@ typedef struct {
     int64_t parts;
 } stratum_t;
 
-static sbdm_status_t find_stratum(job_t *job, const sbi_population_t *p, int32_t label,
+static sbdm_status_t find_stratum(job_t *job, const sbi_population_t *p, int64_t label,
                                   stratum_t *s) {
     sbi_members_t *m = &s->members;
     *s = (stratum_t){0};
@@ -160,17 +159,16 @@ static sbi_members_t part_of(const stratum_t *s, int64_t part) {
     return m;
 }
 
-static sbdm_status_t couple_block(job_t *job, const stratum_t strata[2], int64_t blocks,
-                                  sbi_block_plan_t *block) {
+static sbdm_status_t couple_block(job_t *job, double share, sbi_block_plan_t *block) {
     const sbi_members_t *target = &block->sides[1];
-    if (job->coupling->kind == DFM_COUPLING_ENTROPIC)
-        SBI_TRY(sbi_solve_block(job->context, job->coupling, job->solver, block));
+    if (job->pairs->ends->conditioning->columns > 0)
+        SBI_TRY(sbi_match_conditions(job->context, job->coupling, job->solver, block));
     else
         block->partners = 1 / sbi_dot(target->count, target->weights, target->weights);
+    if (job->coupling->kind == DFM_COUPLING_ENTROPIC)
+        SBI_TRY(sbi_solve_block(job->context, job->coupling, job->solver, block));
     for (int side = 0; side < 2; side++)
-        SBI_TRY(add_pairs(job, block, side,
-                          1 + (int64_t)(strata[side].share * (double)job->half / (double)blocks),
-                          log(strata[1].share / strata[0].share)));
+        SBI_TRY(add_pairs(job, block, side, 1 + (int64_t)(share * (double)job->half)));
     job->pairs->error = fmax(job->pairs->error, block->error);
     return SBDM_OK;
 }
@@ -178,15 +176,21 @@ static sbdm_status_t couple_block(job_t *job, const stratum_t strata[2], int64_t
 /* Past the deadline, the blocks so far stand for the rest. They are taken from both ends of the
  * order, so that some are held out and some are not. */
 static sbdm_status_t couple_label(job_t *job, int32_t label) {
+    const sbi_population_t *p = job->pairs->ends;
     stratum_t strata[2];
+    if (p[1].stand_ins[label] != label)
+        return SBDM_OK;
     for (int side = 0; side < 2; side++)
-        SBI_TRY(find_stratum(job, &job->pairs->ends[side], label, &strata[side]));
+        SBI_TRY(find_stratum(job, &p[side], p[side].stand_ins[label], &strata[side]));
     if (strata[0].parts == 0 || strata[1].parts == 0)
         return SBDM_OK;
-    const int64_t blocks = sbi_max(strata[0].parts, strata[1].parts);
-    const double share = (strata[0].share + strata[1].share) / 2,
-                 deadline = sbi_seconds() + share * job->coupling->seconds;
-    sbi_block_plan_t block = {0};
+    /* Labels that share a large past take a part of it each. */
+    const int64_t blocks =
+        p->stand_ins[label] == label ? sbi_max(strata[0].parts, strata[1].parts) : strata[1].parts;
+    const double share = strata[1].share, deadline = sbi_seconds() + share * job->coupling->seconds;
+    sbi_block_plan_t block = {.shift = sbi_scratch(job->context, p->columns, sizeof(double))};
+    if (!block.shift)
+        return SBDM_OUT_OF_MEMORY;
     for (int64_t b = 0; b < blocks; b++) {
         sbi_phases_next(&job->phases, share / (double)blocks);
         if (b > 1 && job->coupling->seconds > 0 && sbi_seconds() > deadline)
@@ -195,7 +199,8 @@ static sbdm_status_t couple_label(job_t *job, int32_t label) {
             block.sides[side] = part_of(&strata[side], (b % 2 ? blocks - 1 - b / 2 : b / 2) *
                                                            strata[side].parts / blocks);
         sbi_mark_t mark = sbi_scratch_begin(job->context);
-        SBI_TRY(sbi_scratch_end(job->context, mark, couple_block(job, strata, blocks, &block)));
+        SBI_TRY(
+            sbi_scratch_end(job->context, mark, couple_block(job, share / (double)blocks, &block)));
     }
     if (share > job->heaviest) {
         job->heaviest = share;
@@ -214,7 +219,7 @@ static sbdm_status_t couple_labels(job_t *job) {
 }
 
 static int64_t block_rows_for(const sbi_coupling_t *c, int64_t points) {
-    if (c->kind != DFM_COUPLING_ENTROPIC)
+    if (c->kind != DFM_COUPLING_ENTROPIC && c->segment->populations->conditioning->columns == 0)
         return MOST_BLOCK;
     const int64_t rows = sbi_clamp(ROWS_TIMES_BLOCK / points, USUAL_BLOCK, MOST_BLOCK);
     const double pairs =

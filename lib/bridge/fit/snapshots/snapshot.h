@@ -1,12 +1,12 @@
 /* The points that were seen at one time, and what a fit first finds out about them. */
-#ifndef SBI_BRIDGE_FIT_SNAPSHOT_H
-#define SBI_BRIDGE_FIT_SNAPSHOT_H
+#ifndef SBI_BRIDGE_FIT_SNAPSHOTS_SNAPSHOT_H
+#define SBI_BRIDGE_FIT_SNAPSHOTS_SNAPSHOT_H
 
 #include "bridge/plan_private.h"
 
 typedef struct {
     double time;
-    double total; /* of its mass, for growth */
+    double total; /* of its mass, for growth; 0 if it is not known */
     sbdm_input_t points;
     sbdm_rows_t about;           /* its groups and held-out rows */
     sbi_population_t population; /* without rows, whose units depend on the segment */
@@ -21,7 +21,7 @@ sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, c
 
 /* Each of these needs the last, and takes scratch, which the caller gives back. */
 
-/* Finds the mean for each condition, and the variance about it. */
+/* Finds the mean for each condition, and the variance about it. It has its stand-ins. */
 sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory,
                                   sbi_snapshot_t *snapshot);
 

@@ -1,6 +1,7 @@
-#include "bridge/fit/pursuit.h"
+#include "bridge/fit/drift/pursuit.h"
 
 #include "data/directions.h"
+#include "linalg/product.h"
 
 #include <float.h>
 
@@ -12,7 +13,7 @@ static const double LEAST_SPREAD = 1.0 / SBI_BRIDGE_STEPS;
 /* Of the features, over the balanced one. They must be learned before the points are, by heart. */
 static const float HEIGHT = 2;
 
-static sbdm_status_t search(sbdm_context_t *context, const sbi_population_t *p,
+static sbdm_status_t search(sbdm_context_t *context, const sbi_population_t *p, bool deflates,
                             sbi_directions_t *found) {
     double *weights = sbi_scratch(context, p->count, sizeof *weights), total = 0, squares = 0;
     if (!weights)
@@ -30,7 +31,9 @@ static sbdm_status_t search(sbdm_context_t *context, const sbi_population_t *p,
         return SBDM_OUT_OF_MEMORY;
     sbi_widen(rows * p->columns, sample.rows, points);
     return sbi_find_directions(
-        context, &(sbi_direction_search_t){rows, p->columns, points, 1, LEAST_SPREAD, 0}, found);
+        context,
+        &(sbi_direction_search_t){rows, p->columns, points, 1, LEAST_SPREAD, .deflates = deflates},
+        found);
 }
 
 /* At its own end, the projection of the inputs is that of the point. */
@@ -66,7 +69,7 @@ sbdm_status_t sbi_choose_projections(sbdm_context_t *context, const sbi_segment_
         return SBDM_OUT_OF_MEMORY;
     sbi_directions_t ends[2];
     for (int end = 0; end < 2; end++)
-        SBI_TRY(search(context, &segment->populations[end], &ends[end]));
+        SBI_TRY(search(context, &segment->populations[end], c->is_confined, &ends[end]));
     int64_t count = 0, next[2] = {0};
     while (count < SBI_MOST_PROJECTIONS && next[0] + next[1] < ends[0].count + ends[1].count) {
         const int end =
@@ -79,4 +82,41 @@ sbdm_status_t sbi_choose_projections(sbdm_context_t *context, const sbi_segment_
     SBI_TRY(sbi_fourier_set_directions(context, &c->memory, projections, count, &c->fourier));
     c->fourier.height = HEIGHT * sbi_balanced_height(&c->fourier);
     return SBDM_OK;
+}
+
+/* By Gram–Schmidt. The backward frame's rows are the forward ones, turned. */
+sbdm_status_t sbi_find_subspace(sbdm_context_t *context, const sbi_frame_t *frame,
+                                const sbi_fourier_t *f, sbi_subspace_t *span) {
+    const int64_t d = f->dimension;
+    double *rows = sbi_scratch(context, 2 * f->direction_count * d, sizeof *rows);
+    if (!rows)
+        return SBDM_OUT_OF_MEMORY;
+    *span = (sbi_subspace_t){d, 0, {rows, rows + f->direction_count * d}};
+    for (int64_t p = 0; p < f->direction_count; p++) {
+        double *own = rows + span->count * d;
+        sbi_widen(d, f->directions + p * d, own);
+        const double before = sbi_dot(d, own, own);
+        for (const double *other = rows; other < own; other += d)
+            sbi_add_row_product(1, d, &(double){-sbi_dot(d, own, other)}, other, own);
+        const double left = sbi_dot(d, own, own);
+        if (left <= (1 - sbi_square(MOST_LIKENESS)) * before)
+            continue;
+        for (int64_t k = 0; k < d; k++)
+            own[k] /= sqrt(left);
+        sbi_add_row_product(d, d, own, frame->turn, span->bases[DFM_BACKWARD] + span->count++ * d);
+    }
+    return SBDM_OK;
+}
+
+void sbi_project_on_subspace(const sbi_subspace_t *span, dfm_direction_t frame, float *vector) {
+    const int64_t d = span->dimension;
+    const double *basis = span->bases[frame];
+    double along[SBI_MOST_PROJECTIONS] = {0};
+    for (int64_t p = 0; p < span->count; p++)
+        for (int64_t k = 0; k < d; k++)
+            along[p] += basis[p * d + k] * vector[k];
+    memset(vector, 0, (size_t)d * sizeof *vector);
+    for (int64_t p = 0; p < span->count; p++)
+        for (int64_t k = 0; k < d; k++)
+            vector[k] += (float)(along[p] * basis[p * d + k]);
 }

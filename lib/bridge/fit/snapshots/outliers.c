@@ -1,4 +1,4 @@
-#include "bridge/fit/outliers.h"
+#include "bridge/fit/snapshots/outliers.h"
 
 #include "core/strata.h"
 

@@ -1,8 +1,8 @@
 /* Couples a segment's two populations. */
-#ifndef SBI_BRIDGE_FIT_COUPLING_H
-#define SBI_BRIDGE_FIT_COUPLING_H
+#ifndef SBI_BRIDGE_FIT_PAIRS_COUPLING_H
+#define SBI_BRIDGE_FIT_PAIRS_COUPLING_H
 
-#include "bridge/fit/pairs.h"
+#include "bridge/fit/pairs/pairs.h"
 
 /* Lists pairs of the segment's populations, in scratch. */
 sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sbi_coupling_t *coupling,

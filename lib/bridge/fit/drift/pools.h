@@ -1,9 +1,9 @@
 /* Training sees no held-out point, and is judged on pairs of two. With one known end, learning it
  * by heart would pass, and that is what draws paths away from the true law. */
-#ifndef SBI_BRIDGE_FIT_POOLS_H
-#define SBI_BRIDGE_FIT_POOLS_H
+#ifndef SBI_BRIDGE_FIT_DRIFT_POOLS_H
+#define SBI_BRIDGE_FIT_DRIFT_POOLS_H
 
-#include "bridge/fit/pairs.h"
+#include "bridge/fit/pairs/pairs.h"
 
 /* A held-out point. Its pairs count as one row of the validation, since their losses go together.
  */

@@ -1,6 +1,6 @@
-#include "bridge/fit/paths.h"
+#include "bridge/fit/drift/paths.h"
 
-#include "bridge/fit/blocks.h"
+#include "bridge/fit/pairs/blocks.h"
 #include "linalg/product.h"
 
 #include <float.h>

@@ -5,10 +5,10 @@
  * way. Where that comes of a raised ε, it is a bias, and wider noise on the paths takes it out: the
  * ends stay as they are, and the drift is still that of the plan's σ. What is left is a deficit,
  * which the linear drift follows. */
-#ifndef SBI_BRIDGE_FIT_PATHS_H
-#define SBI_BRIDGE_FIT_PATHS_H
+#ifndef SBI_BRIDGE_FIT_DRIFT_PATHS_H
+#define SBI_BRIDGE_FIT_DRIFT_PATHS_H
 
-#include "bridge/fit/pairs.h"
+#include "bridge/fit/pairs/pairs.h"
 
 /* Takes scratch, which the caller gives back. */
 sbdm_status_t sbi_find_departures(sbdm_context_t *context, const sbi_segment_t *segment,
