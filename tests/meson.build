@@ -40,6 +40,7 @@ subdir('learning')
 subdir('metrics')
 subdir('mixture')
 subdir('model')
+subdir('posterior')
 subdir('process')
 subdir('random')
 subdir('sampler')
@@ -49,7 +50,7 @@ subdir('train')
 subdir('table')
 suite_deps = {'bench': npy_dep, 'kernels': emulated_dep, 'sinkhorn': [npy_dep, dependency('jansson', required: not meson.is_cross_build(), disabler: true)]}
 # These train to full accuracy, on code that shorter tests also reach.
-long = ['invariances', 'matching']
+long = ['invariances', 'matching', 'posterior']
 linux_only = ['cgroup', 'harness', 'resources', 'saving', 'signals', 'threads', 'traps']
 link_args = {'resources': '-Wl,--wrap=pthread_create', 'saving': '-Wl,--wrap=fsync'}
 test_environment = {

@@ -8,6 +8,8 @@ from api import Api, Function, Member, Struct, Type
 
 NOTICE = "# Generated from the public headers by bindings/generate/run.py. Do not edit.\n"
 BOOKKEEPING = ("size", "reserved", "explicit_zeros")
+# A method or an argument of its own sets these.
+BY_METHOD = {("sbdm_inference_options_t", "trials"), ("sbdm_inference_options_t", "proposal")}
 RESULTS = (
     "sbdm_progress_t",
     "sbdm_shape_t",
@@ -17,6 +19,8 @@ RESULTS = (
     "sbdm_budget_t",
     "sbdm_calibration_t",
     "sbdm_langevin_report_t",
+    "sbdm_tempering_report_t",
+    "sbdm_posterior_report_t",
     "dfm_report_t",
     "dfm_round_report_t",
     "sinkhorn_result_t",
@@ -76,6 +80,7 @@ def _plain_fields(api: Api, struct: Struct) -> list[Member]:
         field
         for before, field in zip(struct.fields, struct.fields[1:], strict=False)
         if field.name not in BOOKKEEPING
+        and (struct.name, field.name) not in BY_METHOD
         and not (field.type.pointers or field.type.function or field.type.base in api.callbacks)
         and not (
             field.name.endswith("_count") and (before.type.pointers or field.name == "time_count")

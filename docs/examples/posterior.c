@@ -11,7 +11,7 @@
 
 enum {
     SIMULATIONS = 10000,
-    HELD_OUT = 1000,
+    HELD_OUT = 500,
     OBSERVATIONS = 3,
     DRAWS = 1500,
     RANK_DRAWS = 100,
@@ -75,21 +75,21 @@ int main(int count, char **words) {
                        outputs = sbdm_input_f64(hands[0], SIMULATIONS, 2);
     const sbdm_training_options_t training = {sizeof training,
                                               .steps = count > 2 ? strtoll(words[2], NULL, 10) : 0};
-    sbdm_model_t *model;
-    check(context, sbdm_model_create(context, NULL, &model));
-    check(context, sbdm_model_fit(context, model, &parameters, &outputs, &training));
+    sbdm_posterior_t *posterior;
+    check(context, sbdm_posterior_create(context, NULL, &posterior));
+    check(context, sbdm_posterior_fit(context, posterior, &parameters, &outputs, 0, &training));
 
     /* One call draws for every observation. */
     const sbdm_input_t observed = sbdm_input_f64(hands[SIMULATIONS], OBSERVATIONS, 2);
     const sbdm_output_t posteriors = sbdm_output_f64(drawn[0][0], (int64_t)OBSERVATIONS * DRAWS, 2);
-    check(context, sbdm_model_sample(context, model, &observed, NULL, &posteriors));
+    check(context, sbdm_posterior_sample(context, posterior, &observed, NULL, &posteriors));
 
     const sbdm_input_t truths = sbdm_input_f64(angles[SIMULATIONS], HELD_OUT, 2),
                        seen = sbdm_input_f64(hands[SIMULATIONS], HELD_OUT, 2);
     const sbdm_output_t ranked = sbdm_output_f64(ranks[0], HELD_OUT, 2);
     sbdm_calibration_t c = {.size = sizeof c};
-    check(context,
-          sbdm_model_calibration(context, model, &truths, &seen, RANK_DRAWS, NULL, &ranked, &c));
+    check(context, sbdm_posterior_calibration(context, posterior, &truths, &seen, RANK_DRAWS, NULL,
+                                              &ranked, &c));
     printf(
         "The central 50%% and 90%% of the posteriors hold %.1f%% and %.1f%% of the true angles.\n"
         "A right model's ranks would be this uneven with a chance of up to %.2f.\n",
@@ -102,7 +102,7 @@ int main(int count, char **words) {
         draw_ranks(picture, column);
     picture_finish(picture, words[1]);
     printf("Three posteriors with their true angles, and the ranks: %s\n", words[1]);
-    sbdm_model_destroy(model);
+    sbdm_posterior_destroy(posterior);
     sbdm_context_destroy(context);
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,5 @@
-/* Models and plans as safetensors files. On the same build and instruction set, one that is loaded
- * gives the same bits as the one that was saved.
+/* Models, plans and posteriors as safetensors files. On the same build and instruction set, one
+ * that is loaded gives the same bits as the one that was saved.
  *
  * With a user's approximator, its state is saved if it has `save`, and the same class must be given
  * back on loading, or the call is refused. Otherwise `approximator` is NULL. Saving fails with
@@ -12,6 +12,7 @@
 
 #include <sbdm/model.h>
 #include <sbdm/plan.h>
+#include <sbdm/posterior.h>
 
 SBDM_BEGIN_DECLS
 
@@ -43,9 +44,27 @@ SBDM_API sbdm_status_t dfm_plan_deserialize(sbdm_context_t *context, const void 
                                             size_t bytes, const sbdm_approximator_t *approximator,
                                             dfm_plan_t **plan);
 
+/* The same for a posterior. A user's prior must be given back too, and otherwise `prior` is NULL.
+ */
+SBDM_API sbdm_status_t sbdm_posterior_save(sbdm_context_t *context,
+                                           const sbdm_posterior_t *posterior, const char *path);
+SBDM_API sbdm_status_t sbdm_posterior_load(sbdm_context_t *context, const char *path,
+                                           const sbdm_approximator_t *approximator,
+                                           const sbdm_potential_t *prior,
+                                           sbdm_posterior_t **posterior);
+SBDM_API sbdm_status_t sbdm_posterior_serialize(sbdm_context_t *context,
+                                                const sbdm_posterior_t *posterior, void *buffer,
+                                                size_t capacity, size_t *bytes);
+SBDM_API sbdm_status_t sbdm_posterior_deserialize(sbdm_context_t *context, const void *buffer,
+                                                  size_t bytes,
+                                                  const sbdm_approximator_t *approximator,
+                                                  const sbdm_potential_t *prior,
+                                                  sbdm_posterior_t **posterior);
+
 typedef enum sbdm_file_kind {
     SBDM_FILE_MODEL = 1,
-    SBDM_FILE_PLAN = 2
+    SBDM_FILE_PLAN = 2,
+    SBDM_FILE_POSTERIOR = 3
 } sbdm_file_kind_t;
 
 /* Tell which call loads a file. They check its header and its length, but not its data. */

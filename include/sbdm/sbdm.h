@@ -15,12 +15,14 @@
 #include <sbdm/model.h>
 #include <sbdm/network.h>
 #include <sbdm/plan.h>
+#include <sbdm/posterior.h>
 #include <sbdm/process.h>
 #include <sbdm/random.h>
 #include <sbdm/sampler.h>
 #include <sbdm/sinkhorn.h>
 #include <sbdm/status.h>
 #include <sbdm/table.h>
+#include <sbdm/tempering.h>
 #include <sbdm/training.h>
 
 #endif

@@ -46,6 +46,23 @@ static inline sbdm_input_t sbi_as_input(const sbdm_output_t *view) {
                           view->stride, view->type, view->order};
 }
 
+static inline sbdm_input_t sbi_some_rows(const sbdm_input_t *view, int64_t first, int64_t count) {
+    sbdm_input_t part = *view;
+    part.data = (const char *)view->data +
+                (size_t)sbi_element_index(view, first, 0) * sbi_type_size(view->type);
+    part.rows = count;
+    return part;
+}
+
+static inline sbdm_output_t sbi_some_output_rows(const sbdm_output_t *view, int64_t first,
+                                                 int64_t count) {
+    const sbdm_input_t whole = sbi_as_input(view);
+    sbdm_output_t part = *view;
+    part.data = (void *)sbi_some_rows(&whole, first, count).data;
+    part.rows = count;
+    return part;
+}
+
 void sbi_read_row(const sbdm_input_t *view, int64_t row, double *values);
 
 /* Fails with SBDM_NOT_FINITE unless every value is finite in the view's type. */

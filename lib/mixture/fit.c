@@ -193,7 +193,8 @@ static sbdm_status_t standardise(em_t *em, const sbdm_input_t *data, sbi_split_t
         if (!(unit < 1e150))
             return SBI_REFUSE(em->context, "the data's variance overflows");
         for (int64_t i = 0; i < data->rows; i++) {
-            const int64_t row = i < split.training.count
+            const int64_t row = !split.training.rows ? i
+                                : i < split.training.count
                                     ? split.training.rows[i]
                                     : split.validation.rows[i - split.training.count];
             em->rows[i * em->d + j] = (sbi_element(data, row, j) - em->columns[j].mean) / unit;
@@ -205,9 +206,10 @@ static sbdm_status_t standardise(em_t *em, const sbdm_input_t *data, sbi_split_t
 static sbdm_status_t fit(em_t *em, const sbdm_input_t *data, sbdm_mixture_t **mixture) {
     sbdm_context_t *context = em->context;
     const int64_t n = data->rows, d = em->d, given = em->options.components;
-    sbi_split_t split;
-    SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &(sbdm_rows_t){0}, 0.15,
-                      &split));
+    sbi_split_t split = {0};
+    if (!given)
+        SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &(sbdm_rows_t){0},
+                          0.15, &split));
     em->columns = sbi_scratch(context, d, sizeof *em->columns);
     em->rows = sbi_scratch(context, n * d, sizeof(double));
     em->shares = sbi_scratch(context, n * (given ? given : MOST_CHOSEN), sizeof(double));

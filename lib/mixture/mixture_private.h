@@ -25,4 +25,22 @@ struct sbdm_mixture {
 sbdm_status_t sbi_precision_root(sbdm_context_t *context, int64_t d, double *matrix, double *work,
                                  double *log_height);
 
+/* In doubles, for the next three calls, which tasks may make. */
+static inline int64_t sbi_mixture_work(const sbdm_mixture_t *m) {
+    return m->components + 2 * m->dimension;
+}
+
+/* Leaves each component's share of it at the start of the work. */
+double sbi_mixture_log_density(const sbdm_mixture_t *mixture, const double *point, double *work);
+
+int64_t sbi_pick_component(const sbdm_mixture_t *mixture, const double *shares, double uniform);
+
+/* From standard normal `noise`. */
+void sbi_add_component_noise(const sbdm_mixture_t *mixture, int64_t component, double scale,
+                             const float *noise, double *work, double *point);
+
+/* Into scratch. */
+sbdm_status_t sbi_mixture_draw(sbdm_context_t *context, const sbdm_mixture_t *mixture,
+                               uint64_t seed, int64_t count, double **points);
+
 #endif

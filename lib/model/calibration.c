@@ -1,11 +1,11 @@
 /* Ranks held-out truths among the model's draws, a block of them at a time. */
+#include "model/calibration.h"
+
 #include "core/moments.h"
 #include "core/sized.h"
 #include "model/sample.h"
 #include "random/noise.h"
 #include "train/phases.h"
-
-#include <sbdm/calibration.h>
 
 enum {
     MOST_DRAWS = 1 << 20,
@@ -19,11 +19,9 @@ typedef struct {
 
 typedef struct {
     sbdm_context_t *context;
-    const sbdm_model_t *model;
+    const sbi_ranking_t *ranking;
     const sbdm_input_t *truths;
-    const sbdm_input_t *condition;
     int64_t draws;
-    sbdm_sample_options_t options;
     const sbdm_output_t *users_ranks;
     double *ranks; /* column by column */
     column_t *columns;
@@ -51,24 +49,18 @@ static double rank_cell(const job_t *job, double truth, const double *draws, int
            (double)(job->draws + 1);
 }
 
-static sbdm_status_t rank_block(job_t *job, int64_t first, int64_t count, int64_t *rows,
-                                double *values) {
+static sbdm_status_t rank_block(job_t *job, int64_t first, int64_t count, double *values) {
     const int64_t n = job->truths->rows, columns = job->truths->columns;
     const sbdm_output_t drawn = sbdm_output_f64(values, count * job->draws, columns);
-    sbdm_sample_options_t options = job->options;
-    options.first_sample += first * job->draws;
-    for (int64_t i = 0; i < count; i++)
-        rows[i] = first + i;
     sbi_phases_t phases;
     sbi_phases_begin(job->context, &phases, (double)first / (double)n, (double)count / (double)n);
-    SBI_TRY(sbi_phases_end(
-        job->context, &phases,
-        sbi_sample(job->context, job->model, &options,
-                   &(sbi_sampling_t){job->condition, NULL, job->draws, rows, &drawn})));
+    SBI_TRY(sbi_phases_end(job->context, &phases,
+                           job->ranking->draw(job->ranking->owner, first, count, &drawn)));
     for (int64_t i = first; i < first + count; i++, values += job->draws * columns) {
         sbi_read_row(job->truths, i, job->row);
         sbi_kernels(job->context->isa)
-            ->random_bits(sbi_counter(options.seed, SBI_STREAM_TIES, i, 0), 1, columns, job->bits);
+            ->random_bits(sbi_counter(*job->ranking->seed, SBI_STREAM_TIES, i, 0), 1, columns,
+                          job->bits);
         for (int64_t j = 0; j < columns; j++)
             job->row[j] = job->ranks[j * n + i] = rank_cell(job, job->row[j], values, j);
         if (job->users_ranks)
@@ -105,35 +97,64 @@ static sbdm_status_t calibrate(job_t *job, sbdm_calibration_t *calibration) {
     sbdm_context_t *context = job->context;
     const int64_t n = job->truths->rows, columns = job->truths->columns;
     const int64_t block = sbi_clamp(BLOCK_VALUES / (job->draws * columns), 1, n);
-    int64_t *rows = sbi_scratch(context, block, sizeof *rows);
     double *values = sbi_scratch(context, block * job->draws * columns, sizeof *values);
     job->ranks = sbi_scratch(context, n * columns, sizeof *job->ranks);
     job->columns = sbi_scratch(context, columns, sizeof *job->columns);
     job->row = sbi_scratch(context, columns, sizeof *job->row);
     job->bits = sbi_scratch(context, columns, sizeof *job->bits);
-    if (!rows || !values || !job->ranks || !job->columns || !job->row || !job->bits)
+    if (!values || !job->ranks || !job->columns || !job->row || !job->bits)
         return SBDM_OUT_OF_MEMORY;
-    job->options.seed = sbi_take_seed(context, job->options.seed, job->options.first_sample);
+    *job->ranking->seed = sbi_take_seed(context, *job->ranking->seed, job->ranking->first_sample);
     for (int64_t first = 0; first < n; first += block)
-        SBI_TRY(rank_block(job, first, sbi_min(block, n - first), rows, values));
+        SBI_TRY(rank_block(job, first, sbi_min(block, n - first), values));
     const sbdm_calibration_t own = summarise(job);
     return sbi_sized_write(context, "calibration", &own, calibration);
+}
+
+sbdm_status_t sbi_calibrate(sbdm_context_t *context, const sbi_ranking_t *ranking,
+                            const sbdm_output_t *ranks, sbdm_calibration_t *calibration) {
+    job_t job = {context, ranking, ranking->truths, ranking->draws, .users_ranks = ranks};
+    SBI_TRY(sbi_require(context, "calibration", calibration));
+    SBI_TRY(sbi_check_integer(context, "draws", job.draws, 1, MOST_DRAWS));
+    if (ranks)
+        SBI_TRY(sbi_check_output(context, "ranks", ranks, job.truths->rows, job.truths->columns));
+    sbi_mark_t mark = sbi_scratch_begin(context);
+    return sbi_scratch_end(context, mark, calibrate(&job, calibration));
+}
+
+typedef struct {
+    sbdm_context_t *context;
+    const sbdm_model_t *model;
+    const sbdm_input_t *condition;
+    sbdm_sample_options_t options;
+} sampler_t;
+
+static sbdm_status_t draw_from_model(void *owner, int64_t first, int64_t count,
+                                     const sbdm_output_t *drawn) {
+    const sampler_t *s = owner;
+    sbdm_sample_options_t options = s->options;
+    const int64_t draws = drawn->rows / count;
+    const sbdm_input_t condition = s->condition && s->condition->rows > 1
+                                       ? sbi_some_rows(s->condition, first, count)
+                                       : (sbdm_input_t){0};
+    options.first_sample += first * draws;
+    return sbi_sample(
+        s->context, s->model, &options,
+        &(sbi_sampling_t){condition.rows ? &condition : s->condition, NULL, draws, NULL, drawn});
 }
 
 sbdm_status_t sbdm_model_calibration(sbdm_context_t *context, const sbdm_model_t *model,
                                      const sbdm_input_t *truths, const sbdm_input_t *condition,
                                      int64_t draws, const sbdm_sample_options_t *options,
                                      const sbdm_output_t *ranks, sbdm_calibration_t *calibration) {
-    job_t job = {context, model, truths, condition, draws, .users_ranks = ranks};
-    SBI_TRY(sbi_read_sample_options(context, model, options, &job.options));
-    SBI_TRY(sbi_require(context, "calibration", calibration));
-    SBI_TRY(sbi_check_integer(context, "draws", draws, 1, MOST_DRAWS));
+    sampler_t s = {context, model, .condition = condition};
+    SBI_TRY(sbi_read_sample_options(context, model, options, &s.options));
     SBI_TRY(sbi_check_rows(context, model, "truths", truths));
     SBI_TRY(sbi_check_condition(context, model, condition, truths->rows));
-    if (ranks)
-        SBI_TRY(sbi_check_output(context, "ranks", ranks, truths->rows, truths->columns));
-    if (job.options.keep != SBDM_KEEP_END || job.options.start)
+    if (s.options.keep != SBDM_KEEP_END || s.options.start)
         return SBI_REFUSE(context, "calibration cannot keep paths, or start from given points");
-    sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, calibrate(&job, calibration));
+    return sbi_calibrate(context,
+                         &(sbi_ranking_t){truths, draws, draw_from_model, &s, &s.options.seed,
+                                          s.options.first_sample},
+                         ranks, calibration);
 }

@@ -1,4 +1,6 @@
 /* Models in files. Writing works on shallow copies, since describing assigns to every field. */
+#include "model/file.h"
+
 #include "approx/describe.h"
 #include "metrics/quality.h"
 #include "model/headings.h"
@@ -147,6 +149,15 @@ static void read_model(sbi_archive_t *a, void *object) {
     model->fit = a->status == SBDM_OK ? sbi_fit_create(a->context) : NULL;
     if (sbi_archive_check(a, model->fit ? SBDM_OK : SBDM_OUT_OF_MEMORY) && model->fit)
         describe_fit(a, model, is_users, model->fit);
+}
+
+void sbi_describe_model(sbi_archive_t *a, const sbdm_approximator_t *given, sbdm_model_t **model) {
+    loading_t loading = {given, *model};
+    if (a->reading)
+        read_model(a, &loading);
+    else
+        write_model(a, *model);
+    *model = loading.model;
 }
 
 static sbdm_status_t save(sbdm_context_t *context, const sbdm_model_t *model, sbi_place_t place) {

@@ -3,6 +3,7 @@
 #include "core/sized.h"
 #include "core/tiling.h"
 #include "random/noise.h"
+#include "sampler/potential.h"
 #include "sampler/r_hat.h"
 
 #include <inttypes.h>
@@ -61,8 +62,7 @@ static sbdm_status_t evaluate(const job_t *job, states_t states, int64_t first, 
                                           states.points + at,
                                           states.potentials + first,
                                           states.gradients + at};
-    return sbi_check_callback(job->context, "the potential",
-                              job->potential.evaluate(job->potential.user, &batch));
+    return sbi_evaluate_potential(job->context, "the potential", &job->potential, batch);
 }
 
 static bool is_possible(const job_t *job, states_t states, int64_t chain) {
@@ -217,15 +217,12 @@ static sbdm_status_t run(job_t *job, const sbdm_input_t *start, const sbdm_outpu
 sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t *potential,
                                 const sbdm_input_t *start, const sbdm_langevin_options_t *options,
                                 const sbdm_output_t *draws, sbdm_langevin_report_t *report) {
-    job_t job = {.context = context, .potential.size = sizeof job.potential};
+    job_t job = {.context = context};
     const sbdm_langevin_options_t *o = &job.options;
     SBI_TRY(sbi_read_options(context, "options", options, &DEFAULTS, &job.options,
                              &job.options.explicit_zeros));
     SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
-    SBI_TRY(sbi_sized_read(context, "potential", potential, &job.potential));
-    SBI_TRY(sbi_check_reserved(context, "potential", job.potential.reserved));
-    if (!job.potential.evaluate)
-        return SBI_REFUSE(context, "potential is NULL, or has no evaluate");
+    SBI_TRY(sbi_read_potential(context, "potential", potential, &job.potential));
     SBI_TRY(sbi_check_first_sample(context, o->first_sample));
     SBI_TRY(sbi_check_real(context, "step_size", o->step_size, 0, 1e150));
     SBI_TRY(sbi_check_real(context, "acceptance", o->acceptance, 0, 0.9999));

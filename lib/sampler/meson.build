@@ -3,8 +3,10 @@ sources += files(
   'grid.c',
   'integrate.c',
   'langevin.c',
+  'particles.c',
   'r_hat.c',
   'sampler.c',
   'scheme.c',
+  'tempering.c',
   'optimal_steps.c',
 )

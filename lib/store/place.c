@@ -108,8 +108,10 @@ static sbdm_status_t read_kind(sbdm_context_t *context, sbi_place_t place, sbdm_
         *kind = SBDM_FILE_MODEL;
     else if (strcmp(archive.kind, "plan") == 0)
         *kind = SBDM_FILE_PLAN;
+    else if (strcmp(archive.kind, "posterior") == 0)
+        *kind = SBDM_FILE_POSTERIOR;
     else
-        return SBI_BAD_FILE(context, "the file holds neither a model nor a plan");
+        return SBI_BAD_FILE(context, "the file holds no model, plan or posterior");
     return SBDM_OK;
 }
 

@@ -179,6 +179,7 @@ static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
                         .is_scale = job->smooths,
                         .cautious = slot < t->columns && job->cautious[slot],
                         .is_condition = request->is_condition,
+                        .warp_scale = request->warp_scale,
                         .work = work + sbi_table_work(t),
                         .spare = entries + job->sample_rows + 2};
     if (slot < t->columns)

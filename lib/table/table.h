@@ -89,6 +89,7 @@ typedef struct {
     bool finds_states; /* and not only the declared ones */
     bool finds_rules;
     bool keeps_columns; /* no rule rewrites one, so that any may be known without the others */
+    sbi_warp_scale_t warp_scale;
     int64_t least_people;
     int64_t rule_count;
     const sbdm_rule_t *rules; /* that are declared */

@@ -259,6 +259,48 @@ FIELD(dfm_fates_t, transitions, 48, 8);
 FIELD(dfm_fates_t, ancestors, 56, 8);
 SIZE(dfm_fates_t, 64);
 
+FIELD(sbdm_tempering_options_t, size, 0, 8);
+FIELD(sbdm_tempering_options_t, seed, 8, 8);
+FIELD(sbdm_tempering_options_t, reference, 16, 8);
+FIELD(sbdm_tempering_options_t, explicit_zeros, 24, 8);
+SIZE(sbdm_tempering_options_t, 32);
+
+FIELD(sbdm_tempering_report_t, size, 0, 8);
+FIELD(sbdm_tempering_report_t, log_evidence, 8, 8);
+FIELD(sbdm_tempering_report_t, effective_size, 16, 8);
+FIELD(sbdm_tempering_report_t, temperatures, 24, 8);
+FIELD(sbdm_tempering_report_t, evaluations, 32, 8);
+SIZE(sbdm_tempering_report_t, 40);
+
+FIELD(sbdm_posterior_options_t, size, 0, 8);
+FIELD(sbdm_posterior_options_t, model, 8, 8);
+FIELD(sbdm_posterior_options_t, prior, 16, 8);
+FIELD(sbdm_posterior_options_t, route, 24, 4);
+FIELD(sbdm_posterior_options_t, reserved, 28, 4);
+SIZE(sbdm_posterior_options_t, 32);
+
+FIELD(sbdm_posterior_report_t, size, 0, 8);
+FIELD(sbdm_posterior_report_t, route, 8, 4);
+FIELD(sbdm_posterior_report_t, reason, 12, 4);
+FIELD(sbdm_posterior_report_t, gain, 16, 8);
+FIELD(sbdm_posterior_report_t, gain_error, 24, 8);
+FIELD(sbdm_posterior_report_t, simulations, 32, 8);
+FIELD(sbdm_posterior_report_t, failed, 40, 8);
+FIELD(sbdm_posterior_report_t, prior_components, 48, 8);
+FIELD(sbdm_posterior_report_t, likelihood_components, 56, 8);
+SIZE(sbdm_posterior_report_t, 64);
+
+FIELD(sbdm_inference_options_t, size, 0, 8);
+FIELD(sbdm_inference_options_t, seed, 8, 8);
+FIELD(sbdm_inference_options_t, first_sample, 16, 8);
+FIELD(sbdm_inference_options_t, trials, 24, 8);
+FIELD(sbdm_inference_options_t, particles, 32, 8);
+FIELD(sbdm_inference_options_t, proposal, 40, 4);
+FIELD(sbdm_inference_options_t, accept_outliers, 44, 4);
+FIELD(sbdm_inference_options_t, log_evidence, 48, 8);
+FIELD(sbdm_inference_options_t, explicit_zeros, 56, 8);
+SIZE(sbdm_inference_options_t, 64);
+
 FIELD(dfm_report_t, size, 0, 8);
 FIELD(dfm_report_t, columns, 8, 8);
 FIELD(dfm_report_t, rounds, 16, 8);

@@ -1,4 +1,5 @@
-/* libFuzzer target: the reader of models and plans, and then one use of whatever it accepts. */
+/* libFuzzer target: the reader of models, plans and posteriors, and then one use of whatever it
+ * accepts. */
 #include "store/safetensors.h"
 
 #include <sbdm/sbdm.h>
@@ -44,6 +45,17 @@ static void use(sbdm_context_t *context, const sbdm_model_t *model, const dfm_pl
     dfm_plan_transport(context, plan, &point, NULL, &result);
 }
 
+static void use_posterior(sbdm_context_t *context, const sbdm_posterior_t *posterior) {
+    static const double zeros[MOST_COLUMNS];
+    double values[MOST_COLUMNS];
+    const sbdm_model_t *model = sbdm_posterior_model(posterior);
+    const sbdm_input_t seen = sbdm_input_f64(zeros, 1, sbdm_model_condition_columns(model));
+    const sbdm_output_t drawn = sbdm_output_f64(values, 1, sbdm_model_columns(model));
+    const sbdm_inference_options_t options = {.size = sizeof options, .particles = 16};
+    if (seen.columns <= MOST_COLUMNS && drawn.columns <= MOST_COLUMNS)
+        sbdm_posterior_sample(context, posterior, &seen, &options, &drawn);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static sbdm_context_t *context;
     if (!context &&
@@ -58,7 +70,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     dfm_plan_t *plan;
     sbdm_model_deserialize(context, file, size, NULL, &model);
     dfm_plan_deserialize(context, file, size, NULL, &plan);
+    sbdm_posterior_t *posterior;
+    sbdm_posterior_deserialize(context, file, size, NULL, NULL, &posterior);
     free(file);
+    use_posterior(context, posterior);
+    sbdm_posterior_destroy(posterior);
     use(context, model, plan);
     sbdm_model_destroy(model);
     dfm_plan_destroy(plan);

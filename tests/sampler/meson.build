@@ -1,1 +1,1 @@
-suites += {'sampler': ['langevin', 'sampler', 'scheme']}
+suites += {'sampler': ['langevin', 'sampler', 'scheme', 'tempering']}

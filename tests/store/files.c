@@ -52,14 +52,15 @@ static void resuming_goes_on_from_what_was_learned(void **state) {
 
 /* Each fixture has a text file of the values that it gave when it was written. */
 static void check_fixtures(sbdm_context_t *context, int version) {
-    for (int kind = version == 1 ? WHITENED_MODEL : 0;
-         kind < (version == 1 ? COURSE_PLAN : SUBJECTS); kind++) {
+    for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < (version == 1   ? COURSE_PLAN
+                                                               : version == 2 ? POSTERIOR
+                                                                              : SUBJECTS);
+         kind++) {
         char path[4096];
         (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), version,
                        SUBJECT_NAMES[kind]);
         subject_t subject = {0};
-        assert_ok(kind <= IMPUTER ? sbdm_model_load(context, path, NULL, &subject.model)
-                                  : dfm_plan_load(context, path, NULL, &subject.plan));
+        assert_ok(subject_load(context, kind, path, &subject));
         double values[SUBJECT_VALUES];
         assert_ok(subject_use(context, kind, subject, values));
         (void)snprintf(path, sizeof path, "%s/v%d/%s.txt", getenv("SBDM_FIXTURES"), version,
@@ -230,7 +231,7 @@ static void a_file_tells_its_kind(void **state) {
     }
     const image_t other = sample_image(context);
     assert_fails(sbdm_serialized_kind(context, other.data, other.bytes, &kind), SBDM_BAD_FILE,
-                 "neither");
+                 "holds no model");
     assert_fails(sbdm_file_kind(context, "absent", &kind), SBDM_SYSTEM_ERROR, "absent");
     assert_refused(sbdm_file_kind(context, NULL, &kind), "path is NULL");
     assert_refused(sbdm_file_kind(context, "absent", NULL), "kind is NULL");

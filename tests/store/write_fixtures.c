@@ -11,8 +11,7 @@ static void write_all(void **state) {
         char path[64];
         double values[SUBJECT_VALUES];
         (void)snprintf(path, sizeof path, "%s.safetensors", SUBJECT_NAMES[kind]);
-        assert_ok(subject.model ? sbdm_model_save(context, subject.model, path)
-                                : dfm_plan_save(context, subject.plan, path));
+        assert_ok(subject_save(context, subject, path));
         assert_ok(subject_use(context, kind, subject, values));
         (void)snprintf(path, sizeof path, "%s.txt", SUBJECT_NAMES[kind]);
         FILE *file = fopen(path, "w");

@@ -6,8 +6,8 @@ enum {
     COLUMNS = 4
 };
 
-const char *const SUBJECT_NAMES[SUBJECTS] = {"table", "model",      "imputer",
-                                             "plan",  "potentials", "course"};
+const char *const SUBJECT_NAMES[SUBJECTS] = {"table",      "model",  "imputer",  "plan",
+                                             "potentials", "course", "posterior"};
 
 static const sbdm_network_options_t NETWORK = {sizeof NETWORK, 6, 1, 0.05, -1, 17, 1, 0, 0};
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 6, .batch_rows = 32,
@@ -66,6 +66,12 @@ sbdm_status_t subject_create(sbdm_context_t *context, int kind, subject_t *subje
                                      .growth = kind == COURSE_PLAN,
                                      .growth_penalty = kind == COURSE_PLAN ? 1 : 0};
     *subject = (subject_t){0};
+    if (kind == POSTERIOR)
+        return sbdm_posterior_create(context,
+                                     &(sbdm_posterior_options_t){sizeof(sbdm_posterior_options_t),
+                                                                 &model,
+                                                                 .route = SBDM_ROUTE_LIKELIHOOD},
+                                     &subject->posterior);
     return kind <= IMPUTER ? sbdm_model_create(context, &model, &subject->model)
                            : dfm_plan_create(context, &plan, &subject->plan);
 }
@@ -84,6 +90,42 @@ static sbdm_status_t fit_course(sbdm_context_t *context, dfm_plan_t *plan, const
     return dfm_plan_fit_course(context, plan, &course, &TRAINING);
 }
 
+static double parameter(int i) {
+    return sin(1.7 * i) + 0.3 * sin(i * i);
+}
+
+static sbdm_status_t fit_posterior(sbdm_context_t *context, sbdm_posterior_t *posterior) {
+    double parameters[ROWS], outputs[ROWS][2];
+    for (int i = 0; i < ROWS; i++) {
+        parameters[i] = parameter(i);
+        outputs[i][0] = i % 9 == 0 ? NAN : parameters[i] + cos(3.1 * i);
+        outputs[i][1] = -parameters[i] + cos(i * i);
+    }
+    const sbdm_input_t views[] = {sbdm_input_f64(parameters, ROWS, 1),
+                                  sbdm_input_f64(outputs[0], ROWS, 2)};
+    sbdm_training_options_t training = TRAINING;
+    training.steps = 2;
+    return sbdm_posterior_fit(context, posterior, views, views + 1, ROWS - 8, &training);
+}
+
+/* Differences of log-densities are free of the sampler's chance, which rounding can change. */
+static sbdm_status_t use_posterior(sbdm_context_t *context, const sbdm_posterior_t *posterior,
+                                   double values[SUBJECT_VALUES]) {
+    double parameters[SUBJECT_VALUES];
+    for (int i = 0; i < SUBJECT_VALUES; i++)
+        parameters[i] = parameter(i) / 2;
+    const sbdm_input_t points = sbdm_input_f64(parameters, SUBJECT_VALUES, 1),
+                       trials = sbdm_input_f64((const double[]){0.5, -0.2, NAN, 0}, 2, 2);
+    const sbdm_output_t result = sbdm_output_f64(values, SUBJECT_VALUES, 1);
+    const sbdm_inference_options_t options = {sizeof options, .trials = 2, .particles = 16,
+                                              .explicit_zeros = 1};
+    const sbdm_status_t status =
+        sbdm_posterior_log_density(context, posterior, &points, &trials, &options, &result);
+    for (int i = SUBJECT_VALUES - 1; status == SBDM_OK && i >= 0; i--)
+        values[i] -= values[0];
+    return status;
+}
+
 sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject) {
     const table_t t = table();
     const sbdm_input_t rows = sbdm_input_f64(t.rows[0], ROWS, COLUMNS),
@@ -96,6 +138,8 @@ sbdm_status_t subject_fit(sbdm_context_t *context, int kind, subject_t subject) 
         return sbdm_model_fit(context, subject.model, &rows, &condition, &TRAINING);
     if (kind == IMPUTER)
         return sbdm_model_fit_imputer(context, subject.model, &rows, t.missing[0], NULL, &TRAINING);
+    if (kind == POSTERIOR)
+        return fit_posterior(context, subject.posterior);
     if (kind == COURSE_PLAN)
         return fit_course(context, subject.plan, &t);
     return dfm_plan_fit(context, subject.plan, &source, &target, NULL, NULL, &TRAINING);
@@ -120,6 +164,8 @@ sbdm_status_t subject_use(sbdm_context_t *context, int kind, subject_t subject,
                                           .deterministic = 1,
                                           .labels = kind == COURSE_PLAN ? &condition : NULL,
                                           .conditions = kind == COURSE_PLAN ? &first_column : NULL};
+    if (kind == POSTERIOR)
+        return use_posterior(context, subject.posterior, values);
     if (kind < IMPUTER)
         return sbdm_model_sample(context, subject.model, kind == RAW_TABLE ? NULL : &condition,
                                  &sampling, &result);
@@ -146,6 +192,8 @@ sbdm_status_t subject_train_further(sbdm_context_t *context, int kind, subject_t
 
 sbdm_status_t subject_serialize(sbdm_context_t *context, subject_t subject, void *buffer,
                                 size_t capacity, size_t *bytes) {
+    if (subject.posterior)
+        return sbdm_posterior_serialize(context, subject.posterior, buffer, capacity, bytes);
     return subject.model ? sbdm_model_serialize(context, subject.model, buffer, capacity, bytes)
                          : dfm_plan_serialize(context, subject.plan, buffer, capacity, bytes);
 }
@@ -153,11 +201,28 @@ sbdm_status_t subject_serialize(sbdm_context_t *context, subject_t subject, void
 sbdm_status_t subject_deserialize(sbdm_context_t *context, int kind, const void *buffer,
                                   size_t bytes, subject_t *subject) {
     *subject = (subject_t){0};
+    if (kind == POSTERIOR)
+        return sbdm_posterior_deserialize(context, buffer, bytes, NULL, NULL, &subject->posterior);
     return kind <= IMPUTER ? sbdm_model_deserialize(context, buffer, bytes, NULL, &subject->model)
                            : dfm_plan_deserialize(context, buffer, bytes, NULL, &subject->plan);
 }
 
+sbdm_status_t subject_save(sbdm_context_t *context, subject_t subject, const char *path) {
+    return subject.model  ? sbdm_model_save(context, subject.model, path)
+           : subject.plan ? dfm_plan_save(context, subject.plan, path)
+                          : sbdm_posterior_save(context, subject.posterior, path);
+}
+
+sbdm_status_t subject_load(sbdm_context_t *context, int kind, const char *path,
+                           subject_t *subject) {
+    *subject = (subject_t){0};
+    return kind <= IMPUTER    ? sbdm_model_load(context, path, NULL, &subject->model)
+           : kind < POSTERIOR ? dfm_plan_load(context, path, NULL, &subject->plan)
+                              : sbdm_posterior_load(context, path, NULL, NULL, &subject->posterior);
+}
+
 void subject_destroy(subject_t subject) {
+    sbdm_posterior_destroy(subject.posterior);
     sbdm_model_destroy(subject.model);
     dfm_plan_destroy(subject.plan);
 }

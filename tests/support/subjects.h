@@ -1,4 +1,4 @@
-/* One small model or plan of every kind that a file can hold, behind one interface. */
+/* One small fit of every kind that a file can hold, behind one interface. */
 #ifndef TESTS_SUBJECTS_H
 #define TESTS_SUBJECTS_H
 
@@ -11,6 +11,7 @@ enum {
     MATCHING_PLAN,  /* saved with its points */
     POTENTIALS_PLAN,
     COURSE_PLAN, /* of three times, with labels, a condition and growth */
+    POSTERIOR,   /* of two rounds, with failed simulations */
     SUBJECTS,
     SUBJECT_VALUES = 4 * 4, /* that subject_use writes */
 };
@@ -18,6 +19,7 @@ enum {
 typedef struct {
     sbdm_model_t *model;
     dfm_plan_t *plan;
+    sbdm_posterior_t *posterior;
 } subject_t;
 
 extern const char *const SUBJECT_NAMES[SUBJECTS];
@@ -32,6 +34,8 @@ sbdm_status_t subject_serialize(sbdm_context_t *context, subject_t subject, void
                                 size_t capacity, size_t *bytes);
 sbdm_status_t subject_deserialize(sbdm_context_t *context, int kind, const void *buffer,
                                   size_t bytes, subject_t *subject);
+sbdm_status_t subject_save(sbdm_context_t *context, subject_t subject, const char *path);
+sbdm_status_t subject_load(sbdm_context_t *context, int kind, const char *path, subject_t *subject);
 void subject_destroy(subject_t subject);
 
 /* Created and fitted, or the test fails. */

@@ -18,13 +18,13 @@ export Approximator, Network, train_step!, input_gradient
 export Model, Column, Domain, fit!, fit_imputer!, resume!, sample, sample!, impute
 export log_density, score, encode, decode, error_budget, energy_grid, plan_grid, calibration
 export quality, column_report, training_report, loss_curve, Rule, rules, headings
-export Mixture, fit_mixture, parameters
+export Posterior, Mixture, fit_mixture, parameters
 export Plan, fit_course!, fit_drawn!, refine!, transport, fates, drift, growth_rate
 export course_times, report
 export Sinkhorn, solve!, solve_cost!, solve_grid!, solve_many, align!, align_costs!, barycentre, barycentre!
 export potentials, plan_matrix, plan_entries, best_partners, apply_plan, draw_pairs, draw_partners
 export extend, gradient, divergence, divergence_gradient
-export langevin, time_grid, score_steps, drift_steps, run_sampler
+export langevin, tempering, time_grid, score_steps, drift_steps, run_sampler
 export simulate_ou, simulate_bridge, interpolant, normal_noise, uniform_noise
 export energy_distance, sliced_wasserstein, compare
 
@@ -64,6 +64,7 @@ include("score/sampling.jl")
 include("score/likelihood.jl")
 include("score/budget.jl")
 include("score/reports.jl")
+include("score/posterior.jl")
 
 include("transport/cost.jl")
 include("transport/sinkhorn.jl")

@@ -1,12 +1,22 @@
 # `deepcopy` and `serialize`. Left to Julia, one would share the C pointer and the other drop it.
 
-const Copyable = Union{Model,Plan,Mixture}
+const Copyable = Union{Storable,Mixture}
 
 "Plain Julia values from which `rebuild` makes an equal handle."
 contents(handle::Copyable) = with_own_context(context -> contents(handle, context))
 contents(mixture::Mixture, context) = parameters(mixture; context)
 contents(handle::Storable, context) =
     (to_bytes(handle; context), original(handle.resource.borrowed))
+
+function contents(posterior::Posterior, context)
+    adopted, potential = posterior.resource.borrowed
+    prior = isnothing(potential) ? nothing : potential.value.value
+    return (to_bytes(posterior; context), original(adopted), prior)
+end
+
+function rebuild(::Type{Posterior}, (bytes, approximator, prior), context)
+    return load(Posterior, bytes; approximator, prior, context)
+end
 
 rebuild(T, values) = with_own_context(context -> rebuild(T, values, context))
 rebuild(T::Type{<:Storable}, (bytes, approximator), context) = load(T, bytes; approximator, context)
@@ -28,7 +38,7 @@ function Serialization.serialize(stream::AbstractSerializer, handle::Copyable)
 end
 
 function Serialization.deserialize(
-    stream::AbstractSerializer, T::Union{Type{Model},Type{Plan},Type{Mixture}},
+    stream::AbstractSerializer, T::Union{Type{Model},Type{Plan},Type{Posterior},Type{Mixture}},
 )
     return rebuild(T, deserialize(stream))
 end

@@ -18,6 +18,11 @@ function facts(call::Call, plan::Plan)
     return [counted(columns, "coordinate"), counted(times, "time"), "σ = $(rounded(sigma))"]
 end
 
+function facts(call::Call, posterior::Posterior)
+    (; simulations, route) = figures(call, posterior)
+    return [counted(simulations, "simulation"), "by the $(Symbol(route))"]
+end
+
 function facts(call::Call, solver::Sinkhorn)
     (; source_count, target_count, epsilon, transport_cost, marginal_error) = figures(call, solver)
     return [

@@ -9,7 +9,7 @@ include("support.jl")
 const TOPICS = [
     "blas", "layout", "coverage", "model", "table", "inference", "plan", "course", "sinkhorn",
     "solutions", "grids", "learners", "parts", "callbacks", "interrupt", "lifetimes", "files",
-    "copies", "arguments",
+    "copies", "arguments", "posterior",
 ]
 
 @testset verbose = true "SBDM" begin

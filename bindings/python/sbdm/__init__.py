@@ -27,9 +27,10 @@ from .mixture import Mixture
 from .model import Model
 from .network import Network
 from .plan import Fates, Moved, Plan
+from .posterior import Posterior
 from .processes import brownian_bridge, interpolant, normal_noise, ornstein_uhlenbeck, uniform_noise
 from .rules import Rule
-from .samplers import drift_steps, integrate, langevin, score_steps, time_grid
+from .samplers import drift_steps, integrate, langevin, score_steps, tempering, time_grid
 from .sinkhorn import Cost, Sinkhorn, barycentre, solve_many
 from .types import Progress, Shape
 
@@ -56,6 +57,7 @@ __all__ = [
     "NotReadyError",
     "OutOfMemoryError",
     "Plan",
+    "Posterior",
     "Progress",
     "Ranks",
     "Rule",
@@ -80,6 +82,7 @@ __all__ = [
     "settings",
     "sliced_wasserstein",
     "solve_many",
+    "tempering",
     "time_grid",
     "uniform_noise",
 ]

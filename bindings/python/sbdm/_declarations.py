@@ -6,6 +6,7 @@ typedef struct sbdm_context_t sbdm_context_t;
 typedef struct sbdm_model_t sbdm_model_t;
 typedef struct sinkhorn_t sinkhorn_t;
 typedef struct dfm_plan_t dfm_plan_t;
+typedef struct sbdm_posterior_t sbdm_posterior_t;
 typedef struct sbdm_mixture_t sbdm_mixture_t;
 typedef struct sbdm_context_options_t sbdm_context_options_t;
 typedef struct sbdm_progress_t sbdm_progress_t;
@@ -52,6 +53,11 @@ typedef struct sbdm_potential_batch_t sbdm_potential_batch_t;
 typedef struct sbdm_potential_t sbdm_potential_t;
 typedef struct sbdm_langevin_options_t sbdm_langevin_options_t;
 typedef struct sbdm_langevin_report_t sbdm_langevin_report_t;
+typedef struct sbdm_tempering_options_t sbdm_tempering_options_t;
+typedef struct sbdm_tempering_report_t sbdm_tempering_report_t;
+typedef struct sbdm_posterior_options_t sbdm_posterior_options_t;
+typedef struct sbdm_posterior_report_t sbdm_posterior_report_t;
+typedef struct sbdm_inference_options_t sbdm_inference_options_t;
 typedef struct sbdm_flow_options_t sbdm_flow_options_t;
 typedef struct sbdm_mixture_options_t sbdm_mixture_options_t;
 typedef struct sbdm_noise_options_t sbdm_noise_options_t;
@@ -238,8 +244,20 @@ typedef enum {
     DFM_ROUND_FORWARD_ONLY = 1,
 } dfm_round_t;
 typedef enum {
+    SBDM_ROUTE_CHOSEN = 0,
+    SBDM_ROUTE_DIFFUSION = 1,
+    SBDM_ROUTE_LIKELIHOOD = 2,
+} sbdm_route_t;
+typedef enum {
+    SBDM_REASON_HELD_OUT = 0,
+    SBDM_REASON_ASKED = 1,
+    SBDM_REASON_NOT_COMPARABLE = 2,
+    SBDM_REASON_NO_LIKELIHOOD = 3,
+} sbdm_route_reason_t;
+typedef enum {
     SBDM_FILE_MODEL = 1,
     SBDM_FILE_PLAN = 2,
+    SBDM_FILE_POSTERIOR = 3,
 } sbdm_file_kind_t;
 typedef sbdm_status_t (*sbdm_reduce_fn)(void *, double *, int64_t);
 typedef int32_t (*sbdm_progress_fn)(void *, const sbdm_progress_t *);
@@ -740,6 +758,48 @@ struct sbdm_langevin_report_t {
     double r_hat;
     int64_t impossible_moves;
 };
+struct sbdm_tempering_options_t {
+    size_t size;
+    uint64_t seed;
+    const sbdm_potential_t *reference;
+    int64_t explicit_zeros;
+};
+struct sbdm_tempering_report_t {
+    size_t size;
+    double log_evidence;
+    double effective_size;
+    int64_t temperatures;
+    int64_t evaluations;
+};
+struct sbdm_posterior_options_t {
+    size_t size;
+    const sbdm_model_options_t *model;
+    const sbdm_potential_t *prior;
+    sbdm_route_t route;
+    int32_t reserved;
+};
+struct sbdm_posterior_report_t {
+    size_t size;
+    sbdm_route_t route;
+    sbdm_route_reason_t reason;
+    double gain;
+    double gain_error;
+    int64_t simulations;
+    int64_t failed;
+    int64_t prior_components;
+    int64_t likelihood_components;
+};
+struct sbdm_inference_options_t {
+    size_t size;
+    uint64_t seed;
+    int64_t first_sample;
+    int64_t trials;
+    int64_t particles;
+    int32_t proposal;
+    int32_t accept_outliers;
+    const sbdm_output_t *log_evidence;
+    int64_t explicit_zeros;
+};
 struct sbdm_flow_options_t {
     size_t size;
     uint64_t seed;
@@ -874,6 +934,21 @@ sbdm_status_t dfm_plan_transport(sbdm_context_t *context, const dfm_plan_t *plan
 sbdm_status_t dfm_plan_fates(sbdm_context_t *context, const dfm_plan_t *plan, const sbdm_input_t *points, const dfm_transport_options_t *options, const dfm_fates_t *fates);
 sbdm_status_t dfm_plan_drift(sbdm_context_t *context, const dfm_plan_t *plan, dfm_direction_t direction, double time, const sbdm_input_t *points, const sbdm_output_t *drift);
 sbdm_status_t dfm_plan_field(sbdm_context_t *context, const dfm_plan_t *plan, dfm_direction_t direction, double time, const sbdm_input_t *points, const sbdm_input_t *labels, const sbdm_input_t *conditions, const sbdm_output_t *drift, const sbdm_output_t *growth_rates);
+void sbdm_potential_init(sbdm_potential_t *potential, size_t size);
+void sbdm_langevin_options_init(sbdm_langevin_options_t *options, size_t size);
+sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t *potential, const sbdm_input_t *start, const sbdm_langevin_options_t *options, const sbdm_output_t *draws, sbdm_langevin_report_t *report);
+void sbdm_tempering_options_init(sbdm_tempering_options_t *options, size_t size);
+sbdm_status_t sbdm_tempering_run(sbdm_context_t *context, const sbdm_potential_t *potential, const sbdm_input_t *start, const sbdm_tempering_options_t *options, const sbdm_output_t *draws, sbdm_tempering_report_t *report);
+void sbdm_posterior_options_init(sbdm_posterior_options_t *options, size_t size);
+sbdm_status_t sbdm_posterior_create(sbdm_context_t *context, const sbdm_posterior_options_t *options, sbdm_posterior_t **posterior);
+void sbdm_posterior_destroy(sbdm_posterior_t *posterior);
+sbdm_status_t sbdm_posterior_fit(sbdm_context_t *context, sbdm_posterior_t *posterior, const sbdm_input_t *parameters, const sbdm_input_t *outputs, int64_t prior_rows, const sbdm_training_options_t *options);
+sbdm_status_t sbdm_posterior_report(sbdm_context_t *context, const sbdm_posterior_t *posterior, sbdm_posterior_report_t *report);
+sbdm_model_t *sbdm_posterior_model(const sbdm_posterior_t *posterior);
+void sbdm_inference_options_init(sbdm_inference_options_t *options, size_t size);
+sbdm_status_t sbdm_posterior_sample(sbdm_context_t *context, const sbdm_posterior_t *posterior, const sbdm_input_t *observations, const sbdm_inference_options_t *options, const sbdm_output_t *samples);
+sbdm_status_t sbdm_posterior_log_density(sbdm_context_t *context, const sbdm_posterior_t *posterior, const sbdm_input_t *parameters, const sbdm_input_t *observations, const sbdm_inference_options_t *options, const sbdm_output_t *log_density);
+sbdm_status_t sbdm_posterior_calibration(sbdm_context_t *context, const sbdm_posterior_t *posterior, const sbdm_input_t *truths, const sbdm_input_t *observations, int64_t draws, const sbdm_inference_options_t *options, const sbdm_output_t *ranks, sbdm_calibration_t *calibration);
 sbdm_status_t sbdm_model_save(sbdm_context_t *context, const sbdm_model_t *model, const char *path);
 sbdm_status_t dfm_plan_save(sbdm_context_t *context, const dfm_plan_t *plan, const char *path);
 sbdm_status_t sbdm_model_load(sbdm_context_t *context, const char *path, const sbdm_approximator_t *approximator, sbdm_model_t **model);
@@ -882,11 +957,12 @@ sbdm_status_t sbdm_model_serialize(sbdm_context_t *context, const sbdm_model_t *
 sbdm_status_t dfm_plan_serialize(sbdm_context_t *context, const dfm_plan_t *plan, void *buffer, size_t capacity, size_t *bytes);
 sbdm_status_t sbdm_model_deserialize(sbdm_context_t *context, const void *buffer, size_t bytes, const sbdm_approximator_t *approximator, sbdm_model_t **model);
 sbdm_status_t dfm_plan_deserialize(sbdm_context_t *context, const void *buffer, size_t bytes, const sbdm_approximator_t *approximator, dfm_plan_t **plan);
+sbdm_status_t sbdm_posterior_save(sbdm_context_t *context, const sbdm_posterior_t *posterior, const char *path);
+sbdm_status_t sbdm_posterior_load(sbdm_context_t *context, const char *path, const sbdm_approximator_t *approximator, const sbdm_potential_t *prior, sbdm_posterior_t **posterior);
+sbdm_status_t sbdm_posterior_serialize(sbdm_context_t *context, const sbdm_posterior_t *posterior, void *buffer, size_t capacity, size_t *bytes);
+sbdm_status_t sbdm_posterior_deserialize(sbdm_context_t *context, const void *buffer, size_t bytes, const sbdm_approximator_t *approximator, const sbdm_potential_t *prior, sbdm_posterior_t **posterior);
 sbdm_status_t sbdm_file_kind(sbdm_context_t *context, const char *path, sbdm_file_kind_t *kind);
 sbdm_status_t sbdm_serialized_kind(sbdm_context_t *context, const void *buffer, size_t bytes, sbdm_file_kind_t *kind);
-void sbdm_potential_init(sbdm_potential_t *potential, size_t size);
-void sbdm_langevin_options_init(sbdm_langevin_options_t *options, size_t size);
-sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t *potential, const sbdm_input_t *start, const sbdm_langevin_options_t *options, const sbdm_output_t *draws, sbdm_langevin_report_t *report);
 void sbdm_flow_options_init(sbdm_flow_options_t *options, size_t size);
 sbdm_status_t sbdm_model_log_density(sbdm_context_t *context, const sbdm_model_t *model, const sbdm_input_t *points, const sbdm_input_t *condition, const sbdm_flow_options_t *options, const sbdm_output_t *log_density, const sbdm_output_t *standard_error);
 sbdm_status_t sbdm_model_score(sbdm_context_t *context, const sbdm_model_t *model, const sbdm_input_t *points, const sbdm_input_t *condition, double time, const sbdm_output_t *scores);

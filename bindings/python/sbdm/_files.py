@@ -1,4 +1,4 @@
-"""Models and plans as bytes, files and pickles."""
+"""Fits as bytes, files and pickles."""
 
 import copy
 import os
@@ -9,6 +9,7 @@ import numpy as np
 
 from ._call import Handle, call, create, scalar
 from ._library import ffi, lib
+from ._structs import word
 from .approximator import AnyApproximator, table_of
 from .errors import InvalidArgumentError, NotReadyError, UnsupportedError
 
@@ -28,14 +29,14 @@ def _c_path(path: Path) -> bytes:
     return encoded
 
 
-def holds_plan(source: Source) -> bool:
+def kind_of(source: Source) -> str:
     arguments: tuple[Any, ...]
     if isinstance(source, bytes | bytearray | memoryview):
         data = ffi.from_buffer(source)
         arguments = lib.sbdm_serialized_kind, data, len(data)
     else:
         arguments = lib.sbdm_file_kind, _c_path(source)
-    return bool(scalar("sbdm_file_kind_t", *arguments) == lib.SBDM_FILE_PLAN)
+    return word("sbdm_file_kind_t", scalar("sbdm_file_kind_t", *arguments))
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,15 @@ class Savable(Generic[AnyFit]):
         return buffer[: scalar("size_t", serialize, handle, buffer, len(buffer))].tobytes()
 
     @classmethod
-    def _open(cls, source: Source, approximator: AnyApproximator | None) -> Handle:
-        kind, slots = cls._C_NAME, table_of(approximator)
+    def _open(cls, source: Source, approximator: AnyApproximator | None, *more: Any) -> Handle:
+        kind, given = cls._C_NAME, (table_of(approximator), *more)
         if isinstance(source, bytes | bytearray | memoryview):
             data, function = ffi.from_buffer(source), getattr(lib, f"{kind}_deserialize")
-            return create(kind, function, data, len(data), slots, borrowed=slots)
-        return create(kind, getattr(lib, f"{kind}_load"), _c_path(source), slots, borrowed=slots)
+            return create(kind, function, data, len(data), *given, borrowed=given)
+        return create(kind, getattr(lib, f"{kind}_load"), _c_path(source), *given, borrowed=given)
+
+    def _reopen(self, data: bytes) -> Handle:
+        return self._open(data, self._approximator)
 
     def __getstate__(self) -> dict[str, Any]:
         fit: Any = self._fit
@@ -100,7 +104,7 @@ class Savable(Generic[AnyFit]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if fit := state["_fit"]:
-            self._fit = replace(fit, handle=self._open(fit.handle, self._approximator))
+            self._fit = replace(fit, handle=self._reopen(fit.handle))
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)

@@ -308,11 +308,7 @@ class Model(_files.Savable[_Fit]):
         ranks, raw = np.empty(rows.shape), _sampling(options, times)
         function, draws = lib.sbdm_model_calibration, positive(draws, "draws")
         fit.call(function, view(rows, "truths"), condition, draws, raw, output(ranks), report)
-        names = list(fit.table.data.names)
-        worst = names[report.pointer.worst_column]
-        return reports.Calibration(
-            **read(report.pointer), worst_name=worst, names=names, ranks=ranks
-        )
+        return reports.read_calibration(report, list(fit.table.data.names), ranks)
 
     def error_budget(
         self,
@@ -457,7 +453,7 @@ class Model(_files.Savable[_Fit]):
     def _savable(self, as_numbers: bool) -> Handle:
         handle, fit = super()._savable(as_numbers), self._fitted
         if as_numbers and fit.table.schemas:
-            handle = self._open(self._serialize(handle), self._approximator)
+            handle = self._reopen(self._serialize(handle))
             _headings.write(handle, fit.table, fit.imputer, with_types=False)
         return handle
 

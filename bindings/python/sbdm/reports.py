@@ -9,10 +9,13 @@ import numpy as np
 from . import types
 from ._arrays import Array, output
 from ._call import call, result
+from ._structs import Struct, read
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
+CORNER_BINS = 40
 RANK_BINS = 10  # few enough that a few hundred simulations show a shape
 
 
@@ -94,6 +97,48 @@ class Calibration(types.Calibration):
         axes.axhline(1, color="grey", linestyle=":")
         axes.legend()
         return axes
+
+
+def read_calibration(report: Struct, names: list[Hashable], ranks: Array) -> Calibration:
+    worst = names[report.pointer.worst_column]
+    return Calibration(**read(report.pointer), worst_name=worst, names=names, ranks=ranks)
+
+
+def corner_plot(draws: Array, names: Sequence[Hashable], truth: Array | None) -> "Figure":
+    from matplotlib import pyplot
+
+    size, side = len(names), max(3.0, 1.6 * len(names))
+    figure, grid = pyplot.subplots(
+        size, size, figsize=(side, side), sharex="col", squeeze=False, layout="constrained"
+    )
+    for (row, column), axes in np.ndenumerate(grid):
+        if column > row:
+            axes.remove()
+            continue
+        if column == row:
+            axes.hist(draws[:, row], CORNER_BINS, histtype="stepfilled")
+        else:
+            axes.hist2d(draws[:, column], draws[:, row], CORNER_BINS, cmap="Blues")
+        if truth is not None:
+            axes.axvline(truth[0, column], color="C1", linewidth=1)
+            if column < row:
+                axes.axhline(truth[0, row], color="C1", linewidth=1)
+        if column > 0 or row == 0:
+            axes.set_yticks([])
+        else:
+            axes.set_ylabel(str(names[row]))
+        axes.set_xlabel(str(names[column]) if row == size - 1 else "")
+    return figure
+
+
+@dataclass(frozen=True)
+class Tempered(types.TemperingReport):
+    """`draws` has a row for each."""
+
+    draws: Array = field(repr=False, compare=False)
+
+    def plot(self) -> "Figure":
+        return corner_plot(self.draws, range(self.draws.shape[1]), None)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Samplers over your own functions: Langevin's, and integrators of any field."""
+"""Samplers over your own functions: Langevin's, tempering, and integrators of any field."""
 
 from collections.abc import Callable
 from typing import Any, Unpack
@@ -12,7 +12,7 @@ from ._call import call, result, slot
 from ._library import ffi, lib
 from ._structs import Struct, number
 from .errors import InvalidArgumentError
-from .reports import Chains
+from .reports import Chains, Tempered
 
 _STEP_FIELDS = len(ffi.typeof("sbdm_step_t").fields)
 
@@ -25,6 +25,11 @@ def _potential(user: Any, batch: Any) -> None:
     write_to(batch.gradients, shape, gradients, "the potential's gradient")
 
 
+def _value(user: Any, batch: Any) -> None:
+    values = ffi.from_handle(user)(copy_of(batch.points, (batch.rows, batch.columns)))
+    write_to(batch.potentials, (batch.rows,), values, "the potential")
+
+
 def _field(user: Any, batch: Any) -> None:
     shape = batch.rows, batch.columns
     values = ffi.from_handle(user)(batch.time, copy_of(batch.points, shape))
@@ -32,6 +37,7 @@ def _field(user: Any, batch: Any) -> None:
 
 
 _POTENTIAL = slot("sbdm_potential_t", "evaluate", _potential)
+_VALUE = slot("sbdm_potential_t", "evaluate", _value)
 _FIELD = slot("sbdm_field_t", "evaluate", _field)
 
 
@@ -51,6 +57,37 @@ def langevin(
     arguments = own, view(first, "start"), Struct("sbdm_langevin_options_t", options), output(drawn)
     return Chains(
         **result("sbdm_langevin_report_t", lib.sbdm_langevin_run, *arguments), draws=drawn
+    )
+
+
+def tempering(
+    potential: Callable[[Array], ArrayLike],
+    start: ArrayLike,
+    draws: int,
+    *,
+    reference: Callable[[Array], ArrayLike] | None = None,
+    **options: Unpack[types.TemperingOptions],
+) -> Tempered:
+    """Draws from exp(-U), across separate modes, and estimates its integral.
+
+    Args:
+        potential: Gives U at each of some rows.
+        start: Rows that cover the target, such as a prior's draws.
+        draws: How many to return.
+        reference: Minus the normalised log-density of the law of `start`. By default, particles are
+            drawn afresh from the normal law with its moments.
+        **options: The `seed`.
+    """
+    first = matrix(start, "start")
+    drawn = np.empty((positive(draws, "draws"), first.shape[1]))
+    own, other = (
+        None if f is None else Struct("sbdm_potential_t", evaluate=_VALUE, user=ffi.new_handle(f))
+        for f in (potential, reference)
+    )
+    raw = Struct("sbdm_tempering_options_t", options, reference=other)
+    arguments = own, view(first, "start"), raw, output(drawn)
+    return Tempered(
+        **result("sbdm_tempering_report_t", lib.sbdm_tempering_run, *arguments), draws=drawn
     )
 
 

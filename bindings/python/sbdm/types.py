@@ -190,9 +190,21 @@ PlanRound = Literal[
     "alternating",
     "forward_only",
 ]
+Route = Literal[
+    "chosen",
+    "diffusion",
+    "likelihood",
+]
+RouteReason = Literal[
+    "held_out",
+    "asked",
+    "not_comparable",
+    "no_likelihood",
+]
 FileKind = Literal[
     "model",
     "plan",
+    "posterior",
 ]
 
 
@@ -312,6 +324,21 @@ class LangevinOptions(TypedDict, total=False):
     step_size: float
     acceptance: float
     unadjusted: int
+
+
+class TemperingOptions(TypedDict, total=False):
+    seed: Seed
+
+
+class PosteriorOptions(TypedDict, total=False):
+    route: Route
+
+
+class InferenceOptions(TypedDict, total=False):
+    seed: Seed
+    first_sample: int
+    particles: int
+    accept_outliers: int
 
 
 class FlowOptions(TypedDict, total=False):
@@ -441,6 +468,26 @@ class LangevinReport:
 
 
 @dataclass(frozen=True)
+class TemperingReport:
+    log_evidence: float
+    effective_size: float
+    temperatures: int
+    evaluations: int
+
+
+@dataclass(frozen=True)
+class PosteriorReport:
+    route: Route
+    reason: RouteReason
+    gain: float
+    gain_error: float
+    simulations: int
+    failed: int
+    prior_components: int
+    likelihood_components: int
+
+
+@dataclass(frozen=True)
 class PlanReport:
     columns: int
     rounds: int
@@ -500,6 +547,9 @@ OPTIONS: dict[str, type] = {
     "dfm_plan_options_t": PlanOptions,
     "dfm_transport_options_t": PlanTransportOptions,
     "sbdm_langevin_options_t": LangevinOptions,
+    "sbdm_tempering_options_t": TemperingOptions,
+    "sbdm_posterior_options_t": PosteriorOptions,
+    "sbdm_inference_options_t": InferenceOptions,
     "sbdm_flow_options_t": FlowOptions,
     "sbdm_mixture_options_t": MixtureOptions,
     "sbdm_noise_options_t": NoiseOptions,
@@ -687,8 +737,20 @@ ENUMS: dict[str, dict[str, int]] = {
         "alternating": 0,
         "forward_only": 1,
     },
+    "sbdm_route_t": {
+        "chosen": 0,
+        "diffusion": 1,
+        "likelihood": 2,
+    },
+    "sbdm_route_reason_t": {
+        "held_out": 0,
+        "asked": 1,
+        "not_comparable": 2,
+        "no_likelihood": 3,
+    },
     "sbdm_file_kind_t": {
         "model": 1,
         "plan": 2,
+        "posterior": 3,
     },
 }

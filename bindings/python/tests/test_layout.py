@@ -588,6 +588,58 @@ def test_sbdm_langevin_report_t():
     assert ffi.offsetof("sbdm_langevin_report_t", "impossible_moves") == 32
 
 
+def test_sbdm_tempering_options_t():
+    assert ffi.sizeof("sbdm_tempering_options_t") == 32
+    assert ffi.offsetof("sbdm_tempering_options_t", "size") == 0
+    assert ffi.offsetof("sbdm_tempering_options_t", "seed") == 8
+    assert ffi.offsetof("sbdm_tempering_options_t", "reference") == 16
+    assert ffi.offsetof("sbdm_tempering_options_t", "explicit_zeros") == 24
+
+
+def test_sbdm_tempering_report_t():
+    assert ffi.sizeof("sbdm_tempering_report_t") == 40
+    assert ffi.offsetof("sbdm_tempering_report_t", "size") == 0
+    assert ffi.offsetof("sbdm_tempering_report_t", "log_evidence") == 8
+    assert ffi.offsetof("sbdm_tempering_report_t", "effective_size") == 16
+    assert ffi.offsetof("sbdm_tempering_report_t", "temperatures") == 24
+    assert ffi.offsetof("sbdm_tempering_report_t", "evaluations") == 32
+
+
+def test_sbdm_posterior_options_t():
+    assert ffi.sizeof("sbdm_posterior_options_t") == 32
+    assert ffi.offsetof("sbdm_posterior_options_t", "size") == 0
+    assert ffi.offsetof("sbdm_posterior_options_t", "model") == 8
+    assert ffi.offsetof("sbdm_posterior_options_t", "prior") == 16
+    assert ffi.offsetof("sbdm_posterior_options_t", "route") == 24
+    assert ffi.offsetof("sbdm_posterior_options_t", "reserved") == 28
+
+
+def test_sbdm_posterior_report_t():
+    assert ffi.sizeof("sbdm_posterior_report_t") == 64
+    assert ffi.offsetof("sbdm_posterior_report_t", "size") == 0
+    assert ffi.offsetof("sbdm_posterior_report_t", "route") == 8
+    assert ffi.offsetof("sbdm_posterior_report_t", "reason") == 12
+    assert ffi.offsetof("sbdm_posterior_report_t", "gain") == 16
+    assert ffi.offsetof("sbdm_posterior_report_t", "gain_error") == 24
+    assert ffi.offsetof("sbdm_posterior_report_t", "simulations") == 32
+    assert ffi.offsetof("sbdm_posterior_report_t", "failed") == 40
+    assert ffi.offsetof("sbdm_posterior_report_t", "prior_components") == 48
+    assert ffi.offsetof("sbdm_posterior_report_t", "likelihood_components") == 56
+
+
+def test_sbdm_inference_options_t():
+    assert ffi.sizeof("sbdm_inference_options_t") == 64
+    assert ffi.offsetof("sbdm_inference_options_t", "size") == 0
+    assert ffi.offsetof("sbdm_inference_options_t", "seed") == 8
+    assert ffi.offsetof("sbdm_inference_options_t", "first_sample") == 16
+    assert ffi.offsetof("sbdm_inference_options_t", "trials") == 24
+    assert ffi.offsetof("sbdm_inference_options_t", "particles") == 32
+    assert ffi.offsetof("sbdm_inference_options_t", "proposal") == 40
+    assert ffi.offsetof("sbdm_inference_options_t", "accept_outliers") == 44
+    assert ffi.offsetof("sbdm_inference_options_t", "log_evidence") == 48
+    assert ffi.offsetof("sbdm_inference_options_t", "explicit_zeros") == 56
+
+
 def test_sbdm_flow_options_t():
     assert ffi.sizeof("sbdm_flow_options_t") == 40
     assert ffi.offsetof("sbdm_flow_options_t", "size") == 0
@@ -729,6 +781,21 @@ def test_every_function_is_exported():
     assert lib.dfm_plan_fates
     assert lib.dfm_plan_drift
     assert lib.dfm_plan_field
+    assert lib.sbdm_potential_init
+    assert lib.sbdm_langevin_options_init
+    assert lib.sbdm_langevin_run
+    assert lib.sbdm_tempering_options_init
+    assert lib.sbdm_tempering_run
+    assert lib.sbdm_posterior_options_init
+    assert lib.sbdm_posterior_create
+    assert lib.sbdm_posterior_destroy
+    assert lib.sbdm_posterior_fit
+    assert lib.sbdm_posterior_report
+    assert lib.sbdm_posterior_model
+    assert lib.sbdm_inference_options_init
+    assert lib.sbdm_posterior_sample
+    assert lib.sbdm_posterior_log_density
+    assert lib.sbdm_posterior_calibration
     assert lib.sbdm_model_save
     assert lib.dfm_plan_save
     assert lib.sbdm_model_load
@@ -737,11 +804,12 @@ def test_every_function_is_exported():
     assert lib.dfm_plan_serialize
     assert lib.sbdm_model_deserialize
     assert lib.dfm_plan_deserialize
+    assert lib.sbdm_posterior_save
+    assert lib.sbdm_posterior_load
+    assert lib.sbdm_posterior_serialize
+    assert lib.sbdm_posterior_deserialize
     assert lib.sbdm_file_kind
     assert lib.sbdm_serialized_kind
-    assert lib.sbdm_potential_init
-    assert lib.sbdm_langevin_options_init
-    assert lib.sbdm_langevin_run
     assert lib.sbdm_flow_options_init
     assert lib.sbdm_model_log_density
     assert lib.sbdm_model_score

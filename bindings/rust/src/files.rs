@@ -1,15 +1,15 @@
-//! Models and plans as safetensors files, or as the same bytes in memory.
+//! Fits as safetensors files, or as the same bytes in memory.
 
 use crate::array::buffer;
 use crate::context::call;
 use crate::convert::{c_enum, Convert};
-use crate::{ApproximatorClass, Context, Error, Model, Plan, Result};
+use crate::{ApproximatorClass, Context, Error, Model, Plan, Posterior, Result};
 use std::ffi::CString;
 use std::path::Path;
 use std::ptr::null_mut;
 
 /// The library takes a path's own bytes on Unix, and UTF-8 elsewhere.
-fn c_path(path: &Path) -> Result<CString> {
+pub(crate) fn c_path(path: &Path) -> Result<CString> {
     #[cfg(unix)]
     let bytes = std::os::unix::ffi::OsStrExt::as_bytes(path.as_os_str());
     #[cfg(not(unix))]
@@ -26,6 +26,8 @@ c_enum! {
         Model = SBDM_FILE_MODEL,
         /// A [`Plan`].
         Plan = SBDM_FILE_PLAN,
+        /// A [`Posterior`].
+        Posterior = SBDM_FILE_POSTERIOR,
     }
 }
 
@@ -52,8 +54,8 @@ impl FileKind {
     }
 }
 
-macro_rules! file_methods {
-    ($handle:ident: $save:ident, $load:ident, $serialize:ident, $deserialize:ident) => {
+macro_rules! saving_methods {
+    ($handle:ident: $save:ident, $serialize:ident) => {
         impl $handle {
             /// Saves atomically: the path has either the old file or all of the new one.
             pub fn save(&self, context: &mut Context, path: impl AsRef<Path>) -> Result<()> {
@@ -62,6 +64,37 @@ macro_rules! file_methods {
                 unsafe { call!(context, $save(self.raw, path.as_ptr()), self.guard()) }
             }
 
+            /// The bytes that [`save`](Self::save) would write.
+            pub fn to_bytes(&self, context: &mut Context) -> Result<Vec<u8>> {
+                let (raw, mut length) = (self.raw, 0);
+                // SAFETY: a NULL buffer asks for the length alone.
+                unsafe {
+                    call!(
+                        context,
+                        $serialize(raw, null_mut(), 0, &mut length),
+                        self.guard()
+                    )
+                }?;
+                let mut bytes = buffer::<u8>(length, 1)?;
+                let start = bytes.as_mut_ptr().cast();
+                // SAFETY: the buffer has that capacity.
+                unsafe {
+                    call!(
+                        context,
+                        $serialize(raw, start, length, &mut length),
+                        self.guard()
+                    )
+                }?;
+                bytes.truncate(length);
+                Ok(bytes)
+            }
+        }
+    };
+}
+
+macro_rules! loading_methods {
+    ($handle:ident: $load:ident, $deserialize:ident) => {
+        impl $handle {
             /// Loads a file. One that was saved with a user's approximator needs its class again.
             pub fn load(
                 context: &mut Context,
@@ -79,19 +112,6 @@ macro_rules! file_methods {
                     raw,
                     class: class.cloned(),
                 })
-            }
-
-            /// The bytes that [`save`](Self::save) would write.
-            pub fn to_bytes(&self, context: &mut Context) -> Result<Vec<u8>> {
-                let (raw, guard, mut length) = (self.raw, self.guard(), 0);
-                // SAFETY: a NULL buffer asks for the length alone.
-                unsafe { call!(context, $serialize(raw, null_mut(), 0, &mut length), guard) }?;
-                let mut bytes = buffer::<u8>(length, 1)?;
-                let start = bytes.as_mut_ptr().cast();
-                // SAFETY: the buffer has that capacity.
-                unsafe { call!(context, $serialize(raw, start, length, &mut length), guard) }?;
-                bytes.truncate(length);
-                Ok(bytes)
             }
 
             /// As [`load`](Self::load), from memory.
@@ -116,9 +136,8 @@ macro_rules! file_methods {
     };
 }
 
-file_methods! {
-    Model: sbdm_model_save, sbdm_model_load, sbdm_model_serialize, sbdm_model_deserialize
-}
-file_methods! {
-    Plan: dfm_plan_save, dfm_plan_load, dfm_plan_serialize, dfm_plan_deserialize
-}
+saving_methods! { Model: sbdm_model_save, sbdm_model_serialize }
+saving_methods! { Plan: dfm_plan_save, dfm_plan_serialize }
+saving_methods! { Posterior: sbdm_posterior_save, sbdm_posterior_serialize }
+loading_methods! { Model: sbdm_model_load, sbdm_model_deserialize }
+loading_methods! { Plan: dfm_plan_load, dfm_plan_deserialize }

@@ -1,7 +1,7 @@
-//! Draws from the density ∝ exp(−U), by steps X ← X − h ∇U(X) + √(2h) Z.
+//! Draws from the density ∝ exp(−U): by steps X ← X − h ∇U(X) + √(2h) Z, or by tempering.
 
 use crate::context::call;
-use crate::convert::{c_options, c_report, readable, writable, Convert, Report};
+use crate::convert::{c_options, c_report, optional_pointer, readable, writable, Convert, Report};
 use crate::guard::Guarded;
 use crate::matrix::View;
 use crate::{ffi, AnyRows, CallbackResult, Context, Matrix, Output, Result};
@@ -53,7 +53,25 @@ pub struct PotentialBatch<'a> {
     pub first_row: usize,
 }
 
-type Potential<'a> = &'a (dyn Fn(&PotentialBatch, &mut [f64], &mut [f64]) -> CallbackResult + Sync);
+pub(crate) type Potential<'a> =
+    Box<dyn Fn(&PotentialBatch, &mut [f64], &mut [f64]) -> CallbackResult + Sync + 'a>;
+
+/// A potential whose gradient is never read.
+pub(crate) fn without_gradient<'a>(
+    potential: impl Fn(&PotentialBatch, &mut [f64]) -> CallbackResult + Sync + 'a,
+) -> Guarded<Potential<'a>> {
+    Guarded::new(Box::new(move |batch, values, _| potential(batch, values)))
+}
+
+/// The result points to `potential`.
+pub(crate) fn raw_potential(potential: &Guarded<Potential>) -> ffi::sbdm_potential_t {
+    ffi::sbdm_potential_t {
+        evaluate: Some(evaluate),
+        user: potential.user(),
+        concurrent: 1,
+        ..Default::default()
+    }
+}
 
 unsafe extern "C" fn evaluate(
     user: *mut c_void,
@@ -89,13 +107,8 @@ pub fn langevin<O: Output<AnyRows>>(
     options: &LangevinOptions,
     draws: O,
 ) -> Result<(O::Filled, LangevinReport)> {
-    let potential = Guarded::<Potential>::new(&potential);
-    let raw = ffi::sbdm_potential_t {
-        evaluate: Some(evaluate),
-        user: potential.user(),
-        concurrent: 1,
-        ..Default::default()
-    };
+    let potential = Guarded::<Potential>::new(Box::new(potential));
+    let raw = raw_potential(&potential);
     let (options, mut report) = (options.raw_values(), Default::default());
     // SAFETY: all is borrowed for the call, the potential is Sync, and the report has its size set.
     let draws = draws.fill(
@@ -111,4 +124,63 @@ pub fn langevin<O: Output<AnyRows>>(
         },
     )?;
     Ok((draws, LangevinReport::from_raw(&report)))
+}
+
+c_options! {
+    /// Options for [`tempering`].
+    TemperingOptions(sbdm_tempering_options_t, sbdm_tempering_options_init) {
+        /// The same seed gives the same draws.
+        seed: u64,
+    }
+}
+
+c_report! {
+    /// How the particles went.
+    TemperingReport(sbdm_tempering_report_t) {
+        /// log ∫ exp(−U).
+        log_evidence: f64,
+        /// How many independent draws would give the worst column's mean as precisely.
+        effective_size: f64,
+        /// On the way from the reference.
+        temperatures: usize,
+        /// Of the potential, in points.
+        evaluations: usize,
+    }
+}
+
+/// Writes a potential at each point of a batch, on the context's threads.
+pub type Energy<'a> = &'a (dyn Fn(&PotentialBatch, &mut [f64]) -> CallbackResult + Sync);
+
+/// Draws across separate modes, from particles that start at the rows of `start`.
+///
+/// `reference` is minus the normalised log-density of their law. Without it, they are drawn afresh
+/// from the normal law with their moments.
+pub fn tempering<O: Output<AnyRows>>(
+    context: &mut Context,
+    potential: Energy,
+    reference: Option<Energy>,
+    start: Matrix,
+    options: &TemperingOptions,
+    draws: O,
+) -> Result<(O::Filled, TemperingReport)> {
+    let (potential, reference) = (without_gradient(potential), reference.map(without_gradient));
+    let (raw, raw_reference) = (
+        raw_potential(&potential),
+        reference.as_ref().map(raw_potential),
+    );
+    let options = ffi::sbdm_tempering_options_t {
+        reference: optional_pointer(raw_reference.as_ref()),
+        ..options.raw_values()
+    };
+    let (columns, mut report) = (start.columns(), Default::default());
+    // SAFETY: all is borrowed for the call, the potentials are Sync, and the report has its size set.
+    let draws = draws.fill(AnyRows { columns }, |draws| unsafe {
+        call!(
+            context,
+            sbdm_tempering_run(&raw, start.raw(), &options, draws.raw(), &mut report),
+            Some(&*potential.guard),
+            reference.as_ref().map(|other| &*other.guard)
+        )
+    })?;
+    Ok((draws, TemperingReport::from_raw(&report)))
 }

@@ -4,6 +4,7 @@
 //! | --- | --- | --- |
 //! | [`Model`] | `sbdm_model_t` | a diffusion model of a table of vectors |
 //! | [`Plan`] | `dfm_plan_t` | a bridge from one population to another, or through many |
+//! | [`Posterior`] | `sbdm_posterior_t` | a simulator's parameters, given its outputs |
 //! | [`Sinkhorn`] | `sinkhorn_t` | entropic optimal transport |
 //! | [`Mixture`] | `sbdm_mixture_t` | a Gaussian mixture, with an exact score |
 //!
@@ -40,6 +41,7 @@ mod model;
 mod noise;
 mod output;
 mod plan;
+mod posterior;
 mod process;
 mod sampler;
 mod sinkhorn;
@@ -60,6 +62,7 @@ pub use model::*;
 pub use noise::*;
 pub use output::*;
 pub use plan::*;
+pub use posterior::*;
 pub use process::*;
 pub use sampler::*;
 pub use sinkhorn::*;

@@ -73,10 +73,7 @@ static const sbdm_input_t *some_rows(const sbdm_input_t *view, int64_t first, in
                                      sbdm_input_t *part) {
     if (!view)
         return NULL;
-    *part = *view;
-    part->data = (const char *)view->data +
-                 (size_t)sbi_element_index(view, first, 0) * sbi_type_size(view->type);
-    part->rows = count;
+    *part = sbi_some_rows(view, first, count);
     return part;
 }
 

@@ -126,6 +126,7 @@ typedef struct {
     bool is_scale;              /* a number that ends where its values do */
     bool cautious;              /* as for a warp */
     bool is_condition;
+    sbi_warp_scale_t warp_scale;
     double *work;       /* has room for the sample, and for two values a level */
     sbi_entry_t *spare; /* has room for the sample */
 } sbi_evidence_t;

@@ -101,7 +101,8 @@ static void fit_range(const sbi_evidence_t *e, sbi_sample_t sample, const double
     const double declared[2] = {e->declared.lower, e->declared.upper};
     const double extremes[2] = {sample.entries[0].value, sample.entries[sample.count - 1].value};
     sbi_warp_hints_t hints = {.copies = e->copies,
-                              .recorded = spacing > 0,
+                              .spacing = spacing,
+                              .scale = e->warp_scale,
                               .is_scale = e->is_scale,
                               .cautious = e->cautious};
     double limits[2];

@@ -39,13 +39,23 @@ static inline void sbi_warp_identity(sbi_warp_t *warp) {
     *warp = (sbi_warp_t){.scale = 1, .knot_count = 1, .knots = {{0, 0, 1}}};
 }
 
+/* Normal scores suit a column's own law. Its noise given other columns is often normal on one of
+ * the other two scales. */
+typedef enum {
+    SBI_SCALE_NORMAL_SCORES,
+    SBI_SCALE_LINEAR,
+    SBI_SCALE_LOGARITHMIC, /* for a column that is never negative, and otherwise linear */
+    SBI_SCALES
+} sbi_warp_scale_t;
+
 typedef struct {
     double edges[2];  /* at which the values stop, or infinite */
     bool declared[2]; /* the map must open up that edge */
     double copies;    /* rows for each independent one */
-    bool recorded;    /* on a lattice, and so likely to have bumps that trees would find */
     bool is_scale;    /* with so few values that each must keep its share */
     bool cautious;    /* bend only heavy tails, which spares linear relations */
+    sbi_warp_scale_t scale;
+    double spacing; /* of its lattice, or 0 */
 } sbi_warp_hints_t;
 
 /* The smoothest map that the sample supports. Its values are not all the same. */

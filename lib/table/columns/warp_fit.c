@@ -16,7 +16,8 @@ enum {
 /* In nats a row. */
 static const double LEAST_GAIN = 0.01, CAUTIOUS_GAIN = 0.1;
 
-/* A recorded column's knots need only earn Akaike's price, and this many nats in all. */
+/* A column on a lattice is likely to have bumps that trees would find. Its knots need only earn
+ * Akaike's price, and this many nats in all. */
 static const double RECORDED_SURPRISE = 8;
 
 /* Ties alone can show a gain, so a cautious bend also needs a tail this many spreads long. */
@@ -219,6 +220,14 @@ void sbi_warp_fit(sbi_sample_t sample, const sbi_warp_hints_t *hints, sbi_warp_t
     warp->centre = median;
     if (spread <= 0)
         return;
+    if (hints->scale != SBI_SCALE_NORMAL_SCORES) {
+        if (hints->scale == SBI_SCALE_LOGARITHMIC && nodes.values[0] >= -hints->spacing / 2)
+            consider_bend(&search, SBI_BEND_ASINH, 0,
+                          fmax(hints->spacing, softness(&nodes, (double[]){0, INFINITY}, 0)), 0);
+        else
+            consider_bend(&search, SBI_BEND_NONE, median, reach, 0);
+        return;
+    }
     const bool may_bend = nodes.rows >= LEAST_ROWS;
     const bool must_open =
         may_bend && !hints->cautious && (hints->declared[0] || hints->declared[1]);
@@ -233,7 +242,7 @@ void sbi_warp_fit(sbi_sample_t sample, const sbi_warp_hints_t *hints, sbi_warp_t
         return;
     if (hints->is_scale)
         consider_splines(&search, 0, 0);
-    else if (hints->recorded)
+    else if (hints->spacing > 0)
         consider_splines(&search, RECORDED_SURPRISE / rows, 1 / rows);
     else
         consider_splines(&search, LEAST_GAIN, parameter_price);

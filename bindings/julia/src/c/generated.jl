@@ -242,10 +242,26 @@ choices(::Type{dfm_round_t}) = (
     :forward_only => 1,
 )
 
+primitive type sbdm_route_t <: Choice 32 end
+choices(::Type{sbdm_route_t}) = (
+    :chosen => 0,
+    :diffusion => 1,
+    :likelihood => 2,
+)
+
+primitive type sbdm_route_reason_t <: Choice 32 end
+choices(::Type{sbdm_route_reason_t}) = (
+    :held_out => 0,
+    :asked => 1,
+    :not_comparable => 2,
+    :no_likelihood => 3,
+)
+
 primitive type sbdm_file_kind_t <: Choice 32 end
 choices(::Type{sbdm_file_kind_t}) = (
     :model => 1,
     :plan => 2,
+    :posterior => 3,
 )
 
 mutable struct sbdm_context_options_t <: Struct
@@ -830,6 +846,58 @@ mutable struct sbdm_langevin_report_t <: Struct
     r_hat::Float64
     impossible_moves::Int64
     sbdm_langevin_report_t() = zeroed(new())
+end
+
+mutable struct sbdm_tempering_options_t <: Struct
+    size::Csize_t
+    seed::UInt64
+    reference::Ptr{sbdm_potential_t}
+    explicit_zeros::Int64
+    sbdm_tempering_options_t() = initialised(new(), sbdm_tempering_options_init)
+end
+
+mutable struct sbdm_tempering_report_t <: Struct
+    size::Csize_t
+    log_evidence::Float64
+    effective_size::Float64
+    temperatures::Int64
+    evaluations::Int64
+    sbdm_tempering_report_t() = zeroed(new())
+end
+
+mutable struct sbdm_posterior_options_t <: Struct
+    size::Csize_t
+    model::Ptr{sbdm_model_options_t}
+    prior::Ptr{sbdm_potential_t}
+    route::sbdm_route_t
+    reserved::Int32
+    sbdm_posterior_options_t() = initialised(new(), sbdm_posterior_options_init)
+end
+
+mutable struct sbdm_posterior_report_t <: Struct
+    size::Csize_t
+    route::sbdm_route_t
+    reason::sbdm_route_reason_t
+    gain::Float64
+    gain_error::Float64
+    simulations::Int64
+    failed::Int64
+    prior_components::Int64
+    likelihood_components::Int64
+    sbdm_posterior_report_t() = zeroed(new())
+end
+
+mutable struct sbdm_inference_options_t <: Struct
+    size::Csize_t
+    seed::UInt64
+    first_sample::Int64
+    trials::Int64
+    particles::Int64
+    proposal::Int32
+    accept_outliers::Int32
+    log_evidence::Ptr{sbdm_output_t}
+    explicit_zeros::Int64
+    sbdm_inference_options_t() = initialised(new(), sbdm_inference_options_init)
 end
 
 mutable struct sbdm_flow_options_t <: Struct
@@ -1621,6 +1689,106 @@ end
     growth_rates::Ptr{sbdm_output_t},
 )::sbdm_status_t
 
+@foreign sbdm_potential_init(
+    potential::Ptr{sbdm_potential_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sbdm_langevin_options_init(
+    options::Ptr{sbdm_langevin_options_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sbdm_langevin_run(
+    context::Ptr{Cvoid},
+    potential::Ptr{sbdm_potential_t},
+    start::Ptr{sbdm_input_t},
+    options::Ptr{sbdm_langevin_options_t},
+    draws::Ptr{sbdm_output_t},
+    report::Ptr{sbdm_langevin_report_t},
+)::sbdm_status_t
+
+@foreign sbdm_tempering_options_init(
+    options::Ptr{sbdm_tempering_options_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sbdm_tempering_run(
+    context::Ptr{Cvoid},
+    potential::Ptr{sbdm_potential_t},
+    start::Ptr{sbdm_input_t},
+    options::Ptr{sbdm_tempering_options_t},
+    draws::Ptr{sbdm_output_t},
+    report::Ptr{sbdm_tempering_report_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_options_init(
+    options::Ptr{sbdm_posterior_options_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sbdm_posterior_create(
+    context::Ptr{Cvoid},
+    options::Ptr{sbdm_posterior_options_t},
+    posterior::Ptr{Ptr{Cvoid}},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_destroy(
+    posterior::Ptr{Cvoid},
+)::Cvoid
+
+@foreign sbdm_posterior_fit(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    parameters::Ptr{sbdm_input_t},
+    outputs::Ptr{sbdm_input_t},
+    prior_rows::Int64,
+    options::Ptr{sbdm_training_options_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_report(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    report::Ptr{sbdm_posterior_report_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_model(
+    posterior::Ptr{Cvoid},
+)::Ptr{Cvoid}
+
+@foreign sbdm_inference_options_init(
+    options::Ptr{sbdm_inference_options_t},
+    size::Csize_t,
+)::Cvoid
+
+@foreign sbdm_posterior_sample(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    observations::Ptr{sbdm_input_t},
+    options::Ptr{sbdm_inference_options_t},
+    samples::Ptr{sbdm_output_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_log_density(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    parameters::Ptr{sbdm_input_t},
+    observations::Ptr{sbdm_input_t},
+    options::Ptr{sbdm_inference_options_t},
+    log_density::Ptr{sbdm_output_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_calibration(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    truths::Ptr{sbdm_input_t},
+    observations::Ptr{sbdm_input_t},
+    draws::Int64,
+    options::Ptr{sbdm_inference_options_t},
+    ranks::Ptr{sbdm_output_t},
+    calibration::Ptr{sbdm_calibration_t},
+)::sbdm_status_t
+
 @foreign sbdm_model_save(
     context::Ptr{Cvoid},
     model::Ptr{Cvoid},
@@ -1679,6 +1847,37 @@ end
     plan::Ptr{Ptr{Cvoid}},
 )::sbdm_status_t
 
+@foreign sbdm_posterior_save(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    path::Cstring,
+)::sbdm_status_t
+
+@foreign sbdm_posterior_load(
+    context::Ptr{Cvoid},
+    path::Cstring,
+    approximator::Ptr{sbdm_approximator_t},
+    prior::Ptr{sbdm_potential_t},
+    posterior::Ptr{Ptr{Cvoid}},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_serialize(
+    context::Ptr{Cvoid},
+    posterior::Ptr{Cvoid},
+    buffer::Ptr{Cvoid},
+    capacity::Csize_t,
+    bytes::Ptr{Csize_t},
+)::sbdm_status_t
+
+@foreign sbdm_posterior_deserialize(
+    context::Ptr{Cvoid},
+    buffer::Ptr{Cvoid},
+    bytes::Csize_t,
+    approximator::Ptr{sbdm_approximator_t},
+    prior::Ptr{sbdm_potential_t},
+    posterior::Ptr{Ptr{Cvoid}},
+)::sbdm_status_t
+
 @foreign sbdm_file_kind(
     context::Ptr{Cvoid},
     path::Cstring,
@@ -1690,25 +1889,6 @@ end
     buffer::Ptr{Cvoid},
     bytes::Csize_t,
     kind::Ptr{sbdm_file_kind_t},
-)::sbdm_status_t
-
-@foreign sbdm_potential_init(
-    potential::Ptr{sbdm_potential_t},
-    size::Csize_t,
-)::Cvoid
-
-@foreign sbdm_langevin_options_init(
-    options::Ptr{sbdm_langevin_options_t},
-    size::Csize_t,
-)::Cvoid
-
-@foreign sbdm_langevin_run(
-    context::Ptr{Cvoid},
-    potential::Ptr{sbdm_potential_t},
-    start::Ptr{sbdm_input_t},
-    options::Ptr{sbdm_langevin_options_t},
-    draws::Ptr{sbdm_output_t},
-    report::Ptr{sbdm_langevin_report_t},
 )::sbdm_status_t
 
 @foreign sbdm_flow_options_init(

@@ -652,6 +652,91 @@ extern "C" {
         drift: *const sbdm_output_t,
         growth_rates: *const sbdm_output_t,
     ) -> sbdm_status_t;
+    pub fn sbdm_potential_init(
+        potential: *mut sbdm_potential_t,
+        size: usize,
+    );
+    pub fn sbdm_langevin_options_init(
+        options: *mut sbdm_langevin_options_t,
+        size: usize,
+    );
+    pub fn sbdm_langevin_run(
+        context: *mut sbdm_context_t,
+        potential: *const sbdm_potential_t,
+        start: *const sbdm_input_t,
+        options: *const sbdm_langevin_options_t,
+        draws: *const sbdm_output_t,
+        report: *mut sbdm_langevin_report_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_tempering_options_init(
+        options: *mut sbdm_tempering_options_t,
+        size: usize,
+    );
+    pub fn sbdm_tempering_run(
+        context: *mut sbdm_context_t,
+        potential: *const sbdm_potential_t,
+        start: *const sbdm_input_t,
+        options: *const sbdm_tempering_options_t,
+        draws: *const sbdm_output_t,
+        report: *mut sbdm_tempering_report_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_options_init(
+        options: *mut sbdm_posterior_options_t,
+        size: usize,
+    );
+    pub fn sbdm_posterior_create(
+        context: *mut sbdm_context_t,
+        options: *const sbdm_posterior_options_t,
+        posterior: *mut *mut sbdm_posterior_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_destroy(
+        posterior: *mut sbdm_posterior_t,
+    );
+    pub fn sbdm_posterior_fit(
+        context: *mut sbdm_context_t,
+        posterior: *mut sbdm_posterior_t,
+        parameters: *const sbdm_input_t,
+        outputs: *const sbdm_input_t,
+        prior_rows: i64,
+        options: *const sbdm_training_options_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_report(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        report: *mut sbdm_posterior_report_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_model(
+        posterior: *const sbdm_posterior_t,
+    ) -> *mut sbdm_model_t;
+    pub fn sbdm_inference_options_init(
+        options: *mut sbdm_inference_options_t,
+        size: usize,
+    );
+    pub fn sbdm_posterior_sample(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        observations: *const sbdm_input_t,
+        options: *const sbdm_inference_options_t,
+        samples: *const sbdm_output_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_log_density(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        parameters: *const sbdm_input_t,
+        observations: *const sbdm_input_t,
+        options: *const sbdm_inference_options_t,
+        log_density: *const sbdm_output_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_calibration(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        truths: *const sbdm_input_t,
+        observations: *const sbdm_input_t,
+        draws: i64,
+        options: *const sbdm_inference_options_t,
+        ranks: *const sbdm_output_t,
+        calibration: *mut sbdm_calibration_t,
+    ) -> sbdm_status_t;
     pub fn sbdm_model_save(
         context: *mut sbdm_context_t,
         model: *const sbdm_model_t,
@@ -702,6 +787,33 @@ extern "C" {
         approximator: *const sbdm_approximator_t,
         plan: *mut *mut dfm_plan_t,
     ) -> sbdm_status_t;
+    pub fn sbdm_posterior_save(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        path: *const std::os::raw::c_char,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_load(
+        context: *mut sbdm_context_t,
+        path: *const std::os::raw::c_char,
+        approximator: *const sbdm_approximator_t,
+        prior: *const sbdm_potential_t,
+        posterior: *mut *mut sbdm_posterior_t,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_serialize(
+        context: *mut sbdm_context_t,
+        posterior: *const sbdm_posterior_t,
+        buffer: *mut std::ffi::c_void,
+        capacity: usize,
+        bytes: *mut usize,
+    ) -> sbdm_status_t;
+    pub fn sbdm_posterior_deserialize(
+        context: *mut sbdm_context_t,
+        buffer: *const std::ffi::c_void,
+        bytes: usize,
+        approximator: *const sbdm_approximator_t,
+        prior: *const sbdm_potential_t,
+        posterior: *mut *mut sbdm_posterior_t,
+    ) -> sbdm_status_t;
     pub fn sbdm_file_kind(
         context: *mut sbdm_context_t,
         path: *const std::os::raw::c_char,
@@ -712,22 +824,6 @@ extern "C" {
         buffer: *const std::ffi::c_void,
         bytes: usize,
         kind: *mut sbdm_file_kind_t,
-    ) -> sbdm_status_t;
-    pub fn sbdm_potential_init(
-        potential: *mut sbdm_potential_t,
-        size: usize,
-    );
-    pub fn sbdm_langevin_options_init(
-        options: *mut sbdm_langevin_options_t,
-        size: usize,
-    );
-    pub fn sbdm_langevin_run(
-        context: *mut sbdm_context_t,
-        potential: *const sbdm_potential_t,
-        start: *const sbdm_input_t,
-        options: *const sbdm_langevin_options_t,
-        draws: *const sbdm_output_t,
-        report: *mut sbdm_langevin_report_t,
     ) -> sbdm_status_t;
     pub fn sbdm_flow_options_init(
         options: *mut sbdm_flow_options_t,

@@ -685,6 +685,68 @@ fn sbdm_langevin_report_t_is_as_in_c() {
 }
 
 #[test]
+fn sbdm_tempering_options_t_is_as_in_c() {
+    let raw = sbdm_tempering_options_t::default();
+    assert_eq!(size_of_val(&raw), 32);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.seed), (8, 8));
+    assert_eq!(place(&raw, &raw.reference), (16, 8));
+    assert_eq!(place(&raw, &raw.explicit_zeros), (24, 8));
+}
+
+#[test]
+fn sbdm_tempering_report_t_is_as_in_c() {
+    let raw = sbdm_tempering_report_t::default();
+    assert_eq!(size_of_val(&raw), 40);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.log_evidence), (8, 8));
+    assert_eq!(place(&raw, &raw.effective_size), (16, 8));
+    assert_eq!(place(&raw, &raw.temperatures), (24, 8));
+    assert_eq!(place(&raw, &raw.evaluations), (32, 8));
+}
+
+#[test]
+fn sbdm_posterior_options_t_is_as_in_c() {
+    let raw = sbdm_posterior_options_t::default();
+    assert_eq!(size_of_val(&raw), 32);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.model), (8, 8));
+    assert_eq!(place(&raw, &raw.prior), (16, 8));
+    assert_eq!(place(&raw, &raw.route), (24, 4));
+    assert_eq!(place(&raw, &raw.reserved), (28, 4));
+}
+
+#[test]
+fn sbdm_posterior_report_t_is_as_in_c() {
+    let raw = sbdm_posterior_report_t::default();
+    assert_eq!(size_of_val(&raw), 64);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.route), (8, 4));
+    assert_eq!(place(&raw, &raw.reason), (12, 4));
+    assert_eq!(place(&raw, &raw.gain), (16, 8));
+    assert_eq!(place(&raw, &raw.gain_error), (24, 8));
+    assert_eq!(place(&raw, &raw.simulations), (32, 8));
+    assert_eq!(place(&raw, &raw.failed), (40, 8));
+    assert_eq!(place(&raw, &raw.prior_components), (48, 8));
+    assert_eq!(place(&raw, &raw.likelihood_components), (56, 8));
+}
+
+#[test]
+fn sbdm_inference_options_t_is_as_in_c() {
+    let raw = sbdm_inference_options_t::default();
+    assert_eq!(size_of_val(&raw), 64);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.seed), (8, 8));
+    assert_eq!(place(&raw, &raw.first_sample), (16, 8));
+    assert_eq!(place(&raw, &raw.trials), (24, 8));
+    assert_eq!(place(&raw, &raw.particles), (32, 8));
+    assert_eq!(place(&raw, &raw.proposal), (40, 4));
+    assert_eq!(place(&raw, &raw.accept_outliers), (44, 4));
+    assert_eq!(place(&raw, &raw.log_evidence), (48, 8));
+    assert_eq!(place(&raw, &raw.explicit_zeros), (56, 8));
+}
+
+#[test]
 fn sbdm_flow_options_t_is_as_in_c() {
     let raw = sbdm_flow_options_t::default();
     assert_eq!(size_of_val(&raw), 40);

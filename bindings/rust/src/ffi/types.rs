@@ -15,6 +15,9 @@ pub struct sinkhorn_t([u8; 0]);
 pub struct dfm_plan_t([u8; 0]);
 
 #[repr(C)]
+pub struct sbdm_posterior_t([u8; 0]);
+
+#[repr(C)]
 pub struct sbdm_mixture_t([u8; 0]);
 
 pub type sbdm_status_t = i32;
@@ -199,9 +202,21 @@ pub type dfm_round_t = i32;
 pub const DFM_ROUND_ALTERNATING: dfm_round_t = 0;
 pub const DFM_ROUND_FORWARD_ONLY: dfm_round_t = 1;
 
+pub type sbdm_route_t = i32;
+pub const SBDM_ROUTE_CHOSEN: sbdm_route_t = 0;
+pub const SBDM_ROUTE_DIFFUSION: sbdm_route_t = 1;
+pub const SBDM_ROUTE_LIKELIHOOD: sbdm_route_t = 2;
+
+pub type sbdm_route_reason_t = i32;
+pub const SBDM_REASON_HELD_OUT: sbdm_route_reason_t = 0;
+pub const SBDM_REASON_ASKED: sbdm_route_reason_t = 1;
+pub const SBDM_REASON_NOT_COMPARABLE: sbdm_route_reason_t = 2;
+pub const SBDM_REASON_NO_LIKELIHOOD: sbdm_route_reason_t = 3;
+
 pub type sbdm_file_kind_t = i32;
 pub const SBDM_FILE_MODEL: sbdm_file_kind_t = 1;
 pub const SBDM_FILE_PLAN: sbdm_file_kind_t = 2;
+pub const SBDM_FILE_POSTERIOR: sbdm_file_kind_t = 3;
 
 pub type sbdm_reduce_fn = Option<unsafe extern "C" fn(*mut std::ffi::c_void, *mut f64, i64) -> sbdm_status_t>;
 
@@ -1195,6 +1210,103 @@ pub struct sbdm_langevin_report_t {
 }
 
 impl Default for sbdm_langevin_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_tempering_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub reference: *const sbdm_potential_t,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_tempering_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_tempering_report_t {
+    pub size: usize,
+    pub log_evidence: f64,
+    pub effective_size: f64,
+    pub temperatures: i64,
+    pub evaluations: i64,
+}
+
+impl Default for sbdm_tempering_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_posterior_options_t {
+    pub size: usize,
+    pub model: *const sbdm_model_options_t,
+    pub prior: *const sbdm_potential_t,
+    pub route: sbdm_route_t,
+    pub reserved: i32,
+}
+
+impl Default for sbdm_posterior_options_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_posterior_report_t {
+    pub size: usize,
+    pub route: sbdm_route_t,
+    pub reason: sbdm_route_reason_t,
+    pub gain: f64,
+    pub gain_error: f64,
+    pub simulations: i64,
+    pub failed: i64,
+    pub prior_components: i64,
+    pub likelihood_components: i64,
+}
+
+impl Default for sbdm_posterior_report_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct sbdm_inference_options_t {
+    pub size: usize,
+    pub seed: u64,
+    pub first_sample: i64,
+    pub trials: i64,
+    pub particles: i64,
+    pub proposal: i32,
+    pub accept_outliers: i32,
+    pub log_evidence: *const sbdm_output_t,
+    pub explicit_zeros: i64,
+}
+
+impl Default for sbdm_inference_options_t {
     fn default() -> Self {
         // SAFETY: every field is a number, a pointer or an optional function.
         let zeroed: Self = unsafe { std::mem::zeroed() };

@@ -1,0 +1,1 @@
+suites += {'posterior': ['head', 'posterior']}
