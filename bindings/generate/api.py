@@ -50,6 +50,7 @@ class Member:
     type: Type
     offset: int = 0
     size: int = 0
+    comment: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,9 +101,16 @@ def _children(node: Node, kind: str) -> list[Node]:
     return [child for child in node.get("inner", []) if child["kind"] == kind]
 
 
+def _comment(node: Node) -> str:
+    def texts(part: Node) -> list[str]:
+        return [part.get("text", ""), *(t for child in part.get("inner", []) for t in texts(child))]
+
+    return " ".join(" ".join(t for c in _children(node, "FullComment") for t in texts(c)).split())
+
+
 def _members(node: Node, kind: str) -> tuple[Member, ...]:
     return tuple(
-        Member(child["name"], _parse_type(child["type"]["qualType"]))
+        Member(child["name"], _parse_type(child["type"]["qualType"]), comment=_comment(child))
         for child in _children(node, kind)
     )
 
@@ -117,7 +125,7 @@ def _lay_out(api: Api, name: str, record: Node) -> Struct:
         else:
             size = ENUM_BYTES if kind.base in api.enums else SCALAR_BYTES[kind.base]
         size *= kind.length or 1
-        fields.append(Member(field.name, kind, offset, size))
+        fields.append(Member(field.name, kind, offset, size, field.comment))
         offset += size
     return Struct(name, tuple(fields), offset)
 
@@ -161,7 +169,9 @@ def read_api() -> Api:
     )
     api = Api([], {}, {}, {}, {}, {name: int(value, 0) for name, value in sorted(macros)})
     tags: dict[str, Node] = {}
-    for node in json.loads(_clang("-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]:
+    for node in json.loads(
+        _clang("-fsyntax-only", "-fparse-all-comments", "-Xclang", "-ast-dump=json")
+    )["inner"]:
         name = node.get("name", "")
         if not name.startswith(PREFIXES):
             continue

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import textwrap
 
 from api import Api, Function, Member, Struct, Type
 
@@ -88,6 +90,21 @@ def _plain_fields(api: Api, struct: Struct) -> list[Member]:
     ]
 
 
+def _docstring(api: Api, struct: Struct, field: Member) -> str:
+    """The header's comment, in Python's words."""
+    if not field.comment and struct.name not in RESULTS:
+        raise ValueError(f"{struct.name}.{field.name} needs a comment, which is its documentation")
+    text = field.comment.replace("default SBDM_SEED_NEXT", "by default, a fresh one")
+    for constants in api.enums.values():
+        for constant, word in zip(constants, _words(constants), strict=True):
+            text = re.sub(rf"\b{constant}\b", f"'{word}'", text)
+    text = re.sub(r"\b[Nn]on-zero\b", "True", text).replace("NULL", "None").replace("|", "\\|")
+    if not text:
+        return ""
+    text = f'{"r" * ("|" in text)}"""{text[0].upper() if text.isascii() else text[0]}{text[1:].removesuffix(".")}."""'
+    return textwrap.fill(text, 96, initial_indent="    ", subsequent_indent="    ") + "\n"
+
+
 def _annotated(api: Api, struct: Struct) -> str:
     is_result = struct.name in RESULTS
     lines = []
@@ -103,13 +120,14 @@ def _annotated(api: Api, struct: Struct) -> str:
             hint = "float" if base == "double" else "int"
         default = DEFAULTS.get((struct.name, field.name))
         lines.append(f"    {field.name}: {hint}{f' = {default}' if default else ''}\n")
+        lines.append(_docstring(api, struct, field))
     return "".join(lines)
 
 
 def _types(api: Api) -> str:
     options = [name for name in api.structs if name.endswith("_options_t")]
     text = NOTICE + (
-        '"""Options and results, with the fields that the C headers describe."""\n\n'
+        '"""Options and results, with the names that the C library has."""\n\n'
         "import math\nfrom dataclasses import dataclass\nfrom typing import Literal, TypedDict\n\n"
         "import numpy as np\n\nSeed = int | np.random.Generator | None\n"
     )

@@ -124,7 +124,7 @@ static bool same_as_alone(sbdm_context_t *context, const sbdm_model_t *model, co
 
 int main(int count, char **words) {
     int rank, ranks;
-    MPI_Init(&count, &words);
+    MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 

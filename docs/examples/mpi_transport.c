@@ -55,7 +55,7 @@ static sbdm_status_t solve(sbdm_context_t *context, double *cost) {
 
 int main(int count, char **words) {
     int rank, ranks;
-    MPI_Init(&count, &words);
+    MPI_Init_thread(&count, &words, MPI_THREAD_FUNNELED, &(int){0});
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     const sbdm_status_t expected = count < 2                         ? SBDM_OK

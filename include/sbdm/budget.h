@@ -17,7 +17,7 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_budget_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed; /* of the noise on the rows; default 0 */
     int64_t draws; /* noised points at each time, at least one for each row; default 4096 */
     /* The true score in the data's own units, as a pretrained approximator. */
     const sbdm_approximator_t *reference;

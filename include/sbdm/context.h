@@ -22,7 +22,7 @@ typedef enum sbdm_isa {
 typedef struct sbdm_context_options {
     size_t size;
     int32_t threads; /* the calling thread included, at most 1024; 0 is every core allowed */
-    sbdm_isa_t isa;
+    sbdm_isa_t isa;  /* the instruction set; by default, the best that the CPU runs */
     /* Both or neither. They run on the calling thread. Handles copy them, so `allocator_data`
      * must outlive every handle that was made with this context. */
     void *(*allocate)(void *allocator_data, size_t bytes, size_t alignment);
@@ -44,6 +44,19 @@ SBDM_API void sbdm_context_destroy(sbdm_context_t *context);
 
 /* The cause of the last failure, or "". The context owns it, and the next failure replaces it. */
 SBDM_API const char *sbdm_context_message(const sbdm_context_t *context);
+
+/* Where the last failure lies. Its message spells these as "row 3" and "column 2". */
+typedef struct sbdm_place {
+    size_t size;
+    const char
+        *argument;  /* its name, or "" if unknown; the context owns it, as it does the message */
+    int64_t row;    /* counting from 0, or −1 */
+    int64_t column; /* likewise */
+    int64_t system_error; /* a file's: errno, or on Windows GetLastError; otherwise 0 */
+} sbdm_place_t;
+
+/* It leaves the message as it is, even if it refuses a malformed struct. */
+SBDM_API sbdm_status_t sbdm_context_place(const sbdm_context_t *context, sbdm_place_t *place);
 
 /* For a callback that fails: `return sbdm_context_fail(context, status, "why");` gives the running
  * call that message, which is copied, and cut to about 300 bytes. `context` is the running call's,

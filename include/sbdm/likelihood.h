@@ -10,7 +10,7 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_flow_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;        /* of the probes, and of the noise for states; default 0 */
     int64_t first_sample; /* the index of the first row, in a job that is split */
     /* The error allowed in one adaptive step, in nats or the model's units. 0 is 1e-5, or 1e-3
      * beside random probes. */

@@ -19,7 +19,7 @@ SBDM_API sbdm_status_t sbdm_mixture_create(sbdm_context_t *context, const sbdm_i
 
 typedef struct sbdm_mixture_options {
     size_t size;
-    uint64_t seed;
+    uint64_t seed;          /* of the first centres; default 0 */
     int64_t components;     /* 0 chooses up to 28, by the likelihood of held-out rows */
     int64_t max_iterations; /* for each number of components; default 100 */
     double tolerance;       /* the gain in nats a row below which it stops; default 0.001 */

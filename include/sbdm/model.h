@@ -55,11 +55,11 @@ typedef struct sbdm_model_options {
      * have no states but declared categories and gaps, which follow the numbers in its inputs,
      * one-hot. The model borrows its `user`. */
     const sbdm_approximator_t *approximator;
-    sbdm_form_t form;
-    sbdm_scaling_t scaling;
+    sbdm_form_t form;       /* what the approximator returns */
+    sbdm_scaling_t scaling; /* how the data is mapped to the model's units */
     double horizon;   /* where sampling starts; 0 is ς = 20, or t = 10 in the data's own units */
     double last_time; /* the least positive time; 0 is ς = 0.01, or less for sharper data */
-    sbdm_time_draw_t time_draw;
+    sbdm_time_draw_t time_draw; /* how training draws its noise levels */
     int32_t reserved;
     const double *training_times; /* if given, train at these positive times only, equally often */
     int64_t training_time_count;
@@ -136,9 +136,9 @@ typedef struct sbdm_sample_options {
     int64_t first_sample; /* the index of the first row, in a job that is split */
     int64_t steps;        /* one evaluation each; 0 is 64, or as many as `times` has */
     sbdm_scheme_t scheme; /* default SBDM_SCHEME_DEFAULT */
-    sbdm_grid_t grid;
-    const double *times; /* decreasing noising times, in place of `grid` */
-    sbdm_keep_t keep;    /* a path has steps + 1 rows, each mapped to the data's units */
+    sbdm_grid_t grid;     /* where the steps fall */
+    const double *times;  /* decreasing noising times, in place of `grid` */
+    sbdm_keep_t keep;     /* a path has steps + 1 rows, each mapped to the data's units */
     int32_t reserved;
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
     int64_t time_count;     /* of `times`; 0 is steps + 1 */

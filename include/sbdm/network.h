@@ -33,8 +33,8 @@ typedef struct sbdm_network_options {
     double weight_decay;    /* a step shrinks weights by rate × decay; −1 (default) chooses */
     double averaging;       /* step k keeps (1 − 1/k)^averaging of it; default 17, and 0 is off */
     int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
-    sbdm_optimizer_t optimizer;
-    sbdm_activation_t activation;
+    sbdm_optimizer_t optimizer;   /* by default, chosen from the batch */
+    sbdm_activation_t activation; /* within each block */
 } sbdm_network_options_t;
 
 SBDM_API void sbdm_network_options_init(sbdm_network_options_t *options, size_t size);

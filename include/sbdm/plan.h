@@ -50,8 +50,8 @@ typedef struct dfm_plan_options {
     const sbdm_approximator_t *approximator;
     /* For the entropic solve: its tolerance (0 is 0.003), iterations, memory and method. */
     const sinkhorn_options_t *sinkhorn;
-    dfm_method_t method;
-    dfm_coupling_t coupling;
+    dfm_method_t method;     /* where the drift comes from */
+    dfm_coupling_t coupling; /* how matching pairs the populations */
     /* An approximator with SBDM_ABILITY_ANY_SHAPE, as the built-in network is, learns both drifts
      * at once. Non-zero has any other learn the backward one too, in a second instance. */
     int32_t both_directions;

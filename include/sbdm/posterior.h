@@ -30,7 +30,7 @@ typedef struct sbdm_posterior_options {
      * simulations may then come from any law that covers it. With NULL, the prior is the law of
      * their parameters. The posterior borrows its `user`. */
     const sbdm_potential_t *prior;
-    sbdm_route_t route;
+    sbdm_route_t route; /* for single observations; by default, the fit chooses */
     int32_t reserved;
 } sbdm_posterior_options_t;
 

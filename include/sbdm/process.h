@@ -19,11 +19,11 @@ typedef enum sbdm_keep {
 
 typedef struct sbdm_process_options {
     size_t size;
-    uint64_t seed;        /* default SBDM_SEED_NEXT */
-    int64_t first_sample; /* the index of the first row, in a job that is split */
-    sbdm_transition_t transition;
-    sbdm_keep_t keep;
-    int64_t explicit_zeros; /* set by _init; without it, every 0 above is the default */
+    uint64_t seed;                /* default SBDM_SEED_NEXT */
+    int64_t first_sample;         /* the index of the first row, in a job that is split */
+    sbdm_transition_t transition; /* how a step is taken */
+    sbdm_keep_t keep;             /* the end, or the whole path */
+    int64_t explicit_zeros;       /* set by _init; without it, every 0 above is the default */
 } sbdm_process_options_t;
 
 SBDM_API void sbdm_process_options_init(sbdm_process_options_t *options, size_t size);

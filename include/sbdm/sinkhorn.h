@@ -66,16 +66,16 @@ typedef struct sinkhorn_options {
     /* The marginal error to reach. With 0, it is 1e-5 or as much less as it takes to get the cost
      * and the objective to 1e-4 of their size, or of ε if that is larger. */
     double tolerance;
-    int64_t max_iterations; /* at least 2, since the last one measures the plan; default 10000 */
-    double source_penalty;  /* ρ, in the cost's units; the default, infinity, is a constraint */
-    double target_penalty;
-    int64_t memory_bytes; /* for cached costs and second-order steps; default 1 GiB */
-    sinkhorn_method_t method;
+    int64_t max_iterations;   /* at least 2, since the last one measures the plan; default 10000 */
+    double source_penalty;    /* ρ, in the cost's units; the default, infinity, is a constraint */
+    double target_penalty;    /* the same for the target's marginal */
+    int64_t memory_bytes;     /* for cached costs and second-order steps; default 1 GiB */
+    sinkhorn_method_t method; /* the iteration */
     /* Non-zero multiplies ε by the mean finite |cost|, unless that is 0. */
     int32_t relative_epsilon;
     /* Non-zero starts from the last solution, if it has the same sizes and its points are near. */
     int32_t warm_start;
-    sinkhorn_metric_t metric;
+    sinkhorn_metric_t metric;                     /* the cost between points */
     const sbdm_input_t *initial_target_potential; /* a g to start from, in place of that */
     int64_t explicit_zeros;      /* set by _init; without it, every 0 above is the default */
     const sinkhorn_cost_t *cost; /* in place of the metric */

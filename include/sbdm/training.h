@@ -8,11 +8,11 @@ SBDM_BEGIN_DECLS
 
 typedef struct sbdm_training_options {
     size_t size;
-    uint64_t seed;
-    /* The budget, spent when either limit is reached. With both at 0, the steps are chosen from
-     * the size of the data. A fit repeats exactly unless it has a limit in seconds. */
+    uint64_t seed; /* of the weights and the examples; default 0 */
+    /* The budget in steps. It is spent when either limit is reached. With both at 0, the steps are
+     * chosen from the size of the data. A fit repeats exactly unless it has a limit in seconds. */
     int64_t steps;
-    double seconds;
+    double seconds;     /* by the clock; 0 is no limit */
     int64_t batch_rows; /* 0, the default, chooses from 256 to 1024 */
     /* The share of rows held out, from 0 to 0.5, but no more than 2048; default 0.1. They depend on
      * the data alone. With none, the whole budget is spent and the last step is kept. */

@@ -67,9 +67,10 @@ sbdm_status_t sbi_find_label(sbdm_context_t *context, const sbi_conditioning_t *
         if (c->labels[k] == label || (label != floor(label) && sbi_same_float(c->labels[k], label)))
             return SBDM_OK;
     }
-    return SBI_REFUSE(
-        context, "%s is %.17g at row %" PRId64 " (counting from 0), which the plan has not seen",
-        name, label, row);
+    return SBI_REFUSE_AT(context, sbi_at(name, row, -1),
+                         "%s is %.17g at row %" PRId64
+                         " (counting from 0), which the plan has not seen",
+                         name, label, row);
 }
 
 sbdm_status_t sbi_conditions_init(sbdm_context_t *context, sbi_arena_t *memory,

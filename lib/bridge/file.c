@@ -401,9 +401,12 @@ static void read_plan(sbi_archive_t *a, void *object) {
         a->status = sbi_read_approximator(a->context, loading->given, true, &stored.approximator);
         stored.options.approximator = &stored.approximator;
     }
+    /* Only another fit would use the solver's options, and it checks them then. */
+    stored.options.sinkhorn = NULL;
     if (a->status != SBDM_OK ||
         !sbi_archive_check(a, dfm_plan_create(a->context, &stored.options, &loading->plan)))
         return;
+    loading->plan->sinkhorn = stored.sinkhorn;
     loading->plan->course = sbi_new_handle(a->context, sizeof(sbi_course_t));
     if (loading->plan->course)
         describe_course(a, loading->plan, loading->plan->course);

@@ -33,10 +33,11 @@ sbdm_status_t sbi_population_convert(sbdm_context_t *context, const sbi_populati
             const double offset =
                 weights && weights[i] == 0 ? 0 : sbi_element(points, i, k) - centre[k];
             if (!(fabs(offset) <= MOST_SIGMAS * unit))
-                return SBI_REFUSE(context,
-                                  "sigma gives a noise of %g, too small for a point that lies %g "
-                                  "from the mean in column %" PRId64 " (counting from 0)",
-                                  unit, offset, k);
+                return SBI_REFUSE_AT(
+                    context, sbi_at("points", -1, k),
+                    "sigma gives a noise of %g, too small for a point that lies %g "
+                    "from the mean in column %" PRId64 " (counting from 0)",
+                    unit, offset, k);
             rows[i * p->columns + k] = (float)(offset / unit);
         }
     }

@@ -16,6 +16,7 @@ typedef struct {
     int64_t failed_call;
     sbdm_status_t status;
     char message[SBI_MESSAGE_BYTES];
+    sbi_fault_t fault;
 } worker_t;
 
 static int32_t pass_on(void *user, const sbdm_progress_t *progress) {
@@ -35,6 +36,7 @@ static sbdm_status_t make_call(void *argument, int64_t call, int index) {
     if (status != SBDM_OK) {
         calls->end = worker->failed_call = call;
         worker->status = status;
+        worker->fault = worker->context.fault;
         memcpy(worker->message, worker->context.message, sizeof worker->message);
     }
     return calls->cancelled ? SBDM_CANCELLED : SBDM_OK;
@@ -59,8 +61,9 @@ static sbdm_status_t run_on_workers(calls_t *calls, int64_t count) {
         first = worker->failed_call < first->failed_call ? worker : first;
     }
     SBI_TRY(status);
-    return first->status == SBDM_OK ? SBDM_OK
-                                    : SBI_FAIL(context, first->status, "%s", first->message);
+    return first->status == SBDM_OK
+               ? SBDM_OK
+               : SBI_FAIL_AT(context, first->status, first->fault, "%s", first->message);
 }
 
 sbdm_status_t sbi_parallel_calls(sbdm_context_t *context, bool concurrent, int64_t count,

@@ -21,6 +21,20 @@ const char *sbdm_context_message(const sbdm_context_t *context) {
     return context ? context->message : "context is NULL";
 }
 
+sbi_fault_t sbi_at(const char *argument, int64_t row, int64_t column) {
+    sbi_fault_t fault = {.row = row + 1, .column = column + 1};
+    (void)snprintf(fault.argument, sizeof fault.argument, "%s", argument ? argument : "");
+    return fault;
+}
+
+sbdm_status_t sbdm_context_place(const sbdm_context_t *context, sbdm_place_t *place) {
+    if (!context || !place || place->size < sizeof *place)
+        return SBDM_INVALID_ARGUMENT;
+    const sbi_fault_t *f = &context->fault;
+    *place = (sbdm_place_t){sizeof *place, f->argument, f->row - 1, f->column - 1, f->system_error};
+    return SBDM_OK;
+}
+
 int32_t sbdm_context_threads(const sbdm_context_t *context) {
     return context ? context->threads : 0;
 }
@@ -88,6 +102,7 @@ sbdm_status_t sbdm_context_fail(sbdm_context_t *context, sbdm_status_t status,
     const size_t length = (size_t)sbi_whole_characters(message, sizeof context->message - 1);
     memmove(context->message, message, length);
     context->message[length] = 0;
+    context->fault = (sbi_fault_t){.row = 0};
     context->messages++;
     if (!context->in_job)
         context->explained = true;
@@ -105,13 +120,15 @@ int sbi_digits(double value, double limit) {
     return LEAST_DIGITS;
 }
 
-void sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...) {
+void sbi_explain(sbdm_context_t *context, sbdm_status_t status, sbi_fault_t fault,
+                 const char *format, ...) {
     if (!claim_message(context, status))
         return;
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(context->message, sizeof context->message, format, arguments);
     va_end(arguments);
+    context->fault = fault;
     context->messages++;
 }
 
@@ -151,8 +168,8 @@ void *sbi_take_uncleared(sbdm_context_t *context, sbi_arena_t *arena, int64_t co
     const int64_t bytes = sbi_size_product(count, (int64_t)size);
     void *memory = bytes >= 0 && bytes <= MAX_BYTES ? sbi_arena_take(arena, (size_t)bytes) : NULL;
     if (!memory)
-        sbi_explain(context, SBDM_OUT_OF_MEMORY, "cannot allocate %.0f bytes of memory",
-                    (double)count * (double)size);
+        sbi_explain(context, SBDM_OUT_OF_MEMORY, sbi_at(NULL, -1, -1),
+                    "cannot allocate %.0f bytes of memory", (double)count * (double)size);
     return memory;
 }
 
@@ -216,7 +233,8 @@ sbdm_status_t sbi_progress(sbdm_context_t *context, sbdm_stage_t stage, int64_t 
         context->progress(context->progress_user,
                           context->outer_progress ? context->outer_progress : &progress) != 0;
     if (!take_explanation(context) && stop)
-        sbi_explain(context, SBDM_CANCELLED, "cancelled by the progress callback");
+        sbi_explain(context, SBDM_CANCELLED, sbi_at(NULL, -1, -1),
+                    "cancelled by the progress callback");
     return stop ? SBDM_CANCELLED : SBDM_OK;
 }
 

@@ -12,6 +12,14 @@ enum {
     SBI_QUOTED_BYTES = 200 /* of a path, which leaves a message room for the cause */
 };
 
+/* As sbdm_place_t. It is zeroed when there is none, so its indices count from 1. */
+typedef struct {
+    char argument[32];
+    int64_t row;
+    int64_t column;
+    int64_t system_error;
+} sbi_fault_t;
+
 struct sbdm_context {
     sbi_arena_t memory; /* holds the context itself and its pool */
     sbi_arena_t scratch;
@@ -35,14 +43,24 @@ struct sbdm_context {
     uint64_t seeds_taken;
     int64_t last_first_sample; /* of the last call that took one */
     char message[SBI_MESSAGE_BYTES];
+    sbi_fault_t fault;
 };
 
 /* Writes the message for a failure. Tasks may call it: a job's first failure wins. */
-__attribute__((format(printf, 3, 4))) void
-sbi_explain(sbdm_context_t *context, sbdm_status_t status, const char *format, ...);
+__attribute__((format(printf, 4, 5))) void sbi_explain(sbdm_context_t *context,
+                                                       sbdm_status_t status, sbi_fault_t fault,
+                                                       const char *format, ...);
+
+/* A row or a column may be −1, and the name NULL. */
+sbi_fault_t sbi_at(const char *argument, int64_t row, int64_t column);
 
 /* For `return`: these write the message and give the status. */
-#define SBI_FAIL(context, status, ...) (sbi_explain(context, status, __VA_ARGS__), status)
+#define SBI_FAIL_AT(context, status, fault, ...)                                                   \
+    (sbi_explain(context, status, fault, __VA_ARGS__), status)
+#define SBI_FAIL(context, status, ...)                                                             \
+    SBI_FAIL_AT(context, status, (sbi_fault_t){.row = 0}, __VA_ARGS__)
+#define SBI_REFUSE_AT(context, fault, ...)                                                         \
+    SBI_FAIL_AT(context, SBDM_INVALID_ARGUMENT, fault, __VA_ARGS__)
 #define SBI_REFUSE(context, ...) SBI_FAIL(context, SBDM_INVALID_ARGUMENT, __VA_ARGS__)
 
 /* The precision for "%.*g" at which a value prints unlike its limit, if they differ. */

@@ -127,10 +127,10 @@ sbdm_status_t sbi_check_input(sbdm_context_t *context, const char *name, const s
     for (int64_t i = 0; !finite && i < view->rows; i++) {
         const int64_t j = find_non_finite(view, i);
         if (j >= 0)
-            return SBI_REFUSE(context,
-                              "%s is %s at row %" PRId64 ", column %" PRId64
-                              " (counting from 0); values must be finite",
-                              name, describe(sbi_element(view, i, j)), i, j);
+            return SBI_REFUSE_AT(context, sbi_at(name, i, j),
+                                 "%s is %s at row %" PRId64 ", column %" PRId64
+                                 " (counting from 0); values must be finite",
+                                 name, describe(sbi_element(view, i, j)), i, j);
     }
     return SBDM_OK;
 }
@@ -143,8 +143,9 @@ sbdm_status_t sbi_read_weights(sbdm_context_t *context, const char *name, const 
     for (int64_t i = 0; i < rows; i++) {
         weights[i] = view ? sbi_element(view, i, 0) : 1;
         if (weights[i] < 0)
-            return SBI_REFUSE(context, "%s is negative at row %" PRId64 " (counting from 0): %g",
-                              name, i, weights[i]);
+            return SBI_REFUSE_AT(context, sbi_at(name, i, -1),
+                                 "%s is negative at row %" PRId64 " (counting from 0): %g", name, i,
+                                 weights[i]);
         sum += weights[i];
     }
     if (sum == 0)
@@ -219,9 +220,9 @@ void sbi_store_row(const sbdm_output_t *view, int64_t row, const double *values)
 }
 
 static sbdm_status_t fail_at(sbdm_context_t *context, int64_t row, int64_t column, double value) {
-    return SBI_FAIL(context, SBDM_NOT_FINITE,
-                    "the result is %s at row %" PRId64 ", column %" PRId64 " (counting from 0)",
-                    isfinite(value) ? "too large for float32" : "not finite", row, column);
+    return SBI_FAIL_AT(context, SBDM_NOT_FINITE, sbi_at(NULL, row, column),
+                       "the result is %s at row %" PRId64 ", column %" PRId64 " (counting from 0)",
+                       isfinite(value) ? "too large for float32" : "not finite", row, column);
 }
 
 sbdm_status_t sbi_write_row(sbdm_context_t *context, const sbdm_output_t *view, int64_t row,

@@ -23,10 +23,10 @@ static sbdm_status_t pick_rows(sbdm_context_t *context, int64_t count, sbi_row_s
         rows[i] = first + (int64_t)(sbi_mix((uint64_t)i) % (uint64_t)(end - first));
         for (int64_t j = 0; j < cells->view->columns; j++)
             if (isinf(sbi_cell_at(cells, rows[i], j)))
-                return SBI_REFUSE(context,
-                                  "%s is infinite at row %" PRId64 ", column %" PRId64
-                                  " (counting from 0)",
-                                  cells->name, rows[i], j);
+                return SBI_REFUSE_AT(context, sbi_at(cells->name, rows[i], j),
+                                     "%s is infinite at row %" PRId64 ", column %" PRId64
+                                     " (counting from 0)",
+                                     cells->name, rows[i], j);
         sbi_swap_entries(rows, sizeof *rows, i,
                          (int64_t)(sbi_mix(~(uint64_t)i) % (uint64_t)(i + 1)));
     }

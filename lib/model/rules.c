@@ -16,9 +16,9 @@ static sbdm_status_t check_term(sbdm_context_t *context, const sbdm_rule_t *rule
     if (rule->forbidden)
         return SBDM_OK;
     if (term->column == rule->column)
-        return SBI_REFUSE(context,
-                          "a rule has its own column %" PRId64 " (counting from 0) as a term",
-                          rule->column);
+        return SBI_REFUSE_AT(context, sbi_at("rules", -1, rule->column),
+                             "a rule has its own column %" PRId64 " (counting from 0) as a term",
+                             rule->column);
     const bool is_sound = rule->kind == SBDM_RULE_SUM
                               ? isnormal(term->factor)
                               : rule->kind != SBDM_RULE_PRODUCT ||
@@ -83,8 +83,8 @@ sbdm_status_t sbi_check_declared_rules(sbdm_context_t *context, const sbdm_model
             if (!rule->forbidden &&
                 ((kind == SBDM_COLUMN_CATEGORY && rule->kind != SBDM_RULE_LOOKUP) ||
                  (k >= 0 && rule->terms[k].part && kind != SBDM_COLUMN_DATE)))
-                return SBI_REFUSE(
-                    context,
+                return SBI_REFUSE_AT(
+                    context, sbi_at("rules", -1, column),
                     "column %" PRId64
                     " (counting from 0) is not the number or the date that a declared rule needs",
                     column);

@@ -68,10 +68,10 @@ static sbdm_status_t check(job_t *job, const sbdm_posterior_t *posterior,
     job->count = rows / o->trials;
     for (int64_t i = 0; i < rows; i++)
         if (sbi_has_failed(job->observations, i) && (fit->report.failed == 0 || !fit->likelihood))
-            return SBI_REFUSE(context,
-                              "observations is not finite at row %" PRId64
-                              " (counting from 0), but the fit knows of no failed simulation",
-                              i);
+            return SBI_REFUSE_AT(context, sbi_at("observations", i, -1),
+                                 "observations is not finite at row %" PRId64
+                                 " (counting from 0), but the fit knows of no failed simulation",
+                                 i);
     if (!fit->likelihood && (o->trials > 1 || o->log_evidence || o->proposal))
         return SBI_FAIL(context, SBDM_UNSUPPORTED,
                         "trials, proposals and the evidence need a likelihood, which this fit "

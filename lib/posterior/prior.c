@@ -176,8 +176,8 @@ sbdm_status_t sbi_fit_prior(sbdm_context_t *context, sbi_arena_t *memory, uint64
     for (int64_t i = 0; i < n; i++)
         if (isinf(sbi_read_plain_row(&prior->table, draws->parameters, i, true,
                                      draws->scores + n * d, draws->scores + i * d)))
-            return SBI_REFUSE(
-                context,
+            return SBI_REFUSE_AT(
+                context, sbi_at("parameters", i, -1),
                 "the parameters at row %" PRId64
                 " (counting from 0) are impossible under the law of the first %" PRId64,
                 i, first.rows);

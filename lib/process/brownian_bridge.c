@@ -44,8 +44,8 @@ static sbdm_status_t interpolate(sbdm_context_t *context, interpolation_t *job) 
     for (int64_t i = 0; i < job->source->rows; i++, job->at.first_row++) {
         const double t = sbi_element(job->times, job->times->rows == 1 ? 0 : i, 0);
         if (t < 0 || t > 1 || (t == 1 && job->drifts))
-            return SBI_REFUSE(
-                context,
+            return SBI_REFUSE_AT(
+                context, sbi_at("times", i, -1),
                 "the time at row %" PRId64
                 " (counting from 0) is %.*g, but must be from 0 to 1, and below 1 for a drift",
                 i, sbi_digits(t, 1), t);

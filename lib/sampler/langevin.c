@@ -80,10 +80,10 @@ static sbdm_status_t start_tile(void *argument, int64_t tile, int worker) {
     SBI_TRY(evaluate(job, job->current, first, rows));
     for (int64_t i = first; i < first + rows; i++)
         if (!is_possible(job, job->current, i))
-            return SBI_FAIL(job->context, SBDM_NOT_FINITE,
-                            "the potential or its gradient is not finite at start row %" PRId64
-                            " (counting from 0)",
-                            i);
+            return SBI_FAIL_AT(job->context, SBDM_NOT_FINITE, sbi_at("start", i, -1),
+                               "the potential or its gradient is not finite at start row %" PRId64
+                               " (counting from 0)",
+                               i);
     return SBDM_OK;
 }
 

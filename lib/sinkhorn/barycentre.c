@@ -214,10 +214,10 @@ static sbdm_status_t read_histograms(job_t *job, const sbdm_input_t *histograms)
         for (int64_t i = 0; i < n; i++) {
             total += row[i];
             if (row[i] < 0)
-                return SBI_REFUSE(context,
-                                  "histograms is negative at row %" PRId64 ", column %" PRId64
-                                  " (counting from 0): %g",
-                                  k, i, row[i]);
+                return SBI_REFUSE_AT(context, sbi_at("histograms", k, i),
+                                     "histograms is negative at row %" PRId64 ", column %" PRId64
+                                     " (counting from 0): %g",
+                                     k, i, row[i]);
         }
         if (total == 0 || isinf(total))
             return SBI_REFUSE(context, "histogram %" PRId64 " (counting from 0) has a total of %g",

@@ -161,9 +161,9 @@ static sbdm_status_t refuse(sbdm_context_t *context, const sbi_table_t *t, const
     else
         (void)snprintf(reason, sizeof reason,
                        "which the values and rules that the fit found leave out");
-    return SBI_REFUSE(context,
-                      "%s is %.15g at row %" PRId64 ", column %" PRId64 " (counting from 0), %s",
-                      cells->name, value, row, column, reason);
+    return SBI_REFUSE_AT(context, sbi_at(cells->name, row, column),
+                         "%s is %.15g at row %" PRId64 ", column %" PRId64 " (counting from 0), %s",
+                         cells->name, value, row, column, reason);
 }
 
 typedef struct {
@@ -287,10 +287,10 @@ static sbdm_status_t read_block(void *argument, int64_t block, int worker) {
         sbi_misfit_t misfit = sbi_table_read(t, &encoding);
         for (int64_t k = 0; k < t->numbers; k++) {
             if (fabs(encoding.numbers[k]) > FLT_MAX)
-                return SBI_REFUSE(job->context,
-                                  "%s is too large for float32 at row %" PRId64
-                                  " (counting from 0)",
-                                  job->cells->name, i);
+                return SBI_REFUSE_AT(job->context, sbi_at(job->cells->name, i, -1),
+                                     "%s is too large for float32 at row %" PRId64
+                                     " (counting from 0)",
+                                     job->cells->name, i);
             if (t->scaling != SBI_IDENTITY && fabs(encoding.numbers[k]) > FAR_SCORE)
                 note(&misfit, SBI_UNUSUAL, sbi_owner_of(t, t->number_slots[k]));
         }

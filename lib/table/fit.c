@@ -29,11 +29,12 @@ sbdm_status_t sbi_table_identity(sbdm_context_t *context, sbi_arena_t *memory, i
     for (int64_t j = 0; j < columns; j++) {
         const sbdm_column_t declared = sbi_declared(declarations, j);
         if (declared.kind == SBDM_COLUMN_CATEGORY || declared.gaps)
-            return SBI_REFUSE(context,
-                              "column %" PRId64
-                              " (counting from 0) is declared a category or to have gaps, which a "
-                              "model in the data's own units cannot hold",
-                              j);
+            return SBI_REFUSE_AT(
+                context, sbi_at(NULL, -1, j),
+                "column %" PRId64
+                " (counting from 0) is declared a category or to have gaps, which a "
+                "model in the data's own units cannot hold",
+                j);
         t->supports[j] = sbi_declared_support(&declared);
     }
     return SBDM_OK;

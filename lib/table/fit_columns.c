@@ -193,14 +193,15 @@ static sbdm_status_t fit_column(void *argument, int64_t draft, int worker) {
         set_copies_aside(job, slot, values);
     take_sample(job, &e);
     if (e.sample.count == 0 && !map->gaps)
-        return SBI_REFUSE(job->search->context,
-                          "column %" PRId64 " of the %s (counting from 0) is missing in every row",
-                          sbi_owner_of(t, slot), cells->name);
+        return SBI_REFUSE_AT(job->search->context, sbi_at(cells->name, -1, sbi_owner_of(t, slot)),
+                             "column %" PRId64
+                             " of the %s (counting from 0) is missing in every row",
+                             sbi_owner_of(t, slot), cells->name);
     if (sbi_column_fit(&e, map))
         return SBDM_OK;
-    return SBI_REFUSE(job->search->context,
-                      "column %" PRId64 " of the %s (counting from 0) has over %d categories",
-                      sbi_owner_of(t, slot), cells->name, SBI_MAX_LEVELS);
+    return SBI_REFUSE_AT(job->search->context, sbi_at(cells->name, -1, sbi_owner_of(t, slot)),
+                         "column %" PRId64 " of the %s (counting from 0) has over %d categories",
+                         sbi_owner_of(t, slot), cells->name, SBI_MAX_LEVELS);
 }
 
 /* Moves a draft's arrays into the table's memory, and gives it room for its shares. */

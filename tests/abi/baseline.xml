@@ -36,6 +36,7 @@
     <elf-symbol name='sbdm_context_isa' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_message' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_context_place' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_progress' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_progress_interval' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_context_set_ranks' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -45,6 +46,7 @@
     <elf-symbol name='sbdm_field_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_file_kind' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_flow_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_inference_options_init' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_input_column_major' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_input_f32' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_input_f64' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -105,6 +107,19 @@
     <elf-symbol name='sbdm_output_column_major' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_output_f32' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_output_f64' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_calibration' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_create' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_deserialize' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_destroy' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_fit' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_load' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_log_density' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_model' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_options_init' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_report' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_sample' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_save' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_posterior_serialize' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_potential_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_process_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_rows_init' version='SBDM_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -118,6 +133,8 @@
     <elf-symbol name='sbdm_stage_name' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_status_string' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_stop_string' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_tempering_options_init' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='sbdm_tempering_run' version='SBDM_0.3' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_time_grid' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_training_options_init' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='sbdm_version' version='SBDM_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -182,9 +199,7 @@
         <var-decl name='rank' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
     <typedef-decl name='sbdm_shape_t' type-id='0a724f91' id='0c77364b'/>
-    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
     <pointer-type-def type-id='0c77364b' size-in-bits='64' id='462f5848'/>
     <function-decl name='sbdm_shape_init' mangled-name='sbdm_shape_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_shape_init@@SBDM_0.1'>
       <parameter type-id='462f5848' name='shape'/>
@@ -497,92 +512,10 @@
         <var-decl name='parents' type-id='245d433c' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_output' size-in-bits='320' is-struct='yes' visibility='default' id='12442091'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='stride' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='type' type-id='3b52f49c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='288'>
-        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_rows' size-in-bits='320' is-struct='yes' visibility='default' id='bbc7dad1'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='count' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='weights' type-id='245d433c' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='groups' type-id='505bed1a' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='held_out' type-id='9f7200cf' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_training_options' size-in-bits='576' is-struct='yes' visibility='default' id='06214ccb'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='batch_rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='validation_share' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='patience' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='rows' type-id='99042d99' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
     <typedef-decl name='dfm_course_t' type-id='0f399d56' id='6b206a90'/>
     <typedef-decl name='dfm_draw_fn' type-id='3710661f' id='f667ace5'/>
-    <typedef-decl name='sbdm_output_t' type-id='12442091' id='3ecfdbe1'/>
-    <typedef-decl name='sbdm_rows_t' type-id='bbc7dad1' id='6707da79'/>
-    <typedef-decl name='sbdm_training_options_t' type-id='06214ccb' id='7b566937'/>
-    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
-    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
     <qualified-type-def type-id='6b206a90' const='yes' id='61f19120'/>
     <pointer-type-def type-id='61f19120' size-in-bits='64' id='394752be'/>
-    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
-    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
-    <qualified-type-def type-id='3ecfdbe1' const='yes' id='96b76331'/>
-    <pointer-type-def type-id='96b76331' size-in-bits='64' id='5db10381'/>
-    <qualified-type-def type-id='6707da79' const='yes' id='37e03f89'/>
-    <pointer-type-def type-id='37e03f89' size-in-bits='64' id='99042d99'/>
-    <qualified-type-def type-id='7b566937' const='yes' id='733ce067'/>
-    <pointer-type-def type-id='733ce067' size-in-bits='64' id='b5d51937'/>
-    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
-    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
     <pointer-type-def type-id='b8503e0b' size-in-bits='64' id='3710661f'/>
     <function-decl name='dfm_plan_fit' mangled-name='dfm_plan_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='dfm_plan_fit@@SBDM_0.1'>
       <parameter type-id='9cd6a6ba' name='context'/>
@@ -1146,6 +1079,23 @@
       <enumerator name='SBDM_STAGE_DISTANCE' value='5'/>
       <enumerator name='SBDM_STAGE_TABLE' value='6'/>
     </enum-decl>
+    <class-decl name='sbdm_place' size-in-bits='320' is-struct='yes' visibility='default' id='09987c37'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='argument' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='row' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='system_error' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='sbdm_progress' size-in-bits='320' is-struct='yes' visibility='default' id='bb7b0e97'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1167,6 +1117,7 @@
       </data-member>
     </class-decl>
     <typedef-decl name='sbdm_isa_t' type-id='15406b7a' id='cfb85755'/>
+    <typedef-decl name='sbdm_place_t' type-id='09987c37' id='baf3b9cd'/>
     <typedef-decl name='sbdm_progress_fn' type-id='0612a8af' id='ba859cf5'/>
     <typedef-decl name='sbdm_progress_t' type-id='bb7b0e97' id='d8e33243'/>
     <typedef-decl name='sbdm_reduce_fn' type-id='c51cbf96' id='9dbf6696'/>
@@ -1175,11 +1126,17 @@
     <pointer-type-def type-id='6e367685' size-in-bits='64' id='2ebcd57d'/>
     <qualified-type-def type-id='d8e33243' const='yes' id='96326d53'/>
     <pointer-type-def type-id='96326d53' size-in-bits='64' id='ea62557b'/>
+    <pointer-type-def type-id='baf3b9cd' size-in-bits='64' id='3f4be7a2'/>
     <pointer-type-def type-id='43e04e93' size-in-bits='64' id='0612a8af'/>
     <pointer-type-def type-id='d2a4c20c' size-in-bits='64' id='c51cbf96'/>
     <function-decl name='sbdm_context_message' mangled-name='sbdm_context_message' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_message@@SBDM_0.1'>
       <parameter type-id='2ebcd57d' name='context'/>
       <return type-id='80f4b756'/>
+    </function-decl>
+    <function-decl name='sbdm_context_place' mangled-name='sbdm_context_place' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_place@@SBDM_0.3'>
+      <parameter type-id='2ebcd57d' name='context'/>
+      <parameter type-id='3f4be7a2' name='place'/>
+      <return type-id='d091987a'/>
     </function-decl>
     <function-decl name='sbdm_context_threads' mangled-name='sbdm_context_threads' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_context_threads@@SBDM_0.1'>
       <parameter type-id='2ebcd57d' name='context'/>
@@ -1852,33 +1809,8 @@
     <class-decl name='sbdm_model' is-struct='yes' visibility='default' is-declaration-only='yes' id='5eb5c029'/>
   </abi-instr>
   <abi-instr address-size='64' path='calibration.c' language='LANG_C11'>
-    <class-decl name='sbdm_calibration' size-in-bits='448' is-struct='yes' visibility='default' id='77e23068'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='p_value' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='coverage_50' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='coverage_90' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='explained' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='sbdm_calibration_t' type-id='77e23068' id='fc9ca40a'/>
     <qualified-type-def type-id='d9c3a84b' const='yes' id='00f767bb'/>
     <pointer-type-def type-id='00f767bb' size-in-bits='64' id='16780943'/>
-    <pointer-type-def type-id='fc9ca40a' size-in-bits='64' id='e26410d3'/>
     <function-decl name='sbdm_model_calibration' mangled-name='sbdm_model_calibration' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_model_calibration@@SBDM_0.2'>
       <parameter type-id='9cd6a6ba' name='context'/>
       <parameter type-id='1f1036af' name='model'/>
@@ -2364,6 +2296,379 @@
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
+  <abi-instr address-size='64' path='file.c' language='LANG_C11'>
+    <class-decl name='sbdm_potential' size-in-bits='256' is-struct='yes' visibility='default' id='0e8c4172'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='evaluate' type-id='a32e7f5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='concurrent' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_potential_batch' size-in-bits='448' is-struct='yes' visibility='default' id='587afea9'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='first_row' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='points' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='potentials' type-id='7408d286' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='gradients' type-id='7408d286' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_potential_batch_t' type-id='587afea9' id='7ecd18bf'/>
+    <typedef-decl name='sbdm_potential_t' type-id='0e8c4172' id='36859f08'/>
+    <qualified-type-def type-id='7ecd18bf' const='yes' id='87c9146f'/>
+    <pointer-type-def type-id='87c9146f' size-in-bits='64' id='068ae89f'/>
+    <qualified-type-def type-id='36859f08' const='yes' id='b722df38'/>
+    <pointer-type-def type-id='b722df38' size-in-bits='64' id='5de52956'/>
+    <pointer-type-def type-id='6c878ee4' size-in-bits='64' id='a765ce4a'/>
+    <pointer-type-def type-id='17e6e73c' size-in-bits='64' id='a32e7f5e'/>
+    <function-decl name='sbdm_posterior_save' mangled-name='sbdm_posterior_save' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_save@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_serialize' mangled-name='sbdm_posterior_serialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_serialize@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='capacity'/>
+      <parameter type-id='78c01427' name='bytes'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_load' mangled-name='sbdm_posterior_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_load@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='80f4b756' name='path'/>
+      <parameter type-id='5bd19434' name='approximator'/>
+      <parameter type-id='5de52956' name='prior'/>
+      <parameter type-id='a765ce4a' name='posterior'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_deserialize' mangled-name='sbdm_posterior_deserialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_deserialize@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='eaa32e2f' name='buffer'/>
+      <parameter type-id='b59d7dce' name='bytes'/>
+      <parameter type-id='5bd19434' name='approximator'/>
+      <parameter type-id='5de52956' name='prior'/>
+      <parameter type-id='a765ce4a' name='posterior'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='17e6e73c'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='068ae89f'/>
+      <return type-id='d091987a'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='fit.c' language='LANG_C11'>
+    <class-decl name='sbdm_rows' size-in-bits='320' is-struct='yes' visibility='default' id='bbc7dad1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='count' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='weights' type-id='245d433c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='groups' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='held_out' type-id='9f7200cf' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_training_options' size-in-bits='576' is-struct='yes' visibility='default' id='06214ccb'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='steps' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='seconds' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='batch_rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='validation_share' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='patience' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='rows' type-id='99042d99' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
+    <typedef-decl name='sbdm_posterior_t' type-id='316d4ae5' id='029d9823'/>
+    <typedef-decl name='sbdm_rows_t' type-id='bbc7dad1' id='6707da79'/>
+    <typedef-decl name='sbdm_training_options_t' type-id='06214ccb' id='7b566937'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
+    <qualified-type-def type-id='6707da79' const='yes' id='37e03f89'/>
+    <pointer-type-def type-id='37e03f89' size-in-bits='64' id='99042d99'/>
+    <qualified-type-def type-id='7b566937' const='yes' id='733ce067'/>
+    <pointer-type-def type-id='733ce067' size-in-bits='64' id='b5d51937'/>
+    <qualified-type-def type-id='b96825af' const='yes' id='2b61797f'/>
+    <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
+    <pointer-type-def type-id='029d9823' size-in-bits='64' id='6c878ee4'/>
+    <function-decl name='sbdm_posterior_fit' mangled-name='sbdm_posterior_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_fit@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='6c878ee4' name='posterior'/>
+      <parameter type-id='245d433c' name='parameters'/>
+      <parameter type-id='245d433c' name='outputs'/>
+      <parameter type-id='9da381c4' name='prior_rows'/>
+      <parameter type-id='b5d51937' name='options'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <class-decl name='sbdm_posterior' is-struct='yes' visibility='default' is-declaration-only='yes' id='316d4ae5'/>
+  </abi-instr>
+  <abi-instr address-size='64' path='infer.c' language='LANG_C11'>
+    <class-decl name='sbdm_calibration' size-in-bits='448' is-struct='yes' visibility='default' id='77e23068'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='worst_column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='worst_distance' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='p_value' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='coverage_50' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='coverage_90' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='explained' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_inference_options' size-in-bits='512' is-struct='yes' visibility='default' id='446981a2'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='first_sample' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='trials' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='particles' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='proposal' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='accept_outliers' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='log_evidence' type-id='5db10381' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_output' size-in-bits='320' is-struct='yes' visibility='default' id='12442091'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='stride' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='type' type-id='3b52f49c' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='order' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_calibration_t' type-id='77e23068' id='fc9ca40a'/>
+    <typedef-decl name='sbdm_inference_options_t' type-id='446981a2' id='5f74eb1c'/>
+    <typedef-decl name='sbdm_output_t' type-id='12442091' id='3ecfdbe1'/>
+    <qualified-type-def type-id='5f74eb1c' const='yes' id='494a548c'/>
+    <pointer-type-def type-id='494a548c' size-in-bits='64' id='06034152'/>
+    <qualified-type-def type-id='3ecfdbe1' const='yes' id='96b76331'/>
+    <pointer-type-def type-id='96b76331' size-in-bits='64' id='5db10381'/>
+    <qualified-type-def type-id='029d9823' const='yes' id='33dca453'/>
+    <pointer-type-def type-id='33dca453' size-in-bits='64' id='1d56ea7b'/>
+    <pointer-type-def type-id='fc9ca40a' size-in-bits='64' id='e26410d3'/>
+    <pointer-type-def type-id='5f74eb1c' size-in-bits='64' id='89ad3d81'/>
+    <function-decl name='sbdm_inference_options_init' mangled-name='sbdm_inference_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_inference_options_init@@SBDM_0.3'>
+      <parameter type-id='89ad3d81' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_sample' mangled-name='sbdm_posterior_sample' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_sample@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='245d433c' name='observations'/>
+      <parameter type-id='06034152' name='options'/>
+      <parameter type-id='5db10381' name='samples'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_log_density' mangled-name='sbdm_posterior_log_density' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_log_density@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='245d433c' name='parameters'/>
+      <parameter type-id='245d433c' name='observations'/>
+      <parameter type-id='06034152' name='options'/>
+      <parameter type-id='5db10381' name='log_density'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_calibration' mangled-name='sbdm_posterior_calibration' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_calibration@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='245d433c' name='truths'/>
+      <parameter type-id='245d433c' name='observations'/>
+      <parameter type-id='9da381c4' name='draws'/>
+      <parameter type-id='06034152' name='options'/>
+      <parameter type-id='5db10381' name='ranks'/>
+      <parameter type-id='e26410d3' name='calibration'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='posterior.c' language='LANG_C11'>
+    <enum-decl name='sbdm_route' id='8ac079e8'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_ROUTE_CHOSEN' value='0'/>
+      <enumerator name='SBDM_ROUTE_DIFFUSION' value='1'/>
+      <enumerator name='SBDM_ROUTE_LIKELIHOOD' value='2'/>
+    </enum-decl>
+    <enum-decl name='sbdm_route_reason' id='ad7b2229'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='SBDM_REASON_HELD_OUT' value='0'/>
+      <enumerator name='SBDM_REASON_ASKED' value='1'/>
+      <enumerator name='SBDM_REASON_NOT_COMPARABLE' value='2'/>
+      <enumerator name='SBDM_REASON_NO_LIKELIHOOD' value='3'/>
+    </enum-decl>
+    <class-decl name='sbdm_posterior_options' size-in-bits='256' is-struct='yes' visibility='default' id='5c439740'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='model' type-id='788cd398' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='prior' type-id='5de52956' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='route' type-id='f9eaa987' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_posterior_report' size-in-bits='512' is-struct='yes' visibility='default' id='ef3e17fc'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='route' type-id='f9eaa987' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reason' type-id='7e7df09e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='gain' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='gain_error' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='simulations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='failed' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='prior_components' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='likelihood_components' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_posterior_options_t' type-id='5c439740' id='bc4aab0e'/>
+    <typedef-decl name='sbdm_posterior_report_t' type-id='ef3e17fc' id='34d7cf78'/>
+    <typedef-decl name='sbdm_route_reason_t' type-id='ad7b2229' id='7e7df09e'/>
+    <typedef-decl name='sbdm_route_t' type-id='8ac079e8' id='f9eaa987'/>
+    <qualified-type-def type-id='bc4aab0e' const='yes' id='1777b37e'/>
+    <pointer-type-def type-id='1777b37e' size-in-bits='64' id='456f4d3c'/>
+    <pointer-type-def type-id='bc4aab0e' size-in-bits='64' id='9017cceb'/>
+    <pointer-type-def type-id='34d7cf78' size-in-bits='64' id='cb94cf0f'/>
+    <function-decl name='sbdm_posterior_options_init' mangled-name='sbdm_posterior_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_options_init@@SBDM_0.3'>
+      <parameter type-id='9017cceb' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_create' mangled-name='sbdm_posterior_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_create@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='456f4d3c' name='options'/>
+      <parameter type-id='a765ce4a' name='posterior'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_destroy' mangled-name='sbdm_posterior_destroy' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_destroy@@SBDM_0.3'>
+      <parameter type-id='6c878ee4' name='posterior'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_report' mangled-name='sbdm_posterior_report' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_report@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <parameter type-id='cb94cf0f' name='report'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+    <function-decl name='sbdm_posterior_model' mangled-name='sbdm_posterior_model' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_posterior_model@@SBDM_0.3'>
+      <parameter type-id='1d56ea7b' name='posterior'/>
+      <return type-id='f8e99db0'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='brownian_bridge.c' language='LANG_C11'>
     <enum-decl name='sbdm_transition' id='bf107e14'>
       <underlying-type type-id='9cac1fee'/>
@@ -2540,60 +2845,13 @@
         <var-decl name='impossible_moves' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='sbdm_potential' size-in-bits='256' is-struct='yes' visibility='default' id='0e8c4172'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='evaluate' type-id='a32e7f5e' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='concurrent' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_potential_batch' size-in-bits='448' is-struct='yes' visibility='default' id='587afea9'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='first_row' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='points' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='potentials' type-id='7408d286' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='gradients' type-id='7408d286' visibility='default'/>
-      </data-member>
-    </class-decl>
     <typedef-decl name='sbdm_langevin_options_t' type-id='0e93d2b5' id='56dc30b5'/>
     <typedef-decl name='sbdm_langevin_report_t' type-id='7f80713b' id='36ede8a1'/>
-    <typedef-decl name='sbdm_potential_batch_t' type-id='587afea9' id='7ecd18bf'/>
-    <typedef-decl name='sbdm_potential_t' type-id='0e8c4172' id='36859f08'/>
     <qualified-type-def type-id='56dc30b5' const='yes' id='825d1885'/>
     <pointer-type-def type-id='825d1885' size-in-bits='64' id='e78ddb7d'/>
-    <qualified-type-def type-id='7ecd18bf' const='yes' id='87c9146f'/>
-    <pointer-type-def type-id='87c9146f' size-in-bits='64' id='068ae89f'/>
-    <qualified-type-def type-id='36859f08' const='yes' id='b722df38'/>
-    <pointer-type-def type-id='b722df38' size-in-bits='64' id='5de52956'/>
     <pointer-type-def type-id='56dc30b5' size-in-bits='64' id='14991c44'/>
     <pointer-type-def type-id='36ede8a1' size-in-bits='64' id='5f416c6e'/>
     <pointer-type-def type-id='36859f08' size-in-bits='64' id='7ba14b91'/>
-    <pointer-type-def type-id='17e6e73c' size-in-bits='64' id='a32e7f5e'/>
     <function-decl name='sbdm_potential_init' mangled-name='sbdm_potential_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_potential_init@@SBDM_0.1'>
       <parameter type-id='7ba14b91' name='potential'/>
       <parameter type-id='b59d7dce' name='size'/>
@@ -2613,11 +2871,6 @@
       <parameter type-id='5f416c6e' name='report'/>
       <return type-id='d091987a'/>
     </function-decl>
-    <function-type size-in-bits='64' id='17e6e73c'>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='068ae89f'/>
-      <return type-id='d091987a'/>
-    </function-type>
   </abi-instr>
   <abi-instr address-size='64' path='sampler.c' language='LANG_C11'>
     <class-decl name='sbdm_field' size-in-bits='256' is-struct='yes' visibility='default' id='6dd236a0'>
@@ -2754,6 +3007,59 @@
       <parameter type-id='a6370261' name='times'/>
       <parameter type-id='9da381c4' name='time_count'/>
       <parameter type-id='748a4825' name='steps'/>
+      <return type-id='d091987a'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='tempering.c' language='LANG_C11'>
+    <class-decl name='sbdm_tempering_options' size-in-bits='256' is-struct='yes' visibility='default' id='b4a2520a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='seed' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='reference' type-id='5de52956' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='explicit_zeros' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='sbdm_tempering_report' size-in-bits='320' is-struct='yes' visibility='default' id='54972f56'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='log_evidence' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='effective_size' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='temperatures' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='evaluations' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='sbdm_tempering_options_t' type-id='b4a2520a' id='c75e755c'/>
+    <typedef-decl name='sbdm_tempering_report_t' type-id='54972f56' id='4d9cefce'/>
+    <qualified-type-def type-id='c75e755c' const='yes' id='4f6528cc'/>
+    <pointer-type-def type-id='4f6528cc' size-in-bits='64' id='e23f6212'/>
+    <pointer-type-def type-id='c75e755c' size-in-bits='64' id='eb8e3d19'/>
+    <pointer-type-def type-id='4d9cefce' size-in-bits='64' id='0309f4cd'/>
+    <function-decl name='sbdm_tempering_options_init' mangled-name='sbdm_tempering_options_init' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_tempering_options_init@@SBDM_0.3'>
+      <parameter type-id='eb8e3d19' name='options'/>
+      <parameter type-id='b59d7dce' name='size'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='sbdm_tempering_run' mangled-name='sbdm_tempering_run' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='sbdm_tempering_run@@SBDM_0.3'>
+      <parameter type-id='9cd6a6ba' name='context'/>
+      <parameter type-id='5de52956' name='potential'/>
+      <parameter type-id='245d433c' name='start'/>
+      <parameter type-id='e23f6212' name='options'/>
+      <parameter type-id='5db10381' name='draws'/>
+      <parameter type-id='0309f4cd' name='report'/>
       <return type-id='d091987a'/>
     </function-decl>
   </abi-instr>
@@ -3139,6 +3445,7 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='SBDM_FILE_MODEL' value='1'/>
       <enumerator name='SBDM_FILE_PLAN' value='2'/>
+      <enumerator name='SBDM_FILE_POSTERIOR' value='3'/>
     </enum-decl>
     <typedef-decl name='sbdm_file_kind_t' type-id='caf787f0' id='6381cecf'/>
     <pointer-type-def type-id='6381cecf' size-in-bits='64' id='f8e11694'/>

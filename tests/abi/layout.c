@@ -259,6 +259,13 @@ FIELD(dfm_fates_t, transitions, 48, 8);
 FIELD(dfm_fates_t, ancestors, 56, 8);
 SIZE(dfm_fates_t, 64);
 
+FIELD(sbdm_place_t, size, 0, 8);
+FIELD(sbdm_place_t, argument, 8, 8);
+FIELD(sbdm_place_t, row, 16, 8);
+FIELD(sbdm_place_t, column, 24, 8);
+FIELD(sbdm_place_t, system_error, 32, 8);
+SIZE(sbdm_place_t, 40);
+
 FIELD(sbdm_tempering_options_t, size, 0, 8);
 FIELD(sbdm_tempering_options_t, seed, 8, 8);
 FIELD(sbdm_tempering_options_t, reference, 16, 8);

@@ -6,7 +6,7 @@ prefix=$(realpath "${1:?usage: python.sh PREFIX}")
 root=$(realpath "$(dirname "$0")/../..")
 python=${SBDM_PYTHON:-python3}
 
-modules=(cffi matplotlib narwhals numpy pandas polars pyarrow pytest safetensors scipy torch tqdm)
+modules=(cffi matplotlib narwhals numpy pandas polars pyarrow pytest safetensors scipy tqdm)
 if ! "$python" -c 'import importlib.util, sys; sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))' \
     "${modules[@]}" 2>/dev/null; then
     echo "Skipped: this needs Python with ${modules[*]}."

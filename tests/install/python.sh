@@ -28,5 +28,12 @@ if grep -Ev 'from-wheel/|linux-vdso|ld-linux|lib(c|m|z|dl|pthread|gcc_s)\.so' ne
     exit 1
 fi
 
+echo "-- An editable install"
+python3 -m venv editable
+git clone -q "$root" source
+editable/bin/pip install -q --disable-pip-version-check meson-python ninja
+PATH=$PWD/editable/bin:$PATH editable/bin/pip install -q --disable-pip-version-check --no-build-isolation -e source
+PATH=$PWD/editable/bin:$PATH editable/bin/python -I -c 'import sbdm; assert sbdm.energy_distance([0, 1], [5, 6]) > 1'
+
 echo "-- A git URL"
 install_and_run from-git "git+file://$root"

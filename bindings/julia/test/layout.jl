@@ -10,6 +10,13 @@ const LAYOUTS = [
         (:release, 24, 8),
         (:allocator_data, 32, 8),
     ]),
+    (C.sbdm_place_t, 40, [
+        (:size, 0, 8),
+        (:argument, 8, 8),
+        (:row, 16, 8),
+        (:column, 24, 8),
+        (:system_error, 32, 8),
+    ]),
     (C.sbdm_progress_t, 40, [
         (:size, 0, 8),
         (:stage, 8, 4),

@@ -1,7 +1,6 @@
 """Calls into the library: contexts, handles, callbacks, and failures as exceptions."""
 
 import os
-import re
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -13,7 +12,7 @@ from ._arrays import copy_of, write_to
 from ._library import ffi, lib, text
 from ._progress import Bar
 from ._structs import Struct, argument, read, word
-from .errors import BY_STATUS, BusyError, Error
+from .errors import BY_STATUS, BusyError, Error, system_error
 from .types import Isa, Progress
 
 # The names of the columns of each argument, by the library's name for the argument. Those
@@ -90,17 +89,22 @@ _REPORT = callback("sbdm_progress_fn", _report)
 _REDUCE = callback("sbdm_reduce_fn", _reduce)
 
 
-def _error(status: int, message: str, names: Names) -> Error:
-    kind = BY_STATUS.get(word("sbdm_status_t", status), Error)
-    place = re.search(r"column (\d+)(?: of the (\w+))?(?: \(counting from 0\))?", message)
-    if place is None:
-        return kind(message)
-    index = int(place[1])
-    columns = names.get(place[2] or message.partition(" ")[0], names.get("", ()))
-    if index >= len(columns):
-        return kind(message, index)
-    named = f"{message[: place.start()]}column {columns[index]!r}{message[place.end() :]}"
-    return kind(named, columns[index])
+def _kind(status: int) -> type[Error]:
+    return BY_STATUS.get(word("sbdm_status_t", status), Error)
+
+
+def _error(status: int, context: Any, names: Names) -> Error:
+    message, place = text(lib.sbdm_context_message(context)), Struct("sbdm_place_t").pointer
+    lib.sbdm_context_place(context, place)
+    if place.system_error:
+        return system_error(place.system_error, message)
+    index, argument = place.column, text(place.argument)
+    columns = names.get(argument, names.get("", ()))
+    if not 0 <= index < len(columns):
+        return _kind(status)(message, index if index >= 0 else None)
+    for rest in " (counting from 0)", f" of the {argument} (counting from 0)":
+        message = message.replace(f"column {index}{rest}", f"column {columns[index]!r}")
+    return _kind(status)(message, columns[index])
 
 
 def _take_context(threads: int, isa: Isa) -> Handle:
@@ -111,7 +115,7 @@ def _take_context(threads: int, isa: Isa) -> Handle:
     options = Struct("sbdm_context_options_t", threads=threads, isa=isa)
     if status := lib.sbdm_context_create(options.pointer, made):
         cause = text(lib.sbdm_status_string(status))
-        raise _error(status, f"cannot run with threads={threads} and isa={isa!r}: {cause}", {})
+        raise _kind(status)(f"cannot run with threads={threads} and isa={isa!r}: {cause}")
     return Handle(made[0], lib.sbdm_context_destroy)
 
 
@@ -134,7 +138,7 @@ def _run(function: Any, arguments: list[Any], names: Names) -> None:
         if running.failure is not None:
             raise running.failure
         if status:
-            raise _error(status, text(lib.sbdm_context_message(context.pointer)), names)
+            raise _error(status, context.pointer, names)
     finally:
         _running.calls.pop()
         _idle_contexts.setdefault(key, []).append(context)

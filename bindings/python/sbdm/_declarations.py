@@ -9,6 +9,7 @@ typedef struct dfm_plan_t dfm_plan_t;
 typedef struct sbdm_posterior_t sbdm_posterior_t;
 typedef struct sbdm_mixture_t sbdm_mixture_t;
 typedef struct sbdm_context_options_t sbdm_context_options_t;
+typedef struct sbdm_place_t sbdm_place_t;
 typedef struct sbdm_progress_t sbdm_progress_t;
 typedef struct sbdm_shape_t sbdm_shape_t;
 typedef struct sbdm_batch_t sbdm_batch_t;
@@ -271,6 +272,13 @@ struct sbdm_context_options_t {
     void *(*allocate)(void *, size_t, size_t);
     void (*release)(void *, void *);
     void *allocator_data;
+};
+struct sbdm_place_t {
+    size_t size;
+    const char *argument;
+    int64_t row;
+    int64_t column;
+    int64_t system_error;
 };
 struct sbdm_progress_t {
     size_t size;
@@ -830,6 +838,7 @@ void sbdm_context_options_init(sbdm_context_options_t *options, size_t size);
 sbdm_status_t sbdm_context_create(const sbdm_context_options_t *options, sbdm_context_t **context);
 void sbdm_context_destroy(sbdm_context_t *context);
 const char *sbdm_context_message(const sbdm_context_t *context);
+sbdm_status_t sbdm_context_place(const sbdm_context_t *context, sbdm_place_t *place);
 sbdm_status_t sbdm_context_fail(sbdm_context_t *context, sbdm_status_t status, const char *message);
 int32_t sbdm_context_threads(const sbdm_context_t *context);
 sbdm_isa_t sbdm_context_isa(const sbdm_context_t *context);

@@ -148,7 +148,8 @@ class Table:
 
     @property
     def names(self) -> dict[str, Sequence[Hashable]]:
-        return {"": self.data.names, "condition": self.given.names if self.given else ()}
+        given = self.given.names if self.given else ()
+        return {"": self.data.names, "condition": given, "rules": [*self.data.names, *given]}
 
     @property
     def schemas(self) -> list[Schema]:

@@ -1,6 +1,7 @@
 """An exception for each status of the library."""
 
 from collections.abc import Hashable
+from typing import Any
 
 
 class Error(Exception):
@@ -28,6 +29,10 @@ class NotConvergedError(Error):
 
     partial: object = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle leaves `partial` behind, since a solver that did not converge has none."""
+        return type(self), self.args, vars(self) | {"partial": None}
+
 
 class CancelledError(Error):
     """For a progress function to raise. The last good state stays readable."""
@@ -51,6 +56,23 @@ class BusyError(Error, RuntimeError):
 
 class SystemCallError(Error, OSError):
     pass
+
+
+class MissingFileError(SystemCallError, FileNotFoundError):
+    pass
+
+
+class AccessError(SystemCallError, PermissionError):
+    pass
+
+
+def system_error(code: int, message: str) -> SystemCallError:
+    """OSError knows what each system's codes mean."""
+    known = OSError(code, "", None, code)
+    kinds = {FileNotFoundError: MissingFileError, PermissionError: AccessError}
+    error = kinds.get(type(known), SystemCallError)(message)
+    error.errno = known.errno
+    return error
 
 
 class InfeasibleError(Error, ValueError):

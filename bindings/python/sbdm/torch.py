@@ -1,7 +1,10 @@
-"""The Sinkhorn divergence as a PyTorch loss."""
+"""The Sinkhorn divergence as a PyTorch loss, and a PyTorch module as an approximator."""
 
+import copy
+import io
 import math
 import threading
+from collections.abc import Callable
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,11 +12,12 @@ import torch
 
 from ._arrays import Array
 from ._structs import Struct
+from .approximator import Batch
 from .errors import InvalidArgumentError, UnsupportedError
 from .sinkhorn import Argument, Sinkhorn, solve_batch
-from .types import SinkhornOptions, SinkhornSide
+from .types import Shape, SinkhornOptions, SinkhornSide
 
-__all__ = ["SinkhornLoss", "sinkhorn_divergence"]
+__all__ = ["SinkhornLoss", "TorchApproximator", "sinkhorn_divergence"]
 
 _INPUTS: list[tuple[SinkhornSide, Argument]] = [
     ("source", "points"),
@@ -152,3 +156,78 @@ def sinkhorn_divergence(
 ) -> torch.Tensor:
     """One evaluation of a `SinkhornLoss`."""
     return SinkhornLoss(epsilon, **options).forward(source, target, source_weights, target_weights)
+
+
+class TorchApproximator:
+    """A module as an approximator. It is called as `module(times, inputs, conditions)`.
+
+    Each argument is a float32 tensor with a row for each point, and `conditions` may be None.
+
+    Args:
+        module: A trained module, or one to train, or a function that makes one for a `Shape`. Only
+            with a function can a fit choose the widths, as raw tables need.
+        optimizer: Makes the optimiser for its parameters. The rate falls to 0 over the budget.
+    """
+
+    def __init__(
+        self,
+        module: torch.nn.Module | Callable[[Shape], torch.nn.Module],
+        optimizer: Callable[[Any], torch.optim.Optimizer] = torch.optim.AdamW,
+    ) -> None:
+        self.module, self._make_optimizer = module, optimizer
+        self.abilities = [] if isinstance(module, torch.nn.Module) else ["any_shape"]
+        self._optimizer: torch.optim.Optimizer | None = None
+
+    def create(self, shape: Shape) -> "TorchApproximator":
+        if isinstance(self.module, torch.nn.Module):
+            return TorchApproximator(copy.deepcopy(self.module), self._make_optimizer)
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(shape.seed)
+            return TorchApproximator(self.module(shape), self._make_optimizer)
+
+    @property
+    def _network(self) -> torch.nn.Module:
+        assert isinstance(self.module, torch.nn.Module)
+        return self.module
+
+    def _run(self, batch: Batch, training: bool = False) -> tuple[torch.Tensor, torch.Tensor]:
+        network = self._network.train(training)
+        device = next((weight.device for weight in network.parameters()), None)
+        times, inputs = (torch.as_tensor(a, device=device) for a in (batch.times, batch.inputs))
+        given = (
+            None if batch.conditions is None else torch.as_tensor(batch.conditions, device=device)
+        )
+        return inputs, network(times, inputs.requires_grad_(batch.cotangents is not None), given)
+
+    def evaluate(self, batch: Batch) -> Array:
+        with torch.no_grad():
+            return _array(self._run(batch)[1])
+
+    def input_gradient(self, batch: Batch) -> Array:
+        with torch.enable_grad():  # type: ignore[no-untyped-call]
+            inputs, outputs = self._run(batch)
+            return _array(
+                torch.autograd.grad(outputs, inputs, outputs.new_tensor(batch.cotangents))[0]
+            )
+
+    def train_step(self, batch: Batch) -> float:
+        optimizer = self._optimizer = self._optimizer or self._make_optimizer(
+            self._network.parameters()
+        )
+        for group in optimizer.param_groups:
+            group["lr"] = group.setdefault("initial_lr", group["lr"]) * (1 - batch.budget_spent)
+        with torch.enable_grad():  # type: ignore[no-untyped-call]
+            outputs = self._run(batch, training=True)[1]
+            weights = 1 if batch.weights is None else outputs.new_tensor(batch.weights)
+            loss = (weights * (outputs - outputs.new_tensor(batch.targets)) ** 2).mean()
+            optimizer.zero_grad()
+            loss.backward()
+        optimizer.step()
+        return float(loss.detach())
+
+    def state(self) -> bytes:
+        torch.save(self._network.state_dict(), file := io.BytesIO())
+        return file.getvalue()
+
+    def restore(self, state: bytes) -> None:
+        self._network.load_state_dict(torch.load(io.BytesIO(state), weights_only=True))

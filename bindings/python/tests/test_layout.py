@@ -14,6 +14,15 @@ def test_sbdm_context_options_t():
     assert ffi.offsetof("sbdm_context_options_t", "allocator_data") == 32
 
 
+def test_sbdm_place_t():
+    assert ffi.sizeof("sbdm_place_t") == 40
+    assert ffi.offsetof("sbdm_place_t", "size") == 0
+    assert ffi.offsetof("sbdm_place_t", "argument") == 8
+    assert ffi.offsetof("sbdm_place_t", "row") == 16
+    assert ffi.offsetof("sbdm_place_t", "column") == 24
+    assert ffi.offsetof("sbdm_place_t", "system_error") == 32
+
+
 def test_sbdm_progress_t():
     assert ffi.sizeof("sbdm_progress_t") == 40
     assert ffi.offsetof("sbdm_progress_t", "size") == 0
@@ -677,6 +686,7 @@ def test_every_function_is_exported():
     assert lib.sbdm_context_create
     assert lib.sbdm_context_destroy
     assert lib.sbdm_context_message
+    assert lib.sbdm_context_place
     assert lib.sbdm_context_fail
     assert lib.sbdm_context_threads
     assert lib.sbdm_context_isa

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import sbdm
-import torch
 from scipy import stats
 
 
@@ -33,8 +32,10 @@ def test_frames_keep_their_names_through_a_file_and_a_second_round(rng, tmp_path
     assert posterior.plot(seen, truth={"rate": 1.0}, n=100).axes[0].get_xlabel() == "rate"
 
 
-@pytest.mark.parametrize("prior", [stats.uniform(0, 1), torch.distributions.Uniform(0.0, 1.0)])
-def test_a_prior_of_the_users_with_tensors_and_trials(rng, prior):
+@pytest.mark.parametrize("library", ["scipy", "torch"])
+def test_a_prior_of_the_users_with_tensors_and_trials(rng, library):
+    torch = pytest.importorskip("torch")
+    prior = stats.uniform(0, 1) if library == "scipy" else torch.distributions.Uniform(0.0, 1.0)
     theta = torch.tensor(rng.uniform(-1, 2, (3000, 1)), requires_grad=True)
     x = theta + torch.tensor(rng.normal(size=(3000, 1)))
     posterior = pickle.loads(pickle.dumps(sbdm.Posterior(prior).fit(theta, x, steps=50)))

@@ -80,11 +80,11 @@ def test_a_file_holds_the_schema(rng, make, tmp_path):
 @pytest.mark.parametrize("spelling", ["%Y-%m-%d", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y %H:%M"])
 def test_dates_as_text_come_back_in_their_spelling(rng, make, spelling):
     real = days(rng)
-    frame = make({"day": list(real[real.weekday < 5].strftime(spelling))})
+    frame = make({"day": list(real[real.day_of_week < 5].strftime(spelling))})
     drawn = sbdm.Model().fit(frame, **QUICK).sample(500, seed=0)["day"]
     parsed = pd.to_datetime(list(drawn), format=spelling)
     assert list(parsed.strftime(spelling)) == list(drawn)
-    assert parsed.weekday.max() == 4
+    assert parsed.day_of_week.max() == 4
     assert not set(drawn) <= set(frame["day"])
 
 

@@ -264,9 +264,27 @@ impl Context {
             ffi::SBDM_CALLBACK_FAILED => guards.find_map(Guard::take_error),
             _ => None,
         };
-        // SAFETY: the string lasts until the next call, and is copied at once.
-        let message = unsafe { text(ffi::sbdm_context_message(self.raw)) };
-        Err(from_callback.unwrap_or_else(|| Error::new(Status::from_raw(status), message)))
+        Err(from_callback.unwrap_or_else(|| self.last_error(status)))
+    }
+
+    fn last_error(&self, status: ffi::sbdm_status_t) -> Error {
+        let mut raw = ffi::sbdm_place_t::default();
+        // SAFETY: the struct has its size set. The strings last until the next call, and are copied.
+        let (message, argument) = unsafe {
+            ffi::sbdm_context_place(self.raw, &mut raw);
+            (
+                text(ffi::sbdm_context_message(self.raw)),
+                text(raw.argument),
+            )
+        };
+        let mut error = Error::new(Status::from_raw(status), message);
+        error.place = crate::Place {
+            argument,
+            row: raw.row.try_into().ok(),
+            column: raw.column.try_into().ok(),
+            system_error: raw.system_error.try_into().ok().filter(|&code| code != 0),
+        };
+        error
     }
 }
 

@@ -38,6 +38,21 @@ c_display!(Status, sbdm_status_string);
 pub struct Error {
     status: Status,
     message: String,
+    pub(crate) place: Place,
+}
+
+/// Where a failure lies, as far as the library knows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// Its name in the C call, or empty.
+    pub argument: String,
+    /// Counting from 0.
+    pub row: Option<usize>,
+    /// Likewise.
+    pub column: Option<usize>,
+    /// A file's, as [`std::io::Error::from_raw_os_error`] takes it.
+    pub system_error: Option<i32>,
 }
 
 /// The result of a call that can fail.
@@ -46,7 +61,11 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     pub(crate) fn new(status: Status, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { status, message }
+        Self {
+            status,
+            message,
+            place: Place::default(),
+        }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -56,6 +75,11 @@ impl Error {
     /// The kind of failure.
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// The argument, row and column at fault.
+    pub fn place(&self) -> &Place {
+        &self.place
     }
 
     /// The cause, in words.

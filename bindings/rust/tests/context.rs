@@ -178,3 +178,21 @@ fn an_allocator_gets_back_all_that_it_gave() {
     drop(model);
     assert_eq!(COUNTING.live.load(Relaxed), 0);
 }
+
+#[test]
+fn an_error_has_its_place() {
+    let rows = [[0.0, 1.0], [2.0, 3.0], [4.0, f64::NAN]];
+    let error = energy_distance(
+        &mut context(),
+        Matrix::from(&rows[..2]),
+        Matrix::from(&rows[..]),
+    )
+    .unwrap_err();
+    assert_eq!(
+        (error.place().row, error.place().column),
+        (Some(2), Some(1))
+    );
+    let error = Model::load(&mut context(), "no such file", None).unwrap_err();
+    let cause = std::io::Error::from_raw_os_error(error.place().system_error.unwrap());
+    assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
+}

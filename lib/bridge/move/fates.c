@@ -30,10 +30,11 @@ static sbdm_status_t check_codes(sbdm_context_t *context, const char *name,
     for (int64_t i = 0; i < rows; i++) {
         const double code = sbi_element(codes, i, 0);
         if (code < 0 || code >= (double)count || code != floor(code))
-            return SBI_REFUSE(context,
-                              "%s is %g at row %" PRId64 " (counting from 0), but the outputs are "
-                              "for whole numbers from 0 to %" PRId64,
-                              name, code, i, count - 1);
+            return SBI_REFUSE_AT(context, sbi_at(name, i, -1),
+                                 "%s is %g at row %" PRId64
+                                 " (counting from 0), but the outputs are "
+                                 "for whole numbers from 0 to %" PRId64,
+                                 name, code, i, count - 1);
     }
     return SBDM_OK;
 }

@@ -5,6 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A cgroup's line holds two paths. The pieces of another mount's longer line match nothing. */
+enum {
+    LINE_BYTES = 1 << 14
+};
+
 static bool lists_cpu(char *list) {
     while (list)
         if (strcmp(strsep(&list, ","), "cpu") == 0)
@@ -83,16 +88,15 @@ static int64_t quota_by_mount(char *line, const char *group, bool unified) {
 /* A line is "ID:CONTROLLERS:GROUP", with no controllers in version 2. */
 static int64_t quota_by_group(char *entry, const char *mounts_path) {
     strsep(&entry, ":");
-    char *controllers = strsep(&entry, ":"), *line = NULL;
+    char *controllers = strsep(&entry, ":"), line[LINE_BYTES];
     const char *group = strsep(&entry, "\n");
     const bool unified = group && !*controllers;
     FILE *mounts = group && (unified || lists_cpu(controllers)) ? fopen(mounts_path, "re") : NULL;
     int64_t cores = INT64_MAX;
     if (!mounts)
         return cores;
-    for (size_t room = 0; getline(&line, &room, mounts) > 0;)
+    while (fgets(line, sizeof line, mounts))
         cores = sbi_min(cores, quota_by_mount(line, group, unified));
-    free(line);
     (void)fclose(mounts);
     return cores;
 }
@@ -102,10 +106,9 @@ int64_t sbi_cgroup_cores(const char *groups_path, const char *mounts_path) {
     int64_t cores = INT64_MAX;
     if (!groups)
         return cores;
-    char *line = NULL;
-    for (size_t room = 0; getline(&line, &room, groups) > 0;)
+    char line[LINE_BYTES];
+    while (fgets(line, sizeof line, groups))
         cores = sbi_min(cores, quota_by_group(line, mounts_path));
-    free(line);
     (void)fclose(groups);
     return cores;
 }

@@ -29,8 +29,10 @@ typedef struct {
 } replacement_t;
 
 static sbdm_status_t system_error(sbdm_context_t *context, const char *action, const char *path) {
-    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: %s", action,
-                    sbi_whole_characters(path, SBI_QUOTED_BYTES), path, strerror(errno));
+    const int code = errno;
+    return SBI_FAIL_AT(context, SBDM_SYSTEM_ERROR, (sbi_fault_t){.system_error = code},
+                       "cannot %s %.*s: %s", action, sbi_whole_characters(path, SBI_QUOTED_BYTES),
+                       path, strerror(code));
 }
 
 static sbdm_status_t irregular(sbdm_context_t *context, const char *action, const char *path) {

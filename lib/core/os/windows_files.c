@@ -28,8 +28,9 @@ static sbdm_status_t system_error(sbdm_context_t *context, const char *action, c
                        FORMAT_MESSAGE_MAX_WIDTH_MASK,
                    NULL, code, 0, wide, ARRAYSIZE(wide), NULL);
     WideCharToMultiByte(CP_UTF8, 0, wide, -1, cause, sizeof cause, NULL, NULL);
-    return SBI_FAIL(context, SBDM_SYSTEM_ERROR, "cannot %s %.*s: %s(error %lu)", action,
-                    sbi_whole_characters(path, SBI_QUOTED_BYTES), path, cause, code);
+    return SBI_FAIL_AT(context, SBDM_SYSTEM_ERROR, (sbi_fault_t){.system_error = code},
+                       "cannot %s %.*s: %s(error %lu)", action,
+                       sbi_whole_characters(path, SBI_QUOTED_BYTES), path, cause, code);
 }
 
 /* Gives the path in its absolute form with \\?\, which lifts the limit of 260 characters. */

@@ -41,10 +41,10 @@ sbdm_status_t sbi_check_known(sbdm_context_t *context, const sbi_imputer_t *impu
         for (int64_t j = 0; j < cells->view->columns; j++) {
             const double value = sbi_cell_at(cells, i, j), *ends = imputer->reaches[j];
             if (isless(value, ends[0]) || isgreater(value, ends[1]))
-                return SBI_REFUSE(context,
-                                  "%s is %.15g at row %" PRId64 ", column %" PRId64
-                                  " (counting from 0), outside the %g to %g that the fit covers",
-                                  cells->name, value, i, j, ends[0], ends[1]);
+                return SBI_REFUSE_AT(context, sbi_at(cells->name, i, j),
+                                     "%s is %.15g at row %" PRId64 ", column %" PRId64
+                                     " (counting from 0), outside the %g to %g that the fit covers",
+                                     cells->name, value, i, j, ends[0], ends[1]);
         }
     }
     return SBDM_OK;

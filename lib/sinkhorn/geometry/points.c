@@ -40,10 +40,10 @@ sbdm_status_t sbi_check_embedding(sbdm_context_t *context, const sbi_problem_t *
     for (int64_t i = 0; i < points->rows; i++) {
         sbi_read_row(points, i, work);
         if (!problem->cost->embed(problem->dimension, work))
-            return SBI_REFUSE(context,
-                              "%s is all zeros at row %" PRId64
-                              " (counting from 0), which has no direction for the cosine",
-                              name, i);
+            return SBI_REFUSE_AT(context, sbi_at(name, i, -1),
+                                 "%s is all zeros at row %" PRId64
+                                 " (counting from 0), which has no direction for the cosine",
+                                 name, i);
     }
     return SBDM_OK;
 }

@@ -46,12 +46,15 @@ static sbdm_status_t check_tile(sbdm_context_t *context, const sbi_cost_tile_t *
     for (int64_t at = 0; at < tile->lists[SINKHORN_SOURCE].count * columns; at++) {
         const double entry = tile->costs[at];
         if (!(fabs(entry) < SBI_LARGEST_COST) && entry != INFINITY)
-            return SBI_REFUSE(context,
-                              "cost is %.*g at row %" PRId64 ", column %" PRId64
-                              " (counting from 0); it must be +inf or finite, below 1e290",
-                              sbi_digits(fabs(entry), SBI_LARGEST_COST), entry,
-                              sbi_listed(tile->lists[SINKHORN_SOURCE], at / columns),
-                              sbi_listed(tile->lists[SINKHORN_TARGET], at % columns));
+            return SBI_REFUSE_AT(context,
+                                 sbi_at("cost",
+                                        sbi_listed(tile->lists[SINKHORN_SOURCE], at / columns),
+                                        sbi_listed(tile->lists[SINKHORN_TARGET], at % columns)),
+                                 "cost is %.*g at row %" PRId64 ", column %" PRId64
+                                 " (counting from 0); it must be +inf or finite, below 1e290",
+                                 sbi_digits(fabs(entry), SBI_LARGEST_COST), entry,
+                                 sbi_listed(tile->lists[SINKHORN_SOURCE], at / columns),
+                                 sbi_listed(tile->lists[SINKHORN_TARGET], at % columns));
     }
     return SBDM_OK;
 }

@@ -38,9 +38,10 @@ static sbdm_status_t settle_bounds(sbdm_context_t *context, sbdm_column_t *c) {
     }
     if (islessequal(c->lower, c->upper) && lower != INFINITY && upper != -INFINITY)
         return SBDM_OK;
-    return SBI_REFUSE(context,
-                      "the domain of column %" PRId64 " (counting from 0), from %g to %g, is empty",
-                      c->index, lower, upper);
+    return SBI_REFUSE_AT(context, sbi_at(NULL, -1, c->index),
+                         "the domain of column %" PRId64
+                         " (counting from 0), from %g to %g, is empty",
+                         c->index, lower, upper);
 }
 
 static sbdm_status_t read_column(sbdm_context_t *context, const char *name,
@@ -88,8 +89,9 @@ sbdm_status_t sbi_read_declarations(sbdm_context_t *context, sbi_arena_t *memory
     qsort(all, (size_t)count, sizeof *all, compare_indices);
     for (int64_t j = 1; j < count; j++)
         if (all[j].index == all[j - 1].index)
-            return SBI_REFUSE(context, "%s declares column %" PRId64 " (counting from 0) twice",
-                              name, all[j].index);
+            return SBI_REFUSE_AT(context, sbi_at(name, -1, all[j].index),
+                                 "%s declares column %" PRId64 " (counting from 0) twice", name,
+                                 all[j].index);
     *result = (sbi_declarations_t){count, all};
     return SBDM_OK;
 }
@@ -106,9 +108,10 @@ sbdm_status_t sbi_check_width(sbdm_context_t *context, const char *name,
                               const sbi_declarations_t *d, int64_t columns) {
     if (d->count == 0 || d->columns[d->count - 1].index < columns)
         return SBDM_OK;
-    return SBI_REFUSE(
-        context, "column %" PRId64 " (counting from 0) is declared, but the %s has only %" PRId64,
-        d->columns[d->count - 1].index, name, columns);
+    return SBI_REFUSE_AT(context, sbi_at(name, -1, d->columns[d->count - 1].index),
+                         "column %" PRId64
+                         " (counting from 0) is declared, but the %s has only %" PRId64,
+                         d->columns[d->count - 1].index, name, columns);
 }
 
 sbdm_status_t sbi_check_cells(sbdm_context_t *context, const sbi_cells_t *cells,
@@ -121,9 +124,10 @@ sbdm_status_t sbi_check_cells(sbdm_context_t *context, const sbi_cells_t *cells,
             if (isfinite(value) || sbi_is_missing(cells, i, j) ||
                 (isnan(value) && sbi_declared(d, j).gaps))
                 continue;
-            return SBI_REFUSE(
-                context, "%s is %s at row %" PRId64 ", column %" PRId64 " (counting from 0)%s",
-                cells->name, isnan(value) ? "NaN" : "infinite", i, j,
+            return SBI_REFUSE_AT(
+                context, sbi_at(cells->name, i, j),
+                "%s is %s at row %" PRId64 ", column %" PRId64 " (counting from 0)%s", cells->name,
+                isnan(value) ? "NaN" : "infinite", i, j,
                 cells->missing ? ", which is not marked as missing"
                 : isnan(value)
                     ? "; values must be finite, unless the column is declared to have gaps"
@@ -141,20 +145,20 @@ sbdm_status_t sbi_check_declared(sbdm_context_t *context, const sbi_cells_t *cel
             const double value = sbi_cell_at(cells, i, c->index);
             const bool whole = c->kind == SBDM_COLUMN_INTEGER;
             if (c->kind == SBDM_COLUMN_DATE && isgreater(fabs(value), FURTHEST_DATE))
-                return SBI_REFUSE(context,
-                                  "%s is %.17g at row %" PRId64 ", column %" PRId64
-                                  " (counting from 0), too large for a date in seconds",
-                                  cells->name, value, i, c->index);
+                return SBI_REFUSE_AT(context, sbi_at(cells->name, i, c->index),
+                                     "%s is %.17g at row %" PRId64 ", column %" PRId64
+                                     " (counting from 0), too large for a date in seconds",
+                                     cells->name, value, i, c->index);
             if (isnan(value) || (value >= (narrow ? (float)c->lower : c->lower) &&
                                  value <= (narrow ? (float)c->upper : c->upper) &&
                                  (!whole || value == rint(value))))
                 continue;
-            return SBI_REFUSE(context,
-                              "%s is %.17g at row %" PRId64 ", column %" PRId64
-                              " (counting from 0), but that column is "
-                              "declared to hold %s from %g to %g",
-                              cells->name, value, i, c->index, whole ? "whole numbers" : "values",
-                              c->lower, c->upper);
+            return SBI_REFUSE_AT(context, sbi_at(cells->name, i, c->index),
+                                 "%s is %.17g at row %" PRId64 ", column %" PRId64
+                                 " (counting from 0), but that column is "
+                                 "declared to hold %s from %g to %g",
+                                 cells->name, value, i, c->index,
+                                 whole ? "whole numbers" : "values", c->lower, c->upper);
         }
     }
     return SBDM_OK;

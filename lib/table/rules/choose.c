@@ -129,10 +129,10 @@ static sbdm_status_t choose(const job_t *job, int64_t count) {
             !makes_a_circle(job, c, k + 1)) {
             choice->candidate = c;
         } else if (c->is_declared) {
-            return SBI_REFUSE(s->context,
-                              "the declared rule for column %" PRId64
-                              " (counting from 0) makes a circle, or that column has another",
-                              c->rule.column);
+            return SBI_REFUSE_AT(s->context, sbi_at("rules", -1, c->rule.column),
+                                 "the declared rule for column %" PRId64
+                                 " (counting from 0) makes a circle, or that column has another",
+                                 c->rule.column);
         }
     }
     return SBDM_OK;
@@ -248,10 +248,10 @@ static sbdm_status_t add_declared(job_t *job, sbi_candidate_t *candidates) {
             {kinds[d->kind], d->column, d->term_count, .terms = (sbdm_term_t *)d->terms},
             .is_declared = true};
         if (s->summaries[d->column].spread == 0)
-            return SBI_REFUSE(s->context,
-                              "a rule is declared for column %" PRId64
-                              " (counting from 0), which does not vary",
-                              d->column);
+            return SBI_REFUSE_AT(s->context, sbi_at("rules", -1, d->column),
+                                 "a rule is declared for column %" PRId64
+                                 " (counting from 0), which does not vary",
+                                 d->column);
     }
     return SBDM_OK;
 }

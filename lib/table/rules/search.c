@@ -126,8 +126,8 @@ static sbdm_status_t check_reach(const sbi_search_t *search) {
             const double reach = fabs(search->row[j] / 2 - s->median / 2);
             if (isgreater(reach / FURTHEST, s->spread > 0 ? s->spread : FURTHEST) ||
                 isgreater(reach, DBL_MAX / 16))
-                return SBI_REFUSE(
-                    search->context,
+                return SBI_REFUSE_AT(
+                    search->context, sbi_at(cells->name, i, j),
                     "%s is %g at row %" PRId64 ", column %" PRId64
                     " (counting from 0), too far from the rest of that column to compute with",
                     cells->name, search->row[j], i, j);

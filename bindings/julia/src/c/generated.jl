@@ -274,6 +274,15 @@ mutable struct sbdm_context_options_t <: Struct
     sbdm_context_options_t() = initialised(new(), sbdm_context_options_init)
 end
 
+mutable struct sbdm_place_t <: Struct
+    size::Csize_t
+    argument::Cstring
+    row::Int64
+    column::Int64
+    system_error::Int64
+    sbdm_place_t() = zeroed(new())
+end
+
 mutable struct sbdm_progress_t <: Struct
     size::Csize_t
     stage::sbdm_stage_t
@@ -954,6 +963,11 @@ end
 @foreign sbdm_context_message(
     context::Ptr{Cvoid},
 )::Cstring
+
+@foreign sbdm_context_place(
+    context::Ptr{Cvoid},
+    place::Ptr{sbdm_place_t},
+)::sbdm_status_t
 
 @foreign sbdm_context_fail(
     context::Ptr{Cvoid},

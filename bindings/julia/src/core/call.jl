@@ -100,7 +100,11 @@ function check(call::Call, status::C.sbdm_status_t)
     throw_callback_failure()
     call.status == :ok && return
     message = unsafe_string(C.sbdm_context_message(call.context.pointer))
-    throw(SBDMError(call.status, in_julia_terms(message, call.status, call.inputs)))
+    place = C.sbdm_place_t()
+    C.sbdm_context_place(call.context.pointer, place)
+    message = in_julia_terms(message, call.status, place, call.inputs)
+    counted = (index < 0 ? nothing : index + 1 for index in (place.row, place.column))
+    throw(SBDMError(call.status, message, counted...))
 end
 
 "Calls a C function whose last argument receives a new handle, and returns that."

@@ -2,7 +2,6 @@
 
 # Other messages may quote a path, which must stay as it is.
 const ABOUT_ARRAYS = (:invalid_argument, :not_finite, :infeasible, :unsupported)
-const CELL = r"at row (\d+), column (\d+)"
 const COUNTED =
     r"(?<=\brow |column |point |pair |histogram |covariance |chain |times\[|steps\[)\d+"
 const TERMS = (
@@ -19,12 +18,12 @@ const TERMS = (
 
 from_one(digits) = parse(Int, digits) + 1
 
-function in_julia_terms(message::String, status::Symbol, inputs)
+function in_julia_terms(message::String, status::Symbol, (; argument, row, column), inputs)
     status in ABOUT_ARRAYS || return message
-    subject = get(inputs, first(split(message, (' ', ','))), nothing)
+    subject = get(inputs, unsafe_string(argument), nothing)
     return replace(
         message,
-        CELL => text -> "at " * cell_name(subject, from_one.(match(CELL, text).captures)...),
+        "at row $row, column $column" => "at " * cell_name(subject, row + 1, column + 1),
         COUNTED => from_one,
         TERMS...,
     )

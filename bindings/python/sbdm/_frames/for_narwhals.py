@@ -108,7 +108,8 @@ class Polars:
         return nw.from_dict(named, backend="polars").to_native()
 
     def write(self, columns: Mapping[Hashable, Cells]) -> Any:
-        return self.from_lists({name: _write(cells) for name, cells in columns.items()})
+        # From its own series, narwhals would make an Enum a Categorical.
+        return self.from_lists({name: _write(cells).to_native() for name, cells in columns.items()})
 
     def fill(self, frame: Any, rows: Array, drawn: Any, gaps: Mapping[Hashable, Array]) -> Any:
         filled = nw.from_native(frame, eager_only=True)[rows]

@@ -178,9 +178,10 @@ class Pandas:
         filled = frame.take(rows)
         for name, gap in gaps.items():
             both = drawn[name][gap], filled[name][~gap]
-            if all(isinstance(part.dtype, pd.CategoricalDtype) for part in both):
-                labels = both[1].cat.categories.union(both[0].unique().dropna(), sort=False)
-                both = both[0].cat.set_categories(labels), both[1].cat.set_categories(labels)
+            if isinstance(own := filled[name].dtype, pd.CategoricalDtype):
+                labels = own.categories.union(both[0].dropna().unique().tolist(), sort=False)
+                kind = pd.CategoricalDtype(labels, own.ordered)
+                both = both[0].astype(object).astype(kind), both[1].astype(object).astype(kind)
             joined = pd.concat([part for part in both if len(part)], ignore_index=True)
             places = np.argsort(np.argsort(~gap, kind="stable"))
             filled[name] = joined.take(places).set_axis(filled.index)

@@ -35,6 +35,18 @@ def framed(data: Any) -> Any:
     return data.to_frame() if recognise.is_polars_series(data) else data
 
 
+def _check_periods(code: Code, cells: Cells) -> None:
+    """Periods are read as counts, which mean another time at another frequency."""
+    fitted, given = (
+        k.dtype if getattr(k, "holds", "") == "period" else None for k in (code.dtype, cells.dtype)
+    )
+    if fitted != given and not cells.gaps.all():
+        raise InvalidArgumentError(
+            f"column {code.name!r} has {given or 'no periods'}, but the fit had {fitted or 'none'}",
+            code.name,
+        )
+
+
 def read(frame: Any, names: Iterable[Hashable]) -> dict[Hashable, Cells]:
     library = library_of(frame)
     assert library is not None
@@ -125,6 +137,7 @@ class Schema:
         narrow = all(type(c) is Code and c.numpy_dtype == np.float32 for c in self.codes)
         array = np.empty((rows, len(self.codes)), np.float32 if narrow else np.float64, order="F")
         for index, code in enumerate(self.codes):
+            _check_periods(code, columns[code.name])
             array[:, index] = code.encode(columns[code.name])
         return array
 

@@ -22,6 +22,10 @@ extern "C" {
     pub fn sbdm_context_message(
         context: *const sbdm_context_t,
     ) -> *const std::os::raw::c_char;
+    pub fn sbdm_context_place(
+        context: *const sbdm_context_t,
+        place: *mut sbdm_place_t,
+    ) -> sbdm_status_t;
     pub fn sbdm_context_fail(
         context: *mut sbdm_context_t,
         status: sbdm_status_t,

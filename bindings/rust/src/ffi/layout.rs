@@ -23,6 +23,17 @@ fn sbdm_context_options_t_is_as_in_c() {
 }
 
 #[test]
+fn sbdm_place_t_is_as_in_c() {
+    let raw = sbdm_place_t::default();
+    assert_eq!(size_of_val(&raw), 40);
+    assert_eq!(place(&raw, &raw.size), (0, 8));
+    assert_eq!(place(&raw, &raw.argument), (8, 8));
+    assert_eq!(place(&raw, &raw.row), (16, 8));
+    assert_eq!(place(&raw, &raw.column), (24, 8));
+    assert_eq!(place(&raw, &raw.system_error), (32, 8));
+}
+
+#[test]
 fn sbdm_progress_t_is_as_in_c() {
     let raw = sbdm_progress_t::default();
     assert_eq!(size_of_val(&raw), 40);

@@ -249,6 +249,24 @@ impl Default for sbdm_context_options_t {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
+pub struct sbdm_place_t {
+    pub size: usize,
+    pub argument: *const std::os::raw::c_char,
+    pub row: i64,
+    pub column: i64,
+    pub system_error: i64,
+}
+
+impl Default for sbdm_place_t {
+    fn default() -> Self {
+        // SAFETY: every field is a number, a pointer or an optional function.
+        let zeroed: Self = unsafe { std::mem::zeroed() };
+        Self { size: std::mem::size_of::<Self>(), ..zeroed }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct sbdm_progress_t {
     pub size: usize,
     pub stage: sbdm_stage_t,
