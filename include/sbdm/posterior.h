@@ -64,7 +64,7 @@ typedef enum sbdm_route_reason {
     SBDM_REASON_NO_LIKELIHOOD = 3
 } sbdm_route_reason_t;
 
-typedef struct sbdm_posterior_report {
+typedef struct sbdm_posterior_figures {
     size_t size;
     sbdm_route_t route;
     sbdm_route_reason_t reason;

@@ -142,7 +142,7 @@ static void read_posterior(sbi_archive_t *a, void *object) {
     if (sbi_archive_expect(a, model && !model->pretrained, "pretrained") &&
         sbi_archive_check(a, sbdm_posterior_create(a->context, &options, &loading->posterior)))
         fit = loading->posterior->fit = sbi_inference_create(a->context, loading->posterior);
-    if (!fit) {
+    if (!fit || !model) {
         a->status = a->status == SBDM_OK ? SBDM_OUT_OF_MEMORY : a->status;
         sbdm_model_destroy(model);
         return;

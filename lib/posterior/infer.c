@@ -111,7 +111,7 @@ static sbdm_status_t begin(job_t *job, int64_t index) {
 }
 
 static double radius_limit(const job_t *job) {
-    return RADIUS_MARGIN * job->fit->likelihood->largest_radius;
+    return job->fit->likelihood ? RADIUS_MARGIN * job->fit->likelihood->largest_radius : INFINITY;
 }
 
 static sbdm_status_t temper(job_t *job, int64_t draws, sbi_tempered_t *run) {
@@ -128,7 +128,7 @@ static sbdm_status_t temper(job_t *job, int64_t draws, sbi_tempered_t *run) {
                           "no parameter explains observation %" PRId64
                           " (counting from 0): at best it is %.1f deviations out, where no "
                           "simulation was over %.1f. Check the simulator, or set accept_outliers",
-                          job->index, radius, job->fit->likelihood->largest_radius);
+                          job->index, radius, radius_limit(job) / RADIUS_MARGIN);
     return o->log_evidence
                ? sbi_write_row(job->context, o->log_evidence, job->index, &run->report.log_evidence)
                : SBDM_OK;
@@ -158,7 +158,7 @@ static sbdm_status_t vet(job_t *job, const sbdm_input_t *parameters) {
         SBI_TRY(read_scores(job, &some, &scores));
         SBI_TRY(sbi_best_radius(&job->joint, some.rows, scores, &radius));
     }
-    const bool is_in_doubt = radius > 0 && radius > radius_limit(job);
+    const bool is_in_doubt = radius > radius_limit(job);
     return is_in_doubt || job->options.log_evidence ? temper(job, 0, &(sbi_tempered_t){0})
                                                     : SBDM_OK;
 }

@@ -176,7 +176,7 @@ sbdm_status_t sbi_temper(sbdm_context_t *context, const sbi_path_t *path, sbi_te
     report->effective_size = 1 / (1 / effective_size(&job.now, path->dimension) +
                                   1 / (double)run->draws - 1 / (double)job.now.count);
     run->points = job.now.points;
-    for (int64_t i = 0; i < run->draws; i++)
+    for (int64_t i = 0; i < sbi_min(run->draws, job.now.count); i++)
         sbi_swap_entries(run->points, (size_t)path->dimension * sizeof *run->points, i,
                          i + (int64_t)(sbi_mix(sbi_derive_seed(path->seed, (uint64_t)i + 1)) %
                                        (uint64_t)(job.now.count - i)));

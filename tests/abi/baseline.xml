@@ -2589,24 +2589,7 @@
       <enumerator name='SBDM_REASON_NOT_COMPARABLE' value='2'/>
       <enumerator name='SBDM_REASON_NO_LIKELIHOOD' value='3'/>
     </enum-decl>
-    <class-decl name='sbdm_posterior_options' size-in-bits='256' is-struct='yes' visibility='default' id='5c439740'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='model' type-id='788cd398' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='prior' type-id='5de52956' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='route' type-id='f9eaa987' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='224'>
-        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='sbdm_posterior_report' size-in-bits='512' is-struct='yes' visibility='default' id='ef3e17fc'>
+    <class-decl name='sbdm_posterior_figures' size-in-bits='512' is-struct='yes' visibility='default' id='9990be5b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -2635,8 +2618,25 @@
         <var-decl name='likelihood_components' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='sbdm_posterior_options' size-in-bits='256' is-struct='yes' visibility='default' id='5c439740'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='model' type-id='788cd398' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='prior' type-id='5de52956' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='route' type-id='f9eaa987' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
     <typedef-decl name='sbdm_posterior_options_t' type-id='5c439740' id='bc4aab0e'/>
-    <typedef-decl name='sbdm_posterior_report_t' type-id='ef3e17fc' id='34d7cf78'/>
+    <typedef-decl name='sbdm_posterior_report_t' type-id='9990be5b' id='34d7cf78'/>
     <typedef-decl name='sbdm_route_reason_t' type-id='ad7b2229' id='7e7df09e'/>
     <typedef-decl name='sbdm_route_t' type-id='8ac079e8' id='f9eaa987'/>
     <qualified-type-def type-id='bc4aab0e' const='yes' id='1777b37e'/>

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Prior = Callable[[Array], ArrayLike] | Any  # or a distribution of SciPy's or PyTorch's
 
 
-def _log_prior(prior: Prior, rows: Array) -> ArrayLike:
+def _log_prior(prior: Any, rows: Array) -> ArrayLike:
     if hasattr(prior, "log_prob"):
         tensor = sys.modules["torch"].as_tensor(rows, dtype=prior.mean.dtype)
         inside = prior.support.check(tensor).reshape(len(rows), -1).all(1)
@@ -34,7 +34,7 @@ def _log_prior(prior: Prior, rows: Array) -> ArrayLike:
             values[inside.numpy()] = logs.sum(1).numpy(force=True)
         return values
     logs = prior.logpdf(rows) if hasattr(prior, "logpdf") else prior(rows)
-    return np.reshape(logs, (len(rows), -1)).sum(1)  # type: ignore[no-any-return]
+    return np.asarray(np.reshape(logs, (len(rows), -1)).sum(1))
 
 
 def _prior_potential(user: Any, batch: Any) -> None:
@@ -137,7 +137,7 @@ class Posterior(_files.Savable[_Fit]):
         self, table: Table, theta: Array, x: Array, prior_rows: int, options: types.TrainingOptions
     ) -> Self:
         assert table.given is not None
-        declared = {}
+        declared: dict[str, Any] = {}
         for name, side, columns in (
             ("column", table.data, self._columns),
             ("condition_column", table.given, self._given_columns),
@@ -188,7 +188,7 @@ class Posterior(_files.Savable[_Fit]):
             raise UnsupportedError(
                 "a file holds no simulations; give fit all the rounds, and prior_rows"
             )
-        new = (
+        new: tuple[Any, Any] = (
             fit.table.data.encode(_untensored(theta), "theta"),
             fit.table.condition(_untensored(x), theta),
         )

@@ -168,7 +168,7 @@ class Sinkhorn:
         initial_target_potential: ArrayLike | None = None,
         **options: Unpack[types.SinkhornOptions],
     ) -> Self:
-        """Between two clouds of points. The cost is |x - y|**2, unless `metric` or `cost` says."""
+        """Between two clouds of points. The cost is the squared distance, unless `metric` or `cost` says."""
         names = column_names(source)
         check_same_columns(names, target, "target")
         check_aligned(source, source_weights=source_weights)

@@ -1,5 +1,7 @@
 """The Sinkhorn divergence as a PyTorch loss, and a PyTorch module as an approximator."""
 
+from __future__ import annotations
+
 import copy
 import io
 import math
@@ -51,7 +53,7 @@ def _weights(tensors: tuple[Any, ...], balanced: bool) -> tuple[Array | None, Ar
 
 class _Divergence(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, loss: "SinkhornLoss", learns: bool, *tensors: Any) -> torch.Tensor:
+    def forward(context: Any, loss: SinkhornLoss, learns: bool, *tensors: Any) -> torch.Tensor:
         solvers, values = loss._solve(*tensors)
         # They are taken now, since the solvers may have moved on by the backward pass. They stay
         # wide until a loss scale has been applied.
@@ -178,7 +180,7 @@ class TorchApproximator:
         self.abilities = [] if isinstance(module, torch.nn.Module) else ["any_shape"]
         self._optimizer: torch.optim.Optimizer | None = None
 
-    def create(self, shape: Shape) -> "TorchApproximator":
+    def create(self, shape: Shape) -> TorchApproximator:
         if isinstance(self.module, torch.nn.Module):
             return TorchApproximator(copy.deepcopy(self.module), self._make_optimizer)
         with torch.random.fork_rng(devices=[]):
@@ -204,7 +206,7 @@ class TorchApproximator:
             return _array(self._run(batch)[1])
 
     def input_gradient(self, batch: Batch) -> Array:
-        with torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.enable_grad():
             inputs, outputs = self._run(batch)
             return _array(
                 torch.autograd.grad(outputs, inputs, outputs.new_tensor(batch.cotangents))[0]
@@ -216,12 +218,12 @@ class TorchApproximator:
         )
         for group in optimizer.param_groups:
             group["lr"] = group.setdefault("initial_lr", group["lr"]) * (1 - batch.budget_spent)
-        with torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.enable_grad():
             outputs = self._run(batch, training=True)[1]
             weights = 1 if batch.weights is None else outputs.new_tensor(batch.weights)
             loss = (weights * (outputs - outputs.new_tensor(batch.targets)) ** 2).mean()
             optimizer.zero_grad()
-            loss.backward()
+            loss.backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         return float(loss.detach())
 

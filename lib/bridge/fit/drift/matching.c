@@ -336,7 +336,7 @@ sbdm_status_t sbi_match(sbdm_context_t *context, const dfm_plan_t *plan,
     sbi_correction_t *best = task.made;
     task.made = NULL;
     sbi_phases_next(&phases, CONFINED_SHARE);
-    if (status == SBDM_OK)
+    if (status == SBDM_OK && best)
         status = sbi_scratch_end(context, mark, try_confined(plan, &task, *options, &best));
     sbi_correction_destroy(task.made);
     if (status == SBDM_OK)

@@ -1,0 +1,4 @@
+# The headers have plain comments. Doxygen wants them marked: the file's, a leading one, a trailing one.
+1s|^/\* |/** @file\n * |
+s|^( *)/\* |\1/** |
+s|([;,] +)/\* |\1/**< |
