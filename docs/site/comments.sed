@@ -2,3 +2,5 @@
 1s|^/\* |/** @file\n * |
 s|^( *)/\* |\1/** |
 s|([;,] +)/\* |\1/**< |
+# A word in the margin heads a paragraph.
+/^ \* (Errors|Ownership|Threads|Structs) /s|^ \* ([A-Za-z]+) +| *\n * **\1.** |

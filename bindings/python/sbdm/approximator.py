@@ -61,10 +61,10 @@ class Batch:
 class Approximator(Protocol):
     """Only `evaluate` is required. All methods run on the calling thread. The others are:
 
-    create(shape) -> Approximator   a new instance, of the same class, for a `Shape`
-    train_step(batch) -> float      one update on the mean of weights * (outputs - targets)**2
-    input_gradient(batch) -> array  each row's cotangents times the Jacobian in its inputs
-    state() -> bytes, and restore(state)   for checkpoints, files and pickles
+    - `create(shape)` gives a new instance, of the same class, for a `Shape`.
+    - `train_step(batch)` makes one update on the weighted mean squared error, and returns that.
+    - `input_gradient(batch)` gives each row's cotangents times the Jacobian in its inputs.
+    - `state()` gives bytes for `restore(state)`, for checkpoints, files and pickles.
 
     An attribute `abilities` may list words of `sbdm.types.Ability`, which the manual explains.
     """
