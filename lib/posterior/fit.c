@@ -131,6 +131,11 @@ sbdm_status_t sbdm_posterior_fit(sbdm_context_t *context, sbdm_posterior_t *post
                        sbi_scratch_end(context, mark, build(context, posterior, &s, &phases, fit)));
     const bool keeps =
         status == SBDM_OK || (status == SBDM_CANCELLED && fit->model && fit->model->fit);
+    if (status == SBDM_CANCELLED) {
+        sbi_likelihood_destroy(fit->likelihood);
+        fit->likelihood = NULL;
+        fit->report.reason = SBDM_REASON_NO_LIKELIHOOD;
+    }
     sbi_inference_destroy(keeps ? posterior->fit : fit);
     posterior->fit = keeps ? fit : posterior->fit;
     return status;

@@ -1,5 +1,9 @@
 #include "posterior/joint.h"
 
+enum {
+    MOST_SHARED_CELLS = 256 /* that a trial is looked for among; with more, few repeat */
+};
+
 typedef struct {
     double *prior_work;
     double *parameters;
@@ -57,6 +61,18 @@ static sbdm_status_t ask(const sbi_joint_t *j, int worker, int64_t member, int64
     return sbi_instance_evaluate(j->context, instance, &batch);
 }
 
+static double successes_log_density(const sbi_joint_t *j, const sbi_law_t *law,
+                                    const float *centre) {
+    if (!j->cells)
+        return sbi_law_log_density(law, j->successes, j->points, centre) + j->log_slope;
+    double sum = 0;
+    for (int64_t c = 0; c < j->cell_count; c++)
+        sum += j->cells[c].repeats / SBI_CELL_NODES *
+               sbi_law_log_density(law, SBI_CELL_NODES,
+                                   j->nodes + c * SBI_CELL_NODES * law->head->dimension, centre);
+    return sum + j->log_slope;
+}
+
 static sbdm_status_t evaluate(const void *owner, int worker, const sbi_energies_t *tile) {
     const sbi_joint_t *j = owner;
     const sbi_likelihood_t *l = j->likelihood;
@@ -68,10 +84,9 @@ static sbdm_status_t evaluate(const void *owner, int worker, const sbi_energies_
         for (int64_t i = 0; i < tile->rows; i++) {
             sbi_law_t law;
             sbi_read_law(&l->head, w.outputs + i * width, &law);
-            const double sum = sbi_law_log_density(&law, j->successes, j->points,
-                                                   w.centres + i * l->head.dimension) +
+            const double sum = successes_log_density(j, &law, w.centres + i * l->head.dimension) +
                                (j->failures ? (double)j->failures * law.log_failure : 0);
-            tile->targets[i] -= (sum + j->log_slope) / (double)l->member_count;
+            tile->targets[i] -= sum / (double)l->member_count;
         }
     }
     return SBDM_OK;
@@ -91,6 +106,13 @@ sbdm_status_t sbi_joint_init(sbdm_context_t *context, const sbi_inference_t *fit
                        .points = sbi_scratch(context, trials * l->head.dimension, sizeof(float))};
     if (!j->points)
         return SBDM_OUT_OF_MEMORY;
+    if (trials > 1 && sbi_has_cells(l)) {
+        j->cells = sbi_scratch(context, trials, sizeof *j->cells);
+        j->nodes =
+            sbi_scratch(context, trials * SBI_CELL_NODES * l->head.dimension, sizeof *j->nodes);
+        if (!j->cells || !j->nodes)
+            return SBDM_OUT_OF_MEMORY;
+    }
     const int64_t each_row = prior->table.columns + 3 + sbi_parameter_features(prior) +
                              l->head.dimension + sbi_head_width(&l->head);
     SBI_TRY(sbi_per_worker(context, tiling.workers, prior_work(j) + tiling.rows * each_row,
@@ -98,16 +120,40 @@ sbdm_status_t sbi_joint_init(sbdm_context_t *context, const sbi_inference_t *fit
     return sbi_instance_scratch(context, l->members, tiling, &j->scratch);
 }
 
+/* For the success that has just been read. */
+static void add_to_cells(sbi_joint_t *j, const sbdm_input_t *trials, int64_t row) {
+    const int64_t d = j->likelihood->head.dimension;
+    for (sbi_trial_cell_t *cell = j->cells;
+         cell < j->cells + sbi_min(j->cell_count, MOST_SHARED_CELLS); cell++) {
+        int64_t same = 0;
+        while (same < d && j->points[cell->trial * d + same] == j->points[j->successes * d + same])
+            same++;
+        cell->repeats += same == d;
+        if (same == d)
+            return;
+    }
+    sbi_trial_cell_t *cell = &j->cells[j->cell_count];
+    *cell = (sbi_trial_cell_t){j->successes, .repeats = 1};
+    for (int64_t k = 0; k < SBI_CELL_NODES; k++)
+        sbi_read_cell_node(j->likelihood, trials, row, k,
+                           j->nodes + (j->cell_count * SBI_CELL_NODES + k) * d);
+    j->cell_count++;
+}
+
 void sbi_observe(sbi_joint_t *j, const sbdm_input_t *trials) {
-    j->successes = j->failures = 0;
+    j->successes = j->failures = j->cell_count = 0;
     j->log_slope = 0;
     for (int64_t t = 0; t < trials->rows; t++) {
-        if (sbi_has_failed(trials, t))
+        if (sbi_has_failed(trials, t)) {
             j->failures++;
-        else
-            j->log_slope +=
-                sbi_read_outputs(j->likelihood, trials, t, false, workspace_of(j, 0).prior_work,
-                                 j->points + j->successes++ * j->likelihood->head.dimension);
+            continue;
+        }
+        j->log_slope +=
+            sbi_read_outputs(j->likelihood, trials, t, false, workspace_of(j, 0).prior_work,
+                             j->points + j->successes * j->likelihood->head.dimension);
+        if (j->cells)
+            add_to_cells(j, trials, t);
+        j->successes++;
     }
 }
 

@@ -6,6 +6,11 @@
 #include "sampler/tempering.h"
 
 typedef struct {
+    int64_t trial; /* the first success in it */
+    double repeats;
+} sbi_trial_cell_t;
+
+typedef struct {
     sbdm_context_t *context;
     const sbi_prior_t *prior;
     const sbi_likelihood_t *likelihood;
@@ -17,6 +22,12 @@ typedef struct {
     int64_t failures;
     float *points;
     double log_slope; /* −∞ if it is impossible */
+    /* One trial on a lattice is taken at its cell's centre. Over several that error would add up,
+     * so the log density is averaged over each distinct cell, as training averages it. The true
+     * parameters then maximise it, even where the head cannot follow the cells' edges. */
+    int64_t cell_count;
+    sbi_trial_cell_t *cells; /* or NULL */
+    float *nodes;            /* their points */
 } sbi_joint_t;
 
 /* For up to so many points at once, and so many trials. It must then stay where it is. Takes

@@ -9,7 +9,8 @@
 #include "posterior/prior.h"
 
 enum {
-    SBI_MOST_MEMBERS = 4
+    SBI_MOST_MEMBERS = 4,
+    SBI_CELL_NODES = 8
 };
 
 typedef struct {
@@ -42,6 +43,12 @@ bool sbi_has_failed(const sbdm_input_t *outputs, int64_t row);
  */
 double sbi_read_outputs(const sbi_likelihood_t *likelihood, const sbdm_input_t *outputs,
                         int64_t row, bool jitters, double *work, float *point);
+
+/* Training spreads an output on a lattice over its cell. The second writes one node of a rule for
+ * averages over that cell. */
+bool sbi_has_cells(const sbi_likelihood_t *likelihood);
+void sbi_read_cell_node(const sbi_likelihood_t *likelihood, const sbdm_input_t *outputs,
+                        int64_t row, int64_t node, float *point);
 
 /* The widths of a member's shape. */
 sbdm_shape_t sbi_member_shape(const sbi_prior_t *prior, const sbi_likelihood_t *likelihood);

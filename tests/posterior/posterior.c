@@ -99,6 +99,27 @@ static void trials_multiply(void **state) {
     assert_near(covariance_of(draws, DRAWS, 1, 0, 0) * (TRIALS + 1), 1, 0.15);
 }
 
+/* A coin with a uniform bias. The posterior is Beta(1 + heads, 1 + tails). */
+static void trials_may_be_discrete(void **state) {
+    enum {
+        TRIALS = 100,
+        HEADS = 20
+    };
+    double *theta = doubles(N), *x = doubles(N), *seen = doubles(TRIALS);
+    for (int i = 0; i < N; i++) {
+        theta[i] = uniform();
+        x[i] = uniform() < theta[i];
+    }
+    for (int t = 0; t < TRIALS; t++)
+        seen[t] = t < HEADS;
+    const double *draws = draws_of(*state, fit_line(*state, SBDM_ROUTE_LIKELIHOOD, theta, x),
+                                   in64(seen, TRIALS, 1), (sbdm_inference_options_t){0});
+    const double mean = (HEADS + 1.0) / (TRIALS + 2),
+                 deviation = sqrt(mean * (1 - mean) / (TRIALS + 3));
+    assert_near(mean_of(draws, DRAWS, 1, 0), mean, deviation);
+    assert_near(sqrt(covariance_of(draws, DRAWS, 1, 0, 0)), deviation, 0.3 * deviation);
+}
+
 /* A run succeeds with the chance Φ(θ), and its output is only noise. The posteriors are skew
  * normal. */
 static void success_and_failure_are_evidence(void **state) {
@@ -224,6 +245,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(both_routes_give_the_closed_form),
         TEST(trials_multiply),
+        TEST(trials_may_be_discrete),
         TEST(success_and_failure_are_evidence),
         TEST(a_second_round_needs_no_weights),
         TEST(the_users_prior_replaces_that_of_the_draws),
