@@ -185,7 +185,7 @@ static void check_way(const run_t *run, const dfm_course_t *course,
 static void course(run_t *run) {
     data_t data = {.course = {sizeof data.course, run_load(run, "points"), run_load(run, "times"),
                               run_load(run, "labels"), run_load(run, "conditions"),
-                              run_load(run, "totals")},
+                              .totals = run_load(run, "totals")},
                    .growth = argument_text(&run->arguments, "growth")};
     const sbdm_input_t *from = run_load(run, "from"), *points = data.course.points;
     const sbdm_output_t *weights = run_allocate(run, from->rows, 1, SBDM_FLOAT64);
