@@ -49,9 +49,11 @@ static sbi_state_t digit_of(const sbi_states_t *s, const sbi_coding_t *coding, i
 
 int64_t sbi_part_in(const sbi_states_t *s, const sbi_state_t *row, int64_t column) {
     const sbi_coding_t *coding = &s->codings[column];
+    if (!coding->digits)
+        return 0;
     row += coding->variable;
-    if (coding->digits < 2)
-        return coding->digits ? row[0] : 0;
+    if (coding->digits == 1)
+        return row[0];
     if (row[0] == SBI_HIDDEN || row[1] == SBI_HIDDEN)
         return SBI_HIDDEN;
     return coding->parts[row[0] * s->variables[coding->variable].divisor + row[1]];
