@@ -119,7 +119,9 @@ static sbdm_status_t add_slopes(sbdm_context_t *context, const sbi_snapshot_t *s
             y[k] = root * (sbi_element(&s->points, i, k) - y[k]);
         for (int64_t k = 0; k < terms; k++) {
             x[k] = root * (p->conditions.numbers[i * terms + k] - centres[label * terms + k]);
-            variation = fmax(variation, fabs(x[k]) - FLT_EPSILON * root);
+            const double beyond_rounding = fabs(x[k]) - FLT_EPSILON * root;
+            if (beyond_rounding > variation) /* fmax here crashes GCC 12 for aarch64 */
+                variation = beyond_rounding;
         }
     }
     if (variation > 0)
