@@ -20,10 +20,7 @@ static dfm_course_t course_of(const double *points, int64_t count, int64_t colum
 static dfm_plan_t *fit(sbdm_context_t *context, dfm_plan_options_t options, dfm_course_t course,
                        int64_t steps) {
     options.sigma = options.sigma ? options.sigma : &(double){0.3};
-    dfm_plan_t *plan = small_plan(context, options);
-    const sbdm_training_options_t training = steps_of_training(steps);
-    assert_ok(dfm_plan_fit_course(context, plan, &course, &training));
-    return plan;
+    return small_course_plan(context, options, course, steps);
 }
 
 static const sbdm_input_t *constant(double value) {

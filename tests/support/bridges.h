@@ -64,4 +64,12 @@ static inline double gaussian_cross(double a, double b, double sigma) {
     return 0.5 * (sqrt(4 * a * b + pow(sigma, 4)) - sigma * sigma);
 }
 
+static inline dfm_plan_t *small_course_plan(sbdm_context_t *context, dfm_plan_options_t options,
+                                            dfm_course_t course, int64_t steps) {
+    dfm_plan_t *plan = small_plan(context, options);
+    const sbdm_training_options_t training = steps_of_training(steps);
+    assert_ok(dfm_plan_fit_course(context, plan, &course, &training));
+    return plan;
+}
+
 #endif
