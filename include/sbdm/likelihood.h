@@ -12,8 +12,8 @@ typedef struct sbdm_flow_options {
     size_t size;
     uint64_t seed;        /* of the probes, and of the noise for states; default 0 */
     int64_t first_sample; /* the index of the first row, in a job that is split */
-    /* The error allowed in one adaptive step, in nats or the model's units. 0 is 1e-5, or 1e-3
-     * beside random probes. */
+    /* The error allowed in one adaptive step, in nats or the model's units. 0 is 1e-5 for a map,
+     * 1e-4 for a density, and 1e-3 beside random probes. */
     double tolerance;
     /* Random probes of the divergence, at least 2. With as many as the model has dimensions, it is
      * exact instead. 0 is exact up to 16 dimensions, and 8 probes beyond. */

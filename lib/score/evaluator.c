@@ -133,16 +133,16 @@ sbdm_status_t sbi_evaluator_denoise(const sbi_evaluator_t *e, int worker, int64_
 }
 
 static sbdm_status_t derive_exactly(const sbi_evaluator_t *e, int worker, int64_t rows,
-                                    sbi_times_t times, const float *points, bool again,
+                                    sbi_times_t times, const float *points, float *scores,
                                     const float *directions, float *products) {
     const sbi_instance_t *instance = &e->diffusion->instance;
     const sbi_score_workspace_t *w = &e->workspaces[worker];
     const int64_t d = e->diffusion->dimension, width = instance->shape.inputs;
     const bool plain = sbi_inputs_are_plain(e->diffusion);
-    if (!again)
+    if (scores)
         write_inputs(e, worker, rows, times, points);
-    sbdm_batch_t batch = batch_of(e, worker, rows, points, w->spare + rows * d);
-    batch.same_inputs = again && instance->slots.abilities & SBDM_ABILITY_SAME_INPUTS;
+    sbdm_batch_t batch = batch_of(e, worker, rows, points, scores ? scores : w->spare + rows * d);
+    batch.same_inputs = !scores && instance->slots.abilities & SBDM_ABILITY_SAME_INPUTS;
     if (!plain)
         keep_drawn(e, worker, rows, directions, w->spare);
     batch.cotangents = plain ? directions : w->spare;
@@ -153,6 +153,8 @@ static sbdm_status_t derive_exactly(const sbi_evaluator_t *e, int worker, int64_
         sbi_fourier_pull_back(&e->diffusion->fourier, batch.inputs + i * width,
                               batch.input_gradients + i * width, products + i * d);
     to_relative_score(e, worker, rows, times, directions, products);
+    if (scores)
+        to_relative_score(e, worker, rows, times, points, scores);
     return SBDM_OK;
 }
 
@@ -162,10 +164,10 @@ static float difference_step(sbi_times_t times, int64_t row) {
 }
 
 sbdm_status_t sbi_evaluator_derivative(const sbi_evaluator_t *e, int worker, int64_t rows,
-                                       sbi_times_t times, const float *points, bool again,
+                                       sbi_times_t times, const float *points, float *scores,
                                        const float *directions, float *products) {
     if (e->diffusion->instance.slots.input_gradient)
-        return derive_exactly(e, worker, rows, times, points, again, directions, products);
+        return derive_exactly(e, worker, rows, times, points, scores, directions, products);
     const int64_t d = e->diffusion->dimension;
     float *moved = e->workspaces[worker].spare, *behind = moved + rows * d;
     for (int side = -1; side <= 1; side += 2) {
@@ -181,5 +183,5 @@ sbdm_status_t sbi_evaluator_derivative(const sbi_evaluator_t *e, int worker, int
         for (int64_t j = i * d; j < (i + 1) * d; j++)
             products[j] = (products[j] - behind[j]) / span;
     }
-    return SBDM_OK;
+    return scores ? sbi_evaluator_score(e, worker, rows, times, points, scores) : SBDM_OK;
 }

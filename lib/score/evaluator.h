@@ -47,9 +47,10 @@ sbdm_status_t sbi_evaluator_denoise(const sbi_evaluator_t *evaluator, int worker
                                     double time, const float *points, float *denoised);
 
 /* The score's Jacobian, or its transpose, times each row of `directions`, whose entries are 0 or
- * ±1. It costs half as much `again`, if the worker's last call was this one at the same points. */
+ * ±1, and the score itself. `scores` is NULL if the worker's last call was this one at the same
+ * points, which halves the cost. */
 sbdm_status_t sbi_evaluator_derivative(const sbi_evaluator_t *evaluator, int worker, int64_t rows,
-                                       sbi_times_t times, const float *points, bool again,
+                                       sbi_times_t times, const float *points, float *scores,
                                        const float *directions, float *products);
 
 #endif

@@ -36,7 +36,9 @@ enum {
     PROBES
 };
 
-static const double TOLERANCE = 1e-5, PROBED_TOLERANCE = 1e-3;
+/* Of one step. A whole path errs by a few times as much, which is far below a fit's own error, or
+ * that of random probes. */
+static const double TOLERANCE = 1e-5, DENSITY_TOLERANCE = 1e-4, PROBED_TOLERANCE = 1e-3;
 static const double LONGEST_STEP = 1, SHORTEST_STEP = 1e-3;
 
 void sbdm_flow_options_init(sbdm_flow_options_t *options, size_t size) {
@@ -56,7 +58,9 @@ sbdm_status_t sbi_flow_read_options(sbdm_context_t *context, const sbdm_flow_opt
         o->probes = d <= MOST_EXACT_DIMENSIONS ? d : DEFAULT_PROBES;
     flow->exact = o->probes >= d;
     if (o->tolerance == 0)
-        o->tolerance = with_divergence && !flow->exact ? PROBED_TOLERANCE : TOLERANCE;
+        o->tolerance = !with_divergence ? TOLERANCE
+                       : flow->exact    ? DENSITY_TOLERANCE
+                                        : PROBED_TOLERANCE;
     o->probes = with_divergence ? sbi_min(o->probes, d) : 0;
     return SBDM_OK;
 }
@@ -116,8 +120,10 @@ static const float *probe_of(const tile_t *tile, int64_t p) {
     return axis;
 }
 
-/* The slope in u at the tile's times: of the point, and of each probe's integral of vᵀ ∇r v. */
-static sbdm_status_t find_slope(const tile_t *tile, const double *state, double *slope) {
+/* The slope in u at the tile's times: of the point, and of each probe's integral of vᵀ ∇r v. Those
+ * cost most of the time, and are 0 unless `with_probes`. */
+static sbdm_status_t find_slope(const tile_t *tile, const double *state, bool with_probes,
+                                double *slope) {
     const sbi_times_t time = {tile->times, true};
     const sbi_evaluator_t *evaluator = tile->flow->evaluator;
     const int64_t d = tile->dimension, stride = sbi_flow_stride(tile->flow);
@@ -125,10 +131,15 @@ static sbdm_status_t find_slope(const tile_t *tile, const double *state, double 
           *products = floats_of(tile, PRODUCTS);
     for (int64_t i = 0; i < tile->rows; i++)
         sbi_narrow(d, state + i * stride, points + i * d);
-    for (int64_t p = 0; p < tile->flow->options.probes; p++) {
+    const int64_t probes = with_probes ? tile->flow->options.probes : 0;
+    if (probes == 0) {
+        memset(slope, 0, (size_t)(tile->rows * stride) * sizeof *slope);
+        SBI_TRY(sbi_evaluator_score(evaluator, tile->worker, tile->rows, time, points, scores));
+    }
+    for (int64_t p = 0; p < probes; p++) {
         const float *probe = probe_of(tile, p);
-        SBI_TRY(sbi_evaluator_derivative(evaluator, tile->worker, tile->rows, time, points, p > 0,
-                                         probe, products));
+        SBI_TRY(sbi_evaluator_derivative(evaluator, tile->worker, tile->rows, time, points,
+                                         p == 0 ? scores : NULL, probe, products));
         for (int64_t i = 0; i < tile->rows; i++) {
             double sum = 0;
             for (int64_t j = i * d; j < (i + 1) * d; j++)
@@ -136,7 +147,6 @@ static sbdm_status_t find_slope(const tile_t *tile, const double *state, double 
             slope[i * stride + d + p] = sum;
         }
     }
-    SBI_TRY(sbi_evaluator_score(evaluator, tile->worker, tile->rows, time, points, scores));
     for (int64_t i = 0; i < tile->rows; i++) {
         const double factor = 0.5 * expm1(-2 * tile->times[i]);
         sbi_widen(d, scores + i * d, slope + i * stride);
@@ -176,7 +186,8 @@ static sbdm_status_t try_steps(const tile_t *tile) {
                     trial[j] += weights[stage][k] * tile->steps[i] * slope[j];
         }
         set_times(tile, places[stage]);
-        SBI_TRY(find_slope(tile, trial, states_of(tile, FIRST_SLOPE + stage + 1)));
+        /* The first of these has no weight in either order, and the integrals steer nothing. */
+        SBI_TRY(find_slope(tile, trial, stage > 0, states_of(tile, FIRST_SLOPE + stage + 1)));
     }
     return SBDM_OK;
 }
@@ -233,7 +244,7 @@ static sbdm_status_t cross_the_gap(const tile_t *tile, double sign) {
     double *states = tile->states, *slope = states_of(tile, FIRST_SLOPE);
     set_times(tile, 0);
     if (e->diffusion->pretrained)
-        SBI_TRY(find_slope(tile, states, slope));
+        SBI_TRY(find_slope(tile, states, true, slope));
     for (int64_t i = 0; i < tile->rows * stride; i++)
         states[i] = e->diffusion->pretrained       ? states[i] + span * slope[i]
                     : i % stride < tile->dimension ? scale * states[i]
@@ -273,7 +284,7 @@ sbdm_status_t sbi_flow_run(const sbi_flow_t *flow, int worker, int64_t first, in
     if (to_noise)
         SBI_TRY(cross_the_gap(&tile, 1));
     set_times(&tile, 0);
-    SBI_TRY(find_slope(&tile, tile.states, states_of(&tile, FIRST_SLOPE)));
+    SBI_TRY(find_slope(&tile, tile.states, true, states_of(&tile, FIRST_SLOPE)));
     while (tile.rows > 0) {
         SBI_TRY(try_steps(&tile));
         for (int64_t i = tile.rows - 1; i >= 0; i--) {

@@ -111,7 +111,7 @@ def _train_step(_context: Any, instance: Any, raw: Any, loss: Any) -> None:
 def _input_gradient(instance: Any, raw: Any) -> None:
     gradients = ffi.from_handle(instance).input_gradient(_batch(raw))
     write_to(raw.input_gradients, (raw.rows, raw.input_columns), gradients, "input_gradient")
-    if raw.outputs:
+    if raw.outputs and not raw.same_inputs:
         _evaluate(instance, raw)
 
 

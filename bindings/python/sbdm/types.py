@@ -448,8 +448,8 @@ class FlowOptions(TypedDict, total=False):
     first_sample: int
     """The index of the first row, in a job that is split."""
     tolerance: float
-    """The error allowed in one adaptive step, in nats or the model's units. 0 is 1e-5, or 1e-3
-    beside random probes."""
+    """The error allowed in one adaptive step, in nats or the model's units. 0 is 1e-5 for a
+    map, 1e-4 for a density, and 1e-3 beside random probes."""
     probes: int
     """Random probes of the divergence, at least 2. With as many as the model has dimensions, it
     is exact instead. 0 is exact up to 16 dimensions, and 8 probes beyond."""
