@@ -4,6 +4,8 @@
 #include "sinkhorn/passes/top_k.h"
 #include "sinkhorn/plan/rows.h"
 
+#include <float.h>
+#include <stdatomic.h>
 #include <string.h>
 
 typedef struct {
@@ -48,51 +50,80 @@ sbdm_status_t sinkhorn_plan(sbdm_context_t *context, const sinkhorn_t *solver, i
     return sbi_scratch_end(context, mark, write_rows(context, solver, first_row, rows));
 }
 
-/* One pass counts each row's entries, and a second writes them. */
+/* One pass finds the entries. Rows come in any order, so each takes the next room in a store, and
+ * they are put in order once all are counted. */
 typedef struct {
     double share;
-    int64_t *firsts;
-    bool writes;
-    int64_t *sources, *targets;
+    sbi_select_fn *select; /* NULL for held rows, which are short and have no padding */
+    sbi_per_worker_t kept;
+    int64_t room;
+    _Atomic int64_t taken;
+    int64_t *firsts, *counts; /* by row */
+    int32_t *partners;
     double *masses;
 } sparse_t;
 
-static sbdm_status_t list_row(void *owner, const sbi_plan_row_t *row) {
-    const sparse_t *job = owner;
-    int64_t at = job->writes ? job->firsts[row->place] : 0;
-    for (int64_t k = 0; k < row->count; k++) {
-        const double share = row->normaliser * row->weights[k];
-        if (share < job->share || share * row->mass == 0)
-            continue;
-        if (job->writes && at < job->firsts[row->place + 1]) {
-            job->sources[at] = row->place;
-            job->targets[at] = sbi_partner(row, k);
-            job->masses[at] = share * row->mass;
-        }
-        at++;
+/* Lists the places in the row that hold enough of it, and some mass. */
+static int64_t keep_entries(const sparse_t *job, const sbi_plan_row_t *row, int32_t *kept) {
+    const double unit = row->normaliser * row->mass;
+    if (unit == 0)
+        return 0;
+    /* Rounding must not lose an entry that has just that share. */
+    const double least =
+        fmax(job->share * (1 - 4 * DBL_EPSILON) / row->normaliser, DBL_MIN / fmin(unit, 1));
+    if (job->select)
+        return job->select(sbi_round_up(row->count, SBI_PANEL), row->weights, least, NULL, 0, kept);
+    int64_t count = 0;
+    for (int32_t k = 0; k < row->count; k++)
+        if (row->weights[k] >= least)
+            kept[count++] = k;
+    return count;
+}
+
+static sbdm_status_t store_row(void *owner, const sbi_plan_row_t *row) {
+    sparse_t *job = owner;
+    int32_t *kept = sbi_worker_block(&job->kept, row->worker);
+    const int64_t count = keep_entries(job, row, kept),
+                  first = atomic_fetch_add(&job->taken, count);
+    job->firsts[row->place] = first;
+    job->counts[row->place] = count;
+    for (int64_t k = 0; k < count && first + count <= job->room; k++) {
+        job->partners[first + k] = (int32_t)sbi_partner(row, kept[k]);
+        job->masses[first + k] = row->mass * row->normaliser * row->weights[kept[k]];
     }
-    if (!job->writes)
-        job->firsts[row->place + 1] = at;
     return SBDM_OK;
 }
 
-static sbdm_status_t list_entries(sbdm_context_t *context, const sinkhorn_t *solver, sparse_t *job,
-                                  int64_t capacity, int64_t *count) {
-    const int64_t rows = solver->problem.margins[SINKHORN_SOURCE].count;
-    job->firsts = sbi_scratch(context, rows + 1, sizeof *job->firsts);
-    if (!job->firsts)
+static sbdm_status_t store_entries(sbdm_context_t *context, const sinkhorn_t *solver,
+                                   sparse_t *job) {
+    const sbi_margin_t *m = solver->problem.margins;
+    job->room =
+        sbi_min(job->room, sbi_is_exact(solver) ? solver->entries.count : m[0].count * m[1].count);
+    job->firsts = sbi_scratch(context, m[0].count, sizeof *job->firsts);
+    job->counts = sbi_scratch(context, m[0].count, sizeof *job->counts);
+    job->partners =
+        sbi_take_uncleared(context, &context->scratch, job->room, sizeof *job->partners);
+    job->masses = sbi_take_uncleared(context, &context->scratch, job->room, sizeof *job->masses);
+    if (!job->firsts || !job->counts || !job->partners || !job->masses)
         return SBDM_OUT_OF_MEMORY;
+    SBI_TRY(sbi_per_worker(context, context->threads, m[1].count + 2 * SBI_PANEL, sizeof(int32_t),
+                           &job->kept));
     sbi_scan_t scan = sbi_plan_scan(context, solver, SINKHORN_SOURCE);
     scan.negligible = fmin(scan.negligible, job->share);
     SBI_TRY(sbi_open_plan_rows(solver, &scan));
-    SBI_TRY(sbi_visit_plan_rows(solver, &scan, list_row, job, NULL));
-    for (int64_t i = 0; i < rows; i++)
-        job->firsts[i + 1] += job->firsts[i];
-    *count = job->firsts[rows];
-    job->writes = true;
-    return *count > 0 && *count <= capacity
-               ? sbi_visit_plan_rows(solver, &scan, list_row, job, NULL)
-               : SBDM_OK;
+    job->select = sbi_is_exact(solver) ? NULL : scan.softmax.affinity.typed->select;
+    return sbi_visit_plan_rows(solver, &scan, store_row, job, NULL);
+}
+
+static void write_entries(const sparse_t *job, int64_t rows, int64_t *sources, int64_t *targets,
+                          double *masses) {
+    for (int64_t i = 0, at = 0; i < rows; i++) {
+        for (int64_t k = job->firsts[i]; k < job->firsts[i] + job->counts[i]; k++, at++) {
+            sources[at] = i;
+            targets[at] = job->partners[k];
+            masses[at] = job->masses[k];
+        }
+    }
 }
 
 sbdm_status_t sinkhorn_entries(sbdm_context_t *context, const sinkhorn_t *solver, double share,
@@ -104,9 +135,14 @@ sbdm_status_t sinkhorn_entries(sbdm_context_t *context, const sinkhorn_t *solver
     SBI_TRY(sbi_check_integer(context, "capacity", capacity, 0, INT64_MAX));
     if (capacity > 0 && !(source_indices && target_indices && masses))
         return SBI_REFUSE(context, "capacity is not 0, but an array for the entries is NULL");
-    sparse_t job = {share, .sources = source_indices, target_indices, masses};
+    sparse_t job = {share, .room = capacity};
     sbi_mark_t mark = sbi_scratch_begin(context);
-    return sbi_scratch_end(context, mark, list_entries(context, solver, &job, capacity, count));
+    const sbdm_status_t status = store_entries(context, solver, &job);
+    *count = job.taken;
+    if (status == SBDM_OK && *count <= capacity)
+        write_entries(&job, solver->problem.margins[SINKHORN_SOURCE].count, source_indices,
+                      target_indices, masses);
+    return sbi_scratch_end(context, mark, status);
 }
 
 typedef struct {

@@ -31,6 +31,12 @@ double sbi_row_mass(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t 
     return weight > 0 ? weight * exp(m->potential[point] / problem->epsilon + log_sum) : 0;
 }
 
+/* A point whose marginal is fixed has this log-sum, to the solution's tolerance. */
+static double guess_log_sum(const sbi_problem_t *problem, sinkhorn_side_t side, int64_t point) {
+    const sbi_margin_t *m = &problem->margins[side];
+    return isinf(m->penalty) ? -m->potential[point] / problem->epsilon : NAN;
+}
+
 typedef struct {
     const sbi_affinity_t *affinity;
     sbi_plan_row_fn *visit;
@@ -84,11 +90,18 @@ sbdm_status_t sbi_visit_plan_rows(const sinkhorn_t *solver, const sbi_scan_t *sc
                                   sbi_plan_row_fn *visit, void *owner,
                                   const sbi_law_visitor_t *extras) {
     const sbi_affinity_t *a = &scan->softmax.affinity;
-    if (!sbi_is_exact(solver))
+    if (!sbi_is_exact(solver)) {
+        double *guesses = sbi_scratch(scan->context, a->rows.count, sizeof *guesses);
+        if (!guesses)
+            return SBDM_OUT_OF_MEMORY;
+        for (int64_t place = 0; place < a->rows.count; place++)
+            guesses[place] = guess_log_sum(a->problem, a->side, sbi_listed(a->rows, place));
         return sbi_scan_laws(scan,
                              &(sbi_law_visitor_t){visit_laws, &(job_t){a, visit, owner, extras},
+                                                  .guesses = guesses,
                                                   .shortcut = extras ? pass_shortcut : NULL,
                                                   .roughest = extras ? extras->roughest : 0});
+    }
     for (int64_t place = 0; place < a->rows.count; place++) {
         sbi_plan_row_t row = held_row(&solver->entries, a->side, sbi_listed(a->rows, place));
         row.place = place;
@@ -129,7 +142,7 @@ static sbdm_status_t formed_means(sbi_scan_t *scan, int64_t width, const sbi_pla
     double *log_sums = out->masses;
     for (int64_t i = 0; i < m->count; i++) {
         if (m->originals[i] < 0 ? out->weightless_too : m->active.indices[m->originals[i]] == i) {
-            log_sums[rows.count] = isinf(m->penalty) ? -m->potential[i] / a->problem->epsilon : NAN;
+            log_sums[rows.count] = guess_log_sum(a->problem, a->side, i);
             rows.indices[rows.count++] = i;
         }
     }
