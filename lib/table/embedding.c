@@ -27,12 +27,6 @@ typedef struct {
     const sbi_embedding_t *embedding;
 } job_t;
 
-static bool is_category(const sbi_joined_t *j, int64_t column) {
-    const int64_t first = j->cells[0].view->columns;
-    return sbi_declared(&j->declarations[column >= first], column - (column >= first ? first : 0))
-               .kind == SBDM_COLUMN_CATEGORY;
-}
-
 static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
     (void)worker;
     const job_t *job = argument;
@@ -46,7 +40,7 @@ static sbdm_status_t fit_axis(void *argument, int64_t column, int worker) {
     }
     const int64_t count = axis->sample_count;
     sbi_sort(count, sample);
-    axis->is_category = is_category(job->set.table, column);
+    axis->is_category = sbi_joined_kind(job->set.table, column) == SBDM_COLUMN_CATEGORY;
     axis->gap_share = 1 - (double)count / (double)rows;
     axis->centre = count ? sample[count / 2] : 0;
     for (int64_t tail = count / 4; count > 0 && axis->unit == 0; tail /= 2) {

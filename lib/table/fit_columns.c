@@ -58,7 +58,7 @@ void sbi_read_slot(const sbi_table_t *t, const sbi_joined_t *cells, int64_t slot
 static sbi_entry_t entry_at(const job_t *job, const double *values, int64_t row) {
     const sbi_weighted_rows_t *rows = &job->request->rows;
     return (sbi_entry_t){values[row] + 0.0, rows->weights ? rows->weights[row] : 1,
-                         rows->groups ? rows->groups[row] : row};
+                         sbi_group_of(job->search, row)};
 }
 
 static void take_sample(const job_t *job, sbi_evidence_t *e) {

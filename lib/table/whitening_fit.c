@@ -48,8 +48,7 @@ sbdm_status_t sbi_fit_trend(sbdm_context_t *context, int64_t rows, int64_t terms
     if (!sbi_cholesky(terms, factor))
         return SBDM_OK;
     sbi_dgemm(SBI_TRANSPOSED, SBI_PLAIN, columns, terms, rows, values, features, products);
-    for (int64_t i = 0; i < terms * columns; i++)
-        solved[i] = products[i];
+    memcpy(solved, products, (size_t)(terms * columns) * sizeof *solved);
     sbi_cholesky_solve(terms, factor, columns, solved);
     for (int64_t i = 0; i < rows; i++)
         for (int64_t j = 0; j < columns; j++)

@@ -84,11 +84,10 @@ static bool fit(sbi_evidence_t *e, sbi_column_t *column) {
                      (double)alone > fmax(MOST_NOVELTY * rows, 2)))
         return false;
     const sbi_support_t found = sbi_find_support(e);
-    if (column->level_count > SURE_VALUES &&
-        roughness(e->sample, sbi_lattice_spacing(&found.lattice)) < LEAST_ROUGHNESS)
+    const double spacing = sbi_lattice_spacing(&found.lattice);
+    if (column->level_count > SURE_VALUES && roughness(e->sample, spacing) < LEAST_ROUGHNESS)
         return false;
     /* A lattice that rare values alone have set says nothing. */
-    const double spacing = sbi_lattice_spacing(&found.lattice);
     if (!leave_out_rare(
             e, found.lattice.step == 1 || column->level_count > SURE_STEPS ? spacing : 0, column))
         return false;

@@ -60,7 +60,7 @@ static bool can_join(const flags_t *f, int64_t flag) {
 /* Gathers the block that starts at a flag, and gives its size, or 0 if chance could have made it.
  * One that leaves some rows with no flag, as a dropped first level does, must be side by side. */
 static int64_t gather(const flags_t *f, int64_t first) {
-    const int64_t rows = f->search->table->cells->view->rows;
+    const int64_t rows = sbi_table_rows(f->search);
     int64_t size = 0, adjacent = 0, taken = 0;
     double evidence = 0, adjacent_evidence = 0;
     memset(f->taken, 0, 2 * (size_t)f->words * sizeof *f->taken);
@@ -90,7 +90,7 @@ static int64_t gather(const flags_t *f, int64_t first) {
 
 sbdm_status_t sbi_find_one_hot(const sbi_search_t *search) {
     sbdm_context_t *context = search->context;
-    flags_t f = {search, sbi_divide_up(search->table->cells->view->rows, 64), 0,
+    flags_t f = {search, sbi_divide_up(sbi_table_rows(search), 64), 0,
                  .columns = sbi_scratch(context, search->own_columns, sizeof(int64_t))};
     if (!f.columns)
         return SBDM_OUT_OF_MEMORY;
