@@ -19,11 +19,6 @@ static const char *end_of(const sbdm_heading_t *heading) {
     return label;
 }
 
-static bool is_level(const sbi_table_t *t, int64_t slot, double code) {
-    const sbi_column_t *map = &t->maps[slot];
-    return map->level_count > 0 && map->levels[sbi_nearest_level(map, code)] == code;
-}
-
 /* Whether a sample or a condition can have that code. */
 static bool is_kept(const sbi_fit_t *fit, int64_t column, double code) {
     const sbi_table_t *t = column < fit->data.columns ? &fit->data : &fit->condition;
@@ -34,7 +29,7 @@ static bool is_kept(const sbi_fit_t *fit, int64_t column, double code) {
     for (int64_t k = 0; rule && k < rule->lookup_count; k++)
         if (rule->lookups[k].value == code)
             return true;
-    return !rule && is_level(t, column, code);
+    return !rule && sbi_is_level(&t->maps[column], code);
 }
 
 /* Gives the place after it. With no `text`, it only counts. */

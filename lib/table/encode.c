@@ -144,16 +144,13 @@ static sbdm_status_t refuse(sbdm_context_t *context, const sbi_table_t *t, const
     sbi_table_describe_column(t, column, &about);
     const double value = sbi_element(cells->view, row, column);
     const bool inside = isgreaterequal(value, about.lower) && islessequal(value, about.upper);
-    const bool is_level =
-        about.modes == 0 && about.levels > 0 && !isnan(value) &&
-        t->maps[column].levels[sbi_nearest_level(&t->maps[column], value)] == value;
     char reason[160];
     if (isnan(value))
         (void)snprintf(reason, sizeof reason, "but that column had no gaps in the fit");
     else if (about.kind == SBDM_COLUMN_CONSTANT)
         (void)snprintf(reason, sizeof reason, "but that column was always %.15g in the fit",
                        about.lower);
-    else if (about.kind == SBDM_COLUMN_CATEGORY && !is_level)
+    else if (about.kind == SBDM_COLUMN_CATEGORY && !sbi_is_level(&t->maps[column], value))
         (void)snprintf(reason, sizeof reason, "a category that the fit never saw");
     else if (!inside)
         (void)snprintf(reason, sizeof reason, "outside the %g to %g that the fit covers",

@@ -142,8 +142,7 @@ static sbdm_status_t fit_maps(sbdm_context_t *context, sbi_arena_t *memory,
 static void list_numbers(sbi_table_t *t) {
     for (int always = 1; always >= 0; always--) {
         for (int64_t j = 0; j < t->slots; j++)
-            if (t->maps[j].range_count > 0 &&
-                (t->maps[j].range_count == sbi_part_count(&t->maps[j])) == always)
+            if (t->maps[j].range_count > 0 && sbi_always_has_number(&t->maps[j]) == always)
                 t->number_slots[t->numbers++] = j;
         if (always && t->scaling == SBI_WHITEN)
             t->whitening.order = t->numbers;

@@ -31,8 +31,7 @@ static void choose_axes(const sbi_table_t *t, sbi_fourier_t *f) {
 /* The leading dimensions, which every row has. */
 static int64_t common_dimensions(const sbi_table_t *t) {
     int64_t k = 0;
-    while (k < t->dimension &&
-           t->maps[sbi_slot_of(t, k)].range_count == sbi_part_count(&t->maps[sbi_slot_of(t, k)]))
+    while (k < t->dimension && sbi_always_has_number(&t->maps[sbi_slot_of(t, k)]))
         k++;
     return k;
 }

@@ -84,6 +84,10 @@ static inline bool sbi_part_has_number(const sbi_column_t *c, int64_t part) {
     return part >= c->level_count && part < c->level_count + c->range_count;
 }
 
+static inline bool sbi_always_has_number(const sbi_column_t *c) {
+    return c->range_count == sbi_part_count(c);
+}
+
 /* How well a value suits what was fitted, from best to worst. */
 typedef enum {
     SBI_USUAL,
@@ -156,6 +160,7 @@ bool sbi_list_levels(const sbi_evidence_t *evidence, int64_t most, sbi_column_t 
 double *sbi_count_people(const sbi_evidence_t *evidence, const sbi_column_t *column);
 int64_t sbi_nearest(const double *values, int64_t count, double value);
 int64_t sbi_nearest_level(const sbi_column_t *column, double value);
+bool sbi_is_level(const sbi_column_t *column, double value); /* exactly */
 double sbi_decode_level(const sbi_column_t *column, sbi_cell_t cell, const double *row);
 
 /* In nats: the further surprise of a value that was left out for being rare. */

@@ -107,12 +107,10 @@ static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
             *v.log_slope -= SBI_RARE_COST;
         return (sbi_cell_t){part, 0, SBI_UNUSUAL};
     }
-    const bool on_lattice =
-        sbi_same_to_rounding(sbi_lattice_snap(&support->lattice, rint, v.value), v.value);
     const double width = column->levels[column->level_count - 1] - column->levels[0];
     const double steps = fabs(v.value - column->levels[part]) / width * (double)column->level_count;
-    if (!on_lattice || sbi_support_judge(support, v.value) == SBI_IMPOSSIBLE ||
-        column->level_count == 2)
+    if (!sbi_is_on_lattice(&support->lattice, v.value) ||
+        sbi_support_judge(support, v.value) == SBI_IMPOSSIBLE || column->level_count == 2)
         return (sbi_cell_t){part, 0, SBI_IMPOSSIBLE};
     if (v.log_slope)
         *v.log_slope -= 2 * log(2 + steps);

@@ -113,15 +113,11 @@ void sbi_nest_grids(sbi_grid_t *grids, int64_t count) {
         grids[k].skip = k > 0 ? grids[k - 1].lattice.step / grids[k].lattice.step : 0;
 }
 
-bool sbi_is_on_grid(const sbi_grid_t *grid, double value) {
-    return sbi_same_to_rounding(sbi_lattice_snap(&grid->lattice, rint, value), value);
-}
-
 static double lattice_position(const sbi_grid_t *grid, double (*round)(double), double value) {
     if (isinf(value))
         return value;
     const double exact = value * grid->lattice.scale / grid->lattice.step,
-                 steps = sbi_is_on_grid(grid, value) ? rint(exact) : round(exact);
+                 steps = sbi_is_on_lattice(&grid->lattice, value) ? rint(exact) : round(exact);
     if (grid->skip == 0)
         return steps;
     const bool goes_up = fmod(steps, grid->skip) == 0 && round(0.25) > 0;

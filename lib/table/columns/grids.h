@@ -13,9 +13,6 @@ int64_t sbi_find_grids(sbi_sample_t sample, sbi_lattice_t lattice, sbi_grid_t gr
 /* Sets each one's `skip`, from the one before it. */
 void sbi_nest_grids(sbi_grid_t *grids, int64_t count);
 
-/* A skipped value counts as on it. */
-bool sbi_is_on_grid(const sbi_grid_t *grid, double value);
-
 /* The nats that listing the values which recur would save over a smooth law on their grid. It
  * spoils the sample. */
 double sbi_roughness_on(sbi_sample_t sample, const sbi_grid_t *grid);

@@ -34,6 +34,10 @@ sbi_lattice_t sbi_find_lattice(const double *values, int64_t count, double least
 /* Whether two values differ only as 0.3 does from 0.1 + 0.2, or from its float32. */
 bool sbi_same_to_rounding(double a, double b);
 
+static inline bool sbi_is_on_lattice(const sbi_lattice_t *lattice, double value) {
+    return sbi_same_to_rounding(sbi_lattice_snap(lattice, rint, value), value);
+}
+
 static inline bool sbi_is_float32(double value) {
     return fabs(value) <= FLT_MAX && (float)value == value;
 }

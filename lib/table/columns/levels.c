@@ -23,6 +23,10 @@ int64_t sbi_nearest_level(const sbi_column_t *column, double value) {
     return sbi_nearest(column->levels, column->level_count, value);
 }
 
+bool sbi_is_level(const sbi_column_t *column, double value) {
+    return column->level_count > 0 && column->levels[sbi_nearest_level(column, value)] == value;
+}
+
 double *sbi_count_people(const sbi_evidence_t *e, const sbi_column_t *column) {
     double *people = memset(e->work, 0, 2 * (size_t)column->level_count * sizeof *people),
            *last = people + column->level_count;

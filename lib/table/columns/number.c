@@ -25,7 +25,7 @@ static sbi_sample_t gather(const sbi_evidence_t *e, const grids_t *grids, int64_
     for (const sbi_entry_t *entry = e->sample.entries; entry < e->sample.entries + e->sample.count;
          entry++) {
         int64_t k = 0;
-        while (k + 1 < grids->count && !sbi_is_on_grid(&grids->list[k], entry->value))
+        while (k + 1 < grids->count && !sbi_is_on_lattice(&grids->list[k].lattice, entry->value))
             k++;
         if (k == wanted)
             own.entries[own.count++] = *entry;
@@ -224,7 +224,7 @@ static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
     const int64_t repeats = lists ? sbi_repeats_of(column, v.value) : 0;
     range += lists && repeats == 0 && range < last;
     while (repeats == 0 && range->grid.lattice.step > last->grid.lattice.step &&
-           !sbi_is_on_grid(&range->grid, v.value))
+           !sbi_is_on_lattice(&range->grid.lattice, v.value))
         range++;
     const bool has_positions = sbi_has_positions(&range->grid);
     const double place =

@@ -197,7 +197,7 @@ static sbdm_status_t list_rule(const sbi_search_t *s, sbi_rule_t rule) {
             return SBDM_OK;
         rule.usual = rule.lookups->value;
     }
-    const bool is_enforced = !s->may_rewrite || rule.column >= s->own_columns;
+    const bool is_enforced = !sbi_may_rewrite(s, rule.column);
     if (rule.residual_count == 0 && (is_enforced || rule.kind == SBI_RULE_LOOKUP))
         rule.residuals[rule.residual_count++] = 0;
     const bool takes_all =

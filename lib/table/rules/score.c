@@ -262,8 +262,7 @@ void sbi_score_candidate(sbi_target_t *t, sbi_candidate_t *c) {
         return;
     }
     rule = sbi_rule_of(c);
-    const bool is_enforced = !s->may_rewrite || t->column >= s->own_columns;
-    if (!is_enforced || rule.exceptions <= SBI_MOST_MISTAKES || c->is_declared)
+    if (sbi_may_rewrite(s, t->column) || rule.exceptions <= SBI_MOST_MISTAKES || c->is_declared)
         c->gain = fmax(a.gain / complete_rows(s, &rule) - cost_of_rule(s, &rule), DBL_MIN);
 }
 

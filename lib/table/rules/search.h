@@ -70,6 +70,11 @@ static inline bool sbi_is_rewritten(const sbi_search_t *s, int64_t column) {
     return column < s->own_columns && sbi_rewrite_of(s->rules, column);
 }
 
+/* Otherwise a rule for it is enforced on finished rows. */
+static inline bool sbi_may_rewrite(const sbi_search_t *s, int64_t column) {
+    return s->may_rewrite && column < s->own_columns;
+}
+
 /* Whether the user has forbidden a rule between its members. */
 bool sbi_is_forbidden(const sbi_search_t *search, const sbi_rule_t *rule);
 
