@@ -245,10 +245,8 @@ void sbi_table_reach(const sbi_table_t *t, const sbi_cells_t *cells, int64_t col
     for (int64_t k = 0; map && k < map->range_count; k++) {
         const sbi_range_t *range = &map->ranges[k];
         for (int side = -1; side <= 1; side += 2) {
-            const double place = sbi_warp_inverse(&range->warp, side * TAIL_SCORE),
-                         end = sbi_has_positions(&range->grid)
-                                   ? sbi_value_at(map, &range->grid, rint(place))
-                                   : place;
+            const double end =
+                sbi_value_at(map, &range->grid, sbi_warp_inverse(&range->warp, side * TAIL_SCORE));
             s.least = fmin(s.least, end);
             s.most = fmax(s.most, end);
         }
@@ -343,15 +341,14 @@ sbdm_status_t sbi_table_encode_all(sbdm_context_t *context, const sbi_table_t *t
  * central difference. */
 static double through_warp(const sbi_column_t *map, int64_t part, double value, double gradient) {
     const sbi_range_t *range = &map->ranges[part - map->level_count];
-    const bool has_positions = sbi_has_positions(&range->grid);
-    const double place = has_positions ? sbi_position_of(map, &range->grid, rint, value) : value;
+    const double place = sbi_place_of(map, &range->grid, value);
     double here = 0, ahead = 0, behind = 0;
     sbi_warp_forward(&range->warp, place, &here);
     const double slope = exp(here), step = fmax(1e-4 / slope, 16 * DBL_EPSILON * fabs(place));
     sbi_warp_forward(&range->warp, place + step, &ahead);
     sbi_warp_forward(&range->warp, place - step, &behind);
     return (slope * gradient + (ahead - behind) / (2 * step)) /
-           (has_positions ? sbi_width_at(map, &range->grid, place) : 1);
+           (sbi_has_positions(&range->grid) ? sbi_width_at(map, &range->grid, place) : 1);
 }
 
 /* From the gradient in what a rule's slot holds. */

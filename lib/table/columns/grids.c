@@ -186,7 +186,8 @@ double sbi_position_of(const sbi_column_t *column, const sbi_grid_t *grid, doubl
     return lattice_position(grid, round, value);
 }
 
-double sbi_value_at(const sbi_column_t *column, const sbi_grid_t *grid, double position) {
+static double value_at_position(const sbi_column_t *column, const sbi_grid_t *grid,
+                                double position) {
     if (grid->skip == SBI_READINGS)
         return column
             ->readings[(int64_t)fmin(fmax(position, 0), (double)column->reading_count - 1)];
@@ -195,11 +196,16 @@ double sbi_value_at(const sbi_column_t *column, const sbi_grid_t *grid, double p
     return steps * grid->lattice.step / grid->lattice.scale + 0.0;
 }
 
+double sbi_value_at(const sbi_column_t *column, const sbi_grid_t *grid, double place) {
+    return sbi_has_positions(grid) ? value_at_position(column, grid, rint(place)) : place;
+}
+
 double sbi_width_at(const sbi_column_t *column, const sbi_grid_t *grid, double position) {
     if (grid->skip == SBI_READINGS) {
-        const double own = (double)sbi_repeats_of(column, sbi_value_at(column, grid, position));
-        return (sbi_value_at(column, grid, ceil(position + own)) -
-                sbi_value_at(column, grid, floor(position - own))) /
+        const double own =
+            (double)sbi_repeats_of(column, value_at_position(column, grid, position));
+        return (value_at_position(column, grid, ceil(position + own)) -
+                value_at_position(column, grid, floor(position - own))) /
                (2 * own);
     }
     return sbi_lattice_spacing(&grid->lattice) *

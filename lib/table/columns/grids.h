@@ -31,7 +31,14 @@ static inline bool sbi_has_positions(const sbi_grid_t *grid) {
  * the middle of its own. */
 double sbi_position_of(const sbi_column_t *column, const sbi_grid_t *grid, double (*round)(double),
                        double value);
-double sbi_value_at(const sbi_column_t *column, const sbi_grid_t *grid, double position);
+
+/* A value's place is what its range warps: its nearest position, or itself if there are none. */
+static inline double sbi_place_of(const sbi_column_t *column, const sbi_grid_t *grid,
+                                  double value) {
+    return sbi_has_positions(grid) ? sbi_position_of(column, grid, rint, value) : value;
+}
+
+double sbi_value_at(const sbi_column_t *column, const sbi_grid_t *grid, double place);
 
 /* The mean distance between the values around a position. */
 double sbi_width_at(const sbi_column_t *column, const sbi_grid_t *grid, double position);

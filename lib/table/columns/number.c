@@ -227,8 +227,7 @@ static sbi_cell_t encode(const sbi_column_t *column, sbi_value_t v) {
            !sbi_is_on_lattice(&range->grid.lattice, v.value))
         range++;
     const bool has_positions = sbi_has_positions(&range->grid);
-    const double place =
-                     has_positions ? sbi_position_of(column, &range->grid, rint, v.value) : v.value,
+    const double place = sbi_place_of(column, &range->grid, v.value),
                  width = (double)sbi_max(repeats, 1);
     while (range < last && place > range->cut)
         range++;
@@ -264,9 +263,7 @@ static double decode(const sbi_column_t *column, sbi_cell_t cell, const double *
     const sbi_range_t *range = &column->ranges[k];
     if (!isfinite(cell.number))
         return INFINITY; /* a draw that has diverged must not pass for a value, or for a gap */
-    const double place = place_in(range, cell.number);
-    return sbi_has_positions(&range->grid) ? sbi_value_at(column, &range->grid, rint(place))
-                                           : place;
+    return sbi_value_at(column, &range->grid, place_in(range, cell.number));
 }
 
 static sbdm_column_kind_t describe(const sbi_column_t *column) {
