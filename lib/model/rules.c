@@ -193,20 +193,11 @@ static void say_product(writer_t *w, const sbi_rule_t *rule) {
 
 /* A difference of two dates in some unit, which a negative offset rounds down. */
 static bool say_period(writer_t *w, const sbi_rule_t *rule) {
-    static const struct {
-        double seconds;
-        const char *name;
-    } units[] = {{60, "minutes"},
-                 {3600, "hours"},
-                 {SBI_DAY, "days"},
-                 {SBI_WEEK, "weeks"},
-                 {365.0 * SBI_DAY, "years"},
-                 {365.25 * SBI_DAY, "years"}};
     const sbdm_term_t *t = rule->terms;
-    for (size_t k = 0; rule->term_count == 2 && k < sizeof units / sizeof *units; k++) {
-        if (t[0].factor != 1 / units[k].seconds || t[1].factor != -t[0].factor)
+    for (int k = 0; rule->term_count == 2 && k < SBI_TIME_UNIT_COUNT; k++) {
+        if (t[0].factor != 1 / sbi_time_units[k].seconds || t[1].factor != -t[0].factor)
             continue;
-        say(w, " the %s%s", rule->offset < 0 ? "whole " : "", units[k].name);
+        say(w, " the %s%s", rule->offset < 0 ? "whole " : "", sbi_time_units[k].name);
         say_column(w, " from ", t[1].column);
         say_column(w, " to ", t[0].column);
         return true;

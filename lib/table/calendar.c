@@ -7,7 +7,6 @@
 enum {
     DAYS_BEFORE_1970 = 719468, /* from 1 March of the year 0 */
     MONDAY = 4,                /* the first in 1970 */
-    LAST_DAY = 31,
     HOURS = 24,
     LEAST_SENTINELS = 5,
 };
@@ -19,6 +18,13 @@ static const double LEAST_WEEKS = 2, LEAST_MONTHS = 6;
 static const double MONTH_MARGIN = 0.3;
 
 static const double DAYS_IN_A_YEAR = 365.2425, DAYS_IN_A_MONTH = 365.2425 / 12;
+
+const sbi_time_unit_t sbi_time_units[SBI_TIME_UNIT_COUNT] = {{60, "minutes"},
+                                                             {3600, "hours"},
+                                                             {SBI_DAY, "days"},
+                                                             {SBI_WEEK, "weeks"},
+                                                             {365.0 * SBI_DAY, "years"},
+                                                             {365.25 * SBI_DAY, "years"}};
 
 /* Months are counted from March of the year 0, and days from 1970. */
 static double first_day_of(double month) {
@@ -58,7 +64,7 @@ double sbi_date_part(sbdm_part_t part, double date) {
 
 static double day_in_month(double day) {
     const double month = month_of(day);
-    return first_day_of(month + 1) == day + 1 ? LAST_DAY : day - first_day_of(month) + 1;
+    return first_day_of(month + 1) == day + 1 ? SBI_LAST_DAY : day - first_day_of(month) + 1;
 }
 
 static bool stays_whole(const sbi_calendar_t *c, double value) {
@@ -97,7 +103,7 @@ bool sbi_join_date(const sbi_calendar_t *c, double *slots) {
     if (c->period == SBI_BY_MONTH) {
         const double month = rint(period), first = first_day_of(month),
                      length = first_day_of(month + 1) - first;
-        is_date &= place == LAST_DAY || place < length;
+        is_date &= place == SBI_LAST_DAY || place < length;
         day = first + fmin(place, length) - 1;
     }
     slots[c->column] = day * SBI_DAY + time;
@@ -131,7 +137,7 @@ static void trim_sentinels(const double **sorted, int64_t *count, double sentine
 sbi_rhythm_t sbi_find_rhythm(const double *sorted, int64_t count) {
     sbi_rhythm_t r = {0};
     trim_sentinels(&sorted, &count, r.sentinels);
-    double weekdays[7] = {0}, days[LAST_DAY] = {0}, hours[HOURS] = {0};
+    double weekdays[7] = {0}, days[SBI_LAST_DAY] = {0}, hours[HOURS] = {0};
     for (int64_t i = 0; i < count; i++) {
         const double day = floor(sorted[i] / SBI_DAY);
         weekdays[(int)sbi_date_part(SBDM_PART_WEEKDAY, sorted[i])]++;
@@ -141,7 +147,7 @@ sbi_rhythm_t sbi_find_rhythm(const double *sorted, int64_t count) {
     }
     r.span = sorted[count - 1] - sorted[0];
     const double by_week = saving_of(weekdays, 7, 7),
-                 by_month = saving_of(days, LAST_DAY, DAYS_IN_A_MONTH);
+                 by_month = saving_of(days, SBI_LAST_DAY, DAYS_IN_A_MONTH);
     r.period =
         r.span >= LEAST_MONTHS * DAYS_IN_A_MONTH * SBI_DAY && by_month > by_week + MONTH_MARGIN
             ? SBI_BY_MONTH

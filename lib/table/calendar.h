@@ -10,13 +10,23 @@
 
 enum {
     SBI_DAY = 86400,
-    SBI_WEEK = 7 * SBI_DAY
+    SBI_WEEK = 7 * SBI_DAY,
+    SBI_LAST_DAY = 31, /* of any month, in a calendar's day slot */
+    SBI_TIME_UNIT_COUNT = 6
 };
 
 static const double SBI_MONTH = 365.2425 / 12 * SBI_DAY; /* on average */
 
 /* The years 1 to 9999, which are all that other programs take. */
 static const double SBI_FIRST_DATE = -62135596800, SBI_LAST_DATE = 253402300799;
+
+/* The units in which a rule may count the time between two dates. */
+typedef struct {
+    double seconds;
+    const char *name;
+} sbi_time_unit_t;
+
+extern const sbi_time_unit_t sbi_time_units[SBI_TIME_UNIT_COUNT];
 
 /* NaN stays NaN. */
 double sbi_date_part(sbdm_part_t part, double date);

@@ -12,7 +12,6 @@ enum {
      * can relate one by one. As numbers on a lattice they share the whitening's correlations. */
     MANY_SCALES = 16,
     ROWS_PER_SCALE_LEVEL = 20,
-    LAST_DAY_OF_A_MONTH = 31,
 };
 
 /* A column with this share of its variance explained by a line in the condition is warped with
@@ -95,7 +94,7 @@ static sbdm_column_t declaration_of(const job_t *job, int64_t slot) {
     else if (!calendar || (slot < t->columns && calendar->keeps_date))
         d = sbi_declared(job->request->table.declarations, slot);
     else if (calendar->keeps_date)
-        d = (sbdm_column_t){.upper = slot == calendar->time_slot ? SBI_DAY : LAST_DAY_OF_A_MONTH};
+        d = (sbdm_column_t){.upper = slot == calendar->time_slot ? SBI_DAY : SBI_LAST_DAY};
     return d;
 }
 

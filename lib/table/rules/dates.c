@@ -5,9 +5,6 @@ enum {
     GLANCE = 32 /* rows, in half of which the residual must be the last one's */
 };
 
-/* In seconds. Years are counted in either way. */
-static const double UNITS[] = {60, 3600, SBI_DAY, SBI_WEEK, 365.0 * SBI_DAY, 365.25 * SBI_DAY};
-
 /* Rounding after this offset counts whole units. It falls short of a half, so that an exact one
  * counts. */
 static const double ROUND_DOWN = -0.5 + 1e-6;
@@ -29,9 +26,9 @@ static void offer_periods(sbi_target_t *t, int64_t later, int64_t earlier) {
         {SBI_RULE_SUM, .term_count = 2},
         .terms = {{later, 1, SBDM_PART_YEAR, 0}, {earlier, -1, SBDM_PART_YEAR, 0}}};
     offer_if_promising(t, c);
-    for (size_t k = 0; k < 2 * sizeof UNITS / sizeof *UNITS; k++) {
-        c.terms[0] = (sbdm_term_t){later, .factor = 1 / UNITS[k / 2]};
-        c.terms[1] = (sbdm_term_t){earlier, .factor = -1 / UNITS[k / 2]};
+    for (int k = 0; k < 2 * SBI_TIME_UNIT_COUNT; k++) {
+        c.terms[0] = (sbdm_term_t){later, .factor = 1 / sbi_time_units[k / 2].seconds};
+        c.terms[1] = (sbdm_term_t){earlier, .factor = -1 / sbi_time_units[k / 2].seconds};
         c.rule.offset = k % 2 ? ROUND_DOWN : 0;
         offer_if_promising(t, c);
     }
