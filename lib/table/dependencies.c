@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The factor by which missing cells may blur a part's share. */
+static const double SHARE_SLACK = 2;
+
+/* Far past the evidence that is needed. A product that stops here cannot underflow. */
+static const double LEAST_CHANCE = 1e-200;
+
 typedef struct {
     int64_t column;
     int64_t parts;
@@ -28,11 +34,11 @@ static int compare_candidates(const void *a, const void *b) {
     return (x->column > y->column) - (x->column < y->column);
 }
 
-/* A parent's parts each lie within one of its child's. Missing cells blur the shares. */
+/* A parent's parts each lie within one of its child's. */
 static bool could_fix(const candidate_t *parent, const candidate_t *child) {
-    return parent->least_share <= 2 * child->least_share &&
-           parent->most_share <= 2 * child->most_share &&
-           1 - child->most_share <= 2 * (1 - parent->most_share);
+    return parent->least_share <= SHARE_SLACK * child->least_share &&
+           parent->most_share <= SHARE_SLACK * child->most_share &&
+           1 - child->most_share <= SHARE_SLACK * (1 - parent->most_share);
 }
 
 /* The evidence is the surprise of every row that repeats a pair which another group had first. */
@@ -53,7 +59,7 @@ static bool fixes(const search_t *s, const candidate_t *parent, const candidate_
             defined++;
         } else if (s->lookup[from] != to) {
             return false;
-        } else if (s->rows.groups[i] != s->first_groups[from] && chance > 1e-200) {
+        } else if (s->rows.groups[i] != s->first_groups[from] && chance > LEAST_CHANCE) {
             chance *= s->columns[child->column].shares[to];
         }
     }

@@ -5,6 +5,9 @@
 #include <float.h>
 #include <string.h>
 
+/* Keeps an ordinal value's normal score within about 5. */
+static const double LEAST_TAIL = 1e-6;
+
 static void add_variables(sbi_states_t *s, const sbi_column_t *column, sbi_coding_t *coding) {
     const int64_t parts = sbi_part_count(column);
     const int64_t base = coding->digits == 2 ? (int64_t)ceil(sqrt((double)parts)) : 1;
@@ -91,7 +94,7 @@ static void fill_patterns(sbi_states_t *s, const sbi_column_t *columns, int64_t 
         for (int64_t k = 0; v->ordinal >= 0 && k < columns[column].level_count; k++) {
             const double middle = (below + s->shares[v->first + k] / 2) / total;
             s->scores[v->first + k] =
-                (float)sbi_normal_quantile(fmin(fmax(middle, 1e-6), 1 - 1e-6));
+                (float)sbi_normal_quantile(fmin(fmax(middle, LEAST_TAIL), 1 - LEAST_TAIL));
             below += s->shares[v->first + k];
         }
     }

@@ -16,6 +16,9 @@ enum {
 static const double MOST_TIES = 0.5 / SBI_LEAST_PEOPLE;
 static const float IGNORED = 1024;
 
+/* A column with this share of its cells missing is ignored too. */
+static const double MOST_MISSING = 0.5;
+
 static const double FLOOR_GAPS = 2;
 
 /* A valley reaches this share of its distance to each side, and holds at most the second share of
@@ -114,7 +117,7 @@ static bool is_fine(const sbi_column_scale_t *axis) {
         first = axis->sample[i] == axis->sample[first] ? first : i;
         ties += 2 * (double)(i - first);
     }
-    return !axis->is_category && axis->gap_share < 0.5 &&
+    return !axis->is_category && axis->gap_share < MOST_MISSING &&
            ties <= MOST_TIES * sbi_square((double)axis->sample_count);
 }
 

@@ -18,8 +18,11 @@ static const double MOST_NOVELTY = 0.02;
 /* In nats a row: what levels must gain over a smooth law on the lattice. */
 static const double LEAST_ROUGHNESS = 0.05;
 
-/* Of the lattice. A thin tail has holes. */
+/* In steps of the lattice: how far a rare count may lie from the next. A thin tail has holes. */
 static const double NEXT_STEPS = 3.5;
+
+/* Likewise. Two values closer than this are neighbours on it. */
+static const double ADJACENT_STEPS = 1.5;
 
 /* Compares each value's count with the mean of those on either side of it on the lattice, less what
  * chance would give. */
@@ -29,8 +32,8 @@ static double roughness(sbi_sample_t sample, double spacing) {
         const int64_t count = sbi_run_at(sample, i).count, next = i + count;
         const double value = sample.entries[i].value;
         const bool joined =
-            next < sample.count && sample.entries[next].value - value < 1.5 * spacing;
-        const double beside = (value - value_before < 1.5 * spacing ? before : 0) +
+            next < sample.count && sample.entries[next].value - value < ADJACENT_STEPS * spacing;
+        const double beside = (value - value_before < ADJACENT_STEPS * spacing ? before : 0) +
                               (joined ? (double)sbi_run_at(sample, next).count : 0);
         if (i > 0 && next < sample.count)
             surprise +=

@@ -12,6 +12,10 @@ enum {
     FIVES = 10,
     STEPS = TWOS * THREES * FIVES,
     LEAST_MULTIPLES = 20,
+    /* The values, but for one row in TAIL_ROWS at each end, must span this many of a grid's steps.
+     */
+    LEAST_SPAN = 4,
+    TAIL_ROWS = 50,
     /* One value counts for at most this share of the rows, so that a point mass makes no grid. */
     ROWS_PER_TIE = 100,
     LEAST_READINGS = 8,
@@ -87,9 +91,9 @@ int64_t sbi_find_grids(sbi_sample_t sample, sbi_lattice_t lattice,
         first += run.count;
     }
     /* Values are spread evenly over the multiples only of a step that is small beside them. */
-    const double reach =
-        (sample.entries[sample.count * 49 / 50].value - sample.entries[sample.count / 50].value) /
-        spacing / 4;
+    const double reach = (sample.entries[sample.count * (TAIL_ROWS - 1) / TAIL_ROWS].value -
+                          sample.entries[sample.count / TAIL_ROWS].value) /
+                         spacing / LEAST_SPAN;
     int count = 0;
     for (int k = 0; k < STEPS; k++) {
         const int twos = k / FIVES / THREES, threes = k / FIVES % THREES;

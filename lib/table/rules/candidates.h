@@ -14,6 +14,9 @@ enum {
     SBI_CANDIDATES_EACH = 6, /* of a column, so that one is left if the best would make a circle */
 };
 
+/* The relative error that a rule's arithmetic may leave in a float64. */
+static const double SBI_RULE_ROUNDING = 32 * DBL_EPSILON;
+
 typedef struct {
     sbi_rule_t rule; /* with NULL for terms that are the ones here */
     sbdm_term_t terms[SBI_SHORT_TERMS];

@@ -14,6 +14,9 @@ static const double SOLVE_ERROR = 1e-10, EXACT = 1e-5;
 /* In units of a relation's residual: a smaller term is chance, and a smaller change is harmless. */
 static const double LEAST_TERM = 3, HARMLESS = 0.3;
 
+/* Steps or sizes within this share of each other count as equal. */
+static const double TIE = 0.01;
+
 typedef struct {
     const sbi_search_t *search;
     sbi_relations_t relations;
@@ -40,8 +43,8 @@ static int64_t best_target(const sums_t *s, const double *coefficients, int64_t 
         const double factor = fabs(coefficients[j]) / summary->spread;
         const double step = factor * sbi_lattice_spacing(&summary->lattice);
         if (factor == 0 || s->relations.columns[j] >= s->search->own_columns ||
-            step > 1.01 * finest ||
-            (step >= 0.99 * finest && factor * summary->size < 0.99 * largest))
+            step > (1 + TIE) * finest ||
+            (step >= (1 - TIE) * finest && factor * summary->size < (1 - TIE) * largest))
             continue;
         best = j;
         finest = step;
@@ -73,7 +76,7 @@ static void set_offset(const sums_t *s, sbi_rule_t *rule, double noise) {
     sbi_sort(count, s->work);
     rule->offset = s->work[count / 2];
     const double tolerance =
-        fmax(HARMLESS * noise * own->spread, 32 * DBL_EPSILON * (own->size + fabs(rule->offset)));
+        fmax(HARMLESS * noise * own->spread, SBI_RULE_ROUNDING * (own->size + fabs(rule->offset)));
     if (!sbi_round_off(&rule->offset, tolerance) && noise > EXACT)
         rule->offset = 0;
 }

@@ -9,7 +9,8 @@
 enum {
     MOST_COLUMNS = 4096, /* in one search, whose cost is their square */
     SHUFFLES = 4,
-    LEAST_NEAR = 20, /* rows one step above, to show that none is level */
+    SPARE_BREAKS = 3, /* beyond the share of mistakes, since the first rows may have several */
+    LEAST_NEAR = 20,  /* rows one step above, to show that none is level */
 };
 
 /* Mistakes lie anywhere, but a smooth tail lies just across. Of the rows that are as far below as a
@@ -44,7 +45,7 @@ static bool may_be_ordered(const sbi_search_t *s, int64_t lower, int64_t higher)
     int64_t breaks = 0, chance = 0;
     for (int64_t i = 0; i < s->rows; i++) {
         breaks += isgreater(a->values[i], b->values[i]);
-        if ((double)breaks > 3 + SBI_MOST_MISTAKES * (double)i)
+        if ((double)breaks > SPARE_BREAKS + SBI_MOST_MISTAKES * (double)i)
             return false;
     }
     /* The rows that would break it if the columns were unrelated. */

@@ -69,7 +69,7 @@ void sbi_fit_constant(sbi_target_t *t, sbi_candidate_t *c) {
     }
     c->rule.offset = median * (1 + excess / squares);
     const double error = fmax(spacing / own->size / sqrt(fmax(squares, 1)),
-                              own->narrow ? FLT_EPSILON : 32 * DBL_EPSILON);
+                              own->narrow ? FLT_EPSILON : SBI_RULE_ROUNDING);
     sbi_round_off(&c->rule.offset, error * fabs(median));
 }
 

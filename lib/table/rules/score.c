@@ -94,7 +94,7 @@ static void set_precision(const sbi_search_t *s, sbi_rule_t *rule, const sbdm_te
     for (int64_t k = 0; k < rule->term_count; k++)
         narrow |= s->summaries[terms[k].column].narrow;
     rule->scale = rule->kind == SBI_RULE_LOOKUP ? 0 : scale;
-    rule->rounding = fmax(rule->rounding, narrow ? 8 * FLT_EPSILON : 32 * DBL_EPSILON);
+    rule->rounding = fmax(rule->rounding, narrow ? 8 * FLT_EPSILON : SBI_RULE_ROUNDING);
     if (scale > 0 && !narrow)
         rule->slack = rule->rounding = 0;
 }

@@ -3,8 +3,9 @@
 #include "table/rules/candidates.h"
 
 enum {
-    PAIRS = 256, /* of rows */
-    BEAM = 3,    /* first terms that are followed up */
+    PAIRS = 256,      /* of rows */
+    LEAST_PAIRS = 16, /* that have no gap, to judge a term by */
+    BEAM = 3,         /* first terms that are followed up */
 };
 
 /* In nats of closeness: for a term to be added, and for a sum to be worth scoring. */
@@ -32,7 +33,7 @@ static double distance_with(const sbi_target_t *t, const sum_t *sum, sbdm_term_t
         total += isnan(gap) ? 0 : (int64_t)(sbi_bits_of(gap) >> 32);
         count += !isnan(gap);
     }
-    return count < PAIRS / 16 ? INFINITY : M_LN2 * (double)total / 0x1p20 / (double)count;
+    return count < LEAST_PAIRS ? INFINITY : M_LN2 * (double)total / 0x1p20 / (double)count;
 }
 
 static bool has_term(const sbi_candidate_t *c, int64_t column) {
