@@ -21,7 +21,6 @@ enum {
     AXIS_STARTS = 8,
     STARTS = 64,
     ITERATIONS = 48,
-
     BLOCK_ROWS = 256,
     FREQUENCIES = 3,
 };

@@ -22,28 +22,28 @@ typedef struct {
     bool flipped;    /* hides the others instead */
     float weight;    /* of the targets in that pass */
     float later_weight;
-} question_t;
+} example_t;
 
-static void ask(const sbi_masking_t *task, int worker, const sbi_examples_t *examples,
-                int64_t index, question_t q) {
+static void write_example(const sbi_masking_t *task, int worker, const sbi_examples_t *examples,
+                          int64_t index, example_t e) {
     const sbi_states_t *all = &task->discrete->states;
     const sbdm_shape_t *shape = &task->discrete->instance.shape;
-    const sbi_state_t *truth = task->states + q.row * all->count;
+    const sbi_state_t *truth = task->states + e.row * all->count;
     sbi_state_t *states =
         memcpy(sbi_worker_block(&task->work, worker), truth, (size_t)all->count * sizeof *states);
     for (int64_t k = 0; k < all->count; k++)
-        if (q.pass == ANY_PASS ? sbi_happens(q.key, k, q.chance) != q.flipped
-                               : k % SBI_MOST_PASSES >= q.pass)
+        if (e.pass == ANY_PASS ? sbi_happens(e.key, k, e.chance) != e.flipped
+                               : k % SBI_MOST_PASSES >= e.pass)
             states[k] = SBI_HIDDEN;
     float *inputs = examples->inputs + index * shape->inputs;
     sbi_state_features(all, states, inputs);
     if (task->write_covariates)
-        task->write_covariates(task->owner, worker, q.row, sbi_mix(q.key), states,
+        task->write_covariates(task->owner, worker, e.row, sbi_mix(e.key), states,
                                inputs + sbi_state_feature_count(all));
     examples->times[index] = sbi_hidden_share(all, states);
     if (shape->conditions > 0)
         memcpy(examples->conditions + index * shape->conditions,
-               sbi_feature_row(task->conditions, q.row), (size_t)shape->conditions * sizeof(float));
+               sbi_feature_row(task->conditions, e.row), (size_t)shape->conditions * sizeof(float));
     float *targets = memset(examples->targets + index * shape->outputs, 0,
                             (size_t)shape->outputs * sizeof(float));
     for (int64_t k = 0; k < all->count; k++) {
@@ -51,7 +51,7 @@ static void ask(const sbi_masking_t *task, int worker, const sbi_examples_t *exa
             continue;
         const int64_t first = all->variables[k].first;
         sbi_state_prior(all, states, k, examples->weights + index * shape->outputs + first);
-        targets[first + truth[k]] = k % SBI_MOST_PASSES == q.pass ? q.weight : q.later_weight;
+        targets[first + truth[k]] = k % SBI_MOST_PASSES == e.pass ? e.weight : e.later_weight;
     }
 }
 
@@ -63,9 +63,9 @@ static void draw(const void *owner, int worker, int64_t first, const sbi_example
         const bool is_pass = !task->write_covariates && key % 100 < PASS_PERCENT;
         const int64_t pass =
             (int64_t)(sbi_mix(key + (uint64_t)(i % 2)) % (uint64_t)sbi_pass_count(task->discrete));
-        ask(task, worker, examples, i,
-            (question_t){sbi_training_row(task->split, sbi_mix(task->seed), pair), key,
-                         is_pass ? pass : ANY_PASS, sbi_mix(key), i % 2, NEXT_WEIGHT, 1});
+        write_example(task, worker, examples, i,
+                      (example_t){sbi_training_row(task->split, sbi_mix(task->seed), pair), key,
+                                  is_pass ? pass : ANY_PASS, sbi_mix(key), i % 2, NEXT_WEIGHT, 1});
     }
 }
 
@@ -79,9 +79,10 @@ static void draw_validation(const void *owner, const sbi_examples_t *examples) {
         const int64_t index = i / 2 % rows->count, turn = i / 2 / rows->count * 2 + i % 2;
         const uint64_t key = sbi_mix(sbi_derive_seed(task->seed, ~(uint64_t)(i / 2)));
         const float weight = (float)sbi_subset_weight(rows, index);
-        ask(task, 0, examples, i,
-            (question_t){rows->rows[index], key, any_order ? ANY_PASS : (index + turn) % passes,
-                         sbi_mix(key), i % 2, weight * (float)passes, any_order ? 2 * weight : 0});
+        write_example(task, 0, examples, i,
+                      (example_t){rows->rows[index], key,
+                                  any_order ? ANY_PASS : (index + turn) % passes, sbi_mix(key),
+                                  i % 2, weight * (float)passes, any_order ? 2 * weight : 0});
     }
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     sbi_per_worker_t work;
 } sbi_masking_t;
 
-/* The regression borrows `masking`, and lacks its numbers of rows. Takes scratch. */
+/* The regression borrows `task`, and lacks its numbers of rows. Takes scratch. */
 sbdm_status_t sbi_masking(sbdm_context_t *context, sbi_masking_t *task,
                           sbi_regression_t *regression);
 

@@ -48,6 +48,7 @@ static const member_t CALENDAR[] = {SINCE(3, sbi_calendar_t, column, SBI_I64),
                                     SINCE(3, sbi_calendar_t, keeps_date, SBI_I64),
                                     SINCE(3, sbi_calendar_t, sentinels, SBI_ANY_F64),
                                     {0}};
+/* Files call a copy an echo. */
 static const member_t COLUMN[] = {
     MEMBER(sbi_column_t, kind, SBI_I64),
     MEMBER(sbi_column_t, support, SBI_ANY_F64),

@@ -164,7 +164,8 @@ void sbi_read_version_1(sbi_archive_t *a, sbi_arena_t *memory, int64_t condition
     make_columns(&old, declarations, maps);
 }
 
-/* A rule rewrote its column in place, unless it was an order or had a kind of its own for that. */
+/* In version 2 a rule rewrote its column in place, unless it was an order or an enforced sum. That
+ * had the kind whose number is SBI_RULE_PRODUCT's. */
 void sbi_migrate_rule(sbi_rule_t *rule) {
     static const double zero = 0;
     const bool was_enforced_sum = rule->kind == SBI_RULE_PRODUCT;

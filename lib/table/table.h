@@ -1,11 +1,12 @@
 /* The map between a user's rows and a model's. All of it is in double precision.
  *
  *     rules      a column that others predict is rewritten as the residual
- *     calendars  a date is taken apart. These two leave the row in slots: one for each column, and
- * then more. columns    each slot becomes a state, and perhaps a number with a normal law whitening
- * the numbers lose their trend in the condition, and are decorrelated
+ *     calendars  a date is taken apart
+ *     columns    each slot becomes a state, and perhaps a number with a normal law
+ *     whitening  the numbers lose their trend in the condition, and are decorrelated
  *
- * A model thus sees a row as its states and a latent vector. */
+ * The first two leave the row in slots: one for each column, and then more. A model sees a row as
+ * its states and a latent vector. */
 #ifndef SBI_TABLE_TABLE_H
 #define SBI_TABLE_TABLE_H
 
@@ -17,7 +18,7 @@
 
 /* Their numbers are in files. */
 typedef enum {
-    SBI_IDENTITY, /* has nothing but `columns`, `dimension`, `numbers` and perhaps `supports` */
+    SBI_IDENTITY, /* has nothing but its sizes, which all equal `columns`, and perhaps `supports` */
     SBI_BY_COLUMN,
     SBI_WHITEN
 } sbi_scaling_t;

@@ -17,8 +17,8 @@ static inline const float *sbi_feature_row(sbi_features_t features, int64_t row)
 /* What a fit knows of its rows. */
 typedef struct {
     const double *weights; /* or NULL */
-    const int64_t *groups;
-    double copies; /* rows for each independent one */
+    const int64_t *groups; /* may be NULL for a condition */
+    double copies;         /* rows for each independent one */
     const int64_t *training;
     int64_t training_count;
 } sbi_weighted_rows_t;
@@ -26,7 +26,7 @@ typedef struct {
 /* It acts on the first `order` numbers of a row, and moves the others up behind them. */
 typedef struct {
     int64_t order;
-    int64_t rank;
+    int64_t rank; /* a fit makes it `order`, but an older file may have less */
     int64_t trend_rows;
     double *trend;  /* trend_rows × order */
     double *whiten; /* order × rank */

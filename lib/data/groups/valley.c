@@ -36,8 +36,7 @@ typedef struct {
     const sbi_keyed_row_t *order;
     int64_t rows;
     int64_t probes;
-    float *floors; /* SBI_PROBES times over */
-
+    float *floors;     /* SBI_PROBES times over */
     float per_bit;     /* bins, in the root of the distance */
     int64_t *nearest;  /* by probe: the nearest row that is no exact copy */
     double *distances; /* by probe: the bin of that */

@@ -59,7 +59,7 @@ static sbdm_status_t learn_states(job_t *job, double share) {
     sbi_masking_t masking = {discrete, &set->split, set->seed, set->data.states,
                              .conditions = set->condition};
     if (job->imputing.set)
-        sbi_teach_known_numbers(&job->imputing, &masking);
+        sbi_imputer_masking(&job->imputing, &masking);
     sbi_regression_t regression;
     SBI_TRY(sbi_masking(set->context, &masking, &regression));
     const double others = (double)discrete->states.count - 1;
@@ -98,7 +98,7 @@ static sbdm_status_t learn_numbers(job_t *job, double share) {
     sbi_denoising_t denoising = {diffusion, &set->model->options, &set->split, set->seed,
                                  set,       .read = read_point};
     if (job->imputing.set)
-        sbi_teach_imputation(&job->imputing, &denoising);
+        sbi_imputer_denoising(&job->imputing, &denoising);
     sbi_regression_t regression;
     SBI_TRY(sbi_denoising(set->context, &denoising, &regression));
     sbi_learner_t learner = {set->model->options.approximator,

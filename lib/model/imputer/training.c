@@ -140,8 +140,8 @@ static void write_covariates(const void *owner, int worker, int64_t index, uint6
     sbi_write_known_numbers(set->model->fit->imputer, &row, covariates);
 }
 
-/* Likewise, whatever the states. */
-static void cast_roles(const sbi_imputer_training_t *t, sbi_visit_t visit, const sbi_row_t *row) {
+/* Each number has one chance of being known, whatever the states. */
+static void draw_roles(const sbi_imputer_training_t *t, sbi_visit_t visit, const sbi_row_t *row) {
     const sbi_table_t *table = &t->set->model->fit->data;
     const sbi_cells_t *cells = &t->set->table.cells[0];
     const uint64_t key = sbi_mix(visit.key + 1), chance = key % NUMBERS_BLANK_ODDS ? key : 0;
@@ -166,7 +166,7 @@ static const float *read_point(const void *owner, sbi_visit_t visit, sbi_given_t
     const float *numbers = t->set->data.latent + visit.row * d;
     const sbi_row_t row = sbi_copy_row(t->set, visit.worker, visit.row);
     memcpy(row.latent, numbers, (size_t)d * sizeof *numbers);
-    cast_roles(t, visit, &row);
+    draw_roles(t, visit, &row);
     sbi_settle_row(fit, &row, given);
     for (int64_t k = 0; k < d; k++)
         row.latent[k] = (numbers[k] - row.latent[k]) / row.spreads[k];
@@ -181,12 +181,12 @@ sbdm_status_t sbi_imputer_training_init(sbi_training_set_t *set, sbi_imputer_tra
     return cells->missing && !t->refilled ? SBDM_OUT_OF_MEMORY : SBDM_OK;
 }
 
-void sbi_teach_known_numbers(const sbi_imputer_training_t *t, sbi_masking_t *masking) {
+void sbi_imputer_masking(const sbi_imputer_training_t *t, sbi_masking_t *masking) {
     masking->owner = t;
     masking->write_covariates = write_covariates;
 }
 
-void sbi_teach_imputation(sbi_imputer_training_t *t, sbi_denoising_t *denoising) {
+void sbi_imputer_denoising(sbi_imputer_training_t *t, sbi_denoising_t *denoising) {
     denoising->owner = t;
     denoising->read = read_point;
     denoising->prepare = t->refilled ? refill_if_due : NULL;

@@ -20,7 +20,7 @@ typedef struct {
 sbdm_status_t sbi_imputer_training_init(sbi_training_set_t *set, sbi_imputer_training_t *training);
 
 /* Each sets the callbacks, which borrow `training`. */
-void sbi_teach_known_numbers(const sbi_imputer_training_t *training, sbi_masking_t *masking);
-void sbi_teach_imputation(sbi_imputer_training_t *training, sbi_denoising_t *denoising);
+void sbi_imputer_masking(const sbi_imputer_training_t *training, sbi_masking_t *masking);
+void sbi_imputer_denoising(sbi_imputer_training_t *training, sbi_denoising_t *denoising);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
     double skip;
 } sbi_grid_t;
 
-/* With a grid, all this is of a value's position on it. */
+/* With a grid, the cut, the limits and the warp are in positions on it, not in values. */
 typedef struct {
     double cut;   /* values up to this belong here or below */
     double least; /* draws are reflected at these */

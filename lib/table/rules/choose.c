@@ -8,8 +8,7 @@ enum {
     /* Products cost the square of the partners. A wide table's columns try only their nearest. */
     PARTNERS_TIMES_COLUMNS = SBI_MOST_PARTNERS * SBI_MOST_PARTNERS,
     LEAST_PARTNERS = 8,
-    LEAST_ROWS = 24, /* independent ones, for any but a linear relation */
-
+    LEAST_ROWS = 24,    /* independent ones, for any but a linear relation */
     MOST_SHARES = 1024, /* each has a term for every one before it */
 };
 

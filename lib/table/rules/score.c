@@ -48,7 +48,7 @@ double sbi_resolution(const sbi_summary_t *s) {
     return fmax(sbi_lattice_spacing(&s->lattice), FINEST * s->spread);
 }
 
-/* Each has its row as its weight. */
+/* The finite values, sorted. An entry's `weight` holds its row. */
 static sbi_sample_t sort_present(const sbi_target_t *t, const double *values) {
     const sbi_search_t *s = t->search;
     sbi_sample_t sample = {t->entries, 0};
@@ -113,7 +113,6 @@ void sbi_find_residuals(sbi_target_t *t, sbi_candidate_t *c, int64_t rows) {
 /* Sums over rows. */
 typedef struct {
     double rows;
-
     double gain;
     double surplus; /* of each row's gain, over what is learnable */
 } account_t;
@@ -123,7 +122,6 @@ static void credit(const sbi_target_t *t, sbi_sample_t sample, int64_t first, in
     for (int64_t i = first; i < first + ties; i++) {
         const double own = t->costs[(int64_t)sample.entries[i].weight];
         a->rows++;
-
         a->gain += own - cost;
         a->surplus += fmax(0, own - cost - LEARNABLE);
     }
