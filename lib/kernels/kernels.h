@@ -199,7 +199,7 @@ typedef int64_t sbi_select_fn(int64_t length, const void *values, double least, 
 
 /* A j with the largest a_j + b_j, which are not NaN, or −1 if that is not above `least`. Of
  * several, it is the next from `first` on, which starts a panel. */
-typedef int64_t sbi_best_sum_fn(int64_t length, const void *a, const void *b, double least,
+typedef int64_t sbi_best_sum_fn(int64_t length, const double *a, const double *b, double least,
                                 int64_t first);
 
 /* In place. */
@@ -224,11 +224,8 @@ typedef struct {
     sbi_bound_fn *bound;
     sbi_node_sums_fn *node_sums;
     sbi_distances_fn *distances;
-    sbi_pull_fn *pull;
     sbi_select_fn *select;
-    sbi_best_sum_fn *best_sum;
-    sbi_map_fn *powers; /* 2^x, from the floor up to 2^100 */
-    sbi_map_fn *logs;   /* log₂ x, of 0 or a normal number */
+    sbi_map_fn *logs; /* log₂ x, of 0 or a normal number */
     sbi_add_rows_fn *add_rows;
     sbi_dot_fn *dot;
     sbi_rescale_fn *rescale;
@@ -248,6 +245,11 @@ typedef struct {
     sbi_normals_fn *normals;
     sbi_distance_sum_fn *distance_sum;
     sbi_likeness_fn *likeness;
+
+    /* In float64 only. */
+    sbi_pull_fn *pull;
+    sbi_best_sum_fn *best_sum;
+    sbi_map_fn *powers; /* 2^x, from the floor up to 2^100 */
 } sbi_kernels_t;
 
 const sbi_kernels_t *sbi_kernels(sbdm_isa_t isa);

@@ -47,6 +47,7 @@ void TYPED(distances)(sbi_form_t form, const sbi_product_t *product) {
         all_tiles(SBI_FORM_MANHATTAN, &p);
 }
 
+#ifdef SBI_DOUBLE
 INLINE void pull_of(sbi_form_t form, const sbi_gibbs_t *g, vec_t *sums) {
     const real_t *x = g->rows[0];
     for (int64_t j = 0; j < g->length; j += LANES) {
@@ -68,7 +69,7 @@ INLINE void pull_of(sbi_form_t form, const sbi_gibbs_t *g, vec_t *sums) {
     }
 }
 
-void TYPED(pull)(const sbi_gibbs_t *row, void *work, double *pull) {
+void KERNEL(pull)(const sbi_gibbs_t *row, void *work, double *pull) {
     const sbi_gibbs_t g = *row;
     vec_t *sums = memset(work, 0, (size_t)g.depth * sizeof *sums);
     if (g.form == SBI_FORM_EUCLIDEAN)
@@ -78,3 +79,4 @@ void TYPED(pull)(const sbi_gibbs_t *row, void *work, double *pull) {
     for (int k = 0; k < g.depth; k++)
         pull[k] = vec_sum(sums[k]);
 }
+#endif

@@ -76,31 +76,33 @@ int64_t TYPED(select)(int64_t length, const void *values, double least, const vo
     return count;
 }
 
-int64_t TYPED(best_sum)(int64_t length, const void *a, const void *b, double least, int64_t first) {
-    const real_t *x = a, *y = b;
+#ifdef SBI_DOUBLE
+int64_t KERNEL(best_sum)(int64_t length, const double *a, const double *b, double least,
+                         int64_t first) {
     vec_t peaks[PANEL_VECTORS];
     for (int v = 0; v < PANEL_VECTORS; v++)
         peaks[v] = vec_splat(-INFINITY);
     for (int64_t j = 0; j < length; j += SBI_PANEL) {
         UNROLL
         for (int64_t v = 0; v < PANEL_VECTORS; v++)
-            peaks[v] = vec_max(peaks[v], vec_load(x + j + v * LANES) + vec_load(y + j + v * LANES));
+            peaks[v] = vec_max(peaks[v], vec_load(a + j + v * LANES) + vec_load(b + j + v * LANES));
     }
     for (int v = 1; v < PANEL_VECTORS; v++)
         peaks[0] = vec_max(peaks[0], peaks[v]);
-    if (!vec_any((bits_t)(peaks[0] > (real_t)least)))
+    if (!vec_any((bits_t)(peaks[0] > least)))
         return -1;
     const vec_t peak = vec_splat(vec_largest(peaks[0]));
     int32_t places[LANES] = {0};
     for (int64_t j = first;; j = j + LANES < length ? j + LANES : 0)
-        if (vec_list_at_least(vec_load(x + j) + vec_load(y + j), peak, (int32_t)j, places))
+        if (vec_list_at_least(vec_load(a + j) + vec_load(b + j), peak, (int32_t)j, places))
             return places[0];
 }
 
-void TYPED(powers)(int64_t length, void *values) {
+void KERNEL(powers)(int64_t length, void *values) {
     for (real_t *x = values; x < (real_t *)values + length; x += LANES)
         vec_store(x, vec_weight(vec_load(x)));
 }
+#endif
 
 void TYPED(logs)(int64_t length, void *values) {
     for (real_t *x = values; x < (real_t *)values + length; x += LANES) {

@@ -18,10 +18,7 @@ const sbi_kernels_t KERNEL(table) = {
     BOTH(bound),
     BOTH(node_sums),
     BOTH(distances),
-    BOTH(pull),
     BOTH(select),
-    BOTH(best_sum),
-    BOTH(powers),
     BOTH(logs),
     BOTH(add_rows),
     BOTH(dot),
@@ -36,4 +33,7 @@ const sbi_kernels_t KERNEL(table) = {
     .normals = KERNEL(normals),
     .distance_sum = KERNEL(distance_sum),
     .likeness = KERNEL(likeness),
+    .pull = KERNEL(pull),
+    .best_sum = KERNEL(best_sum),
+    .powers = KERNEL(powers),
 };

@@ -20,10 +20,10 @@ sbi_gibbs_fn IN_BOTH(peaks), IN_BOTH(score), IN_BOTH(weigh), IN_BOTH(weigh_exact
 sbi_bound_fn IN_BOTH(bound);
 sbi_node_sums_fn IN_BOTH(node_sums);
 sbi_distances_fn IN_BOTH(distances);
-sbi_pull_fn IN_BOTH(pull);
+sbi_pull_fn KERNEL(pull);
 sbi_select_fn IN_BOTH(select);
-sbi_best_sum_fn IN_BOTH(best_sum);
-sbi_map_fn IN_BOTH(powers), IN_BOTH(logs);
+sbi_best_sum_fn KERNEL(best_sum);
+sbi_map_fn KERNEL(powers), IN_BOTH(logs);
 sbi_add_rows_fn IN_BOTH(add_rows);
 sbi_dot_fn IN_BOTH(dot);
 sbi_rescale_fn IN_BOTH(rescale);

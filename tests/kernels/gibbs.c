@@ -1,4 +1,4 @@
-/* The kernels that come in both precisions, against plain loops and libm. */
+/* The kernels of transport, in each precision that they have, against plain loops and libm. */
 #include "sinkhorn/passes/affinity.h"
 #include "support.h"
 #include "variants.h"
@@ -86,11 +86,12 @@ static void check_nodes(const sbi_typed_kernels_t *kernels, sbdm_type_t type,
 }
 
 /* The first column lies on the row's point. */
-static void check_distances(const sbi_typed_kernels_t *kernels, sbdm_type_t type, sbi_form_t form,
+static void check_distances(const sbi_kernels_t *all, sbdm_type_t type, sbi_form_t form,
                             int depth) {
     enum {
         ROWS = 7
     };
+    const sbi_typed_kernels_t *kernels = type == SBDM_FLOAT32 ? &all->f32 : &all->f64;
     const double precision = type == SBDM_FLOAT32 ? 3e-5 : 1e-13;
     void *points = random_values(type, (int64_t)ROWS * depth),
          *columns = random_values(type, (int64_t)depth * LENGTH),
@@ -115,9 +116,11 @@ static void check_distances(const sbi_typed_kernels_t *kernels, sbdm_type_t type
             assert_near(sbi_typed_get(type, out, i * STRIDE + j), affinity(&g, type, 0, j),
                         precision);
     }
+    if (type == SBDM_FLOAT32)
+        return;
     _Alignas(64) char work[64 * MOST_DEPTH];
     double pull[MOST_DEPTH];
-    kernels->pull(&g, work, pull);
+    all->pull(&g, work, pull);
     for (int64_t k = 0; k < depth; k++) {
         double truth = 0;
         for (int64_t j = 1; j < LENGTH; j++) {
@@ -143,26 +146,35 @@ static void check_elementwise(const sbi_typed_kernels_t *kernels, sbdm_type_t ty
                 assert_int_equal(places[seen++], j);
         assert_int_equal(count, seen);
     }
-    for (int k = 0; k < 2; k++) { /* a tie, which the search's start decides */
-        sbi_typed_set(type, values, 3 + k * SBI_PANEL, 4 + k);
-        sbi_typed_set(type, floors, 3 + k * SBI_PANEL, 5 - k);
-    }
-    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 0, 0), 3);
-    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 0, SBI_PANEL), 3 + SBI_PANEL);
-    assert_int_equal(kernels->best_sum(LENGTH, values, floors, 9, 0), -1);
-    double before[LENGTH];
-    for (int64_t j = 0; j < LENGTH; j++) {
-        sbi_typed_set(type, values, j, 140 * uniform() - 70);
-        before[j] = sbi_typed_get(type, values, j);
-    }
-    kernels->powers(LENGTH, values);
     for (int64_t j = 0; j < LENGTH; j++)
-        assert_near(sbi_typed_get(type, values, j) / exp2(before[j]), 1, 2 * precision);
-    sbi_typed_set(type, values, 0, 0);
+        sbi_typed_set(type, values, j, j ? exp2(140 * uniform() - 70) : 0);
+    double truths[LENGTH];
+    for (int64_t j = 1; j < LENGTH; j++)
+        truths[j] = log2(sbi_typed_get(type, values, j));
     kernels->logs(LENGTH, values);
     assert_true(sbi_typed_get(type, values, 0) == -INFINITY);
     for (int64_t j = 1; j < LENGTH; j++)
-        assert_near(sbi_typed_get(type, values, j), before[j], precision * (4 + fabs(before[j])));
+        assert_near(sbi_typed_get(type, values, j), truths[j], precision * (4 + fabs(truths[j])));
+}
+
+static void check_best_sum(const sbi_kernels_t *kernels) {
+    double *a = normal_doubles(LENGTH), *b = normal_doubles(LENGTH);
+    for (int k = 0; k < 2; k++) { /* a tie, which the search's start decides */
+        a[3 + k * SBI_PANEL] = 4 + k;
+        b[3 + k * SBI_PANEL] = 5 - k;
+    }
+    assert_int_equal(kernels->best_sum(LENGTH, a, b, 0, 0), 3);
+    assert_int_equal(kernels->best_sum(LENGTH, a, b, 0, SBI_PANEL), 3 + SBI_PANEL);
+    assert_int_equal(kernels->best_sum(LENGTH, a, b, 9, 0), -1);
+}
+
+static void check_powers(const sbi_kernels_t *kernels) {
+    double values[LENGTH], before[LENGTH];
+    for (int64_t j = 0; j < LENGTH; j++)
+        values[j] = before[j] = 140 * uniform() - 70;
+    kernels->powers(LENGTH, values);
+    for (int64_t j = 0; j < LENGTH; j++)
+        assert_near(values[j] / exp2(before[j]), 1, 2e-15);
 }
 
 static void check_gibbs(const sbi_typed_kernels_t *kernels, sbdm_type_t type, sbi_form_t form,
@@ -240,6 +252,8 @@ static void check_rows(const sbi_typed_kernels_t *kernels, sbdm_type_t type, int
 static void every_shape_matches_its_twin(void **state) {
     (void)state;
     for (int v = 0; variant(v); v++) {
+        check_best_sum(variant(v));
+        check_powers(variant(v));
         for (sbdm_type_t type = SBDM_FLOAT32; type <= SBDM_FLOAT64; type++) {
             const sbi_typed_kernels_t *kernels =
                 type == SBDM_FLOAT32 ? &variant(v)->f32 : &variant(v)->f64;
@@ -249,7 +263,7 @@ static void every_shape_matches_its_twin(void **state) {
                         check_gibbs(kernels, type, form, count, depth);
             for (int depth = 1; depth <= MOST_DEPTH; depth += 3)
                 for (sbi_form_t form = SBI_FORM_EUCLIDEAN; form <= SBI_FORM_MANHATTAN; form++)
-                    check_distances(kernels, type, form, depth);
+                    check_distances(variant(v), type, form, depth);
             check_elementwise(kernels, type);
             for (int64_t count = 1; count < 10; count++)
                 check_rows(kernels, type, count);

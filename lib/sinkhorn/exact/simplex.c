@@ -36,7 +36,7 @@ static inline void search_row(const sbi_simplex_t *s, int32_t node, best_t *best
     const sbi_affinity_t *a = s->stored;
     const int64_t place = node - s->tree.first_row;
     const double *row = (const double *)a->cache + place * a->stride;
-    const int64_t column = a->typed->best_sum(
+    const int64_t column = a->kernels->best_sum(
         a->length, row, s->tree.potentials, best->gain - s->tree.potentials[node],
         sbi_scattered_row(place, 0, a->length / SBI_PANEL) * SBI_PANEL);
     if (column >= 0)

@@ -89,7 +89,7 @@ static void fill_band(const sbi_kernels_t *kernels, const sbi_axis_t *axis, int6
     }
     for (int64_t j = axis->cells; j < axis->stride; j++)
         tilts[j] = -INFINITY;
-    kernels->f64.powers(axis->cells * padded, kernel);
+    kernels->powers(axis->cells * padded, kernel);
     for (int64_t at = 0; at < axis->cells * padded; at++)
         kernel[at] *= ldexp(1, RANGE);
 }

@@ -114,7 +114,7 @@ static int64_t draw_by_rejection(const job_t *job, const sbi_tile_t *tile, const
 
 static sbi_shortcut_t draw_from_box(void *owner, const sbi_tile_t *tile, sbi_view_t *view) {
     const job_t *job = owner;
-    const sbi_typed_kernels_t *typed = job->scan.softmax.affinity.typed;
+    const sbi_kernels_t *kernels = job->scan.softmax.affinity.kernels;
     const sbi_cloud_t rows = tile->rows;
     int64_t draws = 0;
     for (int64_t i = 0; i < rows.count; i++)
@@ -125,8 +125,8 @@ static sbi_shortcut_t draw_from_box(void *owner, const sbi_tile_t *tile, sbi_vie
         return SBI_DECLINED;
     double *sums = sbi_worker_block(&job->sums, tile->worker);
     sbi_gibbs_t centre = sbi_view_gibbs(&job->scan.softmax, tile, view, sums);
-    typed->bound(&centre, &view->box);
-    typed->powers(centre.length, sums);
+    kernels->f64.bound(&centre, &view->box);
+    kernels->powers(centre.length, sums);
     sbi_accumulate(tile->columns.count, sums);
     for (int64_t i = 0; i < rows.count; i++)
         for (int64_t draw = first_draw(job, rows.places[i]);

@@ -51,7 +51,7 @@ static void add_pull(const job_t *job, int worker, int64_t point, double scale, 
     gibbs.depth = (int)d;
     gibbs.form = a->problem->cost->form;
     gibbs.rows[0] = coordinates;
-    sbi_kernels(job->scan.context->isa)->f64.pull(&gibbs, work, coordinates + d);
+    sbi_kernels(job->scan.context->isa)->pull(&gibbs, work, coordinates + d);
     add_row(job, point, scale, coordinates + d);
 }
 
