@@ -3,8 +3,7 @@
 #include "kernels/variant.h"
 
 enum {
-    AT_ONCE = 4,
-    PANEL_VECTORS = SBI_PANEL / LANES
+    AT_ONCE = 4
 };
 
 static const float RMS_FLOOR = 1e-6f;

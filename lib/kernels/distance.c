@@ -4,7 +4,6 @@
 #include "kernels/vector.h"
 
 enum {
-    PANEL_VECTORS = SBI_PANEL / LANES,
     TILE_ROWS = 4
 };
 

@@ -9,8 +9,6 @@ enum {
     LOG_OF_ONE = 127 * LOG_UNIT,
 };
 
-typedef int32_t signed_t __attribute__((vector_size(VECTOR_BYTES)));
-
 INLINE void compare(const sbi_likeness_t *l, bool logarithms, const float *columns, int64_t first) {
     vec_t squares[SBI_PROBES] = {0};
     signed_t logs[SBI_PROBES] = {0};

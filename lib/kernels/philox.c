@@ -3,8 +3,6 @@
 #include "kernels/elementary.h"
 #include "kernels/variant.h"
 
-typedef int32_t signed_t __attribute__((vector_size(VECTOR_BYTES)));
-
 enum {
     WORDS = 4
 };

@@ -3,8 +3,7 @@
 #include "kernels/variant.h"
 
 enum {
-    AT_ONCE = 4,
-    PANEL_VECTORS = SBI_PANEL / LANES
+    AT_ONCE = 4
 };
 
 INLINE void add_some(int count, int64_t length, const real_t *rows, int64_t stride,

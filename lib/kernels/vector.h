@@ -4,10 +4,7 @@
 #ifndef SBI_KERNELS_VECTOR_H
 #define SBI_KERNELS_VECTOR_H
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
+#include "kernels/kernels.h"
 
 #ifdef SBI_DOUBLE
 typedef double real_t;
@@ -49,11 +46,13 @@ typedef __m256i native_integers_t;
 
 typedef real_t vec_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef word_t bits_t __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t signed_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint64_t wide_t __attribute__((vector_size(VECTOR_BYTES)));
 typedef vec_t unaligned_vec_t __attribute__((aligned(sizeof(real_t)), may_alias));
 
 enum {
-    LANES = VECTOR_BYTES / sizeof(real_t)
+    LANES = VECTOR_BYTES / sizeof(real_t),
+    PANEL_VECTORS = SBI_PANEL / LANES
 };
 
 INLINE vec_t vec_load(const real_t *from) {
