@@ -31,10 +31,8 @@ static uint64_t hash_of(const sbi_margin_t *m, int64_t point, bool thorough) {
 }
 
 static bool are_equal(const sbi_margin_t *m, int64_t a, int64_t b) {
-    bool equal = m->squares[a] == m->squares[b] && m->offsets[a] == m->offsets[b];
-    for (int64_t k = 0; equal && k < m->points.columns; k++)
-        equal = sbi_element(&m->points, a, k) == sbi_element(&m->points, b, k);
-    return equal;
+    return m->squares[a] == m->squares[b] && m->offsets[a] == m->offsets[b] &&
+           sbi_same_point(&m->points, a, &m->points, b);
 }
 
 /* The slot that holds the point's equal, or else the free one for it. */

@@ -4,6 +4,14 @@
 
 #include "sinkhorn/geometry/cost.h"
 
+static inline bool sbi_same_point(const sbdm_input_t *a, int64_t i, const sbdm_input_t *b,
+                                  int64_t j) {
+    bool same = true;
+    for (int64_t k = 0; same && k < a->columns; k++)
+        same = sbi_element(a, i, k) == sbi_element(b, j, k);
+    return same;
+}
+
 /* Of a row of `points`, which are the side's own or are treated as such. */
 void sbi_read_coordinates(const sbi_problem_t *problem, sinkhorn_side_t side,
                           const sbdm_input_t *points, int64_t row, double *coordinates);

@@ -112,8 +112,7 @@ bool sbi_same_points(const sbi_margin_t *a, const sbi_margin_t *b) {
     bool same = a->points.data && b->points.data && a->count == b->count &&
                 a->points.columns == b->points.columns;
     for (int64_t i = 0; same && i < a->count; i++)
-        for (int64_t k = 0; same && k < a->points.columns; k++)
-            same = sbi_element(&a->points, i, k) == sbi_element(&b->points, i, k);
+        same = sbi_same_point(&a->points, i, &b->points, i);
     return same;
 }
 

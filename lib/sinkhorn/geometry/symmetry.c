@@ -18,10 +18,8 @@ static bool are_alike(double a, double b) {
 }
 
 static bool are_twins(const sbi_margin_t m[2], int64_t i, int64_t j) {
-    bool same = true;
-    for (int64_t k = 0; same && k < m->points.columns; k++)
-        same = sbi_element(&m[0].points, i, k) == sbi_element(&m[1].points, j, k);
-    return same && are_alike(m[0].masses[m[0].originals[i]], m[1].masses[m[1].originals[j]]);
+    return sbi_same_point(&m[0].points, i, &m[1].points, j) &&
+           are_alike(m[0].masses[m[0].originals[i]], m[1].masses[m[1].originals[j]]);
 }
 
 static int by_hash(const void *a, const void *b) {

@@ -9,7 +9,8 @@ enum {
     /* Far from the solution a penalty can ask for any mass. Beyond this many nats it counts as
      * infinite, which leaves 1e48 for its factors before they overflow. */
     SBI_MOST_LOG_MASS = 600,
-    SBI_UNIT_NATS = 50, /* masses further than this from their unit are counted again */
+    SBI_MOST_EXPONENT = 500, /* of a factor, which leaves room for any mass that it multiplies */
+    SBI_UNIT_NATS = 50,      /* masses further than this from their unit are counted again */
 };
 
 /* Stands for a column's sum of 0, so that it has a logarithm. */

@@ -3,8 +3,6 @@
 #include "core/matrix.h"
 #include "random/noise.h"
 
-#include <string.h>
-
 enum {
     STATUSES = SBDM_BAD_FILE + 1,
     DIGEST = STATUSES, /* of the state, small enough for exact sums of its squares */
@@ -25,10 +23,8 @@ static sbdm_status_t vote(sbi_ranks_t *ranks, sbdm_status_t status, double state
     sbdm_context_t *context = ranks->context;
     if (!ranks->shared || ranks->parted)
         return status;
-    uint64_t bits;
-    memcpy(&bits, &state, sizeof bits);
-    double votes[VOTES] = {
-        [DIGEST] = (double)(sbi_mix(bits) >> (64 - DIGEST_BITS)), [LEAVING] = leaving};
+    double votes[VOTES] = {[DIGEST] = (double)(sbi_mix(sbi_bits_of(state)) >> (64 - DIGEST_BITS)),
+                           [LEAVING] = leaving};
     votes[DIGEST_SQUARED] = sbi_square(votes[DIGEST]);
     votes[(unsigned)status < STATUSES ? status : SBDM_CALLBACK_FAILED] = 1;
     SBI_TRY(reduce(ranks, votes, VOTES));

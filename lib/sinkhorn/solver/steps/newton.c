@@ -19,9 +19,6 @@ static const double SEARCH_RATIO = 0.05;
 /* A factor is kept, from sweep to sweep too, while each step takes the gradient down this far. */
 static const double STALE_RATIO = 0.4;
 
-/* The exponential of this leaves room for any mass that multiplies it. */
-static const double MOST_EXPONENT = 500;
-
 /* A shift beyond this share of the trust region's radius was held back by it. */
 static const double CONFINED_SHARE = 0.6;
 
@@ -87,7 +84,7 @@ static sbdm_status_t over_groups(sbdm_context_t *context, sbi_newton_t *newton, 
 static sbdm_status_t try_shifts(sbdm_context_t *context, sbi_newton_t *newton, double *gain) {
     *gain = 0;
     for (int64_t k = 0; k < newton->plan->shape.rows; k++) {
-        if (-newton->row_softness * newton->trial_shifts[k] > MOST_EXPONENT) {
+        if (-newton->row_softness * newton->trial_shifts[k] > SBI_MOST_EXPONENT) {
             *gain = -INFINITY; /* the penalty would overflow */
             return SBDM_OK;
         }
@@ -271,7 +268,7 @@ sbdm_status_t sbi_newton_improve(sbdm_context_t *context, sbi_newton_t *newton, 
     const sbi_merged_plan_t *q = newton->plan;
     double mass = 0, gain = 0, size;
     for (int64_t j = 0; j < q->columns; j++) {
-        newton->response[j] = exp(update[j] < MOST_EXPONENT ? update[j] : MOST_EXPONENT);
+        newton->response[j] = exp(update[j] < SBI_MOST_EXPONENT ? update[j] : SBI_MOST_EXPONENT);
         mass += newton->base[j] = newton->sums[j] * newton->response[j];
         newton->log_ratios[j] = 0;
     }

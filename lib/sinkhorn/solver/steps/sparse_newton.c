@@ -7,7 +7,6 @@ enum {
     LEAST_WIDTH = 2,
     ENTRY_BYTES = 128, /* in the ranking, the graph and its factor */
     MOST_HALVINGS = 6,
-    MOST_EXPONENT = 500,
 };
 
 /* The ranking is stale once the potential has moved by this many nats more here than there. */
@@ -100,21 +99,22 @@ static double add_row(model_t *q, int64_t row, double shift, double *after) {
         exponents[count] = s->ranking.affinities[row * s->ranking.width + count] / m->epsilon +
                            s->log_weights[j] + q->start->potential[j] - m->log_sums[row];
         ranked += shares[count] =
-            exponents[count] > -MOST_EXPONENT ? exp(fmin(exponents[count], 0)) : 0;
+            exponents[count] > -SBI_MOST_EXPONENT ? exp(fmin(exponents[count], 0)) : 0;
     }
     const double least = fmax(LEAST_ENTRY * fmin(1, q->start->error), REST_SHARE * (1 - ranked));
     for (int64_t k = 0; k < count; k++)
         cover += shares[k] > least ? shares[k] : 0;
     if (cover < LEAST_COVER || mass < SBI_LEAST_WEIGHT * m->totals.mass)
         return 0;
-    const int32_t node = add_node(q, -1, mass * exp(fmin(-q->softness[0] * shift, MOST_EXPONENT)),
-                                  mass * fmax(0, 1 - cover));
+    const int32_t node =
+        add_node(q, -1, mass * exp(fmin(-q->softness[0] * shift, SBI_MOST_EXPONENT)),
+                 mass * fmax(0, 1 - cover));
     for (int64_t k = 0; k < count; k++) {
         const int32_t j = places[k];
         if (shares[k] <= least)
             continue;
         const double weight =
-            fmin(mass * exp(fmin(exponents[k] + shift + q->update[j], MOST_EXPONENT)),
+            fmin(mass * exp(fmin(exponents[k] + shift + q->update[j], SBI_MOST_EXPONENT)),
                  s->column_masses[j]);
         if (weight < SBI_LEAST_WEIGHT * mass)
             continue;
@@ -161,7 +161,7 @@ static double try_moves(const model_t *q, double share) {
     for (int64_t v = 0; v < q->graph.nodes; v++) {
         const bool column = q->owners[v] >= 0;
         const double move = column ? -share * q->moves[v] : share * q->moves[v];
-        if (fmax(move, -q->softness[column] * move) > MOST_EXPONENT / 2.0)
+        if (fmax(move, -q->softness[column] * move) > SBI_MOST_EXPONENT / 2.0)
             return -INFINITY;
         q->listed[v] = q->rest[v] * expm1(move);
         gain += q->wanted[v] * sbi_bent(-q->softness[column], move) - q->listed[v];
