@@ -14,7 +14,8 @@ INLINE sbi_patch_t in_memory_order(sbi_patch_t p) {
 }
 
 /* A moment that decays for long enough becomes subnormal, and that is slow on many CPUs. */
-INLINE vec_t flush_tiny(vec_t x, float least) {
+INLINE vec_t flush_tiny(vec_t x) {
+    const float least = 1e-30f;
     return (vec_t)((bits_t)x & ~(bits_t)(vec_abs(x) < least));
 }
 
@@ -31,8 +32,8 @@ void KERNEL(adam)(const sbi_adam_t *step, sbi_patch_t patch, float *first, float
             for (int64_t j = 0; j < SBI_PANEL; j += LANES) {
                 const vec_t g = vec_load(values + j);
                 vec_t mean = vec_load(first + at + j), square = vec_load(second + at + j);
-                mean = flush_tiny(vec_fma(first_share, g - mean, mean), 1e-30f);
-                square = flush_tiny(vec_fma(second_share, g * g - square, square), 1e-30f);
+                mean = flush_tiny(vec_fma(first_share, g - mean, mean));
+                square = flush_tiny(vec_fma(second_share, g * g - square, square));
                 vec_store(first + at + j, mean);
                 vec_store(second + at + j, square);
                 vec_store(values + j, mean / (vec_sqrt(square) + epsilon));

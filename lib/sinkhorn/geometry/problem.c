@@ -12,6 +12,13 @@ enum {
     MOVEMENT_ROWS = 32,
 };
 
+/* Of a total: the rounding of weights that were ever stored as float32, and of those that still
+ * are. */
+static const double TOTAL_ROUNDING = 1e-6, SINGLE_TOTAL_ROUNDING = 1e-5;
+
+/* The Euclidean distance passes through its square, which must not underflow. */
+static const double LEAST_EUCLIDEAN_EPSILON = 1e-140;
+
 static int64_t block_bytes(const sbi_margin_t *m) {
     return (2 * m->points.columns + 5 * m->count) * (int64_t)sizeof(double) +
            m->count * (int64_t)(2 * sizeof(int64_t) + sizeof(int32_t));
@@ -52,13 +59,12 @@ static sbdm_status_t read_margin(sbdm_context_t *context, sbi_arena_t *memory,
     return SBDM_OK;
 }
 
-/* Weights that were ever stored as float32 have that much rounding in their totals. */
 sbdm_status_t sbi_check_totals(sbdm_context_t *context, const sbdm_input_t *const weights[2],
                                double source, double target, double mass) {
-    double rounding = 1e-6;
+    double rounding = TOTAL_ROUNDING;
     for (int side = 0; side < 2; side++)
         if (weights[side] && weights[side]->type == SBDM_FLOAT32)
-            rounding = 1e-5;
+            rounding = SINGLE_TOTAL_ROUNDING;
     if (mass > (1 + rounding) * fmin(source, target))
         return SBI_REFUSE(context, "mass is %.9g, but the source has only %.9g and the target %.9g",
                           mass, source, target);
@@ -169,12 +175,12 @@ sbdm_status_t sbi_problem_read(sbdm_context_t *context, sbi_arena_t *memory,
     return SBDM_OK;
 }
 
-/* A distance passes through its square. */
 sbdm_status_t sbi_check_epsilon(sbdm_context_t *context, const sbi_problem_t *problem) {
     if (!(problem->epsilon > 0) || isinf(problem->epsilon))
         return SBI_REFUSE(context, "epsilon is %g, but must be positive and finite",
                           problem->epsilon);
-    const double least = problem->cost == &sbi_euclidean_cost ? 1e-140 : 1 / SBI_LARGEST_COST;
+    const double least =
+        problem->cost == &sbi_euclidean_cost ? LEAST_EUCLIDEAN_EPSILON : 1 / SBI_LARGEST_COST;
     return sbi_check_real(context, "epsilon", problem->epsilon, least, SBI_LARGEST_COST);
 }
 

@@ -11,7 +11,8 @@
 #include <sbdm/sinkhorn.h>
 
 enum {
-    SBI_MAX_POINTS = INT32_MAX - SBI_PANEL /* places are 32-bit, padding included */
+    SBI_MAX_POINTS = INT32_MAX - SBI_PANEL, /* places are 32-bit, padding included */
+    SBI_HUGE_POINTS = 1 << 18,              /* of both sides */
 };
 
 /* A smaller share of the mass counts as none: its products would be subnormal. */
@@ -19,6 +20,9 @@ static const double SBI_LEAST_WEIGHT = 1e-60;
 
 /* Any more, and sums of costs could overflow. */
 static const double SBI_LARGEST_COST = 1e290;
+
+/* The exponential of minus this is 0 in double. */
+static const double SBI_VANISHING_NATS = 746;
 
 /* Indices of points. With no `indices`, they are 0 to count − 1. */
 typedef struct {
@@ -122,7 +126,7 @@ static inline double sbi_weight_scale(const sbi_problem_t *problem, sinkhorn_sid
 
 /* Then its workspace is not kept: allocating that is nothing beside the solve. */
 static inline bool sbi_is_huge(const sbi_problem_t *problem) {
-    return problem->margins[0].count + problem->margins[1].count > 1 << 18;
+    return problem->margins[0].count + problem->margins[1].count > SBI_HUGE_POINTS;
 }
 
 /* What multiplies the plan, the cost and the objective at the end. */
@@ -142,7 +146,7 @@ static inline double sbi_soft_minimum(const sbi_margin_t *margin, double epsilon
     if (margin->cap < INFINITY)
         return fmin(-epsilon * log_sum, margin->cap - level);
     if (log_sum == -INFINITY)
-        return isinf(margin->penalty) ? 0 : 746 * margin->penalty - level;
+        return isinf(margin->penalty) ? 0 : SBI_VANISHING_NATS * margin->penalty - level;
     return -sbi_damping(margin, epsilon) * epsilon * (log_sum + level / margin->penalty);
 }
 

@@ -9,6 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Sums of the same masses in another order differ by less. */
+static const double SUM_ROUNDING = 1e-12;
+
 typedef struct {
     double log_sum;
     int64_t row;
@@ -57,7 +60,7 @@ static sbdm_status_t check(sbdm_context_t *context, sbi_arena_t *memory,
             worst_count = i + 1;
         }
     }
-    if (2 * (worst_held - worst_reached) <= fmax(tolerance, 1e-12))
+    if (2 * (worst_held - worst_reached) <= fmax(tolerance, SUM_ROUNDING))
         return SBDM_OK;
     const int digits = sbi_digits(worst_held, worst_reached);
     return SBI_FAIL(context, SBDM_INFEASIBLE,

@@ -22,7 +22,10 @@ enum {
 };
 
 /* A column that holds less than this share of an even one's mass is hardly seen by the error. */
-static const double UNSEEN_SHARE = 1e-6, SETTLED_ERROR = 1e-2;
+static const double UNSEEN_SHARE = 1e-6;
+
+/* Above this marginal error, such a column keeps the potential that the iteration gave it. */
+static const double SETTLED_ERROR = 1e-2;
 
 typedef struct {
     sbi_iterate_t it;
