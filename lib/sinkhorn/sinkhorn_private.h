@@ -40,7 +40,7 @@ sbdm_status_t sbi_refine_solution(sbdm_context_t *context, sinkhorn_t *solver, d
 sbdm_status_t sbi_require_solved(sbdm_context_t *context, const sinkhorn_t *solver,
                                  sinkhorn_side_t side);
 
-/* The same, and fails with SBDM_UNSUPPORTED after a cost matrix. */
+/* The same, and fails with SBDM_UNSUPPORTED after a cost matrix or an alignment. */
 sbdm_status_t sbi_require_points(sbdm_context_t *context, const sinkhorn_t *solver,
                                  sinkhorn_side_t side);
 

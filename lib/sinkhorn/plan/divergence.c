@@ -13,7 +13,7 @@ enum {
 };
 
 /* Of the divergence, the most that the errors of its terms may come to. */
-static const double DOUBT_SHARE = 0.01;
+static const double ERROR_SHARE = 0.01;
 
 /* The user's cost may have changed behind its pointer. */
 static bool still_serves(const sinkhorn_t *self, const sinkhorn_t *solver, sinkhorn_side_t side) {
@@ -73,7 +73,7 @@ static double value_of(const sinkhorn_t *solver) {
 
 /* The objective is the dual's value. It is off by ε times the marginal error where that lies in
  * single pairs or in rounding, and by its square times the costs where it is spread out. */
-static double doubt_at(const sinkhorn_t *term, double error) {
+static double error_bound(const sinkhorn_t *term, double error) {
     return term->outcome.result.mass * error *
            (term->problem.epsilon + error * term->problem.typical_affinity);
 }
@@ -83,13 +83,13 @@ static double doubt_at(const sinkhorn_t *term, double error) {
 static sbdm_status_t refine_terms(sbdm_context_t *context, sinkhorn_t *solver) {
     sinkhorn_t *terms[] = {solver, solver->selves[0], solver->selves[1]};
     for (int round = 0; round < MOST_REFINEMENTS; round++) {
-        const double allowed = DOUBT_SHARE / 2 * fabs(value_of(solver));
+        const double allowed = ERROR_SHARE / 2 * fabs(value_of(solver));
         for (int t = 0; t < 3; t++) {
             const double error = terms[t]->outcome.result.marginal_error,
                          least =
                              fmax(SURE_ROUNDINGS * terms[t]->outcome.rounding, SBI_LEAST_TOLERANCE);
             double tolerance = error;
-            while (tolerance > least && doubt_at(terms[t], tolerance) > allowed)
+            while (tolerance > least && error_bound(terms[t], tolerance) > allowed)
                 tolerance = fmax(tolerance / 10, least);
             if (tolerance < error)
                 SBI_TRY(sbi_refine_solution(context, terms[t], tolerance));
@@ -125,7 +125,7 @@ sbdm_status_t sinkhorn_divergence(sbdm_context_t *context, sinkhorn_t *solver, d
     SBI_TRY(solve_terms(context, solver));
     const sinkhorn_result_t *r = &solver->outcome.result;
     const double value = value_of(solver),
-                 hidden = 2 * doubt_at(solver, r->marginal_error) +
+                 hidden = 2 * error_bound(solver, r->marginal_error) +
                           SUM_ROUNDINGS * DBL_EPSILON * r->mass * solver->problem.range;
     *divergence = sbi_is_metric(&solver->problem) && value < 0 && value >= -hidden ? 0 : value;
     return SBDM_OK;

@@ -9,7 +9,7 @@ typedef struct {
     sbi_ranks_t *ranks;
     sbi_arena_t *memory;
     sbi_problem_t *problem;
-    const sinkhorn_options_t *options; /* of which the tolerance, limits and method count */
+    const sinkhorn_options_t *options; /* for the tolerance, gap, limits and method */
     bool warm; /* the problem holds a potential to start from, for `known_side` */
     sinkhorn_side_t known_side;
     /* If not 0, the potentials only start another method. The solve then ends at the first ε at

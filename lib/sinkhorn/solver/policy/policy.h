@@ -10,8 +10,8 @@
  *     rows have few partners and progress is slow   adds sparse Newton steps
  *     progress stalls                               adds those, and then makes the groups finer
  *     mass is stranded across a gap                 goes down through ε again, solving each in full
- *     a full sweep is dear                          goes on over a surrogate, as far as that is
- * sound rounding leaves no hope                       gives up */
+ *     a full sweep is dear                          goes on over a surrogate, while that is sound
+ *     rounding leaves no hope                       gives up */
 #ifndef SBI_SINKHORN_SOLVER_POLICY_POLICY_H
 #define SBI_SINKHORN_SOLVER_POLICY_POLICY_H
 
