@@ -42,6 +42,41 @@ static void the_plan_is_optimal_at_any_mass(void **state) {
     }
 }
 
+static void draws_follow_a_partial_plan(void **state) {
+    sbdm_context_t *context = *state;
+    enum {
+        N = 12,
+        M = 9,
+        PAIRS = 20000
+    };
+    sinkhorn_t *solver = new_solver(context);
+    for (int trial = 0; trial < 4; trial++) {
+        const bool exact = trial & 1;
+        problem_t p = clouds(N, M, 2, exact ? 0 : 0.3);
+        memcpy(p.x + 2, p.x, 2 * sizeof *p.x);
+        p.a[4] = 0;
+        p = trial & 2 ? as_matrix(p) : p;
+        p.options.mass = 0.3;
+        p.options.gap = exact ? 1e-6 : 0;
+        assert_ok(try_solve(context, solver, &p));
+        double plan[N][M], counts[N][M] = {{0}};
+        int64_t *sources = memory(PAIRS, sizeof *sources),
+                *targets = memory(PAIRS, sizeof *targets);
+        assert_ok(sinkhorn_plan(context, solver, 0, out64(plan[0], N, M)));
+        assert_ok(sinkhorn_draw_pairs(context, solver, 5, PAIRS, sources, targets));
+        for (int k = 0; k < PAIRS; k++) {
+            assert_true(targets[k] >= 0);
+            counts[sources[k]][targets[k]]++;
+        }
+        for (int i = 0; i < N; i++) {
+            for (int j = 0; j < M; j++) {
+                const double expected = PAIRS * plan[i][j] / p.options.mass;
+                assert_near(counts[i][j], expected, expected > 0 ? 4.5 * sqrt(expected) + 2 : 0);
+            }
+        }
+    }
+}
+
 static void what_cannot_be_partial_is_refused(void **state) {
     sbdm_context_t *context = *state;
     sinkhorn_t *solver = new_solver(context);
@@ -59,6 +94,7 @@ static void what_cannot_be_partial_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(the_plan_is_optimal_at_any_mass),
+                                       TEST(draws_follow_a_partial_plan),
                                        TEST(what_cannot_be_partial_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

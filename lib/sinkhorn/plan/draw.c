@@ -174,6 +174,17 @@ static void fill_masses(const sbi_margin_t *m, double *masses) {
         masses[i] = exp(masses[i] - peak);
 }
 
+/* A partial plan's potentials only bound them, so they are summed. */
+static sbdm_status_t sum_masses(sbdm_context_t *context, const sinkhorn_t *solver, double *masses) {
+    const sbi_margin_t *m = solver->problem.margins;
+    const sbdm_input_t no_values = sbdm_input_f64(m[1].weights, m[1].count, 0);
+    sbi_plan_means_t rows = {.values = &no_values};
+    SBI_TRY(sbi_plan_means(context, solver, SINKHORN_SOURCE, &rows));
+    for (int64_t i = 0; i < m[0].weighted.count; i++)
+        masses[i] = rows.masses[m[0].weighted.indices[i]];
+    return SBDM_OK;
+}
+
 /* Sorts the draws by row, so that each row that was drawn is formed once. */
 static sbdm_status_t draw_pairs(sbdm_context_t *context, job_t *job, int64_t count, int64_t *own) {
     const sbi_margin_t *m = &job->solver->problem.margins[SINKHORN_SOURCE];
@@ -185,7 +196,10 @@ static sbdm_status_t draw_pairs(sbdm_context_t *context, job_t *job, int64_t cou
     uint32_t *bits = sbi_scratch(context, count, 2 * sizeof *bits);
     if (!cumulative || !cursors || !rows || !firsts || !places || !bits)
         return SBDM_OUT_OF_MEMORY;
-    fill_masses(m, cumulative);
+    if (job->solver->problem.mass > 0)
+        SBI_TRY(sum_masses(context, job->solver, cumulative));
+    else
+        fill_masses(m, cumulative);
     sbi_accumulate(m->weighted.count, cumulative);
     sbi_kernels(context->isa)
         ->random_bits(sbi_counter(job->seed, SBI_STREAM_PLAN, 0, ROW_STEP), count, 2, bits);
