@@ -77,6 +77,24 @@ static void draws_follow_a_partial_plan(void **state) {
     }
 }
 
+static void a_point_that_stays_is_mapped_as_a_new_one(void **state) {
+    sbdm_context_t *context = *state;
+    sinkhorn_t *solver = new_solver(context);
+    problem_t p = clouds(2, 2, 1, 0);
+    p.x[0] = 10;
+    p.x[1] = 25;
+    p.y[0] = 11;
+    p.y[1] = 20;
+    equalise(&p);
+    p.options.mass = 0.25;
+    p.options.gap = 1e-6;
+    assert_ok(try_solve(context, solver, &p));
+    double mapped[2];
+    assert_ok(sinkhorn_extend(context, solver, SINKHORN_SOURCE, NULL, NULL, out64(mapped, 2, 1)));
+    assert_near(mapped[0], 11, 1e-12);
+    assert_near(mapped[1], 20, 1e-12);
+}
+
 static void what_cannot_be_partial_is_refused(void **state) {
     sbdm_context_t *context = *state;
     sinkhorn_t *solver = new_solver(context);
@@ -93,8 +111,8 @@ static void what_cannot_be_partial_is_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(the_plan_is_optimal_at_any_mass),
-                                       TEST(draws_follow_a_partial_plan),
-                                       TEST(what_cannot_be_partial_is_refused)};
+    const struct CMUnitTest tests[] = {
+        TEST(the_plan_is_optimal_at_any_mass), TEST(draws_follow_a_partial_plan),
+        TEST(a_point_that_stays_is_mapped_as_a_new_one), TEST(what_cannot_be_partial_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,11 +91,13 @@ static sbdm_status_t extend_to_new(sbdm_context_t *context, const sinkhorn_t *so
     return mapped ? sbi_write_table(context, "mapped", mapped, count, d, means) : SBDM_OK;
 }
 
-/* In the exact limit a point without weight is in no entry, so it goes as a new point does. */
+/* In the exact limit a point is in no entry if it has no weight, or if a partial plan moves none of
+ * it. It then goes as a new point does. */
 static sbdm_status_t map_own(sbdm_context_t *context, const sinkhorn_t *solver,
                              sinkhorn_side_t side, const sbdm_output_t *mapped) {
     const sbi_margin_t *own = &solver->problem.margins[side];
-    const bool apart = sbi_is_exact(solver) && own->weighted.count < own->count;
+    const bool apart =
+        sbi_is_exact(solver) && (own->weighted.count < own->count || solver->problem.mass > 0);
     if (apart)
         SBI_TRY(extend_to_new(context, solver, side, &own->points, NULL, mapped));
     sbi_plan_means_t m = {&solver->problem.margins[sbi_other(side)].points, .weightless_too = true};
