@@ -23,7 +23,7 @@ typedef enum dfm_method {
     DFM_METHOD_MATCHING = 0, /* the Gaussian bridge, plus a learned correction */
     /* These two need no training, have both directions, and ignore `coupling`. */
     DFM_METHOD_GAUSSIAN = 1,  /* the closed form between Gaussians with the data's moments */
-    DFM_METHOD_POTENTIALS = 2 /* from Sinkhorn's potentials; every path ends on a given point */
+    DFM_METHOD_POTENTIALS = 2 /* from Sinkhorn's potentials; paths end on or beside given points */
 } dfm_method_t;
 
 typedef enum dfm_coupling {

@@ -246,8 +246,8 @@ SBDM_API sbdm_status_t sinkhorn_draw_pairs(sbdm_context_t *context, const sinkho
                                            int64_t *target_indices);
 
 /* Draws `per_point` independent partners for each point of `side`, and writes their indices point
- * by point. A point with no partner at finite cost gets −1, as does a weightless one in the exact
- * limit. */
+ * by point. A point with no partner at finite cost gets −1, as does one in the exact limit that is
+ * weightless or stays unmoved. */
 SBDM_API sbdm_status_t sinkhorn_draw_partners(sbdm_context_t *context, const sinkhorn_t *solver,
                                               sinkhorn_side_t side, uint64_t seed,
                                               int64_t per_point, int64_t *partners);

@@ -73,7 +73,7 @@ static void project(const job_t *job, int64_t count, const double *vectors, doub
 
 /* Standard normal, and always the same. */
 static double scatter(int64_t index) {
-    return sbi_normal_quantile(sbi_uniform((uint32_t)sbi_mix((uint64_t)index + 1)));
+    return sbi_normal_quantile(sbi_hashed_uniform((uint64_t)index + 1));
 }
 
 /* Writes the combinations of `basis` along which the fitted rows are white, and their projections.

@@ -235,9 +235,9 @@ sbdm_status_t sbi_name_sampler(sbdm_context_t *context, sbdm_scheme_t scheme, co
     return sbi_sized_write(context, "sampling", &own, options);
 }
 
-sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_t *model,
-                                      const sbdm_sample_options_t *given,
-                                      sbdm_sample_options_t *options) {
+static sbdm_status_t read_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                  const sbdm_sample_options_t *given,
+                                  sbdm_sample_options_t *options) {
     SBI_TRY(sbi_require_fitted(context, model));
     SBI_TRY(
         sbi_read_options(context, "options", given, &DEFAULTS, options, &options->explicit_zeros));
@@ -247,14 +247,19 @@ sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_
     return count_steps(context, options);
 }
 
+sbdm_status_t sbi_read_sample_options(sbdm_context_t *context, const sbdm_model_t *model,
+                                      const sbdm_sample_options_t *given,
+                                      sbdm_sample_options_t *options) {
+    SBI_TRY(read_options(context, model, given, options));
+    return options->best_of > 1 ? SBI_REFUSE(context, "best_of is for imputation") : SBDM_OK;
+}
+
 sbdm_status_t sbdm_model_sample(sbdm_context_t *context, const sbdm_model_t *model,
                                 const sbdm_input_t *condition, const sbdm_sample_options_t *given,
                                 const sbdm_output_t *samples) {
     sbdm_sample_options_t options;
     int64_t rows_per_sample, count;
     SBI_TRY(sbi_read_sample_options(context, model, given, &options));
-    if (options.best_of > 1)
-        return SBI_REFUSE(context, "best_of is for imputation");
     SBI_TRY(sbi_check_output(context, "samples", samples, SBI_ANY, model->fit->data.columns));
     SBI_TRY(sbi_count_samples(context, samples, options.keep, sbi_named_steps(&options),
                               &rows_per_sample, &count));
@@ -276,7 +281,7 @@ sbdm_status_t sbdm_model_impute(sbdm_context_t *context, const sbdm_model_t *mod
                                 const sbdm_output_t *filled) {
     sbdm_sample_options_t options;
     const sbi_cells_t known = {"rows", rows, missing};
-    SBI_TRY(sbi_read_sample_options(context, model, given, &options));
+    SBI_TRY(read_options(context, model, given, &options));
     SBI_TRY(sbi_check_output(context, "filled", filled, SBI_ANY, model->fit->data.columns));
     if (!model->fit->imputer)
         return SBI_FAIL(context, SBDM_UNSUPPORTED,

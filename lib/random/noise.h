@@ -51,7 +51,12 @@ static inline double sbi_uniform(uint32_t bits) {
     return (bits + 0.5) * 0x1p-32;
 }
 
-/* The same, from two words and to full precision. */
+/* The same, as a fixed function of a key, where no seed has a say. */
+static inline double sbi_hashed_uniform(uint64_t key) {
+    return sbi_uniform((uint32_t)sbi_mix(key));
+}
+
+/* Uniform from two words, and to full precision. */
 static inline double sbi_fine_uniform(const uint32_t bits[2]) {
     return ((double)((uint64_t)bits[0] << 20 | bits[1] >> 12) + 0.5) * 0x1p-52;
 }

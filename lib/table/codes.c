@@ -53,7 +53,7 @@ sbdm_status_t sbi_order_codes(sbdm_context_t *context, const sbi_cells_t *cells,
         best[k].group = k;
     double most = 0;
     const int64_t first = sbi_max(0, column - REACH),
-                  end = sbi_min(cells->view->columns, column + REACH);
+                  end = sbi_min(cells->view->columns, column + REACH + 1);
     for (int64_t j = first; j < end; j++) {
         const double share = j == column ? 0 : explained(cells, j, parts, part_count, means);
         if (share > most)

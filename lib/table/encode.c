@@ -41,9 +41,7 @@ static double *run_of(const sbi_table_t *t, const sbi_encoding_t *e, int run) {
 }
 
 static double jitter_of(const sbi_encoding_t *e, int64_t columns, int64_t column) {
-    return e->jitters
-               ? sbi_uniform((uint32_t)sbi_mix((uint64_t)(e->row * columns + column) + 1)) - 0.5
-               : 0;
+    return e->jitters ? sbi_hashed_uniform((uint64_t)(e->row * columns + column) + 1) - 0.5 : 0;
 }
 
 static void note(sbi_misfit_t *misfit, sbi_fitness_t fitness, int64_t column) {

@@ -80,6 +80,10 @@ static void each_observation_gets_its_run_of_draws(void **state) {
     assert_refused(
         sbdm_model_calibration(context, model, in64(few, 2, 1), in64(few, 2, 1), 0, NULL, NULL, &c),
         "draws");
+    const sbdm_sample_options_t medians = {sizeof medians, .best_of = 3};
+    assert_refused(sbdm_model_calibration(context, model, in64(few, 2, 1), in64(few, 2, 1), 9,
+                                          &medians, NULL, &c),
+                   "best_of");
 }
 
 int main(void) {

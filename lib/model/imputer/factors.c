@@ -181,8 +181,7 @@ sbdm_status_t sbi_fit_factors(sbdm_context_t *context, int64_t rows, int64_t cou
         loadings[k] = (sbi_loading_t){.variance = 1};
         for (int64_t i = 0; i < rank; i++)
             loadings[k].weights[i] =
-                (float)(sbi_uniform((uint32_t)sbi_mix((uint64_t)(k * SBI_FACTORS + i + 1))) - 0.5) /
-                2;
+                (float)(sbi_hashed_uniform((uint64_t)(k * SBI_FACTORS + i + 1)) - 0.5) / 2;
     }
     const int64_t iterations =
         rank > 0 ? sbi_clamp(WORK / cells, LEAST_ITERATIONS, MOST_ITERATIONS) : 0;

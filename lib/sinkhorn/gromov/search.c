@@ -132,7 +132,7 @@ static void turn_at_random(int start, int order, double turn[TURNED_AXES][TURNED
     for (int reflection = 0; reflection < 2 * order + start % 2; reflection++) {
         double normal[TURNED_AXES];
         for (int k = 0; k < order; k++)
-            normal[k] = sbi_uniform((uint32_t)sbi_mix(++counter)) - 0.5;
+            normal[k] = sbi_hashed_uniform(++counter) - 0.5;
         for (int k = 0; k < order; k++)
             sbi_add_row_product(
                 1, order,

@@ -203,7 +203,7 @@ static sbdm_status_t find_factor(subspace_t *v, double *means, sbi_space_t *out,
     SBI_TRY(multiply(v->context, s, sbdm_input_f64(s->weights, n, 1), means));
     SBI_TRY(measure(v->context, s, means, means + n, &square));
     for (int64_t at = 0; at < v->count * n; at++)
-        v->images[at] = sbi_uniform((uint32_t)sbi_mix((uint64_t)at + 1));
+        v->images[at] = sbi_hashed_uniform((uint64_t)at + 1);
     for (int step = 0; step <= POWER_STEPS; step++) {
         orthonormalise(v, LEAST_AXIS * (step == 0 ? 1 : sqrt(square)));
         SBI_TRY(take_images(v));

@@ -38,7 +38,7 @@ static void find_top(const job_t *job, const sbi_columns_t *columns, int64_t row
         for (int64_t k = 0; k < count; k++) {
             const int64_t j = first + kept[k];
             const uint64_t pair = (uint64_t)row << 32 | (uint64_t)sbi_column_place(columns, j);
-            const double score = scores[j] + jitter * sbi_uniform((uint32_t)sbi_mix(pair));
+            const double score = scores[j] + jitter * sbi_hashed_uniform(pair);
             if (score > heap[0].score)
                 sbi_top_replace(heap, r->width, (sbi_scored_t){score, j});
         }

@@ -26,7 +26,7 @@ sbdm_status_t sbi_surrogate_init(sbdm_context_t *context, sbi_arena_t *memory, s
         return SBDM_OUT_OF_MEMORY;
     s->boosts = sbi_typed_at(a->type, s->affinities, room);
     for (int64_t j = 0; j < 2 * a->length; j++)
-        sbi_typed_set(a->type, s->uniforms, j, sbi_uniform((uint32_t)sbi_mix((uint64_t)j + 1)));
+        sbi_typed_set(a->type, s->uniforms, j, sbi_hashed_uniform((uint64_t)j + 1));
     for (int64_t k = 0; k < folds; k++)
         s->ones[k] = 1;
     return sbi_per_worker_in(context, memory, context->threads, a->length + (int64_t)2 * WIDTH,

@@ -10,7 +10,7 @@ c_enum! {
         Matching = DFM_METHOD_MATCHING,
         /// The closed form between Gaussians with the data's moments. It needs no training.
         Gaussian = DFM_METHOD_GAUSSIAN,
-        /// Sinkhorn's potentials. It needs no training, and every path ends on a given point.
+        /// Sinkhorn's potentials. It needs no training, and paths end on or beside given points.
         Potentials = DFM_METHOD_POTENTIALS,
     }
 }

@@ -99,7 +99,7 @@ static void eliminate(const factor_t *f, int64_t node, double *sums) {
         list[k].weight = share;
         if (!fits || k + 1 == count)
             continue;
-        const double draw = sums[k] + rest * sbi_uniform((uint32_t)sbi_mix((uint64_t)(first + k)));
+        const double draw = sums[k] + rest * sbi_hashed_uniform((uint64_t)(first + k));
         int64_t other = k + 1;
         for (int64_t span = count - other; span > 1; span -= span / 2)
             other += sums[other + span / 2 - 1] < draw ? span / 2 : 0;
