@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 from importlib import resources
 from typing import Any
 
@@ -11,15 +12,21 @@ from ._declarations import DECLARATIONS
 
 ffi: Any = cffi.FFI()
 ffi.cdef(DECLARATIONS)
-# NumPy may have made MKL global, which would stand in for the BLAS that the library was built with.
-# Deep binding prevents that, but also passes over a preloaded allocator, so it is only for then.
-_binding = (
-    os.RTLD_DEEPBIND
-    if hasattr(os, "RTLD_DEEPBIND") and hasattr(ctypes.CDLL(None), "cblas_dgemm")
-    else 0
-)
+LOAD_WITH_ALTERED_SEARCH_PATH = 8
+
+
+def _load_flags() -> int:
+    if sys.platform == "win32":
+        # BLAS and the other DLLs are then sought beside the library, and on the PATH.
+        return LOAD_WITH_ALTERED_SEARCH_PATH
+    # NumPy may have made MKL global, which would stand in for the BLAS that the library was built
+    # with. Deep binding prevents that, but also passes over a preloaded allocator.
+    has_global_blas = hasattr(ctypes.CDLL(None), "cblas_dgemm")
+    return getattr(os, "RTLD_DEEPBIND", 0) if has_global_blas else 0
+
+
 _own = resources.files("sbdm") / "libsbdm.so"  # an editable install keeps it in the build folder
-lib: Any = ffi.dlopen(os.environ.get("SBDM_LIBRARY") or str(_own), _binding)
+lib: Any = ffi.dlopen(os.environ.get("SBDM_LIBRARY") or str(_own), _load_flags())
 if hasattr(os, "register_at_fork"):
     # cffi holds this while it first meets a name, and a child would inherit it held.
     _lock = ffi._lock
