@@ -146,46 +146,79 @@ static sbdm_status_t tool_stage(life_t *l, int stage) {
     }
 }
 
-/* A stage that fails is simply run again on the same handles. Gives how many did. */
-static int live(life_t *l, allocations_t *count, int64_t *reports_left) {
-    int failures = 0;
-    for (sbdm_status_t status; (status = counting_context(count, &l->context)) != SBDM_OK;
-         failures++)
-        assert_int_equal(status, SBDM_OUT_OF_MEMORY);
-    sbdm_context_t *context = l->context;
-    sbdm_context_set_progress(context, reports_left ? cancel_after : NULL, reports_left);
-    for (int stage = 0; stage < STAGES; stage++) {
-        sbdm_status_t (*run)(life_t *, int) = l->kind == SOLVER   ? solver_stage
-                                              : l->kind == LIMITS ? limit_stage
-                                              : l->kind == TOOLS  ? tool_stage
-                                                                  : subject_stage;
-        const sbdm_status_t status = run(l, stage);
-        if (status == SBDM_OK)
-            continue;
-        assert_fails(status, reports_left ? SBDM_CANCELLED : SBDM_OUT_OF_MEMORY,
-                     reports_left ? "cancelled" : "cannot allocate");
-        sbdm_context_set_progress(context, NULL, NULL);
-        failures++;
-        assert_ok(run(l, stage));
-    }
-    sbdm_context_destroy(context);
+static sbdm_status_t run_stage(life_t *l, int stage) {
+    return (l->kind == SOLVER   ? solver_stage
+            : l->kind == LIMITS ? limit_stage
+            : l->kind == TOOLS  ? tool_stage
+                                : subject_stage)(l, stage);
+}
+
+static void end_life(life_t *l, const allocations_t *count) {
+    sbdm_context_destroy(l->context);
     subject_destroy(l->subject);
     subject_destroy(l->copy);
     sinkhorn_destroy(l->solver);
     assert_int_equal(count->live, 0);
-    return failures;
 }
 
+/* Fails the stage at its first allocation, then at a later one, and so on until it succeeds. A new
+ * context each time has no scratch to reuse, so that every allocation gets its turn. */
+static void fail_until_done(life_t *l, int stage, allocations_t *count, bool in_new_contexts) {
+    for (int64_t failing = 1;; failing += in_new_contexts ? 1 : failing) {
+        count->fail_at = 0;
+        if (in_new_contexts) {
+            sbdm_context_destroy(l->context);
+            assert_int_equal(counting_context(count, &l->context), SBDM_OK);
+        }
+        sbdm_context_t *context = l->context;
+        count->fail_at = count->made + failing;
+        const sbdm_status_t status = run_stage(l, stage);
+        if (count->made < count->fail_at) {
+            assert_ok(status);
+            return;
+        }
+        assert_fails(status, SBDM_OUT_OF_MEMORY, "cannot allocate");
+    }
+}
+
+static void a_context_may_lack_memory(void **state) {
+    (void)state;
+    allocations_t count = {.fail_at = 1};
+    sbdm_context_t *context;
+    for (sbdm_status_t status; (status = counting_context(&count, &context)) != SBDM_OK;
+         count = (allocations_t){.fail_at = count.fail_at + 1}) {
+        assert_int_equal(status, SBDM_OUT_OF_MEMORY);
+        assert_int_equal(count.live, 0);
+    }
+    assert_int_equal(count.made, count.fail_at - 1);
+    sbdm_context_destroy(context);
+}
+
+/* No failure leaks, or leaves a mark on the handles or the context. */
 static void each_allocation_may_fail(void **state) {
     (void)state;
+    enum {
+        UNTROUBLED,
+        IN_ONE_CONTEXT,
+        IN_NEW_CONTEXTS,
+        LIVES
+    };
     for (int kind = 0; kind < KINDS; kind++) {
-        life_t clean = {.kind = kind};
-        allocations_t all = {0};
-        assert_int_equal(live(&clean, &all, NULL), 0);
-        for (int64_t failing = 1; failing <= all.made; failing++) {
+        double expected[SUBJECT_VALUES];
+        for (int which = 0; which < LIVES; which++) {
             life_t life = {.kind = kind};
-            assert_int_equal(live(&life, &(allocations_t){.fail_at = failing}, NULL), 1);
-            assert_memory_equal(life.values, clean.values, sizeof clean.values);
+            allocations_t count = {0};
+            assert_int_equal(counting_context(&count, &life.context), SBDM_OK);
+            for (int stage = 0; stage < STAGES; stage++) {
+                if (which == UNTROUBLED)
+                    assert_int_equal(run_stage(&life, stage), SBDM_OK);
+                else
+                    fail_until_done(&life, stage, &count, which == IN_NEW_CONTEXTS);
+            }
+            if (which == UNTROUBLED)
+                memcpy(expected, life.values, sizeof expected);
+            assert_memory_equal(life.values, expected, sizeof expected);
+            end_life(&life, &count);
         }
     }
 }
@@ -193,16 +226,29 @@ static void each_allocation_may_fail(void **state) {
 static void each_report_may_cancel(void **state) {
     (void)state;
     for (int kind = 0; kind < KINDS; kind++) {
-        int64_t after = 1;
-        while (live(&(life_t){.kind = kind}, &(allocations_t){0}, &(int64_t){after}) == 1)
-            after += 1 + after / 16;
-        assert_true(after > 6);
+        life_t life = {.kind = kind};
+        allocations_t count = {0};
+        int cancels = 0;
+        assert_int_equal(counting_context(&count, &life.context), SBDM_OK);
+        sbdm_context_t *context = life.context;
+        for (int stage = 0; stage < STAGES; stage++) {
+            for (int64_t after = 1, left;; after += 1 + after / 16, cancels++) {
+                left = after;
+                sbdm_context_set_progress(context, cancel_after, &left);
+                const sbdm_status_t status = run_stage(&life, stage);
+                if (status == SBDM_OK)
+                    break;
+                assert_fails(status, SBDM_CANCELLED, "cancelled");
+            }
+        }
+        assert_true(cancels > 5);
+        end_life(&life, &count);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(a_thread_that_cannot_start_fails_the_context),
-                                       TEST(each_allocation_may_fail),
-                                       TEST(each_report_may_cancel)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_thread_that_cannot_start_fails_the_context), TEST(a_context_may_lack_memory),
+        TEST(each_allocation_may_fail), TEST(each_report_may_cancel)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
