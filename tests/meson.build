@@ -12,14 +12,14 @@ support = static_library('support', 'support/subjects.c', 'support/support.c', '
 support_dep = declare_dependency(link_with: support, include_directories: test_includes,
   dependencies: [cmocka_dep, library_deps, dependency('threads')])
 
-# With SIMDe, the AVX-512 kernels are tested on any x86 CPU. The undefined-behaviour sanitizer
-# takes minutes to build them, and sees the same source in the native variants.
+# With SIMDe, the AVX-512 kernels are tested on any x86 CPU. A sanitizer takes minutes to
+# build them, and sees the same source in the native variants.
 emulated_dep = []
 if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   emulated = []
   foreach type, build : kernel_builds + {'bf16': bf16_build}
     emulated += static_library('kernels_emulated_' + type, build[0],
-      c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=undefined'],
+      c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=all'],
       include_directories: [test_includes, include_directories('kernels/emulated')],
       override_options: ['optimization=1'],
     )

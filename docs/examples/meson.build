@@ -17,5 +17,5 @@ examples = {
 }
 foreach name, arguments : examples
   test(name, executable(name, name + '.c', dependencies: example_dep),
-    args: arguments, suite: 'examples', timeout: 900)
+    args: arguments, suite: name == 'posterior' ? ['examples', 'long'] : 'examples', timeout: 900)
 endforeach

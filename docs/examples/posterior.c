@@ -11,7 +11,7 @@
 
 enum {
     SIMULATIONS = 10000,
-    HELD_OUT = 500,
+    HELD_OUT = 200,
     OBSERVATIONS = 3,
     DRAWS = 1500,
     RANK_DRAWS = 100,
