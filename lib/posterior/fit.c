@@ -16,9 +16,13 @@ double sbi_seconds_until(const sbi_simulations_t *s, double share) {
 
 static sbdm_status_t gather_successes(sbdm_context_t *context, sbi_simulations_t *s) {
     const sbdm_input_t *all[2] = {s->draws.parameters, s->outputs};
+    if (!(s->failed = sbi_scratch(context, s->outputs->rows, sizeof *s->failed)))
+        return SBDM_OUT_OF_MEMORY;
     int64_t count = 0;
-    for (int64_t i = 0; i < s->outputs->rows; i++)
-        count += !sbi_has_failed(s->outputs, i);
+    for (int64_t i = 0; i < s->outputs->rows; i++) {
+        s->failed[i] = sbi_has_failed(s->outputs, i);
+        count += !s->failed[i];
+    }
     if (count == 0)
         return SBI_REFUSE(context,
                           "every simulation has failed: each has an output that is not finite");
@@ -30,9 +34,10 @@ static sbdm_status_t gather_successes(sbdm_context_t *context, sbi_simulations_t
             return SBDM_OUT_OF_MEMORY;
         kept.data = row + kept.columns;
         for (int64_t i = 0, next = 0; i < s->outputs->rows; i++) {
+            if (s->failed[i])
+                continue;
             sbi_read_row(all[side], i, row);
-            if (!sbi_has_failed(s->outputs, i))
-                sbi_store_row(&kept, next++, row);
+            sbi_store_row(&kept, next++, row);
         }
         s->successes[side] = sbi_as_input(&kept);
     }
@@ -51,7 +56,7 @@ static sbdm_status_t fit_diffusion(sbdm_context_t *context, const sbi_simulation
         held[s->split.validation.rows[i]] = 1;
     int64_t count = 0;
     for (int64_t i = 0; i < n; i++) {
-        if (sbi_has_failed(s->outputs, i))
+        if (s->failed[i])
             continue;
         held[count] = held[i];
         weights[count++] = s->draws.weights ? s->draws.weights[i] : 1;

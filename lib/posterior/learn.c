@@ -85,7 +85,7 @@ static sbdm_status_t fit_trend(const job_t *job, sbi_likelihood_t *l) {
     double *values = features + n * terms;
     int64_t rows = 0;
     for (const int64_t *row = s->split.training.rows; row < s->split.training.rows + n; row++) {
-        if (sbi_has_failed(s->outputs, *row))
+        if (s->failed[*row])
             continue;
         sbi_widen(terms - 1, job->features + *row * (terms - 1), features + rows * terms);
         features[(rows + 1) * terms - 1] = 1;
@@ -120,8 +120,8 @@ static sbdm_status_t write_targets(const job_t *job, candidate_t *c) {
     float *centre = c->targets + n * (d + 1);
     for (int64_t i = 0; i < n; i++) {
         float *target = c->targets + i * (d + 1);
-        target[d] = sbi_has_failed(s->outputs, i);
-        if (target[d] != 0)
+        target[d] = s->failed[i];
+        if (s->failed[i])
             continue;
         log_slopes[i] = sbi_read_outputs(l, s->outputs, i, true, log_slopes + n, target);
         sbi_write_centre(l, job->feature_count, job->features + i * job->feature_count, centre);

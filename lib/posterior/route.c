@@ -56,9 +56,9 @@ static sbdm_status_t pick_rows(job_t *job) {
     if (!weights)
         return SBDM_OUT_OF_MEMORY;
     for (int64_t i = 0; i < held->count; i++) {
-        weights[i] = sbi_has_failed(s->outputs, held->rows[i]) ? 0
-                     : s->draws.weights                        ? s->draws.weights[held->rows[i]]
-                                                               : 1;
+        weights[i] = s->failed[held->rows[i]] ? 0
+                     : s->draws.weights       ? s->draws.weights[held->rows[i]]
+                                              : 1;
         job->count += weights[i] > 0 && job->count < MOST_ROWS;
     }
     job->count -= job->count % BLOCK_ROWS;

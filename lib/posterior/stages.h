@@ -9,7 +9,8 @@
 typedef struct {
     sbi_draws_t draws;
     const sbdm_input_t *outputs;
-    sbdm_input_t successes[2]; /* their parameters and outputs */
+    bool *failed;              /* by row */
+    sbdm_input_t successes[2]; /* the parameters and outputs of the others */
     sbi_split_t split;         /* of all the rows, without the weights */
     sbdm_training_options_t options;
     double start; /* by the clock */
