@@ -11,10 +11,6 @@
 
 #include <string.h>
 
-enum {
-    BLOCK_ROWS = 64
-};
-
 typedef struct {
     const sbdm_mixture_t *mixture;
     sbi_ou_t at;

@@ -83,7 +83,7 @@ static void describe_likelihood(sbi_archive_t *a, const sbi_inference_t *fit, sb
         char section[16];
         (void)snprintf(section, sizeof section, "member%d", (unsigned char)k);
         if (a->reading)
-            l->members[k].shape = sbi_member_shape(&fit->prior, l);
+            l->members[k].shape = sbi_member_shape(&fit->prior, &l->head);
         sbi_describe_instance(a, section, sbi_member_class(fit->model), true, &l->members[k]);
     }
 }

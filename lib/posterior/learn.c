@@ -202,13 +202,10 @@ static sbdm_status_t train(job_t *job, double length, sbi_instance_t *instance, 
                                                   (double)++job->trainings / TRAININGS);
     options.batch_rows = options.batch_rows ? options.batch_rows : BATCH_ROWS;
     job->seed = sbi_mix(sbi_derive_seed(options.seed, (uint64_t)job->trainings));
-    const sbdm_shape_t shape = {sizeof shape,
-                                job->feature_count,
-                                0,
-                                sbi_head_width(&job->head),
-                                .training_rows = job->is_sharp ? 0 : s->split.training.count,
-                                .seed = job->seed,
-                                .rank = job->head.dimension};
+    sbdm_shape_t shape = sbi_member_shape(&job->fit->prior, &job->head);
+    shape.training_rows = job->is_sharp ? 0 : s->split.training.count;
+    shape.seed = job->seed;
+    shape.rank = job->head.dimension;
     const sbi_problem_t problem = {s->split.training.count, length,
                                    .noise =
                                        (job->is_sharp ? SHARP_NOISE_RATIO : NOISE_RATIO) * length};
@@ -258,7 +255,6 @@ static sbdm_status_t choose_scale(job_t *job) {
         job->head = l->head;
         SBI_TRY(train(job, TRIAL_LENGTH, l->members, &score));
         sbi_instance_destroy(l->members);
-        l->members[0] = (sbi_instance_t){0};
         best = score > best_score ? job->candidate : best;
         best_score = fmax(best_score, score);
     }
@@ -282,7 +278,6 @@ static sbdm_status_t challenge(job_t *job, sbi_likelihood_t *l, winner_t *winner
         sbi_swap_entries(l->members, sizeof *l->members, 0, 1);
     }
     sbi_instance_destroy(&l->members[1]);
-    l->members[1] = (sbi_instance_t){0};
     job->head = l->head;
     job->is_sharp = winner->is_sharp;
     return SBDM_OK;

@@ -52,23 +52,21 @@ bool sbi_has_cells(const sbi_likelihood_t *l) {
 /* Each column's nodes are evenly spaced, in an order of its own. */
 void sbi_read_cell_node(const sbi_likelihood_t *l, const sbdm_input_t *outputs, int64_t row,
                         int64_t node, float *point) {
-    double log_slope = 0;
     for (int64_t k = 0; k < l->table.dimension; k++) {
         const int64_t column = sbi_slot_of(&l->table, k),
                       place = (node * (2 * k + 1) + k / 4) % SBI_CELL_NODES;
         const sbi_column_t *map = &l->table.maps[column];
         const double offset = (((double)place + 0.5) / SBI_CELL_NODES - 0.5) *
                               sbi_lattice_spacing(&map->support.lattice);
-        point[k] =
-            limited(l->factors[k] * sbi_warp_forward(&map->ranges->warp,
-                                                     sbi_element(outputs, row, column) + offset,
-                                                     &log_slope));
+        point[k] = limited(
+            l->factors[k] *
+            sbi_warp_forward(&map->ranges->warp, sbi_element(outputs, row, column) + offset, NULL));
     }
 }
 
-sbdm_shape_t sbi_member_shape(const sbi_prior_t *prior, const sbi_likelihood_t *l) {
+sbdm_shape_t sbi_member_shape(const sbi_prior_t *prior, const sbi_head_t *head) {
     return (sbdm_shape_t){sizeof(sbdm_shape_t), sbi_parameter_features(prior),
-                          .outputs = sbi_head_width(&l->head)};
+                          .outputs = sbi_head_width(head)};
 }
 
 void sbi_likelihood_destroy(sbi_likelihood_t *l) {

@@ -51,7 +51,7 @@ void sbi_read_cell_node(const sbi_likelihood_t *likelihood, const sbdm_input_t *
                         int64_t row, int64_t node, float *point);
 
 /* The widths of a member's shape. */
-sbdm_shape_t sbi_member_shape(const sbi_prior_t *prior, const sbi_likelihood_t *likelihood);
+sbdm_shape_t sbi_member_shape(const sbi_prior_t *prior, const sbi_head_t *head);
 
 /* Accepts NULL. */
 void sbi_likelihood_destroy(sbi_likelihood_t *likelihood);

@@ -111,8 +111,7 @@ static void add_up(study_t *s, int64_t steps, double horizon, double score_term,
 
 static sbdm_status_t measure_grid(study_t *s, const double *times, int64_t time_count,
                                   const sbdm_output_t *energies) {
-    const double end =
-        fmax(times[time_count - 1], times[time_count - 1] > 0 ? 0 : s->span.last_time);
+    const double end = times[time_count - 1] > 0 ? times[time_count - 1] : s->span.last_time;
     int64_t steps = time_count - 1;
     while (steps > 0 && times[steps - 1] <= end * (1 + 1e-9))
         steps--;
