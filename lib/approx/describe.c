@@ -60,7 +60,7 @@ static void describe_network(sbi_archive_t *a, sbi_instance_t *instance) {
     if (!sbi_archive_expect(a, !a->reading || count <= a->data_bytes / 4, "width"))
         return;
     float *weights = sbi_scratch(context, count, sizeof *weights);
-    if (!sbi_archive_check(a, weights ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !weights)
+    if (!sbi_archive_check_memory(a, weights))
         return;
     if (!a->reading)
         sbi_network_export(instance->self, weights);
@@ -127,7 +127,7 @@ void sbi_reorder_inputs(sbi_archive_t *a, const int64_t *places, sbi_instance_t 
     const int64_t count = sbi_network_weight_count(&network->options, &network->shape),
                   first = (network->matrices->rows - w->rows) * w->columns;
     float *weights = sbi_scratch(a->context, 2 * count, sizeof *weights);
-    if (!sbi_archive_check(a, weights ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !weights)
+    if (!sbi_archive_check_memory(a, weights))
         return;
     sbi_network_export(network, weights);
     sbi_network_export(network, weights + count);

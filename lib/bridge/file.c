@@ -187,7 +187,7 @@ static void reorder_features(sbi_archive_t *a, sbi_correction_t *c) {
     const int64_t d = c->fourier.dimension, count = c->fourier.direction_count,
                   each = 2 * c->fourier.octaves;
     int64_t *places = sbi_scratch(a->context, d + each * count, sizeof *places);
-    if (!sbi_archive_check(a, places ? SBDM_OK : SBDM_OUT_OF_MEMORY) || !places)
+    if (!sbi_archive_check_memory(a, places))
         return;
     for (int64_t i = 0; i < d + each * count; i++)
         places[i] = i < d ? i : d + ((i - d) % each ^ 1) * count + (i - d) / each;
@@ -372,8 +372,7 @@ static void describe_course(sbi_archive_t *a, const dfm_plan_t *plan, sbi_course
     }
     if (a->reading) {
         course->segments = sbi_take(a->context, &course->memory, count, sizeof(sbi_segment_t));
-        course->segment_count = course->segments ? count : 0;
-        sbi_archive_check(a, course->segments ? SBDM_OK : SBDM_OUT_OF_MEMORY);
+        course->segment_count = sbi_archive_check_memory(a, course->segments) ? count : 0;
     }
     for (int64_t k = 0; a->status == SBDM_OK && k < course->segment_count; k++) {
         sbi_segment_t copy = course->segments[k],
@@ -408,10 +407,8 @@ static void read_plan(sbi_archive_t *a, void *object) {
         return;
     loading->plan->sinkhorn = stored.sinkhorn;
     loading->plan->course = sbi_new_handle(a->context, sizeof(sbi_course_t));
-    if (loading->plan->course)
+    if (sbi_archive_check_memory(a, loading->plan->course))
         describe_course(a, loading->plan, loading->plan->course);
-    else
-        a->status = SBDM_OUT_OF_MEMORY;
 }
 
 static sbdm_status_t save(sbdm_context_t *context, const dfm_plan_t *plan, sbi_place_t place) {

@@ -106,7 +106,7 @@ static void describe_fit(sbi_archive_t *a, sbi_inference_t *fit) {
         return;
     if (a->reading)
         fit->likelihood = sbi_new_handle(a->context, sizeof *fit->likelihood);
-    if (sbi_archive_check(a, fit->likelihood ? SBDM_OK : SBDM_OUT_OF_MEMORY) && fit->likelihood)
+    if (sbi_archive_check_memory(a, fit->likelihood))
         describe_likelihood(a, fit, fit->likelihood);
 }
 
@@ -142,8 +142,7 @@ static void read_posterior(sbi_archive_t *a, void *object) {
     if (sbi_archive_expect(a, model && !model->pretrained, "pretrained") &&
         sbi_archive_check(a, sbdm_posterior_create(a->context, &options, &loading->posterior)))
         fit = loading->posterior->fit = sbi_inference_create(a->context, loading->posterior);
-    if (!fit || !model) {
-        a->status = a->status == SBDM_OK ? SBDM_OUT_OF_MEMORY : a->status;
+    if (!sbi_archive_check_memory(a, fit) || !model) {
         sbdm_model_destroy(model);
         return;
     }

@@ -69,10 +69,8 @@ void *sbi_archive_array(sbi_archive_t *archive, sbi_arena_t *memory, const char 
                                 name))
             return NULL;
         array = sbi_take_uncleared(archive->context, memory, tensor.bytes, 1);
-        if (!array) {
-            archive->status = SBDM_OUT_OF_MEMORY;
+        if (!sbi_archive_check_memory(archive, array))
             return NULL;
-        }
     }
     sbi_archive_field(archive, name, type, rows, columns, array);
     return archive->status == SBDM_OK ? array : NULL;
@@ -95,5 +93,5 @@ void *sbi_archive_take(sbi_archive_t *a, sbi_arena_t *memory, int64_t count, siz
                             "a count"))
         return NULL;
     void *array = sbi_take(a->context, memory, count, size);
-    return sbi_archive_check(a, array ? SBDM_OK : SBDM_OUT_OF_MEMORY) ? array : NULL;
+    return sbi_archive_check_memory(a, array) ? array : NULL;
 }

@@ -68,6 +68,11 @@ bool sbi_archive_expect(sbi_archive_t *archive, bool holds, const char *name);
 /* Takes in another call's status. While reading, a refused argument means a bad file. */
 bool sbi_archive_check(sbi_archive_t *archive, sbdm_status_t status);
 
+/* The same for an allocation, which is NULL if it has failed. */
+static inline bool sbi_archive_check_memory(sbi_archive_t *archive, const void *memory) {
+    return sbi_archive_check(archive, memory ? SBDM_OK : SBDM_OUT_OF_MEMORY) && memory;
+}
+
 /* Sets the prefix to "section.part.", or to "section." without a part. */
 void sbi_archive_enter(sbi_archive_t *archive, const char *section, const char *part);
 
