@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Of the progress: next to none. */
-static const double ENCODER_SHARE = 1e-9;
-
 /* The place of the last of some rising values that is at most `value`, or else 0. */
 static int64_t place_among(const double *values, int64_t count, double value) {
     return sbi_max(sbi_count_below(values, count, value, true) - 1, 0);
@@ -50,7 +47,7 @@ sbdm_status_t sbi_conditioning_fit(sbdm_context_t *context, sbi_arena_t *memory,
         {"conditions", numbers, NULL}, &(sbi_declarations_t){0}, .rows.copies = 1};
     sbi_features_t encoded;
     sbi_phases_t phases;
-    sbi_phases_begin(context, &phases, 0, ENCODER_SHARE);
+    sbi_phases_begin(context, &phases, 0, SBI_NEGLIGIBLE_SHARE);
     SBI_TRY(sbi_phases_end(context, &phases,
                            sbi_fit_encoder(context, memory, request, &c->encoder, &encoded)));
     return snapshots > 0 ? sbi_place_ramps(context, memory, encoded, numbers->rows, snapshots, c)

@@ -82,23 +82,30 @@ static double value_of(const feature_t *f, int64_t row) {
     }
 }
 
+/* One fewer than the distinct values, if there are any. */
+static int64_t count_rises(int64_t count, const double *sorted) {
+    int64_t rises = 0;
+    for (int64_t i = 1; i < count; i++)
+        rises += sorted[i] != sorted[i - 1];
+    return rises;
+}
+
 /* A gap has the first bin. The others go by rank, or one for each value if there are few. */
 static sbdm_status_t bin_feature(void *argument, int64_t index, int worker) {
     const job_t *job = argument;
     double *values = sbi_worker_block(&job->work, worker), *sorted = values + job->rows,
            cuts[SBI_BINS];
-    int64_t present = 0, distinct = 0, count = 0;
+    int64_t present = 0, count = 0;
     for (int64_t i = 0; i < job->rows; i++) {
         sorted[present] = values[i] = value_of(&job->features[index], i);
         present += !isnan(values[i]);
     }
     sbi_sort(present, sorted);
-    for (int64_t i = 1; i < present; i++)
-        distinct += sorted[i] != sorted[i - 1];
+    const bool has_few = count_rises(present, sorted) < SBI_BINS - 1;
     for (int64_t i = 1, last = 0; i < present && count < SBI_BINS - 2; i++) {
         const int64_t full = sbi_divide_up(present - last, SBI_BINS - 1 - count);
-        if (sorted[i] != sorted[i - 1] && (distinct < SBI_BINS - 1 || i - last >= full ||
-                                           sorted[sbi_min(i + full, present - 1)] == sorted[i]))
+        if (sorted[i] != sorted[i - 1] &&
+            (has_few || i - last >= full || sorted[sbi_min(i + full, present - 1)] == sorted[i]))
             cuts[count++] = sorted[last = i];
     }
     for (int64_t i = 0; i < job->rows; i++)
@@ -117,7 +124,7 @@ static void add_column(job_t *job, const sbi_row_set_t sets[2], double *memory, 
     const int64_t count = job->rows / 2;
     double *sorted = sbi_worker_block(&job->work, 0), *ranks = memory + job->rows,
            squares = DBL_MIN;
-    int64_t present = 0, distinct = 0;
+    int64_t present = 0;
     c->values = memory;
     for (int64_t i = 0; i < job->rows; i++) {
         sorted[present] = c->values[i] = sbi_set_at(sets[i % 2], i / 2, c->index);
@@ -125,9 +132,7 @@ static void add_column(job_t *job, const sbi_row_set_t sets[2], double *memory, 
     }
     add_feature(job, SBDM_CLUE_VALUE, c, c, 0);
     sbi_sort(present, sorted);
-    for (int64_t i = 1; i < present; i++)
-        distinct += sorted[i] != sorted[i - 1];
-    if (c->kind == SBDM_COLUMN_CATEGORY || distinct < MANY_VALUES)
+    if (c->kind == SBDM_COLUMN_CATEGORY || count_rises(present, sorted) < MANY_VALUES)
         return;
     const sbi_lattice_t lattice = sbi_find_lattice(sorted, present, 0);
     c->scale = lattice.step > 0 ? lattice.scale : 0;

@@ -6,8 +6,6 @@
 #include "train/phases.h"
 #include "train/regression.h"
 
-#include <float.h>
-
 enum {
     RICHER_HEADS = 2,
     TRAININGS = SBI_SCALES + RICHER_HEADS + 1 + SBI_MOST_MEMBERS,
@@ -342,7 +340,7 @@ static sbdm_status_t learn(job_t *job) {
 sbdm_status_t sbi_learn_likelihood(sbdm_context_t *context, const sbi_simulations_t *simulations,
                                    const double shares[2], sbi_inference_t *fit) {
     job_t job = {context, simulations, fit, .shares = shares};
-    sbi_phases_begin(context, &job.phases, 0, DBL_MIN);
+    sbi_phases_begin(context, &job.phases, 0, SBI_NEGLIGIBLE_SHARE);
     const sbdm_status_t status = sbi_phases_end(context, &job.phases, learn(&job));
     for (candidate_t *c = job.candidates; c < job.candidates + SBI_SCALES; c++) {
         if (status == SBDM_OK && c == job.candidate)

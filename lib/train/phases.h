@@ -14,6 +14,9 @@ typedef struct {
     double last; /* fraction of the phase */
 } sbi_phases_t;
 
+/* For a phase that can be cancelled, but adds nothing to the progress. */
+static const double SBI_NEGLIGIBLE_SHARE = 1e-9;
+
 /* The context's reports go through `phases` until the end, which passes `status` on. */
 void sbi_phases_begin(sbdm_context_t *context, sbi_phases_t *phases, double start, double share);
 

@@ -175,13 +175,11 @@ static sbdm_status_t checkpoint(loop_t *loop) {
 
 static sbdm_status_t draw_part(void *argument, int64_t part, int worker) {
     const loop_t *loop = argument;
-    const sbdm_shape_t *shape = &loop->instance->shape;
     const sbi_examples_t *all = &loop->batch;
     const int64_t i = part * SBI_DRAW_ROWS;
-    const sbi_examples_t examples = {
-        sbi_min(SBI_DRAW_ROWS, all->rows - i), all->times + i,
-        all->inputs + i * shape->inputs,       all->conditions + i * shape->conditions,
-        all->targets + i * shape->outputs,     all->weights + i * weight_columns(loop)};
+    const sbi_examples_t examples =
+        sbi_some_examples(all, &loop->instance->shape, weight_columns(loop), i,
+                          sbi_min(SBI_DRAW_ROWS, all->rows - i));
     const int64_t first = loop->record->report.steps * sbi_round_up(all->rows, 2) + i;
     loop->regression->draw(loop->regression->owner, worker, first, &examples);
     return SBDM_OK;

@@ -33,6 +33,18 @@ typedef struct {
     void (*review)(void *owner, const sbi_examples_t *examples, const float *outputs);
 } sbi_regression_t;
 
+/* A run of examples for that shape, each of which has `weight_columns` weights. */
+static inline sbi_examples_t sbi_some_examples(const sbi_examples_t *all, const sbdm_shape_t *shape,
+                                               int64_t weight_columns, int64_t first,
+                                               int64_t rows) {
+    return (sbi_examples_t){rows,
+                            all->times + first,
+                            all->inputs + first * shape->inputs,
+                            all->conditions + first * shape->conditions,
+                            all->targets + first * shape->outputs,
+                            all->weights + first * weight_columns};
+}
+
 /* The record of a fit that took no step. */
 void sbi_record_no_steps(sbi_record_t *record, sbdm_stop_t stop, int64_t training_rows);
 

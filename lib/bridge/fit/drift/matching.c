@@ -160,12 +160,7 @@ static void draw_validation(const void *owner, const sbi_examples_t *all) {
         const site_t site = {
             sbi_validation_pair(&task->pools, k, &weight),
             time_at(task, ((double)sbi_scattered_row(k, 0, pairs) + 0.5) / (double)pairs)};
-        const sbi_examples_t e = {2,
-                                  all->times + 2 * k,
-                                  all->inputs + 2 * k * shape->inputs,
-                                  all->conditions + 2 * k * shape->conditions,
-                                  all->targets + 2 * k * shape->outputs,
-                                  all->weights + 2 * k};
+        const sbi_examples_t e = sbi_some_examples(all, shape, 1, 2 * k, 2);
         sbi_draw_antithetic(sbi_kernels(task->context->isa), task->seed, SBI_STREAM_VALIDATION, k,
                             d, &e);
         make_examples(task, 0, &site, &e);

@@ -152,7 +152,7 @@ sbdm_status_t sbi_shift_target(sbdm_context_t *context, const sbi_coupling_t *co
     clouds->penalties[0] = clouds->penalties[1] = penalty;
     if (plan->epsilon == 0) {
         sbi_phases_t phases;
-        sbi_phases_begin(context, &phases, 0, DBL_MIN);
+        sbi_phases_begin(context, &phases, 0, SBI_NEGLIGIBLE_SHARE);
         SBI_TRY(sbi_phases_end(context, &phases, search(&s, coupling, clouds, plan)));
     }
     const sbdm_input_t *targets = &clouds->points[1];
