@@ -10,12 +10,13 @@ enum {
     REAL,
     SETS,
     BINS = 4,
-    MOST_PAIRS = 2016, /* all those of 64 columns */
+    MOST_ORDERED_PAIRS = 64 * 64, /* of columns */
 };
 
 /* In cells compared. Past it, some training rows stand for all, which finds fewer copies. */
 static const double MOST_WORK = 4e9;
 
+/* Of the held-out rows' median distance to a training row: any nearer is a near copy. */
 static const double NEAR = 1.0 / 3;
 
 typedef struct {
@@ -125,7 +126,7 @@ static void associate(const job_t *job, int set, int64_t j, int64_t k, int64_t s
  */
 static void compare_pairs(const job_t *job, int64_t data_columns, int64_t columns,
                           sbdm_quality_t *q) {
-    const int64_t all = data_columns * columns, tried = sbi_min(all, (int64_t)2 * MOST_PAIRS + 64);
+    const int64_t all = data_columns * columns, tried = sbi_min(all, MOST_ORDERED_PAIRS);
     double errors[SETS] = {0}, pairs = 0;
     for (int64_t i = 0; i < tried; i++) {
         const int64_t pair = sbi_scattered_row(i, tried, all), j = pair / columns,

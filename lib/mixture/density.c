@@ -11,8 +11,6 @@ enum {
     BLOCK_ROWS = 64
 };
 
-static const double NEGLIGIBLE = 100; /* nats below the highest component */
-
 typedef struct {
     sbdm_context_t *context;
     const sbdm_mixture_t *mixture;
@@ -33,7 +31,7 @@ double sbi_mixture_log_density(const sbdm_mixture_t *mixture, const double *poin
         peak = mixture->weights[k] > 0 && shares[k] > peak ? shares[k] : peak;
     }
     for (int64_t k = 0; k < mixture->components; k++)
-        total += shares[k] = mixture->weights[k] > 0 && shares[k] - peak > -NEGLIGIBLE
+        total += shares[k] = mixture->weights[k] > 0 && shares[k] - peak > -SBI_NEGLIGIBLE_NATS
                                  ? mixture->weights[k] * exp(shares[k] - peak)
                                  : 0;
     for (int64_t k = 0; total > 0 && k < mixture->components; k++)

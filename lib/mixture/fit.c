@@ -14,6 +14,7 @@
 enum {
     BLOCK_ROWS = 1024,
     MOST_CHOSEN = 28,
+    MOST_MISSES = 2, /* larger counts in a row that gain nothing */
     MOST_COMPONENTS = 4096,
 };
 
@@ -23,6 +24,9 @@ static const sbdm_mixture_options_t DEFAULTS = {
 /* Each covariance gains this much variance, and the scatter of one more row, so none collapses. */
 static const double RIDGE = 1e-6, PRIOR_SCATTER = 0.01;
 static const double LEAST_SHARE = 1e-8;
+
+/* More components must gain this many times the tolerance, on this share of the rows. */
+static const double GAIN_TOLERANCES = 10, HELD_OUT_SHARE = 0.15;
 
 typedef struct {
     int64_t count;
@@ -75,7 +79,8 @@ static sbdm_status_t expect(const em_t *em, const parameters_t *p, const double 
         for (int64_t k = 0; k < p->count; k++)
             peak = fmax(peak, em->shares[k * n + i]);
         for (int64_t k = 0; k < p->count; k++)
-            total += em->shares[k * n + i] = exp(fmax(em->shares[k * n + i] - peak, -100));
+            total += em->shares[k * n + i] =
+                exp(fmax(em->shares[k * n + i] - peak, -SBI_NEGLIGIBLE_NATS));
         for (int64_t k = 0; k < p->count; k++)
             em->shares[k * n + i] /= total;
         *likelihood += (peak + log(total)) / (double)n;
@@ -163,14 +168,15 @@ static sbdm_status_t fit_count(em_t *em, int64_t count, int64_t n, parameters_t 
 
 static sbdm_status_t choose(em_t *em, int64_t trained, int64_t n, parameters_t *best) {
     double best_likelihood = -INFINITY, likelihood = 0;
-    for (int64_t count = 1, misses = 0; misses < 2 && count <= sbi_min(MOST_CHOSEN, trained);
+    for (int64_t count = 1, misses = 0;
+         misses < MOST_MISSES && count <= sbi_min(MOST_CHOSEN, trained);
          count += sbi_max(1, count / 2)) {
         parameters_t p;
         SBI_TRY(fit_count(em, count, trained, &p));
         if (n > trained)
             SBI_TRY(expect(em, &p, em->rows + trained * em->d, n - trained, &likelihood));
         misses++;
-        if (count == 1 || likelihood > best_likelihood + 10 * em->options.tolerance) {
+        if (count == 1 || likelihood > best_likelihood + GAIN_TOLERANCES * em->options.tolerance) {
             best_likelihood = likelihood;
             *best = p;
             misses = 0;
@@ -209,7 +215,7 @@ static sbdm_status_t fit(em_t *em, const sbdm_input_t *data, sbdm_mixture_t **mi
     sbi_split_t split = {0};
     if (!given)
         SBI_TRY(sbi_split(context, &(sbi_joined_t){.cells = {{.view = data}}}, &(sbdm_rows_t){0},
-                          0.15, &split));
+                          HELD_OUT_SHARE, &split));
     em->columns = sbi_scratch(context, d, sizeof *em->columns);
     em->rows = sbi_scratch(context, n * d, sizeof(double));
     em->shares = sbi_scratch(context, n * (given ? given : MOST_CHOSEN), sizeof(double));

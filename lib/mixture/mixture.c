@@ -8,6 +8,9 @@
 #include <math.h>
 #include <string.h>
 
+/* In a correlation. It allows for a covariance that was summed in float32. */
+static const double MOST_ASYMMETRY = 1e-5;
+
 sbdm_status_t sbi_precision_root(sbdm_context_t *context, int64_t d, double *matrix, double *work,
                                  double *log_height) {
     double *units = work, *values = work + d;
@@ -41,7 +44,7 @@ static sbdm_status_t read_covariance(sbdm_context_t *context, const sbdm_input_t
     for (int64_t i = 0; i < d; i++)
         for (int64_t j = 0; j < i; j++)
             if (fabs(matrix[i * d + j] - matrix[j * d + i]) >
-                1e-5 * sqrt(fabs(matrix[i * d + i] * matrix[j * d + j])))
+                MOST_ASYMMETRY * sqrt(fabs(matrix[i * d + i] * matrix[j * d + j])))
                 return SBI_REFUSE(context,
                                   "covariance %" PRId64 " is not symmetric at row %" PRId64
                                   ", column %" PRId64 " (counting from 0)",

@@ -6,6 +6,9 @@
 
 #include <sbdm/mixture.h>
 
+/* A component this far below the highest at a point has no share of it. */
+static const double SBI_NEGLIGIBLE_NATS = 100;
+
 struct sbdm_mixture {
     sbi_arena_t memory;
     int64_t components;
@@ -13,8 +16,8 @@ struct sbdm_mixture {
     double *weights;
     double *means; /* components × dimension */
     double *covariances;
-    double *roots; /* of the precisions, for the density; unlike the axes, they are accurate in any
-                      units */
+    /* Of the precisions, for the density. Unlike the axes, they are accurate in any units. */
+    double *roots;
     double *log_heights; /* of each component at its mean */
     double *variances;   /* components × dimension, along the axes */
     double *axes;        /* for each component, its eigenvectors as rows */

@@ -20,6 +20,8 @@ enum {
 
 static const double SURE_ERRORS = 4; /* a gain so many errors from 0 needs no more rows */
 
+static const double FLOW_TOLERANCE = 1e-3; /* of the diffusion's densities */
+
 /* In nats. One row at which a route fails counts for no more. */
 static const double MOST_GAIN = 10;
 
@@ -96,7 +98,7 @@ static sbdm_status_t compare_block(job_t *job, const int64_t *rows) {
     }
     double by_diffusion[BLOCK_ROWS];
     const sbdm_output_t out = sbdm_output_f64(by_diffusion, BLOCK_ROWS, 1);
-    const sbdm_flow_options_t flow = {sizeof flow, .tolerance = 1e-3};
+    const sbdm_flow_options_t flow = {sizeof flow, .tolerance = FLOW_TOLERANCE};
     SBI_TRY(
         sbdm_model_log_density(context, job->fit->model, &block[0], &block[1], &flow, &out, NULL));
     sbi_mark_t mark = sbi_scratch_begin(context);

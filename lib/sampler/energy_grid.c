@@ -11,6 +11,8 @@ enum {
     SECTIONS = 12,
 };
 
+static const double GOLDEN_SECTION = 0.382;
+
 double sbi_curve_time(const sbi_curve_t *curve, double place) {
     return sbi_time_at_level(exp(curve->least + place * curve->spacing));
 }
@@ -37,8 +39,8 @@ static void polish(const sbi_curve_t *energy, double *three) {
     double low = three[2], high = three[0], best = three[1],
            least = sbi_steps_term(energy, three, 2);
     for (int section = 0; section < SECTIONS; section++) {
-        three[1] =
-            best - low > high - best ? best - 0.382 * (best - low) : best + 0.382 * (high - best);
+        three[1] = best - low > high - best ? best - GOLDEN_SECTION * (best - low)
+                                            : best + GOLDEN_SECTION * (high - best);
         const double term = sbi_steps_term(energy, three, 2),
                      worse = term < least ? best : three[1];
         best = term < least ? three[1] : best;

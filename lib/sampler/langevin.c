@@ -11,6 +11,10 @@
 #include <sbdm/langevin.h>
 #include <string.h>
 
+enum {
+    LEAST_TUNING_STEPS = 50
+};
+
 static const sbdm_langevin_options_t DEFAULTS = {.size = sizeof DEFAULTS,
                                                  .seed = SBDM_SEED_NEXT,
                                                  .warm_up = 1000,
@@ -22,6 +26,10 @@ static const double ADJUSTED_ACCEPTANCE = 0.574, UNADJUSTED_ACCEPTANCE = 0.99;
 
 /* A move whose way back needs this many deviations has no chance, and their squares overflow. */
 static const double MOST_PULL = 1e140;
+
+static const double LEAST_STEP = 1e-150, MOST_STEP = 1e150; /* whose squares are in range */
+
+static const double GAIN_POWER = 0.6; /* Robbins–Monro converges for any above ½, up to 1 */
 
 typedef struct {
     double *points;
@@ -172,7 +180,8 @@ static sbdm_status_t warm_up(job_t *job, int64_t total_steps) {
         const double error = fmin(2, fmax(-2, (acceptance - wanted) / (2 * wanted * (1 - wanted))));
         turns += error * last_error < 0;
         last_error = error;
-        job->step_size = fmin(1e150, fmax(1e-150, job->step_size * exp(error / pow(turns, 0.6))));
+        job->step_size =
+            fmin(MOST_STEP, fmax(LEAST_STEP, job->step_size * exp(error / pow(turns, GAIN_POWER))));
         sum += 2 * k + 1 >= o->warm_up ? log(job->step_size) : 0;
         count += 2 * k + 1 >= o->warm_up;
     }
@@ -224,10 +233,10 @@ sbdm_status_t sbdm_langevin_run(sbdm_context_t *context, const sbdm_potential_t 
     SBI_TRY(sbi_check_reserved(context, "options", o->reserved));
     SBI_TRY(sbi_read_potential(context, "potential", potential, &job.potential));
     SBI_TRY(sbi_check_first_sample(context, o->first_sample));
-    SBI_TRY(sbi_check_real(context, "step_size", o->step_size, 0, 1e150));
+    SBI_TRY(sbi_check_real(context, "step_size", o->step_size, 0, MOST_STEP));
     SBI_TRY(sbi_check_real(context, "acceptance", o->acceptance, 0, 0.9999));
-    SBI_TRY(sbi_check_integer(context, "warm_up", o->warm_up, o->step_size == 0 ? 50 : 0,
-                              INT64_C(1) << 40));
+    SBI_TRY(sbi_check_integer(context, "warm_up", o->warm_up,
+                              o->step_size == 0 ? LEAST_TUNING_STEPS : 0, INT64_C(1) << 40));
     SBI_TRY(sbi_check_input(context, "start", start, SBI_ANY, SBI_ANY));
     SBI_TRY(sbi_check_output(context, "draws", draws, SBI_ANY, start->columns));
     SBI_TRY(

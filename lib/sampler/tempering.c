@@ -23,6 +23,8 @@ enum {
 
 static const double KEPT_SHARE = 0.7;
 
+static const double LEAST_LOG_WEIGHT = -300; /* so that no square of a weight underflows */
+
 /* As in sbi_mix_particles: on the way, and at the end. */
 static const double MEMORY = 0.4, FINAL_MEMORY = 0.05;
 
@@ -50,7 +52,8 @@ static double weigh(const job_t *job, double least_energy, double rise, double *
     for (int64_t i = 0; i < p->count; i++)
         *total += job->weights[i] =
             is_possible(p, i)
-                ? exp(fmax(-300, rise * (least_energy - (p->targets[i] - p->references[i]))))
+                ? exp(fmax(LEAST_LOG_WEIGHT,
+                           rise * (least_energy - (p->targets[i] - p->references[i]))))
                 : 0;
     return *total * *total / sbi_dot(p->count, job->weights, job->weights);
 }

@@ -15,6 +15,8 @@ enum {
  * first of these. Past the second, σ is too small to be told. */
 static const double LOST_VARIANCE = 0.02, MOST_SHARPNESS = 0.99;
 
+static const double LEAST_SHARPNESS = 1e-9; /* keeps σ finite */
+
 static int64_t weight_count(const sbi_diffusion_t *d) {
     return d->masked ? d->dimension : 1;
 }
@@ -163,7 +165,8 @@ static void review(void *owner, const sbi_examples_t *examples, const float *out
     sbi_diffusion_t *d = task->diffusion;
     const sbi_levels_t *v = &task->validation;
     const bool lowers = task->options->last_time == 0 && !task->options->training_times;
-    const double sharpness = lowers ? fmax(find_sharpness(task, examples, outputs), 1e-9) : 1e-9,
+    const double sharpness = lowers ? fmax(find_sharpness(task, examples, outputs), LEAST_SHARPNESS)
+                                    : LEAST_SHARPNESS,
                  lowest = exp(v->least + SHARPNESS_BINS * v->bin_width / 2),
                  variance = sbi_square(lowest) * (1 - sharpness) / sharpness;
     d->span.last_time = fmin(v->span.last_time, sbi_time_at_level(sqrt(LOST_VARIANCE * variance)));

@@ -251,7 +251,9 @@ static sbdm_status_t prepare(job_t *job, int64_t samples) {
             SBI_TRY(sbi_drift_init(context, sbi_leg_segment(&job->route, leg),
                                    k ? sbi_reverse(direction) : direction, job->tiling, flows,
                                    &job->drifts[leg][k]));
-    const int64_t floats_each = 10 + 4 * d + sbi_feature_count(conditioning_of(job));
+    /* As notes_of lays them out. */
+    const int64_t floats_each = (int64_t)((sizeof(double) + sizeof(account_t)) / sizeof(float)) +
+                                4 * d + sbi_feature_count(conditioning_of(job));
     return sbi_per_worker(context, job->tiling.workers, 8 * d + job->tiling.rows * floats_each,
                           sizeof(float), &job->notes);
 }

@@ -21,8 +21,8 @@
 enum {
     FRESH_PAIRS = 1 << 13,
     LEAST_CONFINEMENT = 2, /* columns for each direction; with fewer, too little is left out */
-    MOST_SIZING_ROWS =
-        30000, /* time grows as these do; past them, a larger budget is the user's to give */
+    /* Time grows as these do. Past them, a larger budget is the user's to give. */
+    MOST_SIZING_ROWS = 30000,
 };
 
 /* A correction is smoother than a score, and its targets are far noisier. So it has this many times
@@ -31,6 +31,8 @@ enum {
 static const double NOISE_RATIO = 12, COLD_SHARE = 1.5, WARM_SHARE = 0.5;
 
 static const double LEAST_GROWTH_SCALE = 0.01;
+
+static const float SCALE_RIDGE = 1e-12f; /* an output's scale is 0 along a constant axis */
 
 static const double CONFINED_SHARE = 0.02; /* of the progress, since most fits skip it */
 
@@ -103,7 +105,7 @@ static void write_head(const matching_t *task, int worker, dfm_direction_t direc
         float *target = e->targets + i * width + (direction == c->home ? 0 : d);
         for (int64_t k = 0; k < d; k++)
             target[k] = (raw[k] - slopes[k] * x[k]) * output_scales[k] /
-                        (output_scales[k] * output_scales[k] + 1e-12f);
+                        (output_scales[k] * output_scales[k] + SCALE_RIDGE);
         if (direction != c->home)
             continue;
         if (i % 2 == 0)
