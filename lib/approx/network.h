@@ -44,9 +44,9 @@ typedef struct {
     sbdm_network_options_t options; /* with every choice made */
     int layers;
     sbi_weights_t *matrices; /* by layer, with its sources one under another */
-    sbi_weights_t (
-        *weights)[SBI_SOURCES]; /* those parts, which have no rows where they are absent */
-    sbi_optimizer_t optimizer;  /* holds the parameters */
+    /* Those parts, which have no rows where they are absent. */
+    sbi_weights_t (*weights)[SBI_SOURCES];
+    sbi_optimizer_t optimizer; /* holds the parameters */
     sbi_fold_t *fold;
     sbi_network_age_t age;
 } sbi_network_t;

@@ -21,7 +21,6 @@ typedef struct {
     sbi_pass_t whole;
     int64_t pass_rows;
     float *row_losses;
-
 } step_t;
 
 /* Turns a row of outputs into the gradient of the summed loss, over 2. Adam ignores that scale. */

@@ -172,13 +172,13 @@ static void describe_departures(sbi_archive_t *a, const sbi_segment_t *segment,
 }
 
 /* Version 2 had only directions, at the balanced height. */
-static void read_views(sbi_archive_t *a, sbi_correction_t *c) {
+static void read_directions(sbi_archive_t *a, sbi_correction_t *c) {
     const int64_t count = sbi_archive_integer(a, "view_count", 0, 0, SBI_MOST_PROJECTIONS);
-    const float *views = sbi_archive_array(a, &a->context->scratch, "views", SBI_F32, count,
-                                           c->fourier.dimension, NULL);
-    if (views)
+    const float *directions = sbi_archive_array(a, &a->context->scratch, "views", SBI_F32, count,
+                                                c->fourier.dimension, NULL);
+    if (directions)
         sbi_archive_check(
-            a, sbi_fourier_set_directions(a->context, &c->memory, views, count, &c->fourier));
+            a, sbi_fourier_set_directions(a->context, &c->memory, directions, count, &c->fourier));
     c->fourier.height = sbi_balanced_height(&c->fourier);
 }
 
@@ -236,7 +236,7 @@ static void describe_correction(part_t *part, dfm_direction_t direction) {
     else
         segment->corrections[direction] = copy;
     if (a->version == 2)
-        read_views(a, copy);
+        read_directions(a, copy);
     if (a->version > 2) {
         sbi_describe_fourier(a, &copy->memory, &copy->fourier);
         copy->is_confined = sbi_archive_integer(a, "is_confined", copy->is_confined, 0, 1);

@@ -71,8 +71,8 @@ typedef struct {
     double *deficits;
 } sbi_departure_t;
 
-/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). A
- * departure may be NULL. The slopes serve for one Euler step of length `step`, which may be 0. */
+/* By axis, at one time. The drift is slope·x + output_scale·approximator(x·input_scale). The
+ * slopes need no departure, and serve for one Euler step of length `step`, which may be 0. */
 void sbi_frame_slopes(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,
                       double step, float *slopes);
 void sbi_frame_input_scales(const sbi_frame_t *frame, const sbi_departure_t *departure, double s,

@@ -110,10 +110,12 @@ void sbi_write_inputs(const sbi_correction_t *correction, const float *point, co
 /* In its home direction's time. It resolves the end of each head's way. */
 sbi_clock_t sbi_correction_clock(const sbi_correction_t *correction, const sbi_segment_t *segment);
 
-/* All accept NULL. The second destroys those of a segment that `kept`, which may be NULL, lacks. */
+/* Both accept NULL. */
 void sbi_correction_destroy(sbi_correction_t *correction);
-void sbi_drop_corrections(const sbi_segment_t *segment, const sbi_segment_t *kept);
 void sbi_course_destroy(sbi_course_t *course);
+
+/* Destroys those of a segment that `kept`, which may be NULL, lacks. */
+void sbi_drop_corrections(const sbi_segment_t *segment, const sbi_segment_t *kept);
 
 /* Refuses a NULL plan or an unknown direction, and fails if the plan has no drift that way. */
 sbdm_status_t sbi_require_drift(sbdm_context_t *context, const dfm_plan_t *plan,

@@ -16,7 +16,8 @@ enum {
 static const float TOTAL_RATE = 10, RIDGE = 1;
 
 typedef struct {
-    float slope, curvature, count, unused;
+    float slope, curvature, count;
+    float padding; /* makes a sum of two one vector addition */
 } sums_t;
 
 typedef struct {
@@ -52,7 +53,7 @@ typedef struct {
 
 static sums_t add(sums_t a, sums_t b) {
     return (sums_t){a.slope + b.slope, a.curvature + b.curvature, a.count + b.count,
-                    a.unused + b.unused};
+                    a.padding + b.padding};
 }
 
 static float worth(float slope, float curvature) {

@@ -12,7 +12,7 @@
 enum {
     PARTICLES = 1536,
     CALIBRATION_PARTICLES = 256,
-    WITNESSES = 128, /* draws that get a chance to explain an observation */
+    VALIDATION_DRAWS = 128, /* draws that get a chance to explain an observation */
     PROPOSAL_MOVES = 4,
 };
 
@@ -116,13 +116,15 @@ static double radius_limit(const job_t *job) {
 
 static sbdm_status_t temper(job_t *job, int64_t draws, sbi_tempered_t *run) {
     const sbdm_inference_options_t *o = &job->options;
-    *run = (sbi_tempered_t){
-        o->particles,
-        .draws = o->accept_outliers ? draws : sbi_max(draws, sbi_min(WITNESSES, o->particles))};
+    *run = (sbi_tempered_t){o->particles,
+                            .draws = o->accept_outliers
+                                         ? draws
+                                         : sbi_max(draws, sbi_min(VALIDATION_DRAWS, o->particles))};
     SBI_TRY(sbi_temper_joint(&job->joint, job->seed, run));
     double radius = 0;
     if (!o->accept_outliers)
-        SBI_TRY(sbi_best_radius(&job->joint, sbi_min(run->draws, WITNESSES), run->points, &radius));
+        SBI_TRY(sbi_best_radius(&job->joint, sbi_min(run->draws, VALIDATION_DRAWS), run->points,
+                                &radius));
     if (radius > radius_limit(job))
         return SBI_REFUSE(job->context,
                           "no parameter explains observation %" PRId64
@@ -154,7 +156,7 @@ static sbdm_status_t vet(job_t *job, const sbdm_input_t *parameters) {
     double *scores, radius = 0;
     if (job->fit->likelihood && !job->options.accept_outliers) {
         const sbdm_input_t some =
-            sbi_some_rows(parameters, 0, sbi_min(parameters->rows, WITNESSES));
+            sbi_some_rows(parameters, 0, sbi_min(parameters->rows, VALIDATION_DRAWS));
         SBI_TRY(read_scores(job, &some, &scores));
         SBI_TRY(sbi_best_radius(&job->joint, some.rows, scores, &radius));
     }

@@ -18,8 +18,8 @@ struct sbi_optimal_steps {
     const sbi_trace_t *trace;
     const sbi_kernels_t *kernels;
     int64_t nodes;
-    float
-        *rests; /* each node's point less the last, so that short steps are not lost in rounding */
+    /* Each node's point less the last, so that short steps are not lost in rounding. */
+    float *rests;
     double *gram; /* of the rests, and then the scores */
     double *information;
     double *costs;       /* by j, i and h, with h = i for a first step */

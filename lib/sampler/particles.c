@@ -55,9 +55,9 @@ typedef struct {
     sbi_particles_t *particles;
     sbi_mover_t *mover;
     sbi_particles_t first; /* as they came */
-    sbdm_mixture_t
-        *guides[2][2]; /* by half: one component, and perhaps several; the better comes first */
-    bool *accepted;    /* the last move */
+    /* By half: one component, and perhaps several. The better comes first. */
+    sbdm_mixture_t *guides[2][2];
+    bool *accepted; /* by particle, in the last move */
     sbi_per_worker_t work;
 } job_t;
 
@@ -86,7 +86,6 @@ sbdm_status_t sbi_evaluate_particles(sbdm_context_t *context, const sbi_path_t *
     return for_tiles(&(job_t){context, path, .particles = particles}, evaluate_tile);
 }
 
-/* Both give the log of the proposal's odds, back over forth. */
 /* Both give the log of the proposal's odds, back over forth. */
 static double propose_by_guide(const job_t *job, int64_t i, uint32_t bits, const float *noise,
                                double *proposal, double *work) {

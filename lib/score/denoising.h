@@ -14,7 +14,8 @@ typedef struct {
     bool validating;
 } sbi_visit_t;
 
-/* The caller sets the first part. Training keeps the diffusion's last time and energies current. */
+/* The caller sets the fields up to `prepare`. Training keeps the diffusion's last time and energies
+ * current. */
 typedef struct {
     sbi_diffusion_t *diffusion;
     const sbdm_model_options_t *options; /* for the times to train at */
@@ -31,7 +32,7 @@ typedef struct {
     sbi_per_worker_t work;
 } sbi_denoising_t;
 
-/* The regression borrows `denoising`, and lacks its numbers of rows. Takes scratch. */
+/* The regression borrows `task`, and lacks its numbers of rows. Takes scratch. */
 sbdm_status_t sbi_denoising(sbdm_context_t *context, sbi_denoising_t *task,
                             sbi_regression_t *regression);
 

@@ -32,7 +32,7 @@ static void describe_schedule(sbi_archive_t *a, sbi_schedule_t *s) {
 }
 
 /* Version 2 had features of every axis, or of none. */
-static void read_waves(sbi_archive_t *a, sbi_fourier_t *f) {
+static void read_fourier_axes(sbi_archive_t *a, sbi_fourier_t *f) {
     if (sbi_archive_integer(a, "waves", 0, 0, f->dimension <= SBI_MOST_PROJECTIONS))
         for (; f->axis_count < f->dimension; f->axis_count++)
             f->axes[f->axis_count] = f->axis_count;
@@ -45,7 +45,7 @@ void sbi_describe_diffusion(sbi_archive_t *a, sbi_arena_t *memory, sbi_diffusion
     if (a->version > 1)
         describe_schedule(a, &d->schedule);
     if (a->version == 2)
-        read_waves(a, &d->fourier);
+        read_fourier_axes(a, &d->fourier);
     if (a->version < 3)
         return;
     sbi_describe_fourier(a, memory, &d->fourier);

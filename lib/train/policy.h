@@ -14,7 +14,6 @@ typedef struct {
     double noise;  /* it needs this many times the examples for each weight that a score does */
     int threads;
     int64_t abilities;
-
 } sbi_problem_t;
 
 /* Sets the shape's `batch_rows`, `steps` and `weights`. */
@@ -35,7 +34,6 @@ typedef struct {
     double checkpoint_share;
     double best_share;   /* at the last checkpoint that was kept, or had the least loss */
     double cooling_from; /* the share at which patience ran out, or 0 */
-
 } sbi_history_t;
 
 /* What the approximator is told. While cooling down, it passes faster than the budget does. */

@@ -310,7 +310,7 @@ sbdm_status_t sbi_move(sbdm_context_t *context, const sbi_segment_t *segment,
     return sbi_scratch_end(context, mark, run(&job));
 }
 
-/* Checks the points, and the outputs that have `rows` rows, and reads the conditions into scratch.
+/* Checks the points, and the outputs with `rows_each` for each. Reads the conditions into scratch.
  */
 static sbdm_status_t take_points(job_t *job, const dfm_plan_t *plan, double time,
                                  int64_t rows_each) {

@@ -57,14 +57,14 @@ typedef struct {
     double variance;
     moments_t moments;
     double quantiles[QUANTILES];
-} view_t;
+} projection_t;
 
 typedef struct {
     sbdm_context_t *context;
     int64_t count;
     const sbi_snapshot_t *snapshots;
     int64_t axes;
-    view_t *views; /* by axis, half and snapshot */
+    projection_t *projections; /* by axis, half and snapshot */
     /* Of the estimating equation, by residual: Σ (constant − σ² slope) = 0. */
     int64_t terms;
     double *constants;
@@ -103,16 +103,16 @@ static double centre(int64_t count, double *values) {
     return sbi_dot(count, values, values) / (double)count;
 }
 
-static void describe(int64_t count, double *values, view_t *view) {
-    *view = (view_t){(double)count, .variance = centre(count, values)};
-    view->moments = moments_of(count, values);
+static void describe(int64_t count, double *values, projection_t *projection) {
+    *projection = (projection_t){(double)count, .variance = centre(count, values)};
+    projection->moments = moments_of(count, values);
     sbi_sort(count, values);
     for (int64_t k = 0; k < QUANTILES; k++)
-        view->quantiles[k] = values[(2 * k + 1) * count / ((int64_t)2 * QUANTILES)];
+        projection->quantiles[k] = values[(2 * k + 1) * count / ((int64_t)2 * QUANTILES)];
 }
 
 /* The law half way between two, with the mean of their variances. */
-static moments_t midway(const view_t ends[2]) {
+static moments_t midway(const projection_t ends[2]) {
     double values[QUANTILES];
     for (int k = 0; k < QUANTILES; k++)
         values[k] = ends[0].quantiles[k] + ends[1].quantiles[k];
@@ -156,7 +156,7 @@ static sbdm_status_t add_gram(const job_t *job, int64_t k, double *gram, double 
     return SBDM_OK;
 }
 
-static sbdm_status_t view_snapshot(const job_t *job, int64_t k, const double *axes) {
+static sbdm_status_t project_snapshot(const job_t *job, int64_t k, const double *axes) {
     double *points;
     int64_t count, split;
     SBI_TRY(sample(job->context, &job->snapshots[k], &points, &count, &split));
@@ -166,8 +166,8 @@ static sbdm_status_t view_snapshot(const job_t *job, int64_t k, const double *ax
     sbi_dgemm(SBI_PLAIN, SBI_TRANSPOSED, job->axes, count, job->snapshots->points.columns, axes,
               points, along);
     for (int64_t axis = 0; axis < job->axes; axis++, along += count) {
-        describe(split, along, &job->views[2 * axis * job->count + k]);
-        describe(count - split, along + split, &job->views[(2 * axis + 1) * job->count + k]);
+        describe(split, along, &job->projections[2 * axis * job->count + k]);
+        describe(count - split, along + split, &job->projections[(2 * axis + 1) * job->count + k]);
     }
     return SBDM_OK;
 }
@@ -180,13 +180,14 @@ enum {
 };
 
 /* By Simpson's rule in time, which is in units of the whole course. */
-static void write_equations(const job_t *job, const view_t *views, const double *whitening,
-                            double *equations) {
+static void write_equations(const job_t *job, const projection_t *projections,
+                            const double *whitening, double *equations) {
     const sbi_snapshot_t *s = job->snapshots;
     for (int64_t k = 0; k + 1 < job->count; k++) {
-        const moments_t *a = &views[k].moments, *b = &views[k + 1].moments, m = midway(views + k);
+        const moments_t *a = &projections[k].moments, *b = &projections[k + 1].moments,
+                        m = midway(projections + k);
         const double sixth = (s[k + 1].time - s[k].time) / (s[job->count - 1].time - s->time) / 6,
-                     weight = 1 / sqrt(1 / views[k].rows + 1 / views[k + 1].rows);
+                     weight = 1 / sqrt(1 / projections[k].rows + 1 / projections[k + 1].rows);
         double raw[TESTS][WIDTH];
         for (int e = 0; e < TESTS; e++) {
             for (int f = 0, at = e * TESTS; f < TESTS; f++, at++)
@@ -213,17 +214,17 @@ static void project_out_drift(int64_t count, double *equations) {
 }
 
 /* `noise` is what the assumed σ² adds over the course, as a share of the axis's variance. */
-static sbdm_status_t add_axis(job_t *job, const view_t *views, double noise) {
+static sbdm_status_t add_axis(job_t *job, const projection_t *projections, double noise) {
     double whitening[TESTS * TESTS] = {0}, values[TESTS], halves[2][MOST_EQUATIONS * WIDTH];
     const int64_t count = TESTS * (job->count - 1);
-    for (const view_t *v = views; v < views + 2 * job->count; v++)
+    for (const projection_t *v = projections; v < projections + 2 * job->count; v++)
         sbi_add_row_product(1, (int64_t)TESTS * TESTS, &(double){0.5 / (double)job->count},
                             v->moments.gram, whitening);
     SBI_TRY(sbi_eigen(job->context, TESTS, whitening, values));
     for (int at = 0; at < TESTS * TESTS; at++)
         whitening[at] /= sqrt(fabs(values[at / TESTS]) + RIDGE);
     for (int half = 0; half < 2; half++) {
-        write_equations(job, views + half * job->count, whitening, halves[half]);
+        write_equations(job, projections + half * job->count, whitening, halves[half]);
         project_out_drift(count, halves[half]);
     }
     for (int64_t e = 0; e < count; e++, job->terms++) {
@@ -269,11 +270,11 @@ sbdm_status_t sbi_estimate_sigma(sbdm_context_t *context, int64_t count,
     if (count < 3)
         return SBDM_OK;
     job_t job = {context, count, snapshots,
-                 .views = sbi_scratch(context, 2 * count * MOST_AXES, sizeof(view_t)),
+                 .projections = sbi_scratch(context, 2 * count * MOST_AXES, sizeof(projection_t)),
                  .constants =
                      sbi_scratch(context, (int64_t)2 * MOST_AXES * MOST_EQUATIONS, sizeof(double))};
     double *gram = sbi_scratch(context, (d + 1) * d, sizeof *gram), rows = 0;
-    if (!job.views || !job.constants || !gram)
+    if (!job.projections || !job.constants || !gram)
         return SBDM_OUT_OF_MEMORY;
     job.slopes = job.constants + (int64_t)MOST_AXES * MOST_EQUATIONS;
     double *values = gram + d * d;
@@ -291,10 +292,11 @@ sbdm_status_t sbi_estimate_sigma(sbdm_context_t *context, int64_t count,
     for (int64_t at = first * d; at < d * d; at++)
         gram[at] /= sqrt(values[at / d] / rows);
     for (int64_t k = 0; k < count; k++)
-        SBI_TRY(sbi_scratch_end(context, mark, view_snapshot(&job, k, gram + first * d)));
+        SBI_TRY(sbi_scratch_end(context, mark, project_snapshot(&job, k, gram + first * d)));
     const double noise = sbi_square(course->sigma) * (snapshots[count - 1].time - snapshots->time);
     for (int64_t axis = 0; axis < job.axes; axis++)
-        SBI_TRY(add_axis(&job, job.views + 2 * axis * count, noise * rows / values[first + axis]));
+        SBI_TRY(add_axis(&job, job.projections + 2 * axis * count,
+                         noise * rows / values[first + axis]));
     const double log_ratio = best_log_ratio(&job);
     course->sigma *= exp(credence(&job, exp(log_ratio)) * log_ratio / 2);
     course->sigma_origin = DFM_SIGMA_ESTIMATED;

@@ -19,14 +19,15 @@ typedef struct {
 sbdm_status_t sbi_snapshot_weigh(sbdm_context_t *context, sbi_arena_t *memory, const char *name,
                                  const sbdm_input_t *weights, sbi_snapshot_t *snapshot);
 
-/* Each of these needs the last, and takes scratch, which the caller gives back. */
+/* The next two follow it in this order, and take scratch, which the caller gives back. */
 
-/* Finds the mean for each condition, and the variance about it. It has its stand-ins. */
+/* Finds the mean for each condition, and the variance about it. The population has its stand-ins.
+ */
 sbdm_status_t sbi_snapshot_centre(sbdm_context_t *context, sbi_arena_t *memory,
                                   sbi_snapshot_t *snapshot);
 
-/* Last, for snapshots that share their weights and their held-out rows. It may give them more
- * points, which are in scratch. */
+/* Chooses the held-out rows, for snapshots that share those and their weights. It may give them
+ * more points, which are in scratch. */
 sbdm_status_t sbi_hold_out(sbdm_context_t *context, sbi_arena_t *memory, double share,
                            int64_t count, sbi_snapshot_t *snapshots);
 
