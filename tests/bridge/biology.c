@@ -1,5 +1,5 @@
 /* Courses with known answers to what a biologist asks: growth, doses, noise and fates. */
-#include "bridges.h"
+#include "courses.h"
 
 enum {
     N = 600,
@@ -21,13 +21,6 @@ static dfm_plan_t *fit(sbdm_context_t *context, dfm_plan_options_t options, dfm_
                        int64_t steps) {
     options.sigma = options.sigma ? options.sigma : &(double){0.3};
     return small_course_plan(context, options, course, steps);
-}
-
-static const sbdm_input_t *constant(double value) {
-    double *values = doubles(N);
-    for (int i = 0; i < N; i++)
-        values[i] = value;
-    return in64(values, N, 1);
 }
 
 /* Of points on a line, over the whole course. */
@@ -101,7 +94,7 @@ static void a_response_that_saturates_is_kept(void **state) {
         const dfm_plan_t *plan = fit(*state, (dfm_plan_options_t){0}, course, 1);
         for (int k = 0; k < 4; k++) {
             dfm_transport_options_t options = along((double[]){0, 1}, 2);
-            *(by_label ? &options.labels : &options.conditions) = constant(doses[k]);
+            *(by_label ? &options.labels : &options.conditions) = constant(N, doses[k]);
             const double *paths =
                 paths_of(*state, plan, in64(normal_with(N, 0, 0.25), N, 1), options);
             assert_near(mean_of(paths, N, 2, 1), shifts[k], 0.17);
@@ -138,7 +131,7 @@ static void a_condition_may_change_its_law(void **state) {
     course.conditions = in64(doses, (int64_t)2 * N, 1);
     const dfm_plan_t *plan = fit(*state, (dfm_plan_options_t){0}, course, STEPS);
     dfm_transport_options_t options = along((double[]){0, 1}, 2);
-    options.conditions = constant(0.5);
+    options.conditions = constant(N, 0.5);
     const double *paths =
         paths_of(*state, plan, in64(normal_with(N, 1.5, 0.275 * 0.275), N, 1), options);
     assert_near(mean_of(paths, N, 2, 1), 1.5, 0.06);

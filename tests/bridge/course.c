@@ -1,5 +1,5 @@
 /* Time courses: several times, labels, conditions, growth, and pairs that are kept. */
-#include "bridges.h"
+#include "courses.h"
 
 enum {
     N = 1200,
@@ -25,13 +25,6 @@ static dfm_plan_t *fit(sbdm_context_t *context, dfm_plan_options_t options, dfm_
                        int64_t steps) {
     options.sigma = options.sigma ? options.sigma : &(double){0.2};
     return small_course_plan(context, options, course, steps);
-}
-
-static const sbdm_input_t *constant(double value) {
-    double *values = doubles(N);
-    for (int i = 0; i < N; i++)
-        values[i] = value;
-    return in64(values, N, 1);
 }
 
 static void gaussian_segments_chain_in_the_users_time(void **state) {
@@ -98,7 +91,7 @@ static void each_label_goes_its_own_way(void **state) {
         if (trial == 2)
             assert_ok(dfm_plan_refine(context, plan, DFM_ROUND_ALTERNATING, &brief, NULL));
         dfm_transport_options_t options = along(TIMES, 3);
-        options.labels = constant(trial % 2 ? 7 : -1);
+        options.labels = constant(N, trial % 2 ? 7 : -1);
         const double *paths = paths_of(context, plan, in64(normal_doubles(N), N, 1), options);
         double *ends = doubles(N);
         for (int i = 0; i < N; i++)
@@ -120,13 +113,13 @@ static void a_condition_sets_the_mean_and_the_spread(void **state) {
     const dfm_plan_t *plan = fit(*state, (dfm_plan_options_t){0}, course, STEPS);
     for (int dose = 15; dose < 100; dose += 70) {
         dfm_transport_options_t options = along((double[]){-2, 6}, 2);
-        options.conditions = constant(dose);
+        options.conditions = constant(N, dose);
         const double *paths = paths_of(*state, plan, in64(normal_doubles(N), N, 1), options);
         assert_near(mean_of(paths, N, 2, 1), dose / 20.0, 0.25);
         assert_near(sqrt(covariance_of(paths, N, 2, 1, 1)) / (0.3 + dose / 60.0), 1, 0.25);
     }
     dfm_transport_options_t overdose = along((double[]){-2, 6}, 2);
-    overdose.conditions = constant(1000);
+    overdose.conditions = constant(N, 1000);
     sbdm_context_t *context = *state;
     assert_refused(dfm_plan_transport(context, plan, in64(points, N, 1), &overdose,
                                       out64(doubles((int64_t)2 * N), (int64_t)2 * N, 1)),
