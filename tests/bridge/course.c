@@ -102,6 +102,33 @@ static void each_label_goes_its_own_way(void **state) {
     assert_int_equal(plan_report(context, plan).labels, 2);
 }
 
+/* Label 1 has weight only at the first time, so no points stand for it at the second. */
+static void weightless_points_do_not_revive_a_label(void **state) {
+    sbdm_context_t *context = *state;
+    double *points = normal_doubles(ALL), *labels = doubles(ALL), *weights = doubles(ALL);
+    for (int i = 0; i < ALL; i++) {
+        labels[i] = i % 2;
+        weights[i] = i % 2 == 0 || i % 3 == 0;
+        points[i] += i % 2 ? 50 : TIMES[i % 3];
+    }
+    dfm_course_t course = course_of(points);
+    course.labels = in64(labels, ALL, 1);
+    sbdm_training_options_t training = steps_of_training(20);
+    training.rows = &(sbdm_rows_t){sizeof(sbdm_rows_t), ALL, .weights = in64(weights, ALL, 1)};
+    dfm_plan_t *plan = small_plan(context, (dfm_plan_options_t){0});
+    assert_ok(dfm_plan_fit_course(context, plan, &course, &training));
+    const sbdm_input_t *starts = in64(normal_with(N, TIMES[0], 1), N, 1);
+    dfm_transport_options_t options = along(NULL, 0);
+    options.keep = SBDM_KEEP_END;
+    options.labels = constant(N, 0);
+    double *ends = doubles(N);
+    assert_ok(dfm_plan_transport(context, plan, starts, &options, out64(ends, N, 1)));
+    assert_near(mean_of(ends, N, 1, 0), TIMES[2], 0.2);
+    options.labels = constant(N, 1);
+    assert_refused(dfm_plan_transport(context, plan, starts, &options, out64(ends, N, 1)),
+                   "not seen as late");
+}
+
 static void a_condition_sets_the_mean_and_the_spread(void **state) {
     double *points = normal_doubles(ALL), *doses = doubles(ALL);
     for (int i = 0; i < ALL; i++) {
@@ -273,6 +300,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(gaussian_segments_chain_in_the_users_time),
         TEST(each_label_goes_its_own_way),
+        TEST(weightless_points_do_not_revive_a_label),
         TEST(a_condition_sets_the_mean_and_the_spread),
         TEST(growth_explains_what_a_move_would_have_to),
         TEST(the_penalty_is_raised_where_cells_move),

@@ -53,9 +53,10 @@ sbdm_status_t sbi_sample_matched(sbdm_context_t *context, const sbi_population_t
         return SBDM_OUT_OF_MEMORY;
     double *masses = shares + strata;
     sbi_add_label_shares(from, weights[0], shares);
-    for (int64_t j = 0; j < to->count; j++)
-        total += masses[j] =
-            shares[from->stand_ins[sbi_label_of(to->conditions, j)]] > 0 ? weights[1][j] : 0;
+    for (int64_t j = 0; j < to->count; j++) {
+        const int64_t stand_in = from->stand_ins[sbi_label_of(to->conditions, j)];
+        total += masses[j] = stand_in != SBI_ENDED && shares[stand_in] > 0 ? weights[1][j] : 0;
+    }
     if (total == 0)
         return SBDM_OK;
     SBI_TRY(sbi_population_sample(context, to, masses, count, &m->ends[1]));
