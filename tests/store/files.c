@@ -5,6 +5,7 @@
 
 #include <locale.h>
 #include <stdlib.h>
+#include <zlib.h>
 
 static void assert_same_results(sbdm_context_t *context, int kind, const subject_t pair[2],
                                 double values[2][SUBJECT_VALUES]) {
@@ -50,22 +51,29 @@ static void resuming_goes_on_from_what_was_learned(void **state) {
     assert_between(distance_from_two_modes(samples_of(context, model, NULL, 3000), 3000), 0, 0.05);
 }
 
+enum {
+    PATH_BYTES = 4096
+};
+
+static const char *fixture_path(char path[PATH_BYTES], int version, int kind, const char *ending) {
+    (void)snprintf(path, PATH_BYTES, "%s/v%d/%s.%s", getenv("SBDM_FIXTURES"), version,
+                   SUBJECT_NAMES[kind], ending);
+    return path;
+}
+
 /* Each fixture has a text file of the values that it gave when it was written. */
 static void check_fixtures(sbdm_context_t *context, int version) {
     for (int kind = version == 1 ? WHITENED_MODEL : 0; kind < (version == 1   ? COURSE_PLAN
                                                                : version == 2 ? POSTERIOR
                                                                               : SUBJECTS);
          kind++) {
-        char path[4096];
-        (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), version,
-                       SUBJECT_NAMES[kind]);
+        char path[PATH_BYTES];
         subject_t subject = {0};
-        assert_ok(subject_load(context, kind, path, &subject));
+        assert_ok(subject_load(context, kind, fixture_path(path, version, kind, "safetensors"),
+                               &subject));
         double values[SUBJECT_VALUES];
         assert_ok(subject_use(context, kind, subject, values));
-        (void)snprintf(path, sizeof path, "%s/v%d/%s.txt", getenv("SBDM_FIXTURES"), version,
-                       SUBJECT_NAMES[kind]);
-        char *text = read_image(path).data;
+        char *text = read_image(fixture_path(path, version, kind, "txt")).data;
         for (int i = 0; i < SUBJECT_VALUES; i++) {
             const double known = strtod(text, &text);
             assert_true(isnan(values[i]) == isnan(known));
@@ -163,6 +171,41 @@ static void bad_files_are_refused_with_the_cause(void **state) {
                  "not a regular file");
 }
 
+/* Version 1's checksum is that of the data alone. */
+static image_t with_one_iteration(image_t image) {
+    static const char entry[] =
+        "\"options.sinkhorn_max_iterations\":{\"dtype\":\"I64\",\"shape\":[1],\"data_offsets\":[";
+    image.data = memcpy(memory((int64_t)image.bytes, 1), image.data, image.bytes);
+    size_t header_bytes;
+    memcpy(&header_bytes, image.data, sizeof header_bytes);
+    char *data = image.data + 8 + header_bytes, checksum[32];
+    memcpy(data + strtol(find_text(image, entry) + strlen(entry), NULL, 10), &(int64_t){1}, 8);
+    (void)snprintf(checksum, sizeof checksum, "\"crc32\":\"%08lx",
+                   crc32_z(0, (const Bytef *)data, image.bytes - 8 - header_bytes));
+    return edited(image, "\"crc32\":\"", checksum);
+}
+
+/* A solver needs two iterations or more, but only another fit would run one. */
+static void loading_checks_no_option_that_it_does_not_use(void **state) {
+    sbdm_context_t *context = *state;
+    for (int kind = MATCHING_PLAN; kind <= POTENTIALS_PLAN; kind++) {
+        char path[PATH_BYTES];
+        const image_t original = read_image(fixture_path(path, 1, kind, "safetensors")),
+                      images[2] = {original, with_one_iteration(original)};
+        subject_t pair[2] = {{0}};
+        for (int i = 0; i < 2; i++)
+            assert_ok(
+                subject_deserialize(context, kind, images[i].data, images[i].bytes, &pair[i]));
+        dfm_plan_options_t options = {.size = sizeof options};
+        assert_ok(dfm_plan_get_options(context, pair[1].plan, &options));
+        assert_int_equal(options.sinkhorn->max_iterations, 1);
+        double values[2][SUBJECT_VALUES];
+        assert_same_results(context, kind, pair, values);
+        subject_destroy(pair[0]);
+        subject_destroy(pair[1]);
+    }
+}
+
 static void describe_sample(sbi_archive_t *archive, void *object) {
     (void)object;
     sbi_archive_field(archive, "a", SBI_U8, 3, SBI_VECTOR, (uint8_t[]){1, 2, 3});
@@ -219,10 +262,8 @@ static void a_file_tells_its_kind(void **state) {
     sbdm_context_t *context = *state;
     sbdm_file_kind_t kind;
     for (int i = WHITENED_MODEL; i < COURSE_PLAN; i++) {
-        char path[4096];
-        (void)snprintf(path, sizeof path, "%s/v%d/%s.safetensors", getenv("SBDM_FIXTURES"), 1,
-                       SUBJECT_NAMES[i]);
-        const image_t image = read_image(path);
+        char path[PATH_BYTES];
+        const image_t image = read_image(fixture_path(path, 1, i, "safetensors"));
         sbdm_file_kind_t in_memory;
         assert_ok(sbdm_file_kind(context, path, &kind));
         assert_ok(sbdm_serialized_kind(context, image.data, image.bytes, &in_memory));
@@ -279,6 +320,7 @@ int main(void) {
         TEST(files_of_every_version_give_their_results_and_save_again),
         TEST(a_loaded_model_tells_its_options_and_quality),
         TEST(bad_files_are_refused_with_the_cause),
+        TEST(loading_checks_no_option_that_it_does_not_use),
         TEST(tensors_lie_by_type_and_then_by_name),
         TEST(the_checksum_covers_names_types_shapes_and_places),
         TEST(a_file_tells_its_kind),
