@@ -138,7 +138,12 @@ fn a_point_keeps_its_side() -> Result<()> {
     assert_eq!(plan.report(context)?.sigma_origin, SigmaOrigin::Given);
     let states: Vec<f64> = speeds[600..].iter().map(|speed| speed.max(0.0)).collect();
     let mut probabilities = Array::<f64>::zeros(2, 2)?;
+    let (mut transitions, mut ancestors) = ([[0.0; 2]; 2], [[0.0; 2]; 2]);
     let fates = Fates {
+        types: Some(Matrix::vector(&[1.0, 0.0])),
+        draws: 40,
+        transitions: Some((&mut transitions).into()),
+        ancestors: Some((&mut ancestors).into()),
         probabilities: Some(probabilities.view_mut()),
         ..Fates::new(Matrix::vector(&points[600..]), Matrix::vector(&states))
     };
@@ -154,5 +159,85 @@ fn a_point_keeps_its_side() -> Result<()> {
         fates,
     )?;
     assert_all_near(probabilities.values(), &[1.0, 0.0, 0.0, 1.0], 0.05);
+    assert_all_near(&transitions.concat(), &[0.0, 1.0, 1.0, 0.0], 0.05);
+    assert_all_near(&ancestors.concat(), &[1.0, 0.0, 0.0, 1.0], 0.05);
+    Ok(())
+}
+
+#[test]
+fn guessed_rates_set_the_growth() -> Result<()> {
+    let (context, [points, times, _]) = (&mut context(), observed());
+    let course = Course {
+        growth_rates: Some(Matrix::vector(&[0.5; 900])),
+        ..Course::new(Matrix::vector(&points), Matrix::vector(&times))
+    };
+    let mut plan = Plan::new(
+        context,
+        &PlanOptions {
+            growth: true,
+            growth_penalty: 0.5,
+            ..options()
+        },
+    )?;
+    plan.fit_course(context, course, &steps(10))?;
+    let (start, mut rates) = (Matrix::vector(&points[300..600]), [0.0; 300]);
+    let written = Some(MatrixMut::vector(&mut rates));
+    plan.drift_with(
+        context,
+        Direction::Forward,
+        1.0,
+        start,
+        Default::default(),
+        New,
+        written,
+    )?;
+    assert_near(moments(&rates).0, 0.5, 0.1);
+    Ok(())
+}
+
+#[test]
+fn a_late_label_shares_the_past_of_its_parent() -> Result<()> {
+    let (context, [mut points, mut times, mut labels]) = (&mut context(), observed());
+    points.extend(bell(150, 5.0, 0.3));
+    times.extend([3.0; 150]);
+    labels.extend([2.0; 150]);
+    let orphan = Course {
+        labels: Some(Matrix::vector(&labels)),
+        ..Course::new(Matrix::vector(&points), Matrix::vector(&times))
+    };
+    let mut plan = Plan::new(context, &options())?;
+    assert_fails(
+        plan.fit_course(context, orphan, &steps(1)),
+        Status::InvalidArgument,
+        "parent",
+    );
+    let parents = Some(Matrix::from(&[[2.0, 1.0]]));
+    plan.fit_course(context, Course { parents, ..orphan }, &steps(20))?;
+    assert_eq!(plan.report(context)?.labels, 3);
+    let late = Covariates {
+        labels: Some(Matrix::vector(&[2.0])),
+        conditions: None,
+    };
+    let way = TransportOptions {
+        seed: 1,
+        draws: 50,
+        keep: Keep::Path,
+        times: TIMES.into(),
+        ..Default::default()
+    };
+    let paths = plan.transport_with(
+        context,
+        Matrix::vector(&[0.0]),
+        late,
+        &way,
+        New,
+        Default::default(),
+    )?;
+    let paths = Array::new(paths.into_values(), 50, 3)?;
+    assert_all_near(
+        &[1, 2].map(|time| moments(&column(&paths, time)).0),
+        &[1.0, 5.0],
+        0.3,
+    );
     Ok(())
 }

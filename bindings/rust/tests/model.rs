@@ -243,6 +243,12 @@ fn an_imputer_follows_the_known_cells() -> Result<()> {
     assert!(filled.iter().all(|row| row[0] == 1.0));
     let drawn: Vec<_> = filled.iter().map(|row| row[1]).collect();
     assert_moments(&drawn, 1.0, 0.3, 0.25);
+    let medians = SampleOptions {
+        best_of: 9,
+        ..seeded()
+    };
+    let best = model.impute(context, row, &[false, true], None, &medians, 50)?;
+    assert!(moments(&column(&best, 1)).1 < 0.6 * moments(&drawn).1);
 
     assert_fails(
         model.impute(context, row, &[true], None, &seeded(), 1),
@@ -258,5 +264,81 @@ fn an_imputer_follows_the_known_cells() -> Result<()> {
         Status::InvalidArgument,
         "held_out has 1 values",
     );
+    Ok(())
+}
+
+#[test]
+fn each_choice_is_kept_and_changes_the_fit() -> Result<()> {
+    let (context, noise) = (&mut context(), normals(1, 200, 2));
+    let data: Vec<_> = noise
+        .iter()
+        .map(|z| [z[0], z[0].abs() + 0.1 * z[1]])
+        .collect();
+    let changes: [fn(&mut ModelOptions); 10] = [
+        |_| (),
+        |options| options.scaling = Scaling::Columns,
+        |options| options.time_draw = TimeDraw::Uniform,
+        |options| options.horizon = 2.0,
+        |options| options.last_time = 0.01,
+        |options| options.network.optimizer = Optimizer::Soap,
+        |options| options.network.activation = Activation::Silu,
+        |options| options.network.learning_rate = 1e-4,
+        |options| options.network.weight_decay = 5.0,
+        |options| options.network.averaging = 0.0,
+    ];
+    let mut seen = Vec::new();
+    for change in changes {
+        let mut options = ModelOptions {
+            scaling: Scaling::Whiten,
+            form: Form::Velocity,
+            ..options()
+        };
+        options.network.optimizer = Optimizer::Adamw;
+        change(&mut options);
+        let mut model = Model::new(context, &options)?;
+        let whole = TrainingOptions {
+            validation_share: 0.0,
+            ..steps(4)
+        };
+        model.fit(context, (&data).into(), None, &whole)?;
+        let kept = model.options(context)?;
+        assert_eq!(
+            (kept.scaling, kept.time_draw),
+            (options.scaling, options.time_draw)
+        );
+        assert_eq!(
+            format!("{:?}", kept.network),
+            format!("{:?}", options.network)
+        );
+        let score = model.score(context, (&data[..1]).into(), None, 0.5, New)?;
+        assert!(!seen.contains(&score), "{options:?}");
+        seen.push(score);
+    }
+    Ok(())
+}
+
+#[test]
+fn training_stops_at_its_first_limit() -> Result<()> {
+    let (context, data) = (&mut context(), normals(1, 200, 1));
+    let mut model = Model::new(context, &options())?;
+    let mut report = |options| {
+        model.fit(context, data.view(), None, &options)?;
+        model.training_report(context)
+    };
+    assert_eq!(
+        report(TrainingOptions {
+            seconds: 1e-3,
+            ..steps(1 << 30)
+        })?
+        .stop,
+        Stop::Seconds
+    );
+    // Normal data leaves the network nothing to gain.
+    let impatient = report(TrainingOptions {
+        patience: 0.01,
+        ..steps(2000)
+    })?;
+    assert_eq!(impatient.stop, Stop::NoImprovement);
+    assert!(impatient.best_step <= impatient.steps && impatient.steps < 2000);
     Ok(())
 }

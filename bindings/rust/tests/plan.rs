@@ -178,3 +178,104 @@ fn drawn_pairs_come_from_a_borrowed_closure() -> Result<()> {
     );
     Ok(())
 }
+
+#[test]
+fn potentials_end_on_the_points_that_have_weight() -> Result<()> {
+    let context = &mut context();
+    let options = PlanOptions {
+        method: PlanMethod::Potentials,
+        sinkhorn: SinkhornOptions {
+            tolerance: 1e-6,
+            ..Default::default()
+        },
+        ..Default::default()
+    };
+    let mut plan = Plan::new(context, &options)?;
+    assert_eq!(plan.options(context)?.sinkhorn.tolerance, 1e-6);
+    let (source, target) = (bell(100, 0.0, 1.0), bell(100, 3.0, 1.0));
+    let upper_half: Vec<_> = (0..100).map(|row| f64::from(row / 50)).collect();
+    let weights = Weights {
+        source: None,
+        target: Some(Matrix::vector(&upper_half)),
+    };
+    plan.fit(
+        context,
+        Matrix::vector(&source),
+        Matrix::vector(&target),
+        weights,
+        &steps(1),
+    )?;
+    let report = plan.report(context)?;
+    assert!(report.coupling_error <= 1e-6 && report.partners > 1.0);
+    assert_eq!(report.sigma_origin, SigmaOrigin::Assumed);
+    let ends = transport(context, &plan, &Default::default(), &source)?;
+    assert!(ends.iter().all(|&end| end > 3.0));
+    let on_a_point = |end: &&f64| target.iter().any(|point| (point - *end).abs() < 1e-3);
+    let landed = ends.iter().filter(on_a_point).count();
+    assert!(landed > 50, "{landed}");
+    let cost = Some(Cost::new(|_: &[f64], _: &[f64]| 0.0));
+    let own_cost = PlanOptions {
+        sinkhorn: SinkhornOptions {
+            cost,
+            ..Default::default()
+        },
+        ..options
+    };
+    assert_fails(
+        Plan::new(context, &own_cost),
+        Status::InvalidArgument,
+        "cost",
+    );
+    Ok(())
+}
+
+#[test]
+fn kept_pairs_cross_over() -> Result<()> {
+    let context = &mut context();
+    let options = PlanOptions {
+        sigma: Some(SIGMA),
+        network: small_network(),
+        coupling: Coupling::Paired,
+        keep_pairs: true,
+        ..Default::default()
+    };
+    let (source, target) = (bell(400, 0.0, 1.0), bell(400, 3.0, -1.0));
+    let mut plan = Plan::new(context, &options)?;
+    plan.fit(
+        context,
+        Matrix::vector(&source),
+        Matrix::vector(&target),
+        Weights::default(),
+        &steps(200),
+    )?;
+    let options = TransportOptions {
+        seed: 1,
+        draws: 50,
+        steps: 20,
+        ..Default::default()
+    };
+    let ends = plan.transport(context, Matrix::vector(&[1.0]), &options, New, None)?;
+    assert_near(moments(ends.values()).0, 2.0, 0.3);
+    Ok(())
+}
+
+#[test]
+fn a_loaded_plan_is_refined_only_with_its_points() -> Result<()> {
+    let (context, points) = (&mut context(), bell(100, 0.0, 1.0));
+    let points = Matrix::vector(&points);
+    let mut refined = |save_points| {
+        let options = PlanOptions {
+            network: small_network(),
+            coupling: Coupling::Independent,
+            save_points,
+            ..Default::default()
+        };
+        let mut plan = Plan::new(context, &options)?;
+        plan.fit(context, points, points, Weights::default(), &steps(2))?;
+        let bytes = plan.to_bytes(context)?;
+        Plan::from_bytes(context, &bytes, None)?.refine(context, Round::ForwardOnly, &steps(2))
+    };
+    assert_eq!(refined(false).unwrap_err().status(), Status::Unsupported);
+    assert!(refined(true)?.coupling_change < 1.0);
+    Ok(())
+}

@@ -134,3 +134,120 @@ fn distances_have_their_closed_form() -> Result<()> {
     assert_near(sliced_wasserstein(context, x, y, 4, 1)?, 5.0, 1e-5);
     Ok(())
 }
+
+#[test]
+fn each_stream_and_step_has_its_own_noise() -> Result<()> {
+    let (context, first) = (&mut context(), normals(1, 2000, 1));
+    for (stream, step) in [(1, 0), (0, 1)] {
+        let options = NoiseOptions {
+            seed: 1,
+            first_sample: 0,
+            stream,
+            step,
+        };
+        let other = normal_noise(context, &options, (2000, 1))?;
+        let sums: Vec<_> = (0..2000).map(|row| first[row][0] + other[row][0]).collect();
+        assert_moments(&sums, 0.0, 2f64.sqrt(), 0.1);
+    }
+    Ok(())
+}
+
+#[test]
+fn an_euler_step_has_its_own_moments_and_can_be_split() -> Result<()> {
+    let (context, start, times) = (&mut context(), [2.0; 4000], [0.0, 0.5]);
+    let mut options = ProcessOptions {
+        seed: 1,
+        transition: Transition::EulerMaruyama,
+        ..Default::default()
+    };
+    let whole = ornstein_uhlenbeck(context, Matrix::vector(&start), &times, &options, New)?;
+    assert_moments(whole.values(), 1.0, 1.0, 0.05);
+    options.first_sample = 7;
+    assert_eq!(
+        ornstein_uhlenbeck(context, Matrix::vector(&[2.0]), &times, &options, New)?[0],
+        whole[7]
+    );
+    Ok(())
+}
+
+#[test]
+fn a_table_of_steps_is_taken_as_it_is_written() -> Result<()> {
+    let context = &mut context();
+    assert_all_near(
+        &Grid::Uniform.times(context, 2.0, 0.01, 2)?,
+        &[2.0, 1.0, 0.0],
+        1e-12,
+    );
+    let first = Step {
+        time: 1.0,
+        state: 2.0,
+        field: 1.0,
+        ..Default::default()
+    };
+    let steps = [
+        first,
+        Step {
+            time: 2.0,
+            previous_field: -3.0,
+            ..first
+        },
+    ];
+    let field = |batch: &FieldBatch, values: &mut [f32]| {
+        for (row, value) in (batch.first_row..).zip(values) {
+            *value = row as f32 * batch.time as f32;
+        }
+        Ok(())
+    };
+    let options = SamplerOptions {
+        keep: Keep::Path,
+        ..Default::default()
+    };
+    let start = Some(Matrix::vector(&[1.0; 1000]));
+    let paths = run_sampler(context, field, &steps, start, &options, (3000, 1))?;
+    assert_eq!(paths.values()[2997..], [1.0, 1001.0, 1003.0]);
+    Ok(())
+}
+
+#[test]
+fn unadjusted_langevin_has_its_known_bias() -> Result<()> {
+    let (context, start) = (&mut context(), Matrix::vector(&[0.5; 8]));
+    let half_normal = |lower: f64| {
+        move |batch: &PotentialBatch, values: &mut [f64], gradients: &mut [f64]| {
+            for (row, &x) in batch.points.iter().enumerate() {
+                (values[row], gradients[row]) = (
+                    if x < lower {
+                        f64::INFINITY
+                    } else {
+                        x * x / 2.0
+                    },
+                    x,
+                );
+            }
+            Ok(())
+        }
+    };
+    let mut options = LangevinOptions {
+        seed: 1,
+        warm_up: 10,
+        step_size: 1.0,
+        unadjusted: true,
+        ..Default::default()
+    };
+    // The stationary variance is 1/(1 − h/2).
+    let (draws, report) = langevin(context, half_normal(f64::MIN), start, &options, 8 * 400)?;
+    assert_moments(draws.values(), 0.0, 2f64.sqrt(), 0.08);
+    assert_eq!((report.step_size, report.impossible_moves), (1.0, 0));
+    options.thinning = 2;
+    let (thinned, _) = langevin(context, half_normal(f64::MIN), start, &options, 8 * 3)?;
+    assert_eq!(thinned[2], draws[5]);
+
+    options.unadjusted = false;
+    let (draws, report) = langevin(context, half_normal(0.0), start, &options, 8 * 200)?;
+    assert!(report.impossible_moves > 0);
+    assert_near(
+        moments(draws.values()).0,
+        (2.0 / std::f64::consts::PI).sqrt(),
+        0.08,
+    );
+    Ok(())
+}

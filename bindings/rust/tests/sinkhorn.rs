@@ -443,3 +443,225 @@ fn a_mirror_image_is_aligned_and_half_of_it_can_be_moved() {
         1e-8,
     );
 }
+
+#[test]
+fn each_metric_has_its_formula() -> Result<()> {
+    let (context, x, y) = (&mut context(), [[3.0, 0.0]], [[0.0, 4.0]]);
+    let mut solver = Sinkhorn::new(context)?;
+    for (metric, cost) in [
+        (Metric::Squared, 25.0),
+        (Metric::Euclidean, 5.0),
+        (Metric::Manhattan, 7.0),
+        (Metric::Cosine, 1.0),
+    ] {
+        let options = SinkhornOptions {
+            metric,
+            relative_epsilon: true,
+            memory_bytes: 1 << 20,
+            ..tight()
+        };
+        solver.solve_points(
+            context,
+            (&x).into(),
+            (&y).into(),
+            Weights::default(),
+            0.1,
+            &options,
+        )?;
+        let result = solver.result(context)?;
+        assert_all_near(
+            &[
+                result.transport_cost,
+                result.objective,
+                10.0 * result.epsilon,
+            ],
+            &[cost; 3],
+            1e-5,
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_penalised_side_gives_up_mass() -> Result<()> {
+    let (context, cost) = (&mut context(), Matrix::vector(&[2.0]));
+    let mut solver = Sinkhorn::new(context)?;
+    let options = SinkhornOptions {
+        source_penalty: 1.0,
+        target_penalty: 2.5,
+        ..tight()
+    };
+    solver.solve_cost(context, cost, Weights::default(), EPSILON, &options)?;
+    // Between two points, C + (ε + ρ₁ + ρ₂) ln m = 0.
+    let mass = (-0.5f64).exp();
+    assert_near(solver.result(context)?.mass, mass, 1e-7);
+    let mut slope = [0.0];
+    solver.gradient(
+        context,
+        Side::Target,
+        None,
+        Some(MatrixMut::vector(&mut slope)),
+    )?;
+    assert_near(slope[0], (EPSILON + 2.5) * (1.0 - mass), 1e-6);
+    Ok(())
+}
+
+#[test]
+fn an_unfinished_solve_is_readable_and_a_warm_one_is_shorter() -> Result<()> {
+    let (context, x, y) = (&mut context(), normals(1, 20, 2), normals(2, 30, 2));
+    let (x, y, mut solver) = (x.view(), y.view(), Sinkhorn::new(context)?);
+    for (method, side, other) in [
+        (SinkhornMethod::PlainExactSource, Side::Source, 30),
+        (SinkhornMethod::PlainExactTarget, Side::Target, 20),
+    ] {
+        let options = SinkhornOptions {
+            method,
+            max_iterations: 3,
+            ..tight()
+        };
+        let outcome = solver.solve_points(context, x, y, Weights::default(), EPSILON, &options);
+        assert_eq!(outcome.unwrap_err().status(), Status::NotConverged);
+        let result = solver.result(context)?;
+        assert_eq!(
+            (result.source_count, result.target_count, result.iterations),
+            (20, 30, 3)
+        );
+        assert!(result.marginal_error > result.tolerance);
+        let sums = solver.apply(context, side, Matrix::vector(&vec![1.0; other]), New)?;
+        assert_moments(sums.values(), 1.0 / sums.rows() as f64, 0.0, 1e-7);
+    }
+    let mut iterations = |warm_start| {
+        let options = SinkhornOptions {
+            warm_start,
+            ..tight()
+        };
+        solver.solve_points(context, x, y, Weights::default(), EPSILON, &options)?;
+        solver.result(context).map(|result| result.iterations)
+    };
+    let (cold, warm) = (iterations(false)?, iterations(true)?);
+    assert!(warm < cold, "{warm} against {cold}");
+    Ok(())
+}
+
+#[test]
+fn a_point_extends_to_its_own_potential() -> Result<()> {
+    let (context, mut extended) = (&mut context(), [0.0]);
+    let (solver, point) = (solved(context), Some(Matrix::vector(&[3.0])));
+    solver.extend(
+        context,
+        Side::Target,
+        point,
+        New,
+        Some(MatrixMut::vector(&mut extended)),
+    )?;
+    assert_near(
+        extended[0],
+        solver.potential(context, Side::Target, New)?[1][0],
+        1e-6,
+    );
+    Ok(())
+}
+
+#[test]
+fn many_problems_take_weights_and_outlast_a_failure() -> Result<()> {
+    let context = &mut context();
+    let (x, y) = ([Matrix::vector(&[0.0, 1.0])], [Matrix::vector(&[2.0, 3.0])]);
+    let (a, b) = ([Matrix::vector(&[0.2, 0.8])], [Matrix::vector(&[0.7, 0.3])]);
+    let mut solvers = [Sinkhorn::new(context)?];
+    let problems = Problems {
+        sources: &x,
+        targets: &y,
+        source_weights: &a,
+        target_weights: &b,
+        solvers: &mut solvers,
+        ..Default::default()
+    };
+    let short = SinkhornOptions {
+        method: SinkhornMethod::PlainExactTarget,
+        max_iterations: 2,
+        ..tight()
+    };
+    assert_eq!(
+        solve_many(context, problems, EPSILON, &short)
+            .unwrap_err()
+            .status(),
+        Status::NotConverged
+    );
+    let sums = solvers[0].apply(context, Side::Target, Matrix::vector(&[1.0; 2]), New)?;
+    assert_all_near(sums.values(), &[0.7, 0.3], 1e-7);
+    for targets in [&[y[0]; 2][..], &[]] {
+        let uneven = Problems {
+            sources: &x,
+            targets,
+            ..Default::default()
+        };
+        assert_eq!(
+            solve_many(context, uneven, EPSILON, &tight())
+                .unwrap_err()
+                .status(),
+            Status::InvalidArgument
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn features_choose_between_two_equal_alignments() -> Result<()> {
+    let (context, distances) = (&mut context(), [[0.0, 1.0], [1.0, 0.0]]);
+    let space = |features| Space {
+        structure: (&distances).into(),
+        weights: Some(Matrix::vector(&[0.5, 0.5])),
+        features: Some(Matrix::vector::<f64>(features)),
+    };
+    let options = AlignOptions {
+        alpha: 0.25,
+        least_gain: 1e-6,
+        max_steps: 50,
+        ..Default::default()
+    };
+    let mut solver = Sinkhorn::new(context)?;
+    for (features, partner) in [(&[1.0, 6.0], 0), (&[6.0, 1.0], 1)] {
+        solver.align_costs(context, space(&[0.0, 5.0]), space(features), 0.0, &options)?;
+        assert_eq!(
+            solver.best_partners(context, Side::Source, 1, None)?[0],
+            [Some(partner)]
+        );
+        // No distortion, and features that are 1 apart.
+        assert_near(
+            solver.result(context)?.transport_cost,
+            1.0 - options.alpha,
+            1e-5,
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_debiased_barycentre_of_one_histogram_is_that_histogram() -> Result<()> {
+    let (context, histogram) = (&mut context(), [[0.05, 0.2, 0.5, 0.2, 0.05]]);
+    let grid = [Axis {
+        cells: 5,
+        spacing: 1.0,
+    }];
+    let mut middle = |debias, max_iterations| {
+        let options = BarycentreOptions {
+            debias,
+            max_iterations,
+            tolerance: 1e-5,
+            weights: vec![],
+        };
+        barycentre(
+            context,
+            Bins::Grid(&grid),
+            (&histogram).into(),
+            1.0,
+            &options,
+            New,
+        )
+        .map(|found| found[2][0])
+    };
+    assert_near(middle(true, 1000)?, 0.5, 1e-3);
+    assert!(middle(false, 1000)? < 0.45);
+    assert_eq!(middle(true, 2).unwrap_err().status(), Status::NotConverged);
+    Ok(())
+}

@@ -223,3 +223,102 @@ fn rules_and_headings_are_kept_and_tables_compared() {
             < 0.55
     );
 }
+
+#[test]
+fn a_rule_is_found_unless_it_is_forbidden() -> Result<()> {
+    let context = &mut context();
+    let row = |i| {
+        let (price, amount) = (1.0 + uniform(i, 2.0), 1.0 + uniform(i, 3.0));
+        [price, amount, price * amount, 7.0]
+    };
+    let data: Vec<_> = (0..300).map(row).collect();
+    let mut fitted = |rules| {
+        let mut model = Model::new(
+            context,
+            &ModelOptions {
+                network: small_network(),
+                rules,
+                ..Default::default()
+            },
+        )?;
+        model.fit(context, (&data).into(), None, &steps(2))?;
+        assert_eq!(model.column_report(context, 3)?.kind, Constant);
+        model.rules(context)
+    };
+    let found = &fitted(vec![])?[0];
+    assert_eq!(
+        (found.kind, found.terms.len(), found.exceptions),
+        (RuleKind::Product, 2, 0.0)
+    );
+    assert!(found.terms.iter().all(|term| term.factor.abs() == 1.0));
+    let left = fitted(vec![Rule::new(RuleKind::Product, 2, [0, 1]).forbid()])?;
+    assert!(left.iter().all(|rule| rule.kind != RuleKind::Product));
+    Ok(())
+}
+
+#[test]
+fn a_rule_reads_a_part_of_a_date() -> Result<()> {
+    let context = &mut context();
+    // 1970 began on a Thursday.
+    let twice_the_weekday =
+        |seconds: f64| 2.0 * ((seconds / 86400.0).floor() + 3.0).rem_euclid(7.0);
+    let date = |i| 86400.0 * (18000.0 + 2000.0 * uniform(i, 2.0)).floor();
+    let data: Vec<_> = (0..300)
+        .map(date)
+        .map(|date| [date, twice_the_weekday(date)])
+        .collect();
+    let term = Term {
+        column: 0,
+        factor: 2.0,
+        part: Part::Weekday,
+    };
+    let options = ModelOptions {
+        network: small_network(),
+        columns: vec![Column::new(0, Date)],
+        rules: vec![Rule::new(RuleKind::Sum, 1, [term])],
+        ..Default::default()
+    };
+    let mut model = Model::new(context, &options)?;
+    model.fit(context, (&data).into(), None, &steps(2))?;
+    assert_eq!(model.rules(context)?[0].terms, [term]);
+    let samples = model.sample(context, None, &seeded(), 50)?;
+    assert!(samples
+        .iter()
+        .all(|row| row[1] == twice_the_weekday(row[0])));
+    Ok(())
+}
+
+#[test]
+fn rare_codes_are_pooled_unless_all_are_kept() -> Result<()> {
+    let context = &mut context();
+    let data: Vec<_> = (0..300)
+        .map(|i| f64::from(if i < 10 { 10 + i / 2 } else { i % 2 }))
+        .collect();
+    for (least_people, levels) in [(0, 3), (1, 7)] {
+        let options = ModelOptions {
+            network: small_network(),
+            columns: vec![Column::new(0, Category)],
+            least_people,
+            ..Default::default()
+        };
+        let mut model = Model::new(context, &options)?;
+        model.fit(context, Matrix::vector(&data), None, &steps(2))?;
+        let report = model.column_report(context, 0)?;
+        assert_eq!(
+            (report.levels, report.pooled_code.is_nan()),
+            (levels, least_people == 1)
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_comparison_names_the_column_that_differs() -> Result<()> {
+    let (real, mut shifted) = (normals(1, 300, 3), normals(2, 300, 3));
+    (0..300).for_each(|row| shifted[row][1] += 20.0);
+    let quality = compare(&mut context(), real.view(), shifted.view(), &[])?;
+    assert_eq!((quality.worst_column, quality.worst_distance), (1, 1.0));
+    assert!(quality.clue != Clue::None && [quality.clue_column, quality.clue_other].contains(&1));
+    assert!(quality.detection_auc > 0.99 && quality.membership_auc.is_nan());
+    Ok(())
+}

@@ -116,3 +116,7 @@ pub fn normals(seed: u64, rows: usize, columns: usize) -> Array {
     };
     normal_noise(&mut context(), &options, (rows, columns)).unwrap()
 }
+
+pub fn column(array: &Array, index: usize) -> Vec<f64> {
+    array.iter().map(|row| row[index]).collect()
+}
