@@ -7,8 +7,8 @@ use crate::guard::{Guard, Guarded};
 use crate::langevin::{raw_potential, without_gradient, Potential};
 use crate::matrix::View;
 use crate::{
-    ffi, AnyRows, ApproximatorClass, Calibration, CallbackResult, Context, Matrix, MatrixMut,
-    ModelOptions, Output, PotentialBatch, Result, TrainingOptions,
+    ffi, AnyRows, ApproximatorClass, Calibration, CallbackResult, Context, Error, Heading, Matrix,
+    MatrixMut, Model, ModelOptions, Output, PotentialBatch, Result, TrainingOptions,
 };
 use std::fmt;
 use std::path::Path;
@@ -124,7 +124,8 @@ c_report! {
 #[derive(Debug)]
 pub struct Posterior {
     pub(crate) raw: *mut ffi::sbdm_posterior_t,
-    class: Option<ApproximatorClass>,
+    // Its handle is the posterior's own, or NULL, and is never destroyed from here.
+    diffusion: Model,
     prior: Option<Prior>,
 }
 
@@ -152,7 +153,11 @@ impl Posterior {
         )?;
         Ok(Self {
             raw,
-            class: class.cloned(),
+            diffusion: Model {
+                // SAFETY: the handle is live.
+                raw: unsafe { ffi::sbdm_posterior_model(raw) },
+                class: class.cloned(),
+            },
             prior: prior.cloned(),
         })
     }
@@ -213,7 +218,9 @@ impl Posterior {
     }
 
     /// Learns from simulations, in place of any earlier fit. One has failed if an output is not
-    /// finite. The first `prior_rows` were drawn from the prior, and `None` is all.
+    /// finite. The first `prior_rows` were drawn from the prior, and `None` is all. The rest are
+    /// later rounds, from any laws. If it is cancelled, the posterior holds the diffusion alone,
+    /// if that had begun to train.
     pub fn fit(
         &mut self,
         context: &mut Context,
@@ -222,15 +229,36 @@ impl Posterior {
         prior_rows: Option<usize>,
         options: &TrainingOptions,
     ) -> Result<()> {
+        if prior_rows == Some(0) {
+            return Err(Error::invalid(
+                "prior_rows is 0, but some rows must come from the prior",
+            ));
+        }
         let (rows, options) = (prior_rows.unwrap_or(0).to_raw(), options.raw_values());
         // SAFETY: the handle is ours alone, and the views borrow their slices.
-        unsafe {
+        let outcome = unsafe {
             call!(
                 context,
                 sbdm_posterior_fit(self.raw, parameters.raw(), outputs.raw(), rows, &options),
                 self.guard()
             )
-        }
+        };
+        // SAFETY: the handle is live. Even a fit that failed may have replaced the diffusion.
+        self.diffusion.raw = unsafe { ffi::sbdm_posterior_model(self.raw) };
+        outcome
+    }
+
+    /// The conditional diffusion, for its widths, reports and headings. It is `None` before a fit.
+    pub fn model(&self) -> Option<&Model> {
+        (!self.diffusion.raw.is_null()).then_some(&self.diffusion)
+    }
+
+    /// Gives a fitted posterior a heading for each parameter, and then for each output. Its files
+    /// keep them, and [`model`](Self::model) reads them.
+    pub fn set_headings(&mut self, context: &mut Context, headings: &[Heading]) -> Result<()> {
+        // Before a fit, this gives the error that the posterior's other calls do.
+        self.report(context)?;
+        self.diffusion.set_headings(context, headings)
     }
 
     /// Which route the fit took, and why.
@@ -243,8 +271,7 @@ impl Posterior {
 
     /// The number of parameters, or 0 before a fit.
     pub fn columns(&self) -> usize {
-        // SAFETY: both accept NULL.
-        usize::from_raw(unsafe { ffi::sbdm_model_columns(ffi::sbdm_posterior_model(self.raw)) })
+        self.diffusion.columns()
     }
 
     /// Fills `samples` with an equal run of draws for each observation. `log_evidence` gets each
@@ -329,14 +356,13 @@ impl Posterior {
 
     pub(crate) fn guard(&self) -> impl Iterator<Item = &Guard> {
         let prior = self.prior.as_ref().map(|prior| &*prior.0.guard);
-        ApproximatorClass::guard(self.class.as_ref())
-            .into_iter()
-            .chain(prior)
+        self.diffusion.guard().into_iter().chain(prior)
     }
 }
 
 impl Drop for Posterior {
     fn drop(&mut self) {
+        self.diffusion.raw = null_mut();
         // SAFETY: this is the only owner, and the callbacks are dropped afterwards.
         unsafe { ffi::sbdm_posterior_destroy(self.raw) }
     }
