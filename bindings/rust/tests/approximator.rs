@@ -3,6 +3,7 @@
 mod support;
 
 use sbdm::*;
+use std::panic::catch_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::Arc;
 use support::*;
@@ -279,4 +280,99 @@ fn a_plan_owns_an_instance_for_each_direction() {
     assert_eq!(Arc::strong_count(&witness), before + 2);
     drop(plan);
     assert_eq!(Arc::strong_count(&witness), 1);
+}
+
+/// Outputs a constant row, which descends the gradient of whichever loss it gets.
+struct Bias {
+    values: Vec<f32>,
+    row_losses: Arc<AtomicUsize>,
+}
+
+impl Approximator for Bias {
+    fn evaluate(&self, _: &Batch, outputs: &mut [f32]) -> CallbackResult {
+        for row in outputs.chunks_mut(self.values.len()) {
+            row.copy_from_slice(&self.values);
+        }
+        Ok(())
+    }
+}
+
+impl Trainable for Bias {
+    type Settings = Arc<AtomicUsize>;
+    const ANY_SHAPE: bool = true;
+    const ROW_LOSS: bool = true;
+    const SECOND_ORDER: bool = true;
+
+    fn create(row_losses: &Self::Settings, shape: &Shape) -> CallbackResult<Self> {
+        Ok(Self {
+            values: vec![0.0; shape.outputs],
+            row_losses: row_losses.clone(),
+        })
+    }
+
+    fn train_step(&mut self, _: &Batch, _: &Targets) -> CallbackResult<f64> {
+        Err("categories have a loss of their own".into())
+    }
+
+    fn train_step_with_loss(
+        &mut self,
+        batch: &Batch,
+        _: &Targets,
+        loss: &RowLoss,
+    ) -> CallbackResult<f64> {
+        self.row_losses.fetch_add(1, Relaxed);
+        let (rows, before, mut total) = (batch.times.len(), self.values.clone(), 0.0);
+        for row in 0..rows {
+            let (mut gradient, mut nudged) = (before.clone(), before.clone());
+            nudged[0] += 0.01;
+            let value = loss.apply(row, &mut gradient);
+            let slope = (loss.apply(row, &mut nudged) - value) / 0.01;
+            assert_near(slope.into(), f64::from(gradient[0] + nudged[0]) / 2.0, 0.01);
+            for (own, slope) in self.values.iter_mut().zip(gradient) {
+                *own -= 0.1 * slope / rows as f32;
+            }
+            total += f64::from(value);
+        }
+        let refused = |row, width| catch_unwind(|| loss.apply(row, &mut vec![0.0; width])).is_err();
+        if self.row_losses.load(Relaxed) == 1 {
+            assert!(refused(rows, before.len()) && refused(0, before.len() - 1));
+        }
+        Ok(total / rows as f64)
+    }
+
+    fn save(&self) -> CallbackResult<Vec<u8>> {
+        Ok(self
+            .values
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect())
+    }
+
+    fn load(&mut self, state: &[u8]) -> CallbackResult {
+        for (value, bytes) in self.values.iter_mut().zip(state.chunks(4)) {
+            *value = f32::from_le_bytes(bytes.try_into()?);
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_class_with_abilities_gets_the_loss_of_categories() -> Result<()> {
+    let (context, row_losses) = (&mut context(), Arc::new(AtomicUsize::new(0)));
+    let options = ModelOptions {
+        approximator: Some(ApproximatorClass::trainable::<Bias>(row_losses.clone())),
+        columns: [0, 1]
+            .map(|index| Column::new(index, ColumnKind::Category))
+            .into(),
+        ..Default::default()
+    };
+    let data: Vec<_> = (0..600)
+        .map(|row| [f64::from(row % 4 / 3), f64::from(row % 3)])
+        .collect();
+    let mut model = Model::new(context, &options)?;
+    model.fit(context, (&data).into(), None, &steps(10))?;
+    assert!(row_losses.load(Relaxed) >= 10);
+    let samples = model.sample(context, None, &seeded(), 1000)?;
+    assert_near(moments(&column(&samples, 0)).0, 0.25, 0.05);
+    Ok(())
 }

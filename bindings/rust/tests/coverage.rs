@@ -22,10 +22,6 @@ const LEFT_OUT: &[(&str, &str)] = &[
     ),
     ("same_inputs", "it is a hint, for what keeps scratch memory"),
     ("SBDM_ABILITY_SAME_INPUTS", "likewise"),
-    (
-        "SBDM_ABILITY_ROW_LOSS",
-        "such a loss comes as weighted targets",
-    ),
     ("explicit_zeros", "the `_init` calls set it"),
     (
         "rough",

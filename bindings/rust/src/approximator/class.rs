@@ -3,7 +3,7 @@
 //! The library passes each slot an instance of its own class. It calls the slots that change one
 //! only during calls that have the handle alone.
 
-use crate::convert::{readable, writable, Convert, Report};
+use crate::convert::{optional_array, readable, writable, Convert, Report};
 use crate::guard::{Guard, Guarded};
 use crate::{ffi, Approximator, Batch, Shape, Targets, Trainable};
 use std::ffi::c_void;
@@ -11,6 +11,10 @@ use std::fmt;
 use std::sync::Arc;
 
 /// An approximator in the form that handles take. They keep it alive, and clones share it.
+///
+/// Calls on one class share the place for a failure's text. If two fail at once, both get
+/// [`CallbackFailed`](crate::Status::CallbackFailed), but one may get the other's text or a general
+/// one. A panic in the `Drop` of a trained instance is stopped and ignored.
 #[derive(Clone)]
 pub struct ApproximatorClass {
     slots: ffi::sbdm_approximator_t,
@@ -39,6 +43,7 @@ impl ApproximatorClass {
         class.slots.save = Some(save::<A>);
         class.slots.load = Some(load::<A>);
         class.slots.abilities = i64::from(A::ANY_SHAPE) * i64::from(ffi::SBDM_ABILITY_ANY_SHAPE)
+            + i64::from(A::ROW_LOSS) * i64::from(ffi::SBDM_ABILITY_ROW_LOSS)
             + i64::from(A::SECOND_ORDER) * i64::from(ffi::SBDM_ABILITY_SECOND_ORDER);
         class
     }
@@ -83,6 +88,47 @@ impl fmt::Debug for ApproximatorClass {
             .debug_struct("ApproximatorClass")
             .field("trainable", &self.slots.train_step.is_some())
             .finish_non_exhaustive()
+    }
+}
+
+/// A step's loss in place of squares, for [`Trainable::train_step_with_loss`].
+pub struct RowLoss<'a> {
+    function: unsafe extern "C" fn(*const c_void, *const f32, *const f32, *mut f32) -> f32,
+    user: *const c_void,
+    targets: Targets<'a>,
+    columns: usize,
+}
+
+// SAFETY: the library lets many threads call a batch's loss at once.
+unsafe impl Sync for RowLoss<'_> {}
+
+impl RowLoss<'_> {
+    /// The loss of one row of the batch at `outputs`, which it replaces with its gradient in them.
+    ///
+    /// # Panics
+    ///
+    /// If the batch has no such row, or `outputs` is not one row wide.
+    pub fn apply(&self, row: usize, outputs: &mut [f32]) -> f32 {
+        let rows = self.targets.values.len() / self.columns;
+        assert!(row < rows, "no row {row} among {rows}");
+        assert_eq!(outputs.len(), self.columns, "the width of the outputs");
+        let targets = &self.targets.values[row * self.columns..];
+        let weights = &self.targets.weights[row * self.targets.weight_columns..];
+        // SAFETY: these are the batch's own rows, and the outputs have its width.
+        unsafe {
+            (self.function)(
+                self.user,
+                targets.as_ptr(),
+                optional_array(weights).0,
+                outputs.as_mut_ptr(),
+            )
+        }
+    }
+}
+
+impl fmt::Debug for RowLoss<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad("RowLoss")
     }
 }
 
@@ -179,7 +225,19 @@ unsafe extern "C" fn train_step<A: Trainable>(
                 weight_columns: usize::from_raw(raw.weight_columns),
                 budget_spent: raw.budget_spent,
             };
-            loss.write(value.train_step(&read_batch(raw), &targets)?);
+            let batch = read_batch(raw);
+            loss.write(match raw.row_loss {
+                None => value.train_step(&batch, &targets)?,
+                Some(function) => {
+                    let row_loss = RowLoss {
+                        function,
+                        user: raw.loss_user,
+                        targets,
+                        columns: batch.output_columns,
+                    };
+                    value.train_step_with_loss(&batch, &targets, &row_loss)?
+                }
+            });
             Ok(())
         })
     }

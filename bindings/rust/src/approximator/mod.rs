@@ -3,7 +3,7 @@
 mod class;
 mod network;
 
-pub use class::ApproximatorClass;
+pub use class::{ApproximatorClass, RowLoss};
 pub use network::Network;
 
 use crate::convert::c_report;
@@ -123,11 +123,27 @@ pub trait Trainable: Approximator + Sized {
     /// Set this if its optimiser does best with fewer and larger batches.
     const SECOND_ORDER: bool = false;
 
+    /// Set this with [`train_step_with_loss`](Self::train_step_with_loss). Without it, a loss other
+    /// than squares comes as weighted targets with the same gradient, at one more evaluation a step.
+    const ROW_LOSS: bool = false;
+
     /// An untrained instance.
     fn create(settings: &Self::Settings, shape: &Shape) -> CallbackResult<Self>;
 
     /// Makes one update, and returns the batch's loss from before it.
     fn train_step(&mut self, batch: &Batch, targets: &Targets) -> CallbackResult<f64>;
+
+    /// The same, on the mean of `loss` over the rows, as for a table's categories. The values and
+    /// weights in `targets` then mean something to that loss alone.
+    #[allow(unused_variables)]
+    fn train_step_with_loss(
+        &mut self,
+        batch: &Batch,
+        targets: &Targets,
+        loss: &RowLoss,
+    ) -> CallbackResult<f64> {
+        Err("ROW_LOSS is set, but the method is not implemented".into())
+    }
 
     /// The whole state, for checkpoints and files. Its length must not change without an update.
     fn save(&self) -> CallbackResult<Vec<u8>>;
