@@ -6,6 +6,7 @@ use crate::{allocator, ffi, CallbackResult, Error, Result, Status};
 use std::alloc::GlobalAlloc;
 use std::cell::RefCell;
 use std::ffi::c_void;
+use std::fmt;
 use std::ops::ControlFlow;
 use std::ptr::null_mut;
 use std::rc::Rc;
@@ -285,6 +286,16 @@ impl Context {
             system_error: raw.system_error.try_into().ok().filter(|&code| code != 0),
         };
         error
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Context")
+            .field("threads", &self.threads())
+            .field("isa", &self.isa())
+            .finish_non_exhaustive()
     }
 }
 

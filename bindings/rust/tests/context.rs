@@ -29,6 +29,7 @@ fn options_reach_the_context() {
     };
     let context = Context::new(&options).unwrap();
     assert_eq!((context.threads(), context.isa()), (3, Isa::Portable));
+    assert!(format!("{context:?}").contains("threads: 3"));
     // As 32 bits, this would be 1.
     options.threads = (1 << 32) + 1;
     assert_fails(Context::new(&options), Status::InvalidArgument, "threads");
@@ -192,7 +193,9 @@ fn an_error_has_its_place() {
         (error.place().row, error.place().column),
         (Some(2), Some(1))
     );
+    assert_eq!(error.place().argument, "y");
     let error = Model::load(&mut context(), "no such file", None).unwrap_err();
+    assert_eq!(error.status(), Status::SystemError);
     let cause = std::io::Error::from_raw_os_error(error.place().system_error.unwrap());
     assert_eq!(cause.kind(), std::io::ErrorKind::NotFound);
 }
