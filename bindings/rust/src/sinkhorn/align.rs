@@ -74,11 +74,6 @@ impl Sinkhorn {
         epsilon: f64,
         options: &AlignOptions,
     ) -> Result<()> {
-        let function = if of_points {
-            ffi::sinkhorn_align_points
-        } else {
-            ffi::sinkhorn_align_costs
-        };
         let mut raw = options.raw_values();
         raw.source_features = source.features.raw();
         raw.target_features = target.features.raw();
@@ -89,7 +84,11 @@ impl Sinkhorn {
             context,
             &options.sinkhorn,
             |context, solver, steps| unsafe {
-                function(context, solver, x, y, a, b, epsilon, steps, &raw)
+                if of_points {
+                    ffi::sinkhorn_align_points(context, solver, x, y, a, b, epsilon, steps, &raw)
+                } else {
+                    ffi::sinkhorn_align_costs(context, solver, x, y, a, b, epsilon, steps, &raw)
+                }
             },
         )
     }
