@@ -10,6 +10,9 @@ use crate::{Array, MatrixMut, Result};
 /// | `Output` | the whole shape | [`New`] |
 /// | `Output<AnyRows>` | the width | the number of rows |
 /// | `Output<AnyShape>` | neither | `(rows, columns)` |
+///
+/// A new array holds `f64`. For `f32`, or where a call takes an `Option<MatrixMut>`, pass a view,
+/// such as [`Array::view_mut`] of [`Array::zeros`].
 pub trait Output<Known = (usize, usize)> {
     /// What the call returns.
     type Filled;

@@ -32,7 +32,29 @@ c_enum! {
 
 c_display!(ColumnKind, sbdm_column_kind_name);
 
-/// A declaration about one column, for [`ModelOptions`](crate::ModelOptions).
+/// A declaration about one column, for [`ModelOptions`](crate::ModelOptions). A fit finds the kinds
+/// of the rest.
+///
+/// ```
+/// use sbdm::{Column, ColumnKind, Context, Model, ModelOptions, Rows, TrainingOptions};
+///
+/// // Two visits for each of 200 people: a clinic's code, and a score that may be missing.
+/// let people: Vec<i64> = (0..400).map(|row| row / 2).collect();
+/// let score = |row: u32| if row % 7 == 0 { f64::NAN } else { f64::from(row * 37 % 101) };
+/// let data: Vec<_> = (0..400).map(|row| [f64::from(row % 3), score(row)]).collect();
+///
+/// let columns = vec![
+///     Column::new(0, ColumnKind::Category),
+///     Column::new(1, ColumnKind::Integer).within(0.0, 100.0).with_gaps(),
+/// ];
+/// let context = &mut Context::new(&Default::default())?;
+/// let mut model = Model::new(context, &ModelOptions { columns, ..Default::default() })?;
+/// let rows = Rows { groups: Some(&people), ..Default::default() };
+/// let budget = TrainingOptions { steps: 20, ..Default::default() };
+/// model.fit_with_rows(context, (&data).into(), None, rows, &budget)?;
+/// assert_eq!(model.column_report(context, 0)?.levels, 3);
+/// # Ok::<(), sbdm::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Column {
     /// Counting from 0.

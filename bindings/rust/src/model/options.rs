@@ -200,7 +200,7 @@ impl SampleOptions {
 c_options! {
     /// Options for [`Model::log_density`](crate::Model::log_density), and for the maps to and from noise.
     FlowOptions(sbdm_flow_options_t, sbdm_flow_options_init) {
-        /// For the probes.
+        /// For the probes, and for the noise of states.
         seed: u64,
         /// The index of the first row, in a job that is split.
         first_sample: usize,

@@ -22,7 +22,8 @@ pub struct Course<'a> {
     pub labels: Option<Matrix<'a>>,
     /// A row of smooth quantities for each point. It is coupled with points whose rows are alike.
     pub conditions: Option<Matrix<'a>>,
-    /// With growth, the whole population's size at each distinct time. `None` is equal sizes.
+    /// With growth, the whole population's size at each distinct time. With `None` they follow
+    /// the growth rates, or are equal.
     pub totals: Option<Matrix<'a>>,
     /// With growth, a guess for each point at the rate of its log-mass in time.
     pub growth_rates: Option<Matrix<'a>>,

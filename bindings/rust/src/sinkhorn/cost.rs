@@ -64,6 +64,8 @@ impl<F: Fn(&[f64], &[f64]) -> f64 + Send + Sync + 'static> CostFunction for F {
 }
 
 /// A [`CostFunction`] in the form that options take. A solver keeps it alive, and clones share it.
+///
+/// If two calls on one cost fail at once, one may get the other's text or a general one.
 #[derive(Clone)]
 pub struct Cost {
     pub(super) slots: ffi::sinkhorn_cost_t,

@@ -24,6 +24,9 @@ pub struct Problems<'a> {
 }
 
 /// Solves each problem as [`Sinkhorn::solve_points`] would, and spreads them over the threads.
+///
+/// After [`Status::NotConverged`], the message names the first problem that failed. The `solvers`
+/// and `divergences` of all are still written, so pass solvers to keep the results.
 pub fn solve_many(
     context: &mut Context,
     problems: Problems,
