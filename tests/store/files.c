@@ -201,6 +201,7 @@ static void loading_checks_no_option_that_it_does_not_use(void **state) {
         assert_int_equal(options.sinkhorn->max_iterations, 1);
         double values[2][SUBJECT_VALUES];
         assert_same_results(context, kind, pair, values);
+        assert_refused(subject_fit(context, kind, pair[1]), "max_iterations");
         subject_destroy(pair[0]);
         subject_destroy(pair[1]);
     }

@@ -39,13 +39,24 @@ typedef struct {
     sbi_pairs_t *pairs;
 } job_t;
 
+/* A plan that was loaded has not had these options checked. */
+static sbdm_status_t create_solver(sbdm_context_t *context, const sinkhorn_options_t *options,
+                                   sinkhorn_t **solver) {
+    SBI_TRY(sbi_read_sinkhorn_options(context, options, &(sinkhorn_options_t){0}));
+    return sinkhorn_create(context, solver);
+}
+
+static bool needs_solver(const sbi_coupling_t *c) {
+    return c->kind == DFM_COUPLING_ENTROPIC || c->segment->populations->conditioning->columns > 0;
+}
+
 sbdm_status_t sbi_solve_potentials(sbdm_context_t *context, sbi_arena_t *memory,
                                    const sinkhorn_options_t *options, sbi_segment_t *segment) {
     sbdm_input_t weights[2];
     const sbi_clouds_t clouds = sbi_segment_clouds(segment, weights);
     sbi_block_plan_t plan = {0};
     sinkhorn_t *solver;
-    SBI_TRY(sinkhorn_create(context, &solver));
+    SBI_TRY(create_solver(context, options, &solver));
     sbdm_status_t status = sbi_solve_clouds(context, solver, &clouds, options, &plan);
     if (status == SBDM_OK)
         status = sbi_keep_potentials(context, memory, solver, segment);
@@ -70,7 +81,7 @@ static void shuffle(job_t *job, int64_t count, int64_t *indices) {
 static sbdm_status_t draw_partners(job_t *job, const sbi_block_plan_t *block, int side,
                                    int64_t each, int64_t *partners) {
     const sbi_members_t *other = &block->sides[1 - side];
-    if (job->coupling->kind == DFM_COUPLING_ENTROPIC || job->pairs->ends->conditioning->columns > 0)
+    if (needs_solver(job->coupling))
         return sinkhorn_draw_partners(job->context, job->solver, (sinkhorn_side_t)side,
                                       sbi_derive_seed(job->coupling->seed, job->draws++), each,
                                       partners);
@@ -219,7 +230,7 @@ static sbdm_status_t couple_labels(job_t *job) {
 }
 
 static int64_t block_rows_for(const sbi_coupling_t *c, int64_t points) {
-    if (c->kind != DFM_COUPLING_ENTROPIC && c->segment->populations->conditioning->columns == 0)
+    if (!needs_solver(c))
         return MOST_BLOCK;
     const int64_t rows = sbi_clamp(ROWS_TIMES_BLOCK / points, USUAL_BLOCK, MOST_BLOCK);
     const double pairs =
@@ -257,7 +268,8 @@ sbdm_status_t sbi_list_pairs(sbdm_context_t *context, const sbi_coupling_t *c, s
         return SBDM_OUT_OF_MEMORY;
     if (c->kind == DFM_COUPLING_PAIRED)
         return list_given_pairs(context, count / points * points, pairs);
-    SBI_TRY(sinkhorn_create(context, &job.solver));
+    if (needs_solver(c))
+        SBI_TRY(create_solver(context, c->sinkhorn, &job.solver));
     sbi_phases_begin(context, &job.phases, 0, 0);
     const sbdm_status_t status = sbi_phases_end(context, &job.phases, couple_labels(&job));
     sinkhorn_destroy(job.solver);
