@@ -104,8 +104,11 @@ static double *describe_by_label(const part_t *part, const char *name, int64_t r
     if (a->version > 2)
         return sbi_archive_array(a, memory, name, SBI_F64, strata * rows, columns, values);
     const double *shared = sbi_archive_array(a, memory, name, SBI_F64, rows, columns, NULL);
-    double *all = sbi_archive_take(a, memory, strata * each, sizeof *all);
-    for (int64_t at = 0; shared && all && at < strata * each; at++)
+    /* The copies can be larger than the whole file. */
+    double *all = shared ? sbi_take(a->context, memory, strata * each, sizeof *all) : NULL;
+    if (!sbi_archive_check_memory(a, all))
+        return NULL;
+    for (int64_t at = 0; at < strata * each; at++)
         all[at] = shared[at % each];
     return all;
 }

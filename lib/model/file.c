@@ -147,7 +147,7 @@ static void read_model(sbi_archive_t *a, void *object) {
             sbi_read_approximator(a->context, loading->given, !pretrained, &model->approximator);
     model->options.approximator = is_users && !pretrained ? &model->approximator : NULL;
     model->fit = a->status == SBDM_OK ? sbi_fit_create(a->context) : NULL;
-    if (sbi_archive_check(a, model->fit ? SBDM_OK : SBDM_OUT_OF_MEMORY) && model->fit)
+    if (sbi_archive_check_memory(a, model->fit))
         describe_fit(a, model, is_users, model->fit);
 }
 

@@ -96,6 +96,26 @@ static void files_of_every_version_give_their_results_and_save_again(void **stat
         check_fixtures(*state, version);
 }
 
+/* Its 60 labels share one table of slopes in 10 conditions, and now need a copy each. */
+static void a_version_2_course_may_outgrow_its_file(void **state) {
+    sbdm_context_t *context = *state;
+    char path[PATH_BYTES];
+    (void)snprintf(path, sizeof path, "%s/v2/many_labels.safetensors", getenv("SBDM_FIXTURES"));
+    dfm_plan_t *plan;
+    assert_ok(dfm_plan_load(context, path, NULL, &plan));
+    dfm_transport_options_t options;
+    dfm_transport_options_init(&options, sizeof options);
+    options.deterministic = 1;
+    options.labels = in64(&(double){29}, 1, 1);
+    options.conditions = in64((double[]){1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, 1, 10);
+    double end[2];
+    assert_ok(dfm_plan_transport(context, plan, in64((double[]){0, 0}, 1, 2), &options,
+                                 out64(end, 1, 2)));
+    assert_near(end[0], 29.95167, 1e-3);
+    assert_near(end[1], 1.03801, 1e-3);
+    dfm_plan_destroy(plan);
+}
+
 static void a_loaded_model_tells_its_options_and_quality(void **state) {
     sbdm_context_t *context = *state;
     subject_t pair[2] = {fitted_subject(context, RAW_TABLE)};
@@ -319,6 +339,7 @@ int main(void) {
         TEST(a_loaded_copy_behaves_and_trains_as_the_original),
         TEST(resuming_goes_on_from_what_was_learned),
         TEST(files_of_every_version_give_their_results_and_save_again),
+        TEST(a_version_2_course_may_outgrow_its_file),
         TEST(a_loaded_model_tells_its_options_and_quality),
         TEST(bad_files_are_refused_with_the_cause),
         TEST(loading_checks_no_option_that_it_does_not_use),
