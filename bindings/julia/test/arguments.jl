@@ -61,3 +61,14 @@ end
         @test (@allocated solve!(solver, source, target, 100)) < sizeof(large) / 10
     end
 end
+
+@testset "a failure says where it lies" begin
+    bad = cloud(1, 9)
+    bad[2, 7] = Inf
+    (; argument, point, coordinate, errno) = thrown(() -> fit!(Model(), bad))
+    @test (argument, point, coordinate, errno) == (:data, 7, 2, nothing)
+    @test thrown(() -> SBDM.load(tempname())).errno == Libc.ENOENT
+    @test_throws "problem 2: " solve_many([cloud(1, 9), bad], [cloud(1, 9), cloud(1, 9)], 1)
+    lopsided = [0.0 1; 2 0]
+    @test_throws r"1 at \(1, 2\)" align_costs!(Sinkhorn(), lopsided, lopsided, 1)
+end

@@ -104,7 +104,10 @@ function check(call::Call, status::C.sbdm_status_t)
     C.sbdm_context_place(call.context.pointer, place)
     message = in_julia_terms(message, call.status, place, call.inputs)
     counted = (index < 0 ? nothing : index + 1 for index in (place.row, place.column))
-    throw(SBDMError(call.status, message, counted...))
+    name = unsafe_string(place.argument)
+    argument = isempty(name) ? nothing : Symbol(name)
+    errno = place.system_error == 0 ? nothing : place.system_error
+    throw(SBDMError(call.status, message, counted..., argument, errno))
 end
 
 "Calls a C function whose last argument receives a new handle, and returns that."

@@ -1,11 +1,12 @@
 # The library's messages in Julia's axes and counting. There a point is a row, counted from 0.
 
 # Other messages may quote a path, which must stay as it is.
-const ABOUT_ARRAYS = (:invalid_argument, :not_finite, :infeasible, :unsupported)
-const COUNTED =
-    r"(?<=\brow |column |point |pair |histogram |covariance |chain |times\[|steps\[)\d+"
+const ABOUT_ARRAYS = (:invalid_argument, :not_finite, :infeasible, :unsupported, :not_converged)
+const COUNTED = r"(?<=\brow\s|column\s|point\s|pair\s|histogram\s|covariance\s|chain\s|problem\s
+                  |observation\s|times\[|steps\[)\d+"x
 const TERMS = (
-    " (counting from 0)" => "",
+    r" \(counting from 0\)|, counting from 0" => "",
+    r"(?<=at \()\d+, \d+(?=\))" => cell -> join(reverse(from_one.(split(cell, ", "))), ", "),
     r"(?<= 1 )columns\b" => "coordinate",
     r"(?<= 1 )rows\b" => "point",
     r"\brow(?=s?\b)" => "point",
