@@ -86,3 +86,19 @@ end
     shuffled = (; table.gross, net = reverse(net), tax)
     @test compare(table, shuffled).detection_auc > 0.9
 end
+
+@testset "two tables with the same names are matched by them" begin
+    x = cloud(1, 20)
+    table, turned = (a = x[1, :], b = x[2, :]), (b = x[2, :], a = x[1, :])
+    @test energy_distance(table, turned) == energy_distance(x, x)
+    @test report(solve!(Sinkhorn(), table, turned, 0; gap = 1e-9)).transport_cost ≈ 0 atol = 1e-9
+    @test interpolant(table, turned, 1e-12, 0.5).points ≈ x
+    @test simulate_bridge(table, turned, 1, [0, 1]) ≈ x
+    plan = fit!(Plan(method = :gaussian, sigma = 0.1), table, turned)
+    @test drift(plan, 0.5, means(x)) ≈ [0, 0] atol = 0.1
+    @test energy_distance(table, (p = table.b, q = table.a)) == energy_distance(x, x[[2, 1], :])
+
+    model = fit!(Model(network = SMALL), table; steps = 1)
+    from(start) = sample(model, 20; start, times = (0.1, 0), seed = 1)
+    @test from(turned) == from(x)
+end

@@ -75,6 +75,13 @@ function select_columns(table, names)
     return (; (name => getproperty(table, name) for name in names)...)
 end
 
+"`given`, with its columns in the order of `other`'s if the two are tables with the same names."
+Base.@nospecializeinfer function ordered_like(@nospecialize(given), @nospecialize(other))
+    is_table(given) && is_table(other) || return given
+    names = propertynames(other)
+    return issetequal(names, propertynames(given)) ? select_columns(given, names) : given
+end
+
 function copy_column!(copied, column, name)
     if length(column) != length(copied)
         cause = "has $(length(column)) values, but the first has $(length(copied))"

@@ -5,7 +5,7 @@ const PATH_STEPS = 64
 
 function sample_options(call::Call, model::Model; times = nothing, start = nothing, options...)
     settings = configure(C.sbdm_sample_options_t, options)
-    settings.start = input(call, "start", start, width(model))
+    settings.start = input(call, "start", model_points(call, model, start))
     if !isnothing(times)
         haskey(options, :steps) && throw(ArgumentError("give `steps` or `times`, not both"))
         settings.times = borrow(call, vector_of(Float64, times))

@@ -2,8 +2,8 @@
 
 function measure(c_function, x, y, settings, context, progress)
     calling(context, progress) do call
-        distance = Ref(0.0)
-        call(c_function, input(call, "x", x), input(call, "y", y), settings..., distance)
+        distance, other = Ref(0.0), ordered_like(y, x)
+        call(c_function, input(call, "x", x), input(call, "y", other), settings..., distance)
         distance[]
     end
 end

@@ -31,7 +31,7 @@ simulate_ou(start, times; options...) =
 As [`simulate_ou`](@ref), for the Brownian bridges that reach `finish` at time 1.
 """
 function simulate_bridge(start, finish, sigma::Real, times; options...)
-    between = call -> (input(call, "end", finish), sigma)
+    between = call -> (input(call, "end", ordered_like(finish, start)), sigma)
     return simulate(between, C.sbdm_brownian_bridge_simulate, start, times; options...)
 end
 
@@ -51,7 +51,8 @@ function interpolant(
         points = for_each(starts, width(starts))
         slopes = drifts ? similar(points) : nothing
         call(
-            C.sbdm_interpolant, input(call, "source", starts), input(call, "target", target), sigma,
+            C.sbdm_interpolant, input(call, "source", starts),
+            input(call, "target", ordered_like(target, source)), sigma,
             input(call, "times", times), configure(C.sbdm_process_options_t, options),
             output(call, points), output(call, slopes),
         )

@@ -68,7 +68,7 @@ function fates(
         kinds, type_codes = codes_of(something(types, ones(Int, length(points))))
         probabilities, ancestors = (zeros(length(names), length(points)) for _ in 1:2)
         transitions = zeros(length(names), length(kinds))
-        wanted.ends, wanted.draws = input(call, "ends", ends, d), draws
+        wanted.ends, wanted.draws = input(call, "ends", ordered_like(ends, given), d), draws
         wanted.states = input(call, "states", state_codes)
         wanted.types = input(call, "types", type_codes)
         wanted.probabilities = output(call, probabilities)

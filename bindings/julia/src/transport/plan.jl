@@ -40,7 +40,7 @@ end
     fit!(plan, source, target; source_weights, target_weights, options...) -> plan
 
 Fits a bridge from the points `source` at time 0 to `target` at time 1. The options are those of
-`sbdm_training_options_t`.
+`sbdm_training_options_t`. A plan keeps no names, so later tables need the order of `source`.
 """
 function fit!(
     plan::Plan, source, target;
@@ -49,7 +49,8 @@ function fit!(
 )
     changing(context, plan, progress) do call
         call(
-            C.dfm_plan_fit, plan, input(call, "source", source), input(call, "target", target),
+            C.dfm_plan_fit, plan, input(call, "source", source),
+            input(call, "target", ordered_like(target, source)),
             input(call, "source_weights", source_weights),
             input(call, "target_weights", target_weights),
             configure(C.sbdm_training_options_t, options),

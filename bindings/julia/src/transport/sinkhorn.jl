@@ -73,7 +73,7 @@ exact limit. The other options are those of `sinkhorn_options_t`. After `:not_co
 """
 function solve!(solver::Sinkhorn, source, target, epsilon::Real; options...)
     run_solve!(C.sinkhorn_solve_points, solver, epsilon; options...) do call
-        from, to = as_points(source), as_points(target)
+        from, to = as_points(source), as_points(ordered_like(target, source))
         (input(call, "source", source isa AbstractVector ? as_points(source, width(to)) : from),
          input(call, "target", target isa AbstractVector ? as_points(target, width(from)) : to))
     end
@@ -98,7 +98,7 @@ function run_align!(
     changing(context, solver, progress) do call
         own = configure(C.sinkhorn_align_options_t, filter(is_own, Dict(options)))
         own.source_features = input(call, "source_features", features[1])
-        own.target_features = input(call, "target_features", features[2])
+        own.target_features = input(call, "target_features", ordered_like(features[2], features[1]))
         call(
             c_function, solver, input(call, "source", source), input(call, "target", target),
             input(call, "source_weights", source_weights),
