@@ -15,7 +15,12 @@
     @test impute(model, [1, missing]; seed = 1) ≈ once[:, 1] rtol = 0.02
     @test_throws DimensionMismatch impute(model, points; mask = trues(3, 2))
 
-    @test training_report(resume!(model, holed; mask = ismissing.(holed), steps = 3)).steps == 3
+    best = impute(model, repeat([1, NaN], 1, 50); best_of = 15, seed = 1)
+    @test covariance(best)[2, 2] < covariance(filled[:, :, 1])[2, 2] / 3
+
+    masked = resume!(deepcopy(model), holed; mask = ismissing.(holed), steps = 3)
+    @test training_report(resume!(model, holed; steps = 3)).steps == 3
+    @test loss_curve(model) == loss_curve(masked)
     @test status_of(() -> impute(exact_model(), points)) == :unsupported
 end
 

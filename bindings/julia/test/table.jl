@@ -30,6 +30,8 @@ share_of(test, values) = count(test, values) / length(values)
     # Two samples of one law pass this Kolmogorov–Smirnov bound 999 times in 1000.
     @test figures.worst_distance < 1.95 * sqrt(2 / figures.rows)
 
+    @test column_report(resume!(model, [codes'; counts'; shares']; steps = 1), 3).gaps
+
     @test_throws "not in 1:3" column_report(model, 4)
     @test_throws "starts at 1" Column(0)
     @test status_of(() -> quality(Model())) == :not_ready

@@ -91,7 +91,7 @@ function options(model::Model; context = default_context())
     end
 end
 
-"Runs one of the three fits. `masks(points)` gives its arguments between data and condition."
+"Runs one of the three fits. `masks(call, points)` gives its arguments between data and condition."
 function train!(
     masks, c_function, model::Model, data;
     condition = nothing, context = default_context(), progress = nothing, options...,
@@ -103,7 +103,7 @@ function train!(
             input(call, "condition", condition)
         try
             call(
-                c_function, model, input(call, "data", points), masks(points)..., given,
+                c_function, model, input(call, "data", points), masks(call, points)..., given,
                 training_options(call, points; options...),
             )
         finally
@@ -130,20 +130,33 @@ end
     fit_imputer!(model, data; mask, options...) -> model
 
 As [`fit!`](@ref), for a model that can also [`impute`](@ref). `mask` is like `data`, and `true` at
-the unknown cells. By default those are the ones that are `missing` or NaN.
+the unknown cells. By default those are the ones that are `missing` or NaN, even in a coordinate
+that was declared with gaps; to learn those as gaps, give a `mask` that leaves them out.
 """
 function fit_imputer!(model::Model, data; mask = nothing, options...)
-    masks = points -> (mask_bytes(mask, points),)
+    masks = (_, points) -> (mask_bytes(mask, points),)
     return train!(masks, C.sbdm_model_fit_imputer, model, data; options...)
 end
 
 """
     resume!(model, data; mask, options...) -> model
 
-As [`fit!`](@ref), but from the weights and in the units of a fitted or loaded model. An imputer
-needs `mask` if any cell is unknown.
+As [`fit!`](@ref), but from the weights and in the units of a fitted or loaded model. For an
+imputer, `mask` is as in [`fit_imputer!`](@ref), but by default a cell is a gap, and not unknown,
+where the fit has learned gaps.
 """
 function resume!(model::Model, data; mask = nothing, options...)
-    masks = points -> (isnothing(mask) ? nothing : mask_bytes(mask, points),)
-    return train!(masks, C.sbdm_model_resume, model, data; options...)
+    return train!(C.sbdm_model_resume, model, data; options...) do call, points
+        (isnothing(mask) ? unknown_cells(call, model, points) : mask_bytes(mask, points),)
+    end
+end
+
+"The mask of the NaN that are no gaps, or `nothing`, since only an imputer takes a mask."
+function unknown_cells(call::Call, model::Model, points::Points)
+    width(points) == width(model) || return nothing # the library says what is wrong
+    mask = mask_bytes(nothing, points)
+    for (index, cells) in enumerate(eachrow(mask))
+        iszero(cells) || column_record(call, model, index).gaps == 0 || fill!(cells, 0)
+    end
+    return iszero(mask) ? nothing : mask
 end

@@ -39,12 +39,12 @@ end
 What the last fit made of `data[index, :]`: a named tuple of `sbdm_column_report_t`.
 """
 function column_report(model::Model, index::Integer; context = default_context())
-    reading(context, model) do call
-        column = index_from_zero("column", index, width(model))
-        named_tuple(
-            fetch_record(call, C.sbdm_column_report_t, C.sbdm_model_column_report, model, column),
-        )
-    end
+    return reading(call -> named_tuple(column_record(call, model, index)), context, model)
+end
+
+function column_record(call::Call, model::Model, index)
+    column = index_from_zero("column", index, width(model))
+    return fetch_record(call, C.sbdm_column_report_t, C.sbdm_model_column_report, model, column)
 end
 
 function training_record(call::Call, model::Model)
