@@ -17,7 +17,7 @@ export Context, SBDMError, default_context, set_ranks!
 export Approximator, Network, train_step!, input_gradient
 export Model, Column, Domain, fit!, fit_imputer!, resume!, sample, sample!, impute
 export log_density, score, encode, decode, error_budget, energy_grid, plan_grid, calibration
-export quality, column_report, training_report, loss_curve, Rule, rules, headings
+export quality, column_report, training_report, loss_curve, Rule, rules, headings, set_headings!
 export Posterior, Mixture, fit_mixture, parameters
 export Plan, fit_course!, fit_drawn!, refine!, transport, fates, drift, growth_rate
 export course_times, report

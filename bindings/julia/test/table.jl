@@ -76,14 +76,13 @@ end
     fit!(model, table; condition = (; size), steps = 5)
     @test [heading.name for heading in headings(model)] == [:net, :tax, :gross, :size]
     @test first(rules(model)).text == "gross = net + tax"
-    @test only(SBDM.options(model).rules).column == 3
+    @test SBDM.options(model).rules == [Rule(:sum, 3, [1, 2])]
 
     everything = (; size, table.gross, tax, net)
     densities = log_density(model, table; condition = (; size))
     @test all(isfinite, densities)
     @test log_density(model, everything; condition = everything) == densities
     @test_throws "no column `gross`" log_density(model, (; net, tax); condition = (; size))
-    @test SBDM.as_codes(["b", missing, 0], (; name = :plan, labels = ["a", "b"]))[[1, 3]] == [1, 0]
 
     shuffled = (; table.gross, net = reverse(net), tax)
     @test compare(table, shuffled).detection_auc > 0.9
@@ -103,4 +102,28 @@ end
     model = fit!(Model(network = SMALL), table; steps = 1)
     from(start) = sample(model, 20; start, times = (0.1, 0), seed = 1)
     @test from(turned) == from(x)
+end
+
+@testset "headings are kept, and labels stand for codes" begin
+    codes = [repeat([0.0, 1], 100); 2; 2]
+    data, columns = [codes'; normal(1, 1, 202)], [Column(1, :category)]
+    model = fit!(Model(; network = SMALL, columns), data; steps = 1)
+    table = (a = codes, b = data[2, :])
+    @test status_of(() -> fit!(model, table; progress = _ -> :cancel)) == :cancelled
+    @test first(headings(model)).name == Symbol() # the earlier fit stays as it was
+
+    given = [(name = :size, labels = ["small", "größer", "rare"], type = "text"), "mass"]
+    loaded = deepcopy(set_headings!(model, given))
+    @test headings(loaded) == [
+        (name = :size, labels = ["small", "größer", ""], type = "text"),
+        (name = :mass, labels = [], type = ""),
+    ]
+    @test log_density(loaded, (mass = [0.0, 1], size = ["größer", "small"])) ==
+          log_density(model, [1.0 0; 0 1])
+    @test_throws "no label of it" log_density(loaded, (mass = [0.0], size = ["rare"]))
+    @test status_of(() -> set_headings!(model, ["one"])) == :invalid_argument
+    @test_throws "zero byte" set_headings!(model, ["one", "t\0o"])
+
+    model = fit!(Model(; network = SMALL, columns, least_people = 1), data; steps = 1)
+    @test first(headings(set_headings!(model, given))).labels[3] == "rare"
 end

@@ -25,9 +25,10 @@ own(::Type{Model}, pointer, adopted) = Model(Resource(pointer, C.sbdm_model_dest
 
 width(model::Model) = C.sbdm_model_columns(model)
 
+condition_indices(model::Model) = width(model) .+ (1:C.sbdm_model_condition_columns(model))
+
 function condition_input(call::Call, model::Model, condition)
-    columns = width(model) .+ (1:C.sbdm_model_condition_columns(model))
-    return input(call, "condition", model_points(call, model, condition, columns))
+    return input(call, "condition", model_points(call, model, condition, condition_indices(model)))
 end
 
 function model_options(
@@ -101,14 +102,12 @@ function train!(
         points = resumes ? model_points(call, model, data) : as_points(data)
         given = resumes ? condition_input(call, model, condition) :
             input(call, "condition", condition)
-        try
-            call(
-                c_function, model, input(call, "data", points), masks(call, points)..., given,
-                training_options(call, points; options...),
-            )
-        finally
-            resumes || call.status ∉ (:ok, :cancelled) || name_columns!(call, model)
-        end
+        arguments = Any[
+            model, input(call, "data", points), masks(call, points)..., given,
+            training_options(call, points; options...),
+        ]
+        named = resumes ? () : ("data", "condition")
+        naming(() -> call(c_function, arguments...), call, model, named)
     end
     return model
 end

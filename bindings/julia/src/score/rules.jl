@@ -25,6 +25,10 @@ struct Rule
     end
 end
 
+fields(rule::Rule) = (rule.kind, rule.column, rule.terms, rule.forbidden)
+Base.:(==)(left::Rule, right::Rule) = fields(left) == fields(right)
+Base.hash(rule::Rule, seed::UInt) = hash(fields(rule), seed)
+
 function Rule(record::C.sbdm_rule_t)
     terms = map(1:record.term_count) do position
         term = unsafe_load(record.terms, position)
