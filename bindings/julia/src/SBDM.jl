@@ -21,7 +21,8 @@ export quality, column_report, training_report, loss_curve, Rule, rules, heading
 export Posterior, Mixture, fit_mixture, parameters
 export Plan, fit_course!, fit_drawn!, refine!, transport, fates, drift, growth_rate
 export course_times, report
-export Sinkhorn, solve!, solve_cost!, solve_grid!, solve_many, align!, align_costs!, barycentre, barycentre!
+export Sinkhorn, solve!, solve_cost!, solve_grid!, solve_many, solve_many!
+export align!, align_costs!, barycentre, barycentre!
 export potentials, plan_matrix, plan_entries, best_partners, apply_plan, draw_pairs, draw_partners
 export extend, gradient, divergence, divergence_gradient
 export langevin, tempering, time_grid, score_steps, drift_steps, run_sampler
@@ -68,6 +69,7 @@ include("score/posterior.jl")
 
 include("transport/cost.jl")
 include("transport/sinkhorn.jl")
+include("transport/many.jl")
 include("transport/solution.jl")
 include("transport/grid.jl")
 include("transport/plan.jl")

@@ -111,3 +111,34 @@ end
     @test_throws DomainError plan_in(set_ranks!(_ -> sqrt(-1.0), contexts[1], 0, 2))
     @test status_of(() -> set_ranks!(identity, contexts[1], 2, 2)) == :invalid_argument
 end
+
+@testset "partial transport moves the nearest mass" begin
+    solver = solve!(Sinkhorn(), [0.0, 10], [1.0, 30], 0.5; mass = 0.25)
+    @test plan_matrix(solver) ≈ [0.25 0; 0 0] atol = 1e-4
+    @test gradient(solver).points ≈ [-0.5 0] atol = 1e-3
+    @test isnothing(gradient(solver).weights)
+    @test length(gradient(solve!(solver, SOURCE, TARGET, 2.0)).weights) == 3
+end
+
+@testset "many problems keep their solutions" begin
+    sources, targets = [SOURCE, TARGET], [SOURCE .+ 1, TARGET .+ 2]
+    @test [one.divergence for one in solve_many(sources, targets, 1; divergence = true)] ≈
+          [2, 8] rtol = 1e-3
+
+    solvers = [solve_grid!(Sinkhorn(), ones(2, 3), ones(2, 3), 1), Sinkhorn()]
+    a, b = [[0.2, 0.3, 0.5], [0.1, 0.2, 0.3, 0.4]], [[0.5, 0.3, 0.2], [0.4, 0.3, 0.2, 0.1]]
+    results = solve_many!(
+        solvers, sources, targets, 2; source_weights = a, target_weights = b, cost = squared,
+    )
+    GC.gc()
+    @test results == report.(solvers)
+    for k in 1:2
+        P = plain_plan(costs(squared, sources[k], targets[k]), 2.0, a[k], b[k])
+        @test extend(solvers[k]).mapped ≈ targets[k] * P ./ a[k]' rtol = 1e-3
+    end
+    @test_throws "of its own" solve_many!(solvers[[1, 1]], sources, targets, 1)
+    @test_throws "but 1 solvers" solve_many!(solvers[1:1], sources, targets, 1)
+    close(solvers[2])
+    @test_throws "is closed" solve_many!(solvers, sources, targets, 1)
+    @test report(solvers[1]) == results[1]
+end

@@ -25,20 +25,27 @@ end
 
 Base.unsafe_convert(::Type{Ptr{Cvoid}}, resource::Resource) = resource.pointer
 
-"Runs `body` with the resource, alone if it `changes`. It throws rather than wait."
-function claim(@nospecialize(body), resource::Resource, changes::Bool)
+"Takes the resource, alone if the caller `changes` it. It throws rather than wait."
+function acquire(resource::Resource, changes::Bool)
     while true
         readers = @atomic resource.readers
         if readers == WRITING || (changes && readers > 0)
             throw(ConcurrencyViolationError("another call is using the handle"))
         end
         wanted = changes ? WRITING : readers + 1
-        (@atomicreplace resource.readers readers => wanted).success && break
+        (@atomicreplace resource.readers readers => wanted).success && return
     end
+end
+
+release(resource::Resource, changes::Bool) = @atomic resource.readers -= changes ? WRITING : 1
+
+"Runs `body` between `acquire` and `release`."
+function claim(@nospecialize(body), resource::Resource, changes::Bool)
+    acquire(resource, changes)
     try
         return body()
     finally
-        @atomic resource.readers -= changes ? WRITING : 1
+        release(resource, changes)
     end
 end
 

@@ -14,6 +14,7 @@ mutable struct Problem
     const costs::Vector{Boxed} # all that a solution may still call
     on_grid::Bool
     lacks_gradient::Bool # its cost is a function with no `cost_gradient`
+    is_partial::Bool
 end
 
 problem_of(solver::Sinkhorn) = solver.resource.borrowed::Problem
@@ -21,42 +22,58 @@ problem_of(solver::Sinkhorn) = solver.resource.borrowed::Problem
 function Sinkhorn(; context = default_context())
     calling(context) do call
         pointer = create(call, C.sinkhorn_create)
-        Sinkhorn(Resource(pointer, C.sinkhorn_destroy, Problem(Boxed[], false, false)))
+        Sinkhorn(Resource(pointer, C.sinkhorn_destroy, Problem(Boxed[], false, false, false)))
     end
+end
+
+"The C options, and the box of any cost function, which must outlive the solution."
+function solve_options(
+    call::Call, on_grid::Bool;
+    initial_target_potential = nothing, cost = nothing, cost_gradient = nothing, options...,
+)
+    if isnothing(cost) && !isnothing(cost_gradient)
+        throw(ArgumentError("`cost_gradient` needs `cost`"))
+    end
+    settings = configure(C.sinkhorn_options_t, options)
+    settings.initial_target_potential =
+        input(call, "initial_target_potential", initial_target_potential)
+    isnothing(cost) && return settings, nothing
+    functions = Boxed((; cost, cost_gradient, on_grid))
+    push!(call.borrowed, functions)
+    settings.cost = borrow(call, cost_table(functions))
+    return settings, functions
+end
+
+"Notes what a solve has left in the solver, given whether it has a new solution."
+function note_solve!(call::Call, solver::Sinkhorn, is_new::Bool, settings, functions, on_grid)
+    problem = problem_of(solver)
+    call.status == :ok && empty!(problem.costs)
+    isnothing(functions) || push!(problem.costs, functions)
+    is_new || return
+    problem.on_grid, problem.is_partial = on_grid, settings.mass != 0
+    problem.lacks_gradient = !isnothing(functions) && isnothing(functions.value.cost_gradient)
+    return
 end
 
 "Runs one of the three solves. `geometry(call)` gives its arguments before the weights."
 function run_solve!(
     geometry, c_function, solver::Sinkhorn, epsilon;
-    source_weights = nothing, target_weights = nothing, initial_target_potential = nothing,
-    cost = nothing, cost_gradient = nothing, context = default_context(), progress = nothing,
-    options...,
+    source_weights = nothing, target_weights = nothing, context = default_context(),
+    progress = nothing, options...,
 )
-    if isnothing(cost) && !isnothing(cost_gradient)
-        throw(ArgumentError("`cost_gradient` needs `cost`"))
-    end
     changing(context, solver, progress) do call
-        problem, settings = problem_of(solver), configure(C.sinkhorn_options_t, options)
-        settings.initial_target_potential =
-            input(call, "initial_target_potential", initial_target_potential)
-        earlier, on_grid = 1:length(problem.costs), c_function === C.sinkhorn_solve_grid
-        if !isnothing(cost)
-            push!(problem.costs, Boxed((; cost, cost_gradient, on_grid)))
-            settings.cost = borrow(call, cost_table(last(problem.costs)))
-        end
+        on_grid = c_function === C.sinkhorn_solve_grid
+        settings, functions = solve_options(call, on_grid; options...)
         try
             call(
                 c_function, solver, geometry(call)...,
                 input(call, "source_weights", source_weights),
                 input(call, "target_weights", target_weights), epsilon, settings,
             )
-            deleteat!(problem.costs, earlier)
         finally
             has_iterate = epsilon > 0 && call.status in (:not_converged, :cancelled)
-            if call.status == :ok || has_iterate
-                problem.on_grid = on_grid
-                problem.lacks_gradient = !isnothing(cost) && isnothing(cost_gradient)
-            end
+            is_new = call.status == :ok || has_iterate
+            note_solve!(call, solver, is_new, settings, functions, on_grid)
         end
     end
     return solver
@@ -126,32 +143,3 @@ As [`align!`](@ref), for any two symmetric matrices.
 """
 align_costs!(solver::Sinkhorn, source, target, epsilon::Real; options...) =
     run_align!(C.sinkhorn_align_costs, solver, source, target, epsilon; options...)
-
-"""
-    solve_many(sources, targets, epsilon; source_weights, target_weights, options...)
-
-The [`report`](@ref) of [`solve!`](@ref) for each pair of clouds, which may differ in size. The
-problems are spread over the threads.
-"""
-function solve_many(
-    sources, targets, epsilon::Real; source_weights = nothing, target_weights = nothing,
-    context = default_context(), progress = nothing, options...,
-)
-    calling(context, progress) do call
-        batch = C.sinkhorn_batch_t()
-        batch.count = length(sources)
-        for (name, arrays) in pairs((; sources, targets, source_weights, target_weights))
-            isnothing(arrays) && continue
-            length(arrays) == batch.count ||
-                throw(ArgumentError("there are $(batch.count) sources, but $(length(arrays)) $name"))
-            views = C.sbdm_input_t[
-                unsafe_load(Ptr{C.sbdm_input_t}(input(call, String(name), one))) for one in arrays
-            ]
-            setfield!(batch, name, borrow_structs(call, views))
-        end
-        results = borrow_structs(call, C.sinkhorn_result_t[C.sinkhorn_result_t() for _ in sources])
-        settings = configure(C.sinkhorn_options_t, options)
-        call(C.sinkhorn_solve_many, batch, epsilon, settings, results, nothing)
-        [named_tuple(results + (k - 1) * sizeof(C.sinkhorn_result_t)) for k in 1:batch.count]
-    end
-end

@@ -176,8 +176,10 @@ end
 
 function read_gradient(call::Call, c_function, solver::Sinkhorn, side)
     (; columns), count = figures(call, solver), side_count(call, solver, side)
-    has_points = columns > 0 && !problem_of(solver).lacks_gradient
-    points, weights = has_points ? zeros(columns, count) : nothing, zeros(count)
+    (; lacks_gradient, is_partial) = problem_of(solver)
+    points = columns > 0 && !lacks_gradient ? zeros(columns, count) : nothing
+    # With neither to give, asking has the library say why.
+    weights = is_partial && !isnothing(points) ? nothing : zeros(count)
     call(c_function, solver, side, output(call, points), output(call, weights))
     return (; points = turn_axes(solver, points), weights)
 end
@@ -186,7 +188,7 @@ end
     gradient(solver; side = :source) -> (; points, weights)
 
 The objective's gradient in one side's points and weights. After a cost matrix, or a `cost` with no
-`cost_gradient`, `points` is `nothing`.
+`cost_gradient`, `points` is `nothing`. So is `weights` after partial transport.
 """
 function gradient(solver::Sinkhorn; side = :source, context = default_context(), progress = nothing)
     reading(context, solver, progress) do call
