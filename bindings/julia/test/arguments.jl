@@ -39,6 +39,10 @@ end
     @test_throws "no option `domain_count`" Model(domain_count = 5)
     @test_throws ":noisy is not one of" Model(form = :noisy)
     @test status_of(() -> Context(threads = -1)) == :invalid_argument
+    context = Context(threads = 2, isa = :portable)
+    @test SBDM.options(context) == (threads = 2, isa = :portable)
+    @test repr(context) == "Context(2 threads, portable)"
+    @test !isempty(SBDM.blas_name())
     @test SBDM.version() == pkgversion(SBDM)
 end
 

@@ -102,3 +102,44 @@ end
     close(network)
     @test_throws "Network is closed" network(times, inputs; conditions)
 end
+
+@testset "the built-in network, wrapped with its abilities, fits as itself" begin
+    context, mismatches, repeats = Context(threads = 1), Float64[], Ref(0)
+    function evaluate!(network, batch)
+        (; times, inputs, conditions, rough) = batch
+        batch.outputs .= network(times, inputs; conditions, rough, context)
+    end
+    function input_gradient!(network, batch)
+        (; times, inputs, conditions, cotangents) = batch
+        repeats[] += batch.same_inputs
+        evaluate!(network, batch)
+        batch.input_gradients .= input_gradient(network, times, inputs, cotangents; conditions, context)
+    end
+    function step!(network, batch)
+        (; times, inputs, conditions, targets, weights, budget_spent, rough, row_loss) = batch
+        # Before its first step, the network evaluates the weights that it trains.
+        is_first = !isnothing(row_loss) && isempty(mismatches)
+        expected = is_first ? row_loss(network(times, inputs; conditions, context)).loss : NaN
+        loss = train_step!(
+            network, times, inputs, targets; conditions, weights, budget_spent, rough, row_loss,
+            context,
+        )
+        is_first && push!(mismatches, loss / expected - 1)
+        return loss
+    end
+    approximator = Approximator(
+        evaluate!;
+        create = shape -> Network(shape; SMALL..., context), train_step! = step!, input_gradient!,
+        save = network -> SBDM.to_bytes(network; context),
+        load! = (network, bytes) -> SBDM.load!(network, bytes; context),
+        any_shape = true, row_loss = true, same_inputs = true, second_order = true,
+    )
+    codes, columns = rand(Xoshiro(1), 0:2, 2, 300), [Column(1, :category), Column(2, :category)]
+    data = [codes; cloud(1, 300) + codes]
+    wrapped = fit!(Model(; approximator, columns), data; steps = 10, seed = 3)
+    built_in = fit!(Model(; network = SMALL, columns), data; steps = 10, seed = 3)
+    @test sample(wrapped, 20; seed = 1) == sample(built_in, 20; seed = 1)
+    @test log_density(wrapped, data[:, 1:2]) ≈ log_density(built_in, data[:, 1:2]) rtol = 1e-4
+    @test only(mismatches) ≈ 0 atol = 0.01
+    @test repeats[] > 0
+end

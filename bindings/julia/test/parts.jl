@@ -12,6 +12,9 @@
     starts = normal(2, 2, 3)
     still = langevin(potential!, starts, 2; warm_up = 0, step_size = 1e-12, seed = 1)
     @test still.draws[:, 2, :] ≈ starts atol = 1e-4
+    centred!(values, gradients, points, chains) = potential!(values, gradients, points .- chains')
+    own = langevin(centred!, CENTRE .+ (1:1500)', 1; indexed = true, warm_up = 60, seed = 1)
+    @test means(own.draws[:, 1, :] .- (1:1500)') ≈ CENTRE atol = 0.1
     @test_throws DomainError langevin((_...) -> sqrt(-1.0), starts, 2)
 end
 
@@ -33,6 +36,8 @@ end
     @test paths == reshape([10, 10, 11, 13, 20, 20, 21, 23], 1, 4, 2)
     own = [(; noise = 0, time = 3, state = 2, field = 1, previous_field = 0)]
     @test run_sampler(clock!, own, [10, 20]) == [23 43]
+    own_index!(values, _, _, samples) = values .= samples'
+    @test run_sampler(own_index!, own, zeros(3000); indexed = true) == (1:3000)'
     @test_throws DomainError run_sampler((_...) -> sqrt(-1.0), own, 1, 1)
 end
 

@@ -10,6 +10,13 @@ end
 
 unbox(user::Ptr{Cvoid}) = (unsafe_pointer_to_objref(user)::Boxed).value
 
+"A function of three arrays or numbers, as one that is also told which points those are for."
+struct Unindexed
+    body::Any
+end
+
+(given::Unindexed)(first, second, third, _) = given.body(first, second, third)
+
 "Runs `body()`, and keeps any exception for later. A pending Ctrl-C is raised here."
 function guarded(body)::C.sbdm_status_t
     try

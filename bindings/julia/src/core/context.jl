@@ -46,6 +46,13 @@ function listen(context::Context)
     C.sbdm_context_set_progress(context.pointer, callback, pointer_from_objref(context))
 end
 
+function options(context::Context)
+    calling(context) do _
+        isa = Symbol(C.sbdm_context_isa(context.pointer))
+        (; threads = Int(C.sbdm_context_threads(context.pointer)), isa)
+    end
+end
+
 const DEFAULT_CONTEXT = Ref{Union{Context,Nothing}}(nothing)
 const CHOOSING_DEFAULT = ReentrantLock()
 

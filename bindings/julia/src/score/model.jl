@@ -73,7 +73,7 @@ function Model(mixture::Mixture; context = default_context(), options...)
 end
 
 """
-    SBDM.options(model_or_plan)
+    SBDM.options(model_or_plan_or_context)
 
 The options that it was made or saved with, as a named tuple of its constructor's keywords.
 """

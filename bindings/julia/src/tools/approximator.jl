@@ -1,5 +1,5 @@
 """
-    Approximator(evaluate!; create, train_step!, input_gradient!, save, load!, any_shape = false)
+    Approximator(evaluate!; create, train_step!, input_gradient!, save, load!, abilities...)
 
 Julia functions in place of the built-in network, for the `approximator` of a [`Model`](@ref) or a
 [`Plan`](@ref). Fitting needs `train_step!`.
@@ -12,12 +12,40 @@ Julia functions in place of the built-in network, for the `approximator` of a [`
 | `input_gradient!(state, batch)` | fills `outputs`, and `input_gradients` from `cotangents` |
 | `save(state)`, `load!(state, bytes)` | the state as a `Vector{UInt8}`, for checkpoints and files |
 
-Set `any_shape` if `create` takes any widths, whatever they mean. It then gets Fourier features, a
-model's discrete states and both directions of a bridge, as the built-in network does.
+`batch` is a named tuple that also has `budget_spent`, and `rough` if products may be in bfloat16.
+Its `Float32` arrays have a column for each point, are `nothing` where absent, and **must not be
+kept**. The functions run on the calling task, and what they throw is thrown from the running call.
 
-`batch` is a named tuple that also has `budget_spent`. Its `Float32` arrays have a column for each
-point, are `nothing` where absent, and **must not be kept**. The functions run on the calling task,
-and what they throw is thrown from the running call.
+With `save` and `load!`, a fit keeps its best checkpoint, and the result can be saved and copied.
+Each ability is a `Bool`. With all four, it is used as the built-in network is.
+
+| ability | if it is `true` |
+| :-- | :-- |
+| `any_shape` | `create` takes any widths, and gets Fourier features, states and both drifts |
+| `row_loss` | a step follows `batch.row_loss` in place of squares, unless that is `nothing` |
+| `same_inputs` | `batch.same_inputs` tells `input_gradient!` that only the cotangents changed |
+| `second_order` | batches are fewer and larger |
+
+`batch.row_loss(outputs)` returns `(; loss, gradients)`: the mean loss over the points, and the
+gradient of each one's own loss. It too must not be kept.
+
+# Example
+
+```julia
+features(batch) = [batch.inputs; batch.times']
+evaluate!(matrix, batch) = batch.outputs .= matrix * features(batch)
+
+function descend!(matrix, batch)
+    errors = matrix * features(batch) - batch.targets
+    weighted = something(batch.weights, 1) .* errors
+    matrix .-= 0.05 .* weighted * features(batch)' ./ size(errors, 2)
+    return sum(weighted .* errors) / length(errors)
+end
+
+create(shape) = zeros(Float32, shape.outputs, shape.inputs + 1)
+approximator = Approximator(evaluate!; create, train_step! = descend!)
+model = fit!(Model(; approximator), randn(2, 1000); steps = 100)
+```
 """
 struct Approximator
     evaluate!::Any
@@ -26,16 +54,18 @@ struct Approximator
     input_gradient!::Any
     save::Any
     load!::Any
-    any_shape::Bool
+    abilities::Int64
 end
 
 function Approximator(
     evaluate!;
     create = nothing, train_step! = nothing, input_gradient! = nothing, save = nothing,
-    load! = nothing, any_shape = false,
+    load! = nothing, any_shape = false, row_loss = false, same_inputs = false, second_order = false,
 )
     isnothing(save) == isnothing(load!) || throw(ArgumentError("give both `save` and `load!`"))
-    return Approximator(evaluate!, create, train_step!, input_gradient!, save, load!, any_shape)
+    has = Dict{Symbol,Bool}(pairs((; any_shape, row_loss, same_inputs, second_order)))
+    abilities = sum(has[name] * bit for (name, bit) in C.choices(C.sbdm_ability_t))
+    return Approximator(evaluate!, create, train_step!, input_gradient!, save, load!, abilities)
 end
 
 "What C points to. The first belongs to a handle, and keeps alive those that `create` makes."
@@ -63,6 +93,29 @@ end
 original(instance::Instance) = instance.approximator
 original(adopted) = adopted
 
+"The library's loss in place of squares, for the length of a training step."
+struct RowLoss
+    batch::C.sbdm_batch_t
+end
+
+function (given::RowLoss)(outputs)
+    (; rows, output_columns, weight_columns, targets, weights, row_loss, loss_user) = given.batch
+    gradients, total = Matrix{Float32}(outputs), 0.0
+    if size(gradients) != (output_columns, rows)
+        cause = "has size $(size(gradients)), but needs $((output_columns, rows))"
+        throw(DimensionMismatch("outputs $cause"))
+    end
+    GC.@preserve gradients for point in 1:rows
+        offset = (point - 1) * sizeof(Float32)
+        total += @ccall $row_loss(
+            loss_user::Ptr{Cvoid}, (targets + offset * output_columns)::Ptr{Float32},
+            (weights + offset * weight_columns)::Ptr{Float32},
+            (pointer(gradients) + offset * output_columns)::Ptr{Float32},
+        )::Float32
+    end
+    return (; loss = total / rows, gradients)
+end
+
 function wrap_batch(address::Ptr{C.sbdm_batch_t})
     batch = unsafe_load(address)
     (; rows, input_columns, output_columns, weight_columns) = batch
@@ -75,7 +128,8 @@ function wrap_batch(address::Ptr{C.sbdm_batch_t})
         weights = weight_columns == 0 ? nothing : wrap(batch.weights, weight_columns, rows),
         cotangents = wrap(batch.cotangents, output_columns, rows),
         input_gradients = wrap(batch.input_gradients, input_columns, rows),
-        batch.budget_spent,
+        row_loss = batch.row_loss == C_NULL ? nothing : RowLoss(batch),
+        batch.budget_spent, rough = batch.rough != 0, same_inputs = batch.same_inputs != 0,
     )
 end
 
@@ -127,8 +181,7 @@ end
 function approximator_table(call::Call, instance::Instance)
     table, (; approximator) = C.sbdm_approximator_t(), instance
     table.user = borrow(call, instance)
-    table.abilities =
-        approximator.any_shape * reinterpret(Int32, convert(C.sbdm_ability_t, :any_shape))
+    table.abilities = approximator.abilities
     table.evaluate = @callback(evaluate_slot, Ptr{Cvoid}, Ptr{C.sbdm_batch_t})
     if !isnothing(approximator.create)
         table.create =

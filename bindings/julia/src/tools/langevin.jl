@@ -1,9 +1,10 @@
 function potential_slot(user, address)
     guarded() do
-        (; rows, columns, points, potentials, gradients) = unsafe_load(address)
+        (; first_row, rows, columns, points, potentials, gradients) = unsafe_load(address)
         potential! = unbox(user)
         potential!(
             wrap(potentials, rows), wrap(gradients, columns, rows), wrap(points, columns, rows),
+            first_row .+ (1:rows),
         )
     end
 end
@@ -23,23 +24,26 @@ struct Pointwise{F}
     sign::Int
 end
 
-(f::Pointwise)(values, _, points) = values .= f.sign .* f.value.(eachcol(points))
+(f::Pointwise)(values, _, points, _) = values .= f.sign .* f.value.(eachcol(points))
 
 pointwise(value, sign) = isnothing(value) ? nothing : Boxed(Pointwise(value, sign))
 
 """
-    langevin(potential!, start, n; options...) -> (; draws, step_size, acceptance, r_hat, …)
+    langevin(potential!, start, n; indexed, options...) -> (; draws, step_size, r_hat, …)
 
 Draws from the density ∝ exp(−U), with a chain from each point of `start`. `draws` is
 `d × n × chains`. `potential!(values, gradients, points)` writes U and ∇U for each column of
-`points`, and must not keep the arrays. `Inf` marks a point as impossible. The options are those of
+`points`, and must not keep the arrays. `Inf` marks a point as impossible. With `indexed = true` it
+also gets the range of the chains that these points belong to. The options are those of
 `sbdm_langevin_options_t`.
 """
 function langevin(
-    potential!, start, count::Integer; context = default_context(), progress = nothing, options...,
+    potential!, start, count::Integer;
+    indexed::Bool = false, context = default_context(), progress = nothing, options...,
 )
     calling(context, progress) do call
-        points, potential = as_points(start), potential_table(call, Boxed(potential!))
+        points = as_points(start)
+        potential = potential_table(call, Boxed(indexed ? potential! : Unindexed(potential!)))
         draws = for_each(points, width(points), check_count("the number of draws", count, 1))
         record = fetch_record(
             call, C.sbdm_langevin_report_t, C.sbdm_langevin_run, potential,

@@ -1,10 +1,14 @@
 """
     Network(inputs, outputs; conditions = 0, batch_rows = 256, seed = 0, options...)
+    Network(shape; options...)
 
 The built-in network alone, for training loops of your own. `network(times, inputs; conditions)`
 evaluates it, with a time for each point. See [`train_step!`](@ref) and [`input_gradient`](@ref).
 `SBDM.to_bytes` and `SBDM.load!` save and restore its state. The options are those of
-`sbdm_network_options_t`.
+`sbdm_network_options_t`, and the hints for size of `sbdm_shape_t`.
+
+To wrap it in an [`Approximator`](@ref), make it from the `shape` that `create` gets, pass on each
+batch's `rough` and `row_loss`, and give its calls a [`Context`](@ref) of their own.
 """
 struct Network <: Handle
     resource::Resource
@@ -16,10 +20,11 @@ const SCRATCH_ALIGNMENT = 64
 
 function Network(
     inputs::Integer, outputs::Integer;
-    conditions = 0, batch_rows = 256, training_rows = 0, steps = 0, seed = nothing, rng = nothing,
-    context = default_context(), options...,
+    conditions = 0, batch_rows = 256, training_rows = 0, steps = 0, indicators = 0, weights = 0,
+    rank = 0, seed = nothing, rng = nothing, context = default_context(), options...,
 )
-    sizes = (; inputs, outputs, conditions, batch_rows, training_rows, steps)
+    hints = (; training_rows, steps, indicators, weights, rank)
+    sizes = (; inputs, outputs, conditions, batch_rows, hints...)
     shape = configure(C.sbdm_shape_t, (; sizes..., seed = choose_seed(seed, rng, 0)))
     calling(context) do call
         settings = borrow(call, configure(C.sbdm_network_options_t, options))
@@ -34,6 +39,11 @@ function Network(
         destroy = pointer -> @ccall $(table.destroy)(pointer::Ptr{Cvoid})::Cvoid
         Network(Resource(instance[], destroy), table, shape)
     end
+end
+
+function Network(shape::NamedTuple; options...)
+    rest = Base.structdiff(shape, NamedTuple{(:inputs, :outputs)})
+    return Network(shape.inputs, shape.outputs; rest..., options...)
 end
 
 "The address of `given` as contiguous Float32. A batch has no views, so its shape is checked here."
@@ -72,9 +82,12 @@ function run_const_slot(call::Call, network::Network, slot::Ptr{Cvoid}, batch)
     return outputs
 end
 
-function (network::Network)(times, inputs; conditions = nothing, context = default_context())
+function (network::Network)(
+    times, inputs; conditions = nothing, rough::Bool = false, context = default_context(),
+)
     reading(context, network) do call
         batch = network_batch(call, network, times, inputs, conditions)
+        batch.rough = rough
         run_const_slot(call, network, network.table.evaluate, batch)
     end
 end
@@ -102,18 +115,22 @@ end
     train_step!(network, times, inputs, targets; budget_spent, conditions, weights) -> loss
 
 One update on the mean squared error, which it returns from before the update. `budget_spent` goes
-from 0 to 1 over the training, and sets the rate. `weights` are by point, or by element.
+from 0 to 1 over the training, and sets the rate. `weights` are by point, or by element. With
+`rough = true`, products may be in bfloat16. `row_loss` is that of the [`Approximator`](@ref) batch
+that the targets and weights came from, and replaces the squares.
 """
 function train_step!(
     network::Network, times, inputs, targets;
-    budget_spent, conditions = nothing, weights = nothing, context = default_context(),
+    budget_spent, conditions = nothing, weights = nothing, rough::Bool = false, row_loss = nothing,
+    context = default_context(),
 )
     changing(context, network) do call
         batch, loss = network_batch(call, network, times, inputs, conditions), Ref(0.0)
         batch.targets = batch_array(call, "targets", targets, batch.output_columns, batch.rows)
         batch.weight_columns = isnothing(weights) ? 0 : width(as_points(weights))
         batch.weights = batch_array(call, "weights", weights, batch.weight_columns, batch.rows)
-        batch.budget_spent = budget_spent
+        batch.budget_spent, batch.rough = budget_spent, rough
+        isnothing(row_loss) || set_row_loss!(batch, row_loss)
         call() do context
             @ccall $(network.table.train_step)(
                 context::Ptr{Cvoid}, network::Ptr{Cvoid}, batch::Ptr{C.sbdm_batch_t},
@@ -122,6 +139,15 @@ function train_step!(
         end
         loss[]
     end
+end
+
+function set_row_loss!(batch::C.sbdm_batch_t, given::RowLoss)
+    (; output_columns, weight_columns, row_loss, loss_user) = given.batch
+    if (batch.output_columns, batch.weight_columns) != (output_columns, weight_columns)
+        throw(DimensionMismatch("`row_loss` needs targets and weights like those of its own batch"))
+    end
+    batch.row_loss, batch.loss_user = row_loss, loss_user
+    return
 end
 
 "Runs `save` or `load`. They have no context, and so leave no message."

@@ -41,8 +41,9 @@ end
 
 function field_slot(user, address)
     guarded() do
-        (; rows, columns, time, points, values) = unsafe_load(address)
-        unbox(user)(wrap(values, columns, rows), time, wrap(points, columns, rows))
+        (; first_row, rows, columns, time, points, values) = unsafe_load(address)
+        indices = first_row .+ (1:rows)
+        unbox(user)(wrap(values, columns, rows), time, wrap(points, columns, rows), indices)
     end
 end
 
@@ -53,7 +54,8 @@ end
 Takes the steps from each point of `start`, or from `d × n` standard normal noise. Each step is a
 named tuple of `sbdm_step_t`. `field!(values, time, points)` fills a `Float32` column for each
 point, and must not keep the arrays. The result is `d × n`, or with `keep = :path` it is
-`d × (length(steps) + 1) × n`. The options are those of `sbdm_sampler_options_t`.
+`d × (length(steps) + 1) × n`. With `indexed = true`, `field!` also gets the range of the samples
+that its points belong to. The options are those of `sbdm_sampler_options_t`.
 """
 function run_sampler(field!, steps, start; options...)
     points = as_points(start)
@@ -65,11 +67,12 @@ function run_sampler(field!, steps, d::Integer, n::Integer; options...)
 end
 
 function integrate(
-    field!, steps, start, d, n; context = default_context(), progress = nothing, options...,
+    field!, steps, start, d, n;
+    indexed::Bool = false, context = default_context(), progress = nothing, options...,
 )
     calling(context, progress) do call
         field, settings = C.sbdm_field_t(), configure(C.sbdm_sampler_options_t, options)
-        field.user = borrow(call, Boxed(field!))
+        field.user = borrow(call, Boxed(indexed ? field! : Unindexed(field!)))
         field.evaluate = @callback(field_slot, Ptr{Cvoid}, Ptr{C.sbdm_field_batch_t})
         table = Step[Step(step) for step in steps]
         T = isnothing(start) ? Float64 : eltype(start.matrix)
