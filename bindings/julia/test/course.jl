@@ -51,6 +51,14 @@ end
     @test growth_rate(plan, 1, paths[:, 2, :]) ≈ growth_rates[2, :] rtol = 0.01
 end
 
+@testset "a high penalty keeps growth to its guess" begin
+    plan = Plan(growth = true, growth_penalty = 100, sigma = 0.3, network = SMALL)
+    times, sides = repeat([0, 1]; inner = 200), repeat([-1, 1], 200)
+    fit_course!(plan, 3sides + 0.3normal(1, 400), times; growth_rates = fill(0.5, 400), steps = 50)
+    @test report(plan).growth_penalty == 100
+    @test growth_rate(plan, 0.5, [-3.0 3.0]) ≈ [0.5, 0.5] atol = 0.1
+end
+
 @testset "a coupling that is drawn" begin
     plan, random, asked = Plan(sigma = 0.2, network = SMALL), Xoshiro(1), UnitRange{Int}[]
     fit_drawn!(plan, 2; steps = 20) do source, target, first
@@ -72,9 +80,13 @@ end
     found = fates(plan, points[1:300], points[301:end], names[301:end]; types = sides[1:300])
     @test (found.states, found.types, found.transitions) == (["left", "right"], [-1, 1], I)
     @test found.ancestors ≈ found.probabilities / 150
+    halves = fates(plan, fill(3.0, 40), [2.9, 3.1], [1, 2]; draws = 2, seed = 1).probabilities
+    @test Set(halves) == Set([0, 0.5, 1])
 
     plan, labels = Plan(sigma = 0.3, network = SMALL), sides .* (times .+ 1)
     parents = [2 => 1, -2 => -1]
     fit_course!(plan, labels + 0.3normal(1, 600), times; labels, parents, steps = 10)
     @test means(transport(plan, 1; labels = 2, draws = 200, seed = 1)) ≈ [2] atol = 0.2
+    early = fates(plan, [1, -1], [-2, -1, 1, 2], 1:4; labels = [2, -2], times = (0, 0.1), seed = 1)
+    @test early.probabilities ≈ [0 0; 0 1; 1 0; 0 0] atol = 0.05
 end

@@ -24,6 +24,17 @@
     @test status_of(() -> impute(exact_model(), points)) == :unsupported
 end
 
+@testset "an imputer follows its condition, and resumes beside declared gaps" begin
+    condition, columns = normal(1, 400), [Column(2; gaps = true)]
+    data = [3condition' + 0.1normal(2, 1, 400); normal(3, 1, 400)]
+    data[2, 1:10:end] .= NaN
+    model = fit_imputer!(Model(; network = SMALL, columns), data; condition, steps = 100)
+    resume!(model, data; condition, steps = 1)
+    filled = impute(model, [NaN, 0.0]; condition = 1.0, draws = 100, seed = 1)
+    @test means(filled)[1] ≈ 3 atol = 0.3
+    @test !any(isnan, filled)
+end
+
 @testset "a Gaussian's score and its map to noise" begin
     model, points = exact_model(), cloud(1, 5)
     noise = (points .- CENTRE) / SPREAD
@@ -34,7 +45,12 @@ end
     @test decode(model, noise) ≈ points atol = 0.01
     @test decode(model, Float32[0, 0])::Vector{Float32} ≈ CENTRE atol = 0.01
     conditional = exact_model(condition_columns = 2)
-    @test decode(conditional, noise; condition = [3, 4]) ≈ SPREAD * noise .+ [3, 4] atol = 0.01
+    condition, moved = [3.0, 4.0], SPREAD * noise .+ [3, 4]
+    @test decode(conditional, noise; condition) ≈ moved atol = 0.01
+    @test encode(conditional, moved; condition) ≈ noise atol = 0.01
+    @test score(conditional, moved; condition) ≈ -noise / SPREAD rtol = 0.01
+    @test error_budget(conditional, points, [3, 1, 0.5]; condition = CENTRE).energies ≈
+          error_budget(model, points, [3, 1, 0.5]).energies
 
     # A constant coordinate has no noise of its own.
     data = [cloud(2, 300); fill(7, 1, 300)]
@@ -104,6 +120,11 @@ end
     shifted = error_budget(model, data, times; reference = off_by_one!)
     @test shifted.score_term ≈ (3 - 0.1) / 2 rtol = 0.01
 
+    plain = error_budget(model, data, times; reference = gaussian_score!, reference_form = :score)
+    @test plain.score_term ≈ 0 atol = 1e-6
+    energies(seed, draws) = error_budget(model, data[:, 1:10], times; seed, draws).energies
+    @test energies(1, 10) == energies(1, 10) != energies(2, 10) != energies(2, 20)
+
     grid = energy_grid(model, data, 8)
     @test (length(grid), grid[1], grid[end]) == (9, SBDM.options(model).horizon, 0)
     steps_term(times) = error_budget(model, data, times).steps_term
@@ -116,7 +137,21 @@ end
     @test planned.sampling.scheme == :exponential
     @test means(sample(model, 2000; planned.sampling..., seed = 1)) ≈ CENTRE atol = 0.15
     @test status_of(() -> plan_grid(model, data, 0.5)) == :not_converged
+    assumed = plan_grid(model, data, 0.5; score_error = 0.01)
+    @test assumed.basis == :given_error
+    @test assumed.score_term ≈ 0.01 * (assumed.horizon - assumed.end_time) / 2 rtol = 0.01
     partial = plan_grid(model, data, 0.5; partial = true)
     @test partial.total == Inf && 0.4 < partial.known_total <= 0.5
     @test status_of(() -> plan_grid(model, data, 0.5; reference, max_steps = 2)) == :infeasible
+end
+
+@testset "the seed and the limits of a mixture's fit" begin
+    data, iterations = normal(1, 2, 300), Ref(0)
+    function fitted(seed, max_iterations, tolerance)
+        iterations[], progress = 0, _ -> iterations[] += 1
+        mixture = fit_mixture(data; components = 3, seed, max_iterations, tolerance, progress)
+        return parameters(mixture).means, iterations[]
+    end
+    @test fitted(1, 5, 1e-12) == fitted(1, 5, 1e-12) != fitted(2, 5, 1e-12)
+    @test last(fitted(1, 20, 1.0)) < last(fitted(1, 10, 1e-12)) < last(fitted(1, 20, 1e-12))
 end

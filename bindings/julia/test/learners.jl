@@ -113,7 +113,8 @@ end
         (; times, inputs, conditions, cotangents) = batch
         repeats[] += batch.same_inputs
         evaluate!(network, batch)
-        batch.input_gradients .= input_gradient(network, times, inputs, cotangents; conditions, context)
+        batch.input_gradients .=
+            input_gradient(network, times, inputs, cotangents; conditions, context)
     end
     function step!(network, batch)
         (; times, inputs, conditions, targets, weights, budget_spent, rough, row_loss) = batch
@@ -142,4 +143,25 @@ end
     @test log_density(wrapped, data[:, 1:2]) ≈ log_density(built_in, data[:, 1:2]) rtol = 1e-4
     @test only(mismatches) ≈ 0 atol = 0.01
     @test repeats[] > 0
+end
+
+@testset "a network's options" begin
+    times, inputs, targets = zeros(8), normal(1, 2, 8), normal(2, 1, 8)
+    function trained(steps, changes)
+        options = merge(Dict{Symbol,Any}(pairs(SMALL)), Dict(:optimizer => :adamw), Dict(changes))
+        network = Network(2, 1; options...)
+        for _ in 1:steps
+            train_step!(network, times, inputs, targets; budget_spent = 0.5)
+        end
+        return network(times, inputs)
+    end
+    # The first step of Adam has the size of the rate, and starts from an output of zero.
+    @test trained(1, :learning_rate => 2e-5) ≈ 2trained(1, :learning_rate => 1e-5) rtol = 0.01
+    plain = trained(20, :seed => 0)
+    @test norm(trained(20, :weight_decay => 50)) < norm(plain)
+    latest, averaged = trained(20, :averaging => 0), trained(20, :averaging => 1)
+    @test norm(latest - targets) < norm(averaged - targets)
+    for change in Pair{Symbol,Any}[:activation=>:silu, :optimizer=>:soap, :seed=>1]
+        @test trained(20, change) != plain
+    end
 end

@@ -42,6 +42,7 @@ end
     model = fit!(Model(network = SMALL), T.(cloud(2, 4000)); steps = 30, validation_share = 0.25)
     record = training_report(model)
     @test (record.stop, record.steps) == (:steps, 30)
+    @test startswith(repr(model), "Model(2 coordinates, 30 steps, ")
     @test record.validation_rows ≈ 1000 rtol = 0.1
     @test loss_curve(model)[:, 1] == [0, record.first_loss, record.first_loss]
     @test means(sample(T, model, 4000; steps = 16)) ≈ CENTRE atol = 0.08
@@ -61,4 +62,39 @@ end
     failure = thrown(() -> fit!(Model(), cloud(1, 50); batch_rows = -1))
     @test failure.status == :invalid_argument
     @test occursin("batch_rows", sprint(showerror, failure))
+end
+
+@testset "the seed, the clock and patience steer a fit" begin
+    data = cloud(1, 100)
+    fitted(; options...) = fit!(Model(network = SMALL), data; options...)
+    curve(seed) = loss_curve(fitted(; steps = 3, seed))
+    @test curve(1) == curve(1) != curve(2)
+    @test training_report(fitted(steps = 10^9, seconds = 0.01, patience = 1)).stop == :seconds
+    impatient = training_report(fitted(steps = 4000, patience = 0.01, batch_rows = 16))
+    @test impatient.stop == :no_improvement && impatient.steps < 4000
+end
+
+@testset "uniform times lie between the last time and the horizon" begin
+    seen = Float64[]
+    approximator = Approximator(
+        (_, batch) -> fill!(batch.outputs, 0);
+        train_step! = (_, batch) -> (append!(seen, batch.times); 1.0),
+    )
+    model = Model(; approximator, time_draw = :uniform, last_time = 1, horizon = 3)
+    fit!(model, cloud(1, 100); steps = 8)
+    times = sort(log1p.(exp.(8seen)) / 2) # an approximator sees a quarter of the log noise level
+    @test maximum(abs, times - range(1, 3, length(times))) < 0.12
+end
+
+@testset "random probes of the divergence" begin
+    mixture = Mixture(zeros(6), covariance(normal(1, 6, 12)))
+    model, points, standard_error = Model(mixture), normal(2, 6, 8), zeros(8)
+    exact = log_density(mixture, points)
+    probed = log_density(model, points; probes = 4, seed = 1, standard_error)
+    @test all(>(0), standard_error)
+    @test norm(probed - exact) < 3norm(standard_error)
+    @test log_density(model, points[:, 5:8]; probes = 4, seed = 1, first_sample = 5) ≈
+          probed[5:8] atol = 0.05
+    error_at(tolerance) = norm(log_density(model, points; tolerance) - exact)
+    @test error_at(1e-6) < error_at(0.1)
 end

@@ -12,6 +12,15 @@
     starts = normal(2, 2, 3)
     still = langevin(potential!, starts, 2; warm_up = 0, step_size = 1e-12, seed = 1)
     @test still.draws[:, 2, :] ≈ starts atol = 1e-4
+    chains(starts, count, thinning, first_sample) = langevin(
+        potential!, starts, count; warm_up = 0, step_size = 0.1, seed = 1, thinning, first_sample,
+    ).draws
+    @test chains(starts[:, 2:3], 2, 3, 2) == chains(starts, 6, 1, 1)[:, [3, 6], 2:3]
+    # Without the test, a step of h widens the variance by 1 / (1 − h / 2 variance).
+    biased = langevin(potential!, starts, 2000; unadjusted = true, step_size = SPREAD^2, seed = 1)
+    @test covariance(reshape(biased.draws, 2, :)) ≈ 2SPREAD^2 * I atol = 0.05
+    @test langevin(potential!, normal(1, 2, 20), 100; acceptance = 0.9, seed = 1).acceptance ≈
+          0.9 atol = 0.05
     centred!(values, gradients, points, chains) = potential!(values, gradients, points .- chains')
     own = langevin(centred!, CENTRE .+ (1:1500)', 1; indexed = true, warm_up = 60, seed = 1)
     @test means(own.draws[:, 1, :] .- (1:1500)') ≈ CENTRE atol = 0.1
@@ -27,6 +36,7 @@ end
     samples = run_sampler(relative_score!, steps, 2, 4000; seed = 1)
     @test means(samples) ≈ CENTRE atol = 0.05
     @test covariance(samples) ≈ SPREAD^2 * I atol = 0.04
+    @test run_sampler(relative_score!, steps, 2, 3; seed = 1, first_sample = 5) ≈ samples[:, 5:7]
     euler = only(score_steps([1, 0.75]; scheme = :euler_maruyama))
     @test collect(euler) ≈ [1, 0.75, 0.25, 0, sqrt(0.5)]
 
@@ -48,6 +58,9 @@ end
     @test means(paths[:, 3, :]) ≈ CENTRE / ℯ atol = 0.05
     @test covariance(paths[:, 3, :]) ≈ (1 - exp(-2)) * I atol = 0.07
     @test simulate_ou(start, [0, 0.2, 1]; seed = 1) == paths[:, 3, :]
+    @test simulate_ou(start[:, 5:7], [0, 0.2, 1]; seed = 1, first_sample = 5) == paths[:, 3, 5:7]
+    euler = simulate_ou(start, [0, 1]; transition = :euler_maruyama, seed = 1)
+    @test means(euler) ≈ [0, 0] atol = 0.07
 
     bridges = simulate_bridge(start, finish, 2, [0, 0.25, 1]; keep = :path, seed = 1)
     (; points, drifts) = interpolant(start, finish, 2, 0.25; seed = 1)
@@ -67,6 +80,7 @@ end
     @test covariance(noise) ≈ I atol = 0.07
     @test normal_noise(Float32, 2, 3; seed = 1, first_sample = 5)::Matrix{Float32} ≈ noise[:, 5:7]
     @test normal_noise(2, 3; seed = 1, stream = 1) != noise[:, 1:3]
+    @test normal_noise(2, 3; seed = 1, step = 1) != noise[:, 1:3]
     @test normal_noise(2, 3) != normal_noise(2, 3)
     uniform = sort(vec(uniform_noise(2, 4000; seed = 1)))
     @test 0 < uniform[1] && uniform[end] < 1
@@ -81,5 +95,7 @@ end
     a, b = normal(3, 20), normal(4, 20)
     @test sliced_wasserstein(a, b) ≈ sqrt(squared(sort(a), sort(b)) / 20) rtol = 1e-5
     @test sliced_wasserstein(x, x .+ CENTRE; directions = 2000) ≈ norm(CENTRE) / √2 rtol = 0.05
+    sliced(seed) = sliced_wasserstein(x, y; seed)
+    @test sliced(0) == sliced_wasserstein(x, y) != sliced(1)
     @test status_of(() -> energy_distance(x, a)) == :invalid_argument
 end

@@ -7,7 +7,8 @@
     @test drift(plan, 0.5, [1.5]) ≈ [3] atol = 1e-3
     @test drift(plan, 0.5, [1.5]; direction = :backward) ≈ [-3] atol = 1e-3
 
-    moved = transport(plan, source)
+    moved = transport(plan, source; seed = 1)
+    @test transport(plan, source[:, 5:7]; seed = 1, first_sample = 5) ≈ moved[:, 5:7]
     @test only(covariance(source, moved)) ≈ (sqrt(4 + sigma^4) - sigma^2) / 2 atol = 0.03
     @test transport(plan, source; deterministic = true) ≈ source .+ 3 rtol = 0.01
     @test only(means(transport(plan, moved; times = (1, 0)))) ≈ 0 atol = 0.04
@@ -23,7 +24,10 @@ end
 @testset "weights" begin
     target_weights = [1.0, 3.0]
     plan = fit!(Plan(method = :potentials, sigma = 1), normal(2, 200), [-1.0, 1.0]; target_weights)
-    @test sum(transport(plan, normal(2, 200); draws = 20)) / 4000 ≈ 0.5 atol = 0.06
+    @test sum(transport(plan, normal(2, 200); draws = 20, seed = 1)) / 4000 ≈ 0.5 atol = 0.06
+    fit!(plan, [-1.0, 1.0], normal(2, 200); source_weights = target_weights)
+    @test sum(transport(plan, normal(2, 200); times = (1, 0), draws = 20, seed = 1)) / 4000 ≈
+          0.5 atol = 0.06
 end
 
 @testset "a learned bridge, refined" begin
@@ -37,6 +41,7 @@ end
     @test abs(refine!(plan; steps = 20).target_distance) < 0.1
     @test (report(plan).rounds, report(plan).has_backward) == (1, true)
     @test training_report(plan; direction = :backward).steps == 20
+    @test loss_curve(plan; direction = :backward)[1, end] == 20
     @test means(transport(plan, normal(5, 2, 2000); steps = 16)) ≈ CENTRE atol = 0.15
     @test isfinite(refine!(plan; round = :forward_only, steps = 5).source_distance)
 end

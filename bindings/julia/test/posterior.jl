@@ -1,7 +1,8 @@
 @testset "a posterior has its closed form" begin
     theta = normal(1, 3000)
     outputs = theta + normal(2, 3000)
-    posterior = Posterior(prior = point -> -point[1]^2 / 2, route = :likelihood, network = SMALL)
+    prior(point) = -point[1]^2 / 2
+    posterior = Posterior(; prior, route = :likelihood, network = SMALL)
     fit!(posterior, theta, outputs; steps = 20)
     @test report(posterior).reason == :asked
     @test repr(posterior) == "Posterior(3000 simulations, by the likelihood)"
@@ -14,17 +15,32 @@
     @test log_density(posterior, 0.5, 1.0; log_evidence = fill!(log_evidence, 0), seed = 1) ≈
           -log(π) / 2 atol = 0.1
     @test only(log_evidence) ≈ -0.25 - log(4π) / 2 atol = 0.1
+    pair = sample(posterior, 50, [1.0, 2.0]; particles = 200, seed = 1)
+    @test sample(posterior, 50, 2.0; particles = 200, seed = 1, first_sample = 51) ==
+          pair[:, 51:end]
+    proposed = sample(posterior, 2000, 1.0; proposal = true, seed = 1)
+    @test only(covariance(proposed)) > 1.2only(covariance(draws))
+    @test_throws "no parameter explains observation 2:" sample(posterior, 5, [1.0, 50.0]; seed = 1)
+    @test all(isfinite, sample(posterior, 5, [1.0, 50.0]; accept_outliers = true, seed = 1))
     @test calibration(posterior, [-1, 1], [-2, 2]; seed = 1).coverage_50 == 1
     mktempdir() do folder
         SBDM.save(joinpath(folder, "posterior"), posterior)
         @test_throws "prior" SBDM.load(joinpath(folder, "posterior"))
+        loaded = SBDM.load(joinpath(folder, "posterior"); prior)
+        GC.gc()
+        @test sample(loaded, 2000, 1.0; seed = 1) == draws
     end
 end
 
 @testset "tempering integrates a potential" begin
-    found = tempering(point -> abs(point[1] - 2), 5normal(1, 100), 2000; seed = 1)
+    potential(point) = abs(point[1] - 2)
+    found = tempering(potential, 5normal(1, 100), 2000; seed = 1)
     @test means(found.draws) ≈ [2] atol = 0.15
     @test found.log_evidence ≈ log(2) atol = 0.1
+    # Only the part of the target that the reference covers counts.
+    reference(point) = 2 <= point[1] <= 12 ? log(10) : Inf
+    half = tempering(potential, 2 .+ 10rand(Xoshiro(1), 2000), 2000; reference, seed = 1)
+    @test half.log_evidence ≈ 0 atol = 0.1
 end
 
 @testset "a posterior reads tables by name, and reports on its diffusion" begin

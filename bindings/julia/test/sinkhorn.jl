@@ -29,6 +29,7 @@ end
     restarted = solve!(Sinkhorn(), x, y, epsilon; initial_target_potential = g, options...)
     @test report(restarted).iterations < report(solver).iterations
 
+    @test draw_pairs(solver, 9; rng = Xoshiro(1)) == draw_pairs(solver, 9; rng = Xoshiro(1))
     @test draw_pairs(solver, 100) != draw_pairs(solver, 100)
     drawn, shares = draw_pairs(solver, 20_000; seed = 1), zero(P)
     for (source, target) in zip(drawn...)
@@ -42,6 +43,8 @@ end
     solver = solve!(Sinkhorn(), x, x .+ CENTRE, 1; tolerance = 1e-9)
     @test divergence(solver) ≈ sum(abs2, CENTRE) rtol = 1e-5
     @test divergence_gradient(solver).points ≈ repeat(-2CENTRE / 20, 1, 20) rtol = 1e-4
+    @test divergence_gradient(solver; side = :target).points ≈
+          repeat(CENTRE / 10, 1, 20) rtol = 1e-4
 end
 
 @testset "an unfinished solve stays readable" begin
@@ -68,7 +71,13 @@ end
     @test_throws ArgumentError solve_many([x], [x, x], 1)
     turned = [0.6 0.8; 0 0; 0.8 -0.6] * x
     @test plan_matrix(align!(Sinkhorn(), x, turned, 0; max_steps = 50, gap = 1e-9)) ≈ I / 30
+    other = normal(2, 3, 30)
+    iterations(least_gain) = report(align!(Sinkhorn(), x, other, 2; least_gain)).iterations
+    @test iterations(0.5) < iterations(1e-6)
     blank = zeros(30, 30)
     fused = align_costs!(Sinkhorn(), blank, blank, 0; features = (x, x .+ 1), alpha = 0.25)
     @test report(fused).transport_cost ≈ 1.5
+    a, b, apart = [0.25, 0.75], [0.75, 0.25], [0.0 1; 1 0]
+    weighted = align_costs!(Sinkhorn(), apart, apart, 0; source_weights = a, target_weights = b)
+    @test plan_matrix(weighted) ≈ [0 0.75; 0.25 0] atol = 1e-6
 end

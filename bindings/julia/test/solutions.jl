@@ -9,10 +9,13 @@ solved(; options...) = solve!(Sinkhorn(), SOURCE, TARGET, 2.0; tolerance = 1e-9,
         @test CartesianIndex.(target, source) == findall(3P .>= share)
         @test mass ≈ P[3P.>=share] rtol = 1e-6
     end
-    for (side, given) in (:source => 3P, :target => 4P')
+    for (side, given) in (:source => 3P, :target => permutedims(4P))
         (; partners, shares) = best_partners(solver, 2; side)
-        @test partners == stack(sortperm(column; rev = true)[1:2] for column in eachcol(given))
-        @test shares ≈ sort(given; dims = 1, rev = true)[1:2, :] rtol = 1e-6
+        for point in axes(given, 2)
+            best = sortperm(-given[:, point])[1:2]
+            @test partners[:, point] == best
+            @test shares[:, point] ≈ given[best, point] rtol = 1e-6
+        end
         drawn = draw_partners(solver, 10_000; side, seed = 1)
         counts = [count(==(partner), own) for partner in axes(given, 1), own in eachcol(drawn)]
         @test counts / 10_000 ≈ given atol = 0.04
@@ -83,6 +86,8 @@ end
     P = plan_matrix(solver)
     @test vec(sum(P; dims = 1)) ≈ exp.(-potentials(solver).source / 3) / 3 rtol = 1e-6
     @test vec(sum(P; dims = 2)) ≈ fill(1 / 4, 4) rtol = 1e-6
+    mirrored = solve!(Sinkhorn(), TARGET, SOURCE, 2.0; tolerance = 1e-9, target_penalty = 3)
+    @test plan_matrix(mirrored) ≈ P' rtol = 1e-6
     @test startswith(repr(solver), "Sinkhorn(3 → 4 points, ε = 2.0, ")
 end
 
@@ -141,4 +146,13 @@ end
     close(solvers[2])
     @test_throws "is closed" solve_many!(solvers, sources, targets, 1)
     @test report(solvers[1]) == results[1]
+end
+
+@testset "a relative epsilon, plain iterations and no memory" begin
+    cost = costs(squared, SOURCE, TARGET)
+    @test report(solved(relative_epsilon = true)).epsilon ≈ 2sum(cost) / length(cost)
+    @test plan_matrix(solved(memory_bytes = 0)) ≈ plain_plan(cost, 2.0) rtol = 1e-6
+    rough = solved(method = :plain_exact_target, tolerance = 0.05)
+    @test report(rough).marginal_error > 1e-4
+    @test vec(sum(plan_matrix(rough); dims = 2)) ≈ fill(1 / 4, 4) rtol = 1e-5
 end

@@ -127,3 +127,25 @@ end
     model = fit!(Model(; network = SMALL, columns, least_people = 1), data; steps = 1)
     @test first(headings(set_headings!(model, given))).labels[3] == "rare"
 end
+
+@testset "rules of other kinds, and forbidden ones" begin
+    random = Xoshiro(4)
+    a, b = 1 .+ rand(random, 300), 1 .+ rand(random, 300)
+    days = rand(random, 0:3000, 300)
+    weekdays = mod.(days .+ 3, 7) # 1970 began on a Thursday
+    data = [a'; b'; (a ./ b)'; (a + b)'; 86_400days'; weekdays']
+    declared = [
+        Rule(:product, 3, [1, 2 => -1]), Rule(:sum, 4, [1, 2]; forbidden = true),
+        Rule(:sum, 6, [(column = 5, part = :weekday)]),
+    ]
+    model = Model(; network = SMALL, columns = [Column(5, :date)], rules = declared)
+    @test SBDM.options(model).rules == declared
+    found = rules(fit!(model, data; steps = 1))
+    @test declared[[1, 3]] ⊆ [Rule(rule.kind, rule.column, rule.terms) for rule in found]
+    @test all(rule -> rule.exceptions == 0, filter(rule -> rule.column in (3, 6), found))
+    samples = sample(model, 50; seed = 1)
+    @test samples[3, :] ≈ samples[1, :] ./ samples[2, :]
+    @test samples[6, :] == mod.(samples[5, :] / 86_400 .+ 3, 7)
+    @test samples[4, :] ≉ samples[1, :] + samples[2, :]
+    @test compare(data, data; columns = [Column(5, :date)]).worst_distance == 0
+end
