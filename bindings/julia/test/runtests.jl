@@ -3,13 +3,14 @@
 using LinearAlgebra, Random, SBDM, Serialization, Test
 using SBDM: C
 
+include("recording.jl")
 include("support.jl")
 
-# BLAS comes first, to see Julia's before the library is loaded.
+# BLAS comes first, to see Julia's before the library is loaded. Coverage judges all before it.
 const TOPICS = [
-    "blas", "layout", "coverage", "model", "table", "inference", "plan", "course", "sinkhorn",
-    "solutions", "grids", "learners", "parts", "callbacks", "interrupt", "lifetimes", "files",
-    "copies", "arguments", "posterior",
+    "blas", "layout", "model", "table", "inference", "plan", "course", "sinkhorn", "solutions",
+    "grids", "learners", "parts", "callbacks", "interrupt", "lifetimes", "files", "copies",
+    "arguments", "posterior", "coverage",
 ]
 
 @testset verbose = true "SBDM" begin

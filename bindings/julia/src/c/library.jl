@@ -18,7 +18,7 @@ function library()
 end
 
 # Finalizers come here and must not wait for a lock, but by then the library is loaded.
-address(name::Symbol) = dlsym(LIBRARY[] == C_NULL ? library() : LIBRARY[], name)
+address(name) = dlsym(LIBRARY[] == C_NULL ? library() : LIBRARY[], name)
 
 """
     @foreign name(parameter::Type, ...)::Result

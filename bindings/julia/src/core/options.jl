@@ -33,7 +33,7 @@ Base.@nospecializeinfer function configure(T::DataType, @nospecialize(keywords))
             value >= 1 || throw(ArgumentError("$name starts at 1, but is $value"))
             value -= 1
         end
-        setfield!(settings, name, option_value(fieldtype(T, name), name, value))
+        setproperty!(settings, name, option_value(fieldtype(T, name), name, value))
     end
     if hasfield(T, :seed)
         seed, rng = get(keywords, :seed, nothing), get(keywords, :rng, nothing)
@@ -56,7 +56,7 @@ Base.@nospecializeinfer function named_tuple(@nospecialize(record::C.Struct))
     names, values = Symbol[], []
     for name in fieldnames(typeof(record))
         is_visible(typeof(record), name) || continue
-        value = getfield(record, name)
+        value = getproperty(record, name)
         value isa C.Choice && (value = Symbol(value))
         push!(names, name)
         push!(values, name in INDICES ? value + 1 : name in FLAGS ? value != 0 : value)
