@@ -13,6 +13,9 @@ using LinearAlgebra: Adjoint, Transpose
 using Random: AbstractRNG
 using Serialization
 
+# Many calls here are dynamic by design, and inferring every candidate only delays the first one.
+Base.Experimental.@max_methods 1
+
 export Context, SBDMError, default_context, set_ranks!
 export Approximator, Network, train_step!, input_gradient
 export Model, Column, Domain, fit!, fit_imputer!, resume!, sample, sample!, impute

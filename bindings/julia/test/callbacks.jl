@@ -1,6 +1,6 @@
 @testset "progress reports and cancels" begin
     model, steps = Model(network = SMALL), Int[]
-    progress = function (state)
+    function progress(state)
         state.stage == :training && push!(steps, state.done)
         return length(steps) == 5 && :cancel # and `false` until then
     end

@@ -1,5 +1,9 @@
 function cell_points(cells, spacings)
-    return stack((Tuple(cell) .- 1) .* spacings for cell in vec(CartesianIndices(cells)))
+    points = zeros(length(cells), prod(cells))
+    for (index, cell) in enumerate(CartesianIndices(cells)), axis in eachindex(cells)
+        points[axis, index] = (cell[axis] - 1) * spacings[axis]
+    end
+    return points
 end
 
 @testset "a grid of $cells is its cells as points" for (cells, spacings) in (

@@ -21,7 +21,7 @@ const ENDLESS_FIT = """
     """
 
 Sys.isunix() && @testset "Ctrl-C ends a fit that has no progress function" begin
-    command = `$(Base.julia_cmd()) --startup-file=no -e $ENDLESS_FIT`
+    command = `$(Base.julia_cmd()) --startup-file=no --compile=min -e $ENDLESS_FIT`
     child = open(addenv(command, "JULIA_LOAD_PATH" => join(Base.load_path(), ':')))
     watchdog = Timer(_ -> kill(child, Base.SIGKILL), 300)
     try

@@ -3,6 +3,9 @@
 using LinearAlgebra, Random, SBDM, Serialization, Test
 using SBDM: C
 
+# Most of a run is spent compiling code that runs once.
+Base.Experimental.@compiler_options infer = false
+
 include("recording.jl")
 include("support.jl")
 

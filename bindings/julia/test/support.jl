@@ -17,7 +17,7 @@ end
 exact_model(; options...) = Model(gaussian_score!, 2; form = :score, options...)
 
 "What `body` throws, or `nothing`."
-function thrown(body)
+function thrown(@nospecialize(body))
     try
         body()
         return nothing
@@ -26,10 +26,17 @@ function thrown(body)
     end
 end
 
-status_of(body) = (thrown(body)::SBDMError).status
+status_of(@nospecialize(body)) = (thrown(body)::SBDMError).status
 
 "The matrix `cost[target, source]`."
-costs(cost, source, target) = [cost(x, y) for y in eachcol(target), x in eachcol(source)]
+function costs(@nospecialize(cost), source, target)
+    matrix = zeros(size(target, 2), size(source, 2))
+    for i in axes(source, 2), j in axes(target, 2)
+        matrix[j, i] = cost(source[:, i], target[:, j])
+    end
+    return matrix
+end
+
 squared(x, y) = sum(abs2, x - y)
 
 "The plan that a plain Sinkhorn iteration gives for `cost[target, source]`."
@@ -42,7 +49,7 @@ function plain_plan(cost, epsilon, a = ones(size(cost, 2)), b = ones(size(cost, 
     return plan
 end
 
-function round_trip(object)
+function round_trip(@nospecialize(object))
     stream = IOBuffer()
     serialize(stream, object)
     return deserialize(seekstart(stream))
