@@ -11,14 +11,16 @@ fi
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -r "$root/bindings/julia" "$work/SBDM"
+mkdir "$work/bindings" "$work/docs"
+cp -r "$root/bindings/julia" "$work/bindings"
+cp "$root/docs/julia.md" "$work/docs"
 cd "$work"
 
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 # The trailing colon keeps Julia's precompiled standard library, and leaves out the user's depot.
-export JULIA_DEPOT_PATH="$work/depot:" JULIA_LOAD_PATH="$work/SBDM:@stdlib"
+export JULIA_DEPOT_PATH="$work/depot:" JULIA_LOAD_PATH="$work/bindings/julia:@stdlib"
 julia=("$JULIA" --startup-file=no --depwarn=error --warn-overwrite=yes --optimize=0 --threads=2)
 
-SBDM_LIBRARY="$prefix/lib/libsbdm.so" "${julia[@]}" SBDM/test/runtests.jl
+SBDM_LIBRARY="$prefix/lib/libsbdm.so" "${julia[@]}" bindings/julia/test/runtests.jl
 env -u SBDM_LIBRARY LD_LIBRARY_PATH="$prefix/lib" "${julia[@]}" \
     -e 'using SBDM; println("Found libsbdm ", SBDM.version(), " by its soname.")'

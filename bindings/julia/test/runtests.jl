@@ -9,11 +9,12 @@ Base.Experimental.@compiler_options infer = false
 include("recording.jl")
 include("support.jl")
 
-# BLAS comes first, to see Julia's before the library is loaded. Coverage judges all before it.
+# BLAS comes first, to see Julia's before the library is loaded. Coverage judges all before it, and
+# the manual's examples assert nothing, so they come after.
 const TOPICS = [
     "blas", "layout", "model", "table", "inference", "plan", "course", "sinkhorn", "solutions",
     "grids", "learners", "parts", "callbacks", "interrupt", "lifetimes", "files", "copies",
-    "arguments", "posterior", "coverage",
+    "arguments", "posterior", "coverage", "manual",
 ]
 
 @testset verbose = true "SBDM" begin
