@@ -31,9 +31,8 @@ typedef struct sbdm_tempering_report {
 SBDM_API void sbdm_tempering_options_init(sbdm_tempering_options_t *options, size_t size);
 
 /* Each row of `start` is a particle. They must cover the target, and be at least 16, and over
- * twice the columns. `draws` has
- * any number of rows. The potentials may leave their gradients unwritten, and `report` may be NULL.
- * Each move is reported as sampling.
+ * twice the columns. `draws` has any number of rows. The potentials may leave their gradients
+ * unwritten, and `report` may be NULL. Each move is reported as sampling.
  * Fails with SBDM_NOT_FINITE if every particle is impossible, SBDM_NOT_CONVERGED if the target is
  * too far from the reference to reach, SBDM_CANCELLED, or a potential's status. */
 SBDM_API sbdm_status_t sbdm_tempering_run(sbdm_context_t *context,

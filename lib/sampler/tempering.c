@@ -153,6 +153,14 @@ static sbdm_status_t begin(job_t *job, const sbi_tempered_t *run) {
     return sbi_evaluate_particles(job->context, job->path, &job->now);
 }
 
+/* Brings `wanted` of the points to the front, in a random order. */
+static void shuffle(const sbi_path_t *path, int64_t count, int64_t wanted, double *points) {
+    for (int64_t i = 0; i < sbi_min(wanted, count); i++)
+        sbi_swap_entries(points, (size_t)path->dimension * sizeof *points, i,
+                         i + (int64_t)(sbi_mix(sbi_derive_seed(path->seed, (uint64_t)i + 1)) %
+                                       (uint64_t)(count - i)));
+}
+
 sbdm_status_t sbi_temper(sbdm_context_t *context, const sbi_path_t *path, sbi_tempered_t *run) {
     job_t job = {context, path, .mover.reach = 1};
     sbdm_tempering_report_t *report = &run->report;
@@ -179,10 +187,7 @@ sbdm_status_t sbi_temper(sbdm_context_t *context, const sbi_path_t *path, sbi_te
     report->effective_size = 1 / (1 / effective_size(&job.now, path->dimension) +
                                   1 / (double)run->draws - 1 / (double)job.now.count);
     run->points = job.now.points;
-    for (int64_t i = 0; i < sbi_min(run->draws, job.now.count); i++)
-        sbi_swap_entries(run->points, (size_t)path->dimension * sizeof *run->points, i,
-                         i + (int64_t)(sbi_mix(sbi_derive_seed(path->seed, (uint64_t)i + 1)) %
-                                       (uint64_t)(job.now.count - i)));
+    shuffle(path, job.now.count, run->draws, run->points);
     return SBDM_OK;
 }
 
@@ -231,6 +236,10 @@ static sbdm_status_t run_users(users_path_t *u, uint64_t seed, const sbdm_input_
     if (is_normal) {
         SBI_TRY(sbi_fit_guide(context, start, 1, &u->normal));
         SBI_TRY(sbi_mixture_draw(context, u->normal, seed, count, &run.points));
+    } else {
+        /* Each half of the particles guides the other's moves, so a sorted start would bias them.
+         */
+        shuffle(&path, count, count, run.points);
     }
     SBI_TRY(sbi_temper(context, &path, &run));
     SBI_TRY(sbi_write_table(context, "draws", draws, draws->rows, d, run.points));

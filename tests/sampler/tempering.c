@@ -85,8 +85,33 @@ static void a_wall_is_kept_and_an_empty_target_fails(void **state) {
         "rows in start");
 }
 
+/* On [0, 10], the rate `*user` times the point. A rate of 0 is the uniform law. */
+static sbdm_status_t slope(void *user, const sbdm_potential_batch_t *batch) {
+    const double rate = *(const double *)user;
+    for (int64_t i = 0; i < batch->rows; i++) {
+        const double x = batch->points[i];
+        batch->potentials[i] = x < 0 || x > 10 ? INFINITY : rate > 0 ? rate * x : log(10);
+    }
+    return SBDM_OK;
+}
+
+static void a_sorted_start_gives_the_same_evidence(void **state) {
+    sbdm_context_t *context = *state;
+    const sbdm_potential_t target = {sizeof target, slope, .user = &(double){1}},
+                           flat = {sizeof flat, slope, .user = &(double){0}};
+    double *start = doubles(N), drawn;
+    for (int i = 0; i < N; i++)
+        start[i] = 10 * (i + 0.5) / N;
+    const sbdm_tempering_options_t options = {sizeof options, .reference = &flat};
+    sbdm_tempering_report_t report = {.size = sizeof report};
+    assert_ok(sbdm_tempering_run(context, &target, in64(start, N, 1), &options, out64(&drawn, 1, 1),
+                                 &report));
+    assert_near(report.log_evidence, log1p(-exp(-10)), 0.05);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_narrow_far_mode_gets_its_share),
+                                       TEST(a_sorted_start_gives_the_same_evidence),
                                        TEST(a_wall_is_kept_and_an_empty_target_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
