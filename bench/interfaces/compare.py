@@ -29,13 +29,14 @@ MOST_TURNS = 5
 # Each group's first job makes what the others read.
 GROUPS = {
     "model": "fit sample sample_one log_density score encode decode budget to_bytes from_bytes",
-    "posterior": "fit_given sample_given calibration",
+    "conditional": "fit_given sample_given calibration",
+    "posterior": "fit_posterior infer",
     "imputer": "fit_imputer impute",
     "sinkhorn": "solve dense_plan entries best_partners apply draw_pairs map gradient divergence",
-    "costs": "solve_cost own_cost exact grid barycentre",
-    "plan": "fit_plan transport drift refine fit_course",
+    "costs": "solve_cost own_cost exact partial many align grid barycentre",
+    "plan": "fit_plan transport drift fates refine fit_course",
     "mixture": "fit_mixture mixture_density",
-    "parts": "own_score langevin paths noise energy sliced",
+    "parts": "own_score langevin tempering paths noise energy sliced compare",
 }
 
 
@@ -56,6 +57,7 @@ def write_arrays(folder: Path, rows: int, columns: int, seed: int) -> None:
         "y": y,
         "times": np.arange(rows) % 3.0,
         "holes": np.where(rng.random(x.shape) < 0.15, np.nan, x),
+        "blurred": x + 0.3 * rng.normal(size=x.shape),
         "cost": (x**2).sum(1)[:, None] + (y[:FEW] ** 2).sum(1) - 2 * x @ y[:FEW].T,
         "images": images / images.sum((1, 2), keepdims=True),
     }

@@ -12,6 +12,8 @@ enum {
     PATH_TIMES = 10,
     DRAWS = 10,
     PARTNERS = 3,
+    STATES = 3,
+    PART = 30, /* points in each of many problems */
 };
 static const double GRID_EPSILON = 0.002, LEAST_SHARE = 0.001;
 static const sbdm_training_options_t TRAINING = {sizeof TRAINING, .steps = 200};
@@ -21,9 +23,10 @@ static const sbdm_sample_options_t SAMPLING = {sizeof SAMPLING, .scheme = SBDM_S
 static sbdm_context_t *context;
 static sbdm_model_t *model, *normal;
 static dfm_plan_t *plan;
+static sbdm_posterior_t *posterior;
 static sinkhorn_t *solver;
 static sbdm_mixture_t *mixture;
-static sbdm_input_t x, y, holes, times, cost, images;
+static sbdm_input_t x, y, holes, times, blurred, cost, images;
 static sinkhorn_grid_t grid;
 static int64_t n, d, few;
 static double epsilon;
@@ -120,6 +123,34 @@ static sbdm_status_t bowl(void *user, const sbdm_potential_batch_t *batch) {
     return SBDM_OK;
 }
 
+static double of_inference(void) {
+    if (is("fit_posterior")) {
+        sbdm_posterior_report_t report = {.size = sizeof report};
+        check(sbdm_posterior_fit(context, posterior, &x, &blurred, 0, &TRAINING));
+        check(sbdm_posterior_report(context, posterior, &report));
+        return (double)report.prior_components;
+    }
+    if (is("infer")) {
+        const sbdm_input_t seen = sbdm_input_f64(blurred.data, 1, d);
+        const sbdm_inference_options_t options = {sizeof options, .explicit_zeros = 1};
+        return first(sbdm_posterior_sample(context, posterior, &seen, &options, fresh(n, d)));
+    }
+    const sbdm_potential_t potential = {sizeof potential, bowl, .concurrent = 1};
+    if (is("tempering")) {
+        const sbdm_tempering_options_t options = {sizeof options, .explicit_zeros = 1};
+        sbdm_tempering_report_t report = {.size = sizeof report};
+        check(sbdm_tempering_run(context, &potential, &x, &options, fresh(n, d), &report));
+        return report.log_evidence;
+    }
+    if (!is("langevin"))
+        check(sbdm_context_fail(context, SBDM_INVALID_ARGUMENT, "no such job"));
+    const sbdm_langevin_options_t options = {sizeof options, .warm_up = 100, .thinning = 1,
+                                             .explicit_zeros = 1};
+    sbdm_langevin_report_t report = {.size = sizeof report};
+    check(sbdm_langevin_run(context, &potential, &x, &options, fresh(DRAWS * n, d), &report));
+    return report.step_size;
+}
+
 static double of_the_parts(void) {
     double value = 0;
     if (is("fit_mixture")) {
@@ -130,13 +161,10 @@ static double of_the_parts(void) {
     }
     if (is("mixture_density"))
         return first(sbdm_mixture_log_density(context, mixture, &x, fresh(n, 1)));
-    if (is("langevin")) {
-        const sbdm_potential_t potential = {sizeof potential, bowl, .concurrent = 1};
-        const sbdm_langevin_options_t options = {sizeof options, .warm_up = 100, .thinning = 1,
-                                                 .explicit_zeros = 1};
-        sbdm_langevin_report_t report = {.size = sizeof report};
-        check(sbdm_langevin_run(context, &potential, &x, &options, fresh(DRAWS * n, d), &report));
-        return report.step_size;
+    if (is("compare")) {
+        sbdm_quality_t quality = {.size = sizeof quality};
+        check(sbdm_compare(context, &x, &blurred, NULL, 0, &quality));
+        return quality.detection_auc;
     }
     if (is("paths")) {
         static const double path[PATH_TIMES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9};
@@ -149,9 +177,12 @@ static double of_the_parts(void) {
         const sbdm_noise_options_t options = {sizeof options, .explicit_zeros = 1};
         return first(sbdm_noise_normal(context, &options, fresh(n, d)));
     }
-    check(is("energy")   ? sbdm_energy_distance(context, &x, &y, &value)
-          : is("sliced") ? sbdm_sliced_wasserstein(context, &x, &y, 128, 0, &value)
-                         : sbdm_context_fail(context, SBDM_INVALID_ARGUMENT, "no such job"));
+    if (is("energy"))
+        check(sbdm_energy_distance(context, &x, &y, &value));
+    else if (is("sliced"))
+        check(sbdm_sliced_wasserstein(context, &x, &y, 128, 0, &value));
+    else
+        value = of_inference();
     return value;
 }
 
@@ -162,11 +193,15 @@ static double of_plan(void) {
         const dfm_course_t course = {sizeof course, .points = &x, .times = &times};
         return fitted(dfm_plan_fit_course(context, plan, &course, &TRAINING)).partners;
     }
-    if (is("transport")) {
+    if (is("transport") || is("fates")) {
         dfm_transport_options_t options;
         dfm_transport_options_init(&options, sizeof options);
         options.seed = 0;
-        return first(dfm_plan_transport(context, plan, &x, &options, fresh(n, d)));
+        if (is("transport"))
+            return first(dfm_plan_transport(context, plan, &x, &options, fresh(n, d)));
+        const dfm_fates_t fates = {sizeof fates, &y, &times, .draws = DRAWS,
+                                   .probabilities = fresh(n, STATES)};
+        return first(dfm_plan_fates(context, plan, &x, &options, &fates));
     }
     if (is("drift"))
         return first(dfm_plan_drift(context, plan, DFM_FORWARD, 0.5, &x, fresh(n, d)));
@@ -216,7 +251,35 @@ static sbdm_status_t solve(sinkhorn_t *with, int64_t targets, double at,
     return sinkhorn_solve_points(context, with, &x, &target, NULL, NULL, at, options);
 }
 
+static double solve_many(void) {
+    const int64_t count = n / PART;
+    sbdm_input_t *views = allocate(2 * count, sizeof *views);
+    sinkhorn_result_t *results = allocate(count, sizeof *results);
+    for (int64_t k = 0; k < count; k++) {
+        views[k] = sbdm_input_f64((const double *)x.data + k * PART * d, PART, d);
+        views[count + k] = sbdm_input_f64((const double *)y.data + k * PART * d, PART, d);
+        results[k] = (sinkhorn_result_t){.size = sizeof *results};
+    }
+    const sinkhorn_batch_t batch = {sizeof batch, count, views, .targets = views + count};
+    check(sinkhorn_solve_many(context, &batch, epsilon, NULL, results, NULL));
+    const double objective = count > 0 ? results->objective : 0;
+    free(results);
+    free(views);
+    return objective;
+}
+
 static double of_solver(void) {
+    if (is("many"))
+        return solve_many();
+    if (is("partial")) {
+        const sinkhorn_options_t options = {sizeof options, .mass = 0.7};
+        return solved(solve(solver, n, epsilon, &options)).objective;
+    }
+    if (is("align")) {
+        const sbdm_input_t a = sbdm_input_f64(x.data, few, d), b = sbdm_input_f64(y.data, few, d);
+        return solved(sinkhorn_align_points(context, solver, &a, &b, NULL, NULL, 0, NULL, NULL))
+            .transport_cost;
+    }
     if (is("solve"))
         return solved(solve(solver, n, epsilon, NULL)).objective;
     if (is("solve_cost"))
@@ -324,6 +387,7 @@ static void prepare(const char *folder) {
     y = load(folder, "y", n, d);
     holes = load(folder, "holes", n, d);
     times = load(folder, "times", n, 1);
+    blurred = load(folder, "blurred", n, d);
     cost = load(folder, "cost", n, few);
     images = load(folder, "images", 2, side * side);
     missing = allocate(n * d, 1);
@@ -336,6 +400,8 @@ static void prepare(const char *folder) {
     check(sbdm_model_create_pretrained(context, &score, d, 0, &options, &normal));
     check(dfm_plan_create(context, NULL, &plan));
     check(sinkhorn_create(context, &solver));
+    const sbdm_posterior_options_t route = {sizeof route, .route = SBDM_ROUTE_LIKELIHOOD};
+    check(sbdm_posterior_create(context, &route, &posterior));
 }
 
 static double seconds_now(void) {

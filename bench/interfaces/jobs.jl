@@ -7,9 +7,12 @@ const FEW, STEPS, EPSILON, GRID_EPSILON = min(n, 1000), 200, 0.05d, 0.002
 load(name, sizes...) = read!(joinpath(folder, name), Array{Float64}(undef, sizes))
 
 const x, y, holes = load("x", d, n), load("y", d, n), load("holes", d, n)
-const times, cost = load("times", n), load("cost", FEW, n)
+const times, cost, blurred = load("times", n), load("cost", FEW, n), load("blurred", d, n)
+const PART = 30 # points in each of many problems
+const parts = [[cloud[:, k-PART+1:k] for k in PART:PART:n] for cloud in (x, y)]
 const images = collect(eachslice(load("images", isqrt(n), isqrt(n), 2); dims = 3))
 const model, plan, solver = Model(), Plan(), Sinkhorn()
+const posterior = Posterior(route = :likelihood)
 const normal = Model((scores, _, points, _) -> scores .= .-points, d; form = :score)
 const kept = Dict{Symbol,Any}()
 
@@ -34,6 +37,8 @@ const JOBS = Dict(
     "fit_given" => () -> training_report(fit!(model, x; condition = y, steps = STEPS)).best_loss,
     "sample_given" => () -> sample(model, n; condition = y, seed = 0),
     "calibration" => () -> calibration(model, x; condition = y, draws = 10, seed = 0).worst_distance,
+    "fit_posterior" => () -> report(fit!(posterior, x, blurred; steps = STEPS)).prior_components,
+    "infer" => () -> sample(posterior, n, blurred[:, 1:1]; seed = 0),
     "fit_imputer" => () -> training_report(fit_imputer!(model, holes; steps = STEPS)).best_loss,
     "impute" => () -> impute(model, holes; seed = 0),
     "solve" => () -> report(solve!(solver, x, y, EPSILON)).objective,
@@ -48,11 +53,15 @@ const JOBS = Dict(
     "solve_cost" => () -> report(solve_cost!(solver, cost, EPSILON)).objective,
     "own_cost" => () -> report(solve!(solver, x, y[:, 1:FEW], EPSILON; cost = chebyshev)).objective,
     "exact" => () -> report(solve!(solver, x, y, 0; gap = 0.001)).upper_bound,
+    "partial" => () -> report(solve!(solver, x, y, EPSILON; mass = 0.7)).objective,
+    "many" => () -> first(solve_many(parts..., EPSILON)).objective,
+    "align" => () -> report(align!(solver, x[:, 1:FEW], y[:, 1:FEW], 0)).transport_cost,
     "grid" => () -> report(solve_grid!(solver, images..., GRID_EPSILON)).objective,
     "barycentre" => () -> barycentre(images, GRID_EPSILON),
     "fit_plan" => () -> report(fit!(plan, x, y; steps = STEPS)).partners,
     "transport" => () -> transport(plan, x; seed = 0),
     "drift" => () -> drift(plan, 0.5, x),
+    "fates" => () -> fates(plan, x, y, times; draws = 10, seed = 0).probabilities,
     "refine" => () -> (refine!(plan; steps = STEPS); report(plan).rounds),
     "fit_course" => () -> report(fit_course!(plan, x, times; steps = STEPS)).partners,
     "fit_mixture" => function ()
@@ -62,10 +71,12 @@ const JOBS = Dict(
     "mixture_density" => () -> log_density(kept[:mixture], x),
     "own_score" => () -> sample(normal, n; seed = 0),
     "langevin" => () -> langevin(bowl!, x, 10; warm_up = 100, seed = 0).step_size,
+    "tempering" => () -> tempering(point -> sum(abs2, point) / 2, x, n; seed = 0).log_evidence,
     "paths" => () -> simulate_ou(x, 0:9; keep = :path, seed = 0),
     "noise" => () -> normal_noise(d, n; seed = 0),
     "energy" => () -> energy_distance(x, y),
     "sliced" => () -> sliced_wasserstein(x, y),
+    "compare" => () -> compare(x, blurred).detection_auc,
 )
 
 for line in eachline()

@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 
 folder, n, d = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 FEW, STEPS, EPSILON, GRID_EPSILON = min(n, 1000), 200, 0.05 * d, 0.002
+PART = 30  # points in each of many problems
 
 
 def load(name: str, *shape: int) -> np.ndarray:
@@ -19,9 +20,11 @@ def load(name: str, *shape: int) -> np.ndarray:
 
 
 x, y, holes = load("x", n, d), load("y", n, d), load("holes", n, d)
-times, cost = load("times", n), load("cost", n, FEW)
+times, cost, blurred = load("times", n), load("cost", n, FEW), load("blurred", n, d)
+parts = [[cloud[k : k + PART] for k in range(0, n - PART + 1, PART)] for cloud in (x, y)]
 images = load("images", 2, math.isqrt(n), -1)
 model, plan, solver = sbdm.Model(), sbdm.Plan(), sbdm.Sinkhorn()
+posterior = sbdm.Posterior(route="likelihood")
 normal = sbdm.Model.pretrained(lambda batch: -batch.inputs, d, form="score")
 kept: dict[str, Any] = {}
 
@@ -45,6 +48,8 @@ JOBS: dict[str, Callable[[], Any]] = {
     "fit_given": lambda: model.fit(x, y, steps=STEPS).training.best_loss,
     "sample_given": lambda: model.sample(given=y, seed=0),
     "calibration": lambda: model.calibration(x, y, draws=10, seed=0).worst_distance,
+    "fit_posterior": lambda: posterior.fit(x, blurred, steps=STEPS).report.prior_components,
+    "infer": lambda: posterior.sample(n, blurred[:1], seed=0),
     "fit_imputer": lambda: model.fit(holes, imputer=True, steps=STEPS).training.best_loss,
     "impute": lambda: model.impute(holes, seed=0),
     "solve": lambda: solver.solve(x, y, EPSILON).result.objective,
@@ -63,11 +68,15 @@ JOBS: dict[str, Callable[[], Any]] = {
         ).result.objective
     ),
     "exact": lambda: solver.solve(x, y, 0, gap=0.001).result.upper_bound,
+    "partial": lambda: solver.solve(x, y, EPSILON, mass=0.7).result.objective,
+    "many": lambda: sbdm.solve_many(parts[0], parts[1], EPSILON)[0].objective,
+    "align": lambda: solver.align(x[:FEW], y[:FEW], 0).result.transport_cost,
     "grid": lambda: solver.solve_grid(images[0], images[1], GRID_EPSILON).result.objective,
     "barycentre": lambda: sbdm.barycentre(images, GRID_EPSILON),
     "fit_plan": lambda: plan.fit(x, y, steps=STEPS).report.partners,
     "transport": lambda: plan.transport(x, seed=0),
     "drift": lambda: plan.drift(x, 0.5),
+    "fates": lambda: plan.fates(x, y, times, draws=10, seed=0).probabilities,
     "refine": lambda: plan.refine(steps=STEPS) and plan.report.rounds,
     "fit_course": lambda: plan.fit_course(x, times, steps=STEPS).report.partners,
     "fit_mixture": lambda: keep("mixture", sbdm.Mixture.fit(x, components=5)).components,
@@ -80,10 +89,14 @@ JOBS: dict[str, Callable[[], Any]] = {
             )
         ).step_size
     ),
+    "tempering": lambda: (
+        sbdm.tempering(lambda p: np.einsum("ij,ij->i", p, p) / 2, x, n, seed=0).log_evidence
+    ),
     "paths": lambda: sbdm.ornstein_uhlenbeck(x, np.arange(10.0), keep="path", seed=0),
     "noise": lambda: sbdm.normal_noise((n, d), seed=0),
     "energy": lambda: sbdm.energy_distance(x, y),
     "sliced": lambda: sbdm.sliced_wasserstein(x, y),
+    "compare": lambda: sbdm.compare(x, blurred).detection_auc,
 }
 
 for line in sys.stdin:

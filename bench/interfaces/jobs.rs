@@ -4,6 +4,8 @@ use sbdm::*;
 use std::time::Instant;
 
 const GRID_EPSILON: f64 = 0.002;
+/// The points in each of many problems.
+const PART: usize = 30;
 
 /// Options with these fields, and defaults for the rest.
 macro_rules! with {
@@ -28,21 +30,34 @@ fn chebyshev(a: &[f64], b: &[f64]) -> f64 {
     gaps.fold(0.0, |most, gap| if gap > most { gap } else { most })
 }
 
-fn bowl(batch: &PotentialBatch, values: &mut [f64], gradients: &mut [f64]) -> CallbackResult {
+fn heights(batch: &PotentialBatch, values: &mut [f64]) -> CallbackResult {
     for (value, point) in values.iter_mut().zip(batch.points.chunks(batch.columns)) {
         *value = point.iter().map(|p| p * p).sum::<f64>() / 2.0;
     }
-    gradients.copy_from_slice(batch.points);
     Ok(())
+}
+
+fn bowl(batch: &PotentialBatch, values: &mut [f64], gradients: &mut [f64]) -> CallbackResult {
+    gradients.copy_from_slice(batch.points);
+    heights(batch, values)
+}
+
+/// Each whole run of `rows` rows.
+fn runs(array: &Array, rows: usize) -> Result<Vec<Matrix<'_>>> {
+    let parts = array.values().chunks_exact(rows * array.columns());
+    parts
+        .map(|part| Matrix::new(part, rows, array.columns()))
+        .collect()
 }
 
 struct Jobs {
     context: Context,
-    arrays: [Array; 6],
+    arrays: [Array; 7],
     missing: Vec<bool>,
     model: Model,
     normal: Model,
     plan: Plan,
+    posterior: Posterior,
     solver: Sinkhorn,
     mixture: Option<Mixture>,
     bytes: Vec<u8>,
@@ -56,7 +71,7 @@ impl Jobs {
             let values = bytes.chunks(8).map(number).collect();
             Array::new(values, rows, bytes.len() / 8 / rows).expect(name)
         };
-        let arrays = ["x", "y", "holes", "times", "cost", "images"]
+        let arrays = ["x", "y", "holes", "times", "blurred", "cost", "images"]
             .map(|name| load(name, if name == "images" { 2 } else { n }));
         let mut context = Context::new(&Default::default())?;
         let (c, class) = (&mut context, ApproximatorClass::pretrained(Normal));
@@ -65,6 +80,12 @@ impl Jobs {
             model: Model::new(c, &Default::default())?,
             normal: Model::pretrained(c, &class, d, 0, with!(ModelOptions { form: Form::Score }))?,
             plan: Plan::new(c, &Default::default())?,
+            posterior: Posterior::new(
+                c,
+                with!(PosteriorOptions {
+                    route: Route::Likelihood
+                }),
+            )?,
             solver: Sinkhorn::new(c)?,
             mixture: None,
             bytes: Vec::new(),
@@ -119,7 +140,7 @@ impl Jobs {
         let (c, solver, [x, y, .., cost, images]) =
             (&mut self.context, &mut self.solver, &self.arrays);
         let (n, d, few) = (x.rows(), x.columns(), cost.columns());
-        let few_targets = Matrix::new(&y.values()[..few * d], few, d)?;
+        let clouds = [x, y];
         let (x, y, epsilon, side) = (x.view(), y.view(), 0.05 * d as f64, Side::Source);
         let (equal, defaults) = (Weights::default(), &Default::default());
         let cells = (n as f64).sqrt() as usize;
@@ -134,7 +155,7 @@ impl Jobs {
                 let own = with!(SinkhornOptions {
                     cost: Some(Cost::new(chebyshev))
                 });
-                solver.solve_points(c, x, few_targets, equal, epsilon, own)?
+                solver.solve_points(c, x, runs(clouds[1], few)?[0], equal, epsilon, own)?
             }
             "grid" => {
                 let [source, target] = [0, 1].map(|index| Some(Matrix::vector(&images[index])));
@@ -143,6 +164,28 @@ impl Jobs {
             "exact" => {
                 solver.solve_points(c, x, y, equal, 0.0, with!(SinkhornOptions { gap: 0.001 }))?;
                 return Ok(solver.result(c)?.upper_bound);
+            }
+            "partial" => solver.solve_points(
+                c,
+                x,
+                y,
+                equal,
+                epsilon,
+                with!(SinkhornOptions { mass: 0.7 }),
+            )?,
+            "many" => {
+                let (sources, targets) = (&runs(clouds[0], PART)?, &runs(clouds[1], PART)?);
+                let problems = Problems {
+                    sources,
+                    targets,
+                    ..Default::default()
+                };
+                return Ok(solve_many(c, problems, epsilon, defaults)?[0].objective);
+            }
+            "align" => {
+                let (source, target) = (runs(clouds[0], few)?[0], runs(clouds[1], few)?[0]);
+                solver.align_points(c, source.into(), target.into(), 0.0, &Default::default())?;
+                return Ok(solver.result(c)?.transport_cost);
             }
             "divergence" => {
                 let mut fresh = Sinkhorn::new(c)?;
@@ -175,7 +218,7 @@ impl Jobs {
 
     fn of_the_rest(&mut self, job: &str) -> Result<f64> {
         let (c, plan) = (&mut self.context, &mut self.plan);
-        let [x, y, times] = [0, 1, 3].map(|index| self.arrays[index].view());
+        let [x, y, times, blurred] = [0, 1, 3, 4].map(|index| self.arrays[index].view());
         let training = with!(TrainingOptions { steps: 200 });
         Ok(match job {
             "fit_plan" => {
@@ -194,6 +237,49 @@ impl Jobs {
                 plan.refine(c, Round::Alternating, training)?;
                 plan.report(c)?.rounds as f64
             }
+            "fates" => {
+                let mut shares = Array::zeros(x.rows(), 3)?;
+                let wanted = Fates {
+                    draws: 10,
+                    probabilities: Some(shares.view_mut()),
+                    ..Fates::new(y, times)
+                };
+                plan.fates(
+                    c,
+                    x,
+                    Default::default(),
+                    with!(TransportOptions { seed: 0 }),
+                    wanted,
+                )?;
+                shares[0][0]
+            }
+            "fit_posterior" => {
+                self.posterior.fit(c, x, blurred, None, training)?;
+                self.posterior.report(c)?.prior_components as f64
+            }
+            "infer" => {
+                let seen = Matrix::new(&self.arrays[4][0], 1, x.columns())?;
+                self.posterior.sample(
+                    c,
+                    seen,
+                    with!(InferenceOptions { seed: 0 }),
+                    x.rows(),
+                    None,
+                )?[0][0]
+            }
+            "tempering" => {
+                tempering(
+                    c,
+                    &heights,
+                    None,
+                    x,
+                    &TemperingOptions { seed: 0 },
+                    x.rows(),
+                )?
+                .1
+                .log_evidence
+            }
+            "compare" => compare(c, x, blurred, &[])?.detection_auc,
             "fit_mixture" => {
                 let mixture = Mixture::fit(c, x, with!(MixtureOptions { components: 5 }))?;
                 self.mixture.insert(mixture).components() as f64
