@@ -44,32 +44,31 @@ static void project(const sbi_fourier_t *f, const float *point, float *along) {
         along[f->axis_count + p] = dot(f->dimension, point, f->directions + p * f->dimension);
 }
 
-void sbi_fourier_write(const sbi_fourier_t *f, float blur, const uint8_t *present, float *inputs) {
+void sbi_fourier_write(const sbi_kernels_t *kernels, const sbi_fourier_t *f, float blur,
+                       const uint8_t *present, float *inputs) {
     const int64_t count = sbi_projection_count(f);
     if (count == 0)
         return;
-    float along[SBI_MOST_PROJECTIONS] = {0}, sines[SBI_MOST_PROJECTIONS],
-          cosines[SBI_MOST_PROJECTIONS], heights[SBI_MOST_PROJECTIONS];
-    project(f, inputs, along);
-    for (int64_t p = 0; p < count; p++) {
-        sines[p] = sinf(f->frequency * along[p]);
-        cosines[p] = cosf(f->frequency * along[p]);
-        heights[p] = p >= f->axis_count || !present || present[f->axes[p]] ? f->height : 0;
+    sbi_sinusoids_t s;
+    s.count = count;
+    s.octaves = f->octaves;
+    memset(s.angles, 0, sizeof s.angles);
+    project(f, inputs, s.angles);
+    for (int64_t p = 0; p < sbi_round_up(count, SBI_PANEL); p++) {
+        s.angles[p] *= f->frequency;
+        s.heights[p] = f->height;
     }
+    for (int64_t p = 0; present && p < f->axis_count; p++)
+        s.heights[p] = present[f->axes[p]] ? f->height : 0;
     float kept = expf(-0.5f * (float)fmin(sbi_square(FADING * f->frequency * blur), 80));
-    float *features = inputs + f->dimension;
-    for (int64_t octave = 0; octave < f->octaves; octave++, features += 2 * count) {
-        kept = kept > FADED ? kept : 0;
-        for (int64_t p = 0; p < count; p++) {
-            const float sine = sines[p], cosine = cosines[p];
-            features[p] = kept * heights[p] * sine;
-            features[count + p] = kept * heights[p] * cosine;
-            sines[p] = 2 * sine * cosine;
-            cosines[p] = (cosine - sine) * (cosine + sine);
-        }
+    for (int64_t octave = 0; octave < f->octaves; octave++) {
+        kept = s.gains[octave] = kept > FADED ? kept : 0;
         kept *= kept;
         kept *= kept;
     }
+    float features[2 * SBI_MOST_OCTAVES * SBI_MOST_ANGLES + SBI_PANEL];
+    kernels->sinusoids(&s, features);
+    memcpy(inputs + f->dimension, features, (size_t)(2 * f->octaves * count) * sizeof *features);
 }
 
 void sbi_fourier_keep_projections(const sbi_fourier_t *f, float *inputs) {
@@ -80,22 +79,22 @@ void sbi_fourier_keep_projections(const sbi_fourier_t *f, float *inputs) {
 }
 
 void sbi_fourier_pull_back(const sbi_fourier_t *f, const float *inputs, const float *gradient,
-                           float *in_point) {
-    const int64_t count = sbi_projection_count(f);
-    memcpy(in_point, gradient, (size_t)f->dimension * sizeof *in_point);
-    for (int64_t p = 0; p < count; p++) {
-        float along = 0, frequency = f->frequency;
-        for (int64_t octave = 0; octave < f->octaves; octave++) {
-            const int64_t sine = f->dimension + 2 * octave * count + p, cosine = sine + count;
-            along +=
-                frequency * (gradient[sine] * inputs[cosine] - gradient[cosine] * inputs[sine]);
-            frequency *= 2;
-        }
-        if (p < f->axis_count)
-            in_point[f->axes[p]] += along;
-        for (int64_t k = 0; p >= f->axis_count && k < f->dimension; k++)
-            in_point[k] += along * f->directions[(p - f->axis_count) * f->dimension + k];
+                           float *restrict in_point) {
+    const int64_t count = sbi_projection_count(f), d = f->dimension;
+    float along[SBI_MOST_PROJECTIONS], frequency = f->frequency;
+    memset(along, 0, (size_t)count * sizeof *along);
+    for (int64_t octave = 0; octave < f->octaves; octave++, frequency *= 2) {
+        const int64_t sines = d + 2 * octave * count, cosines = sines + count;
+        for (int64_t p = 0; p < count; p++)
+            along[p] += frequency * (gradient[sines + p] * inputs[cosines + p] -
+                                     gradient[cosines + p] * inputs[sines + p]);
     }
+    memcpy(in_point, gradient, (size_t)d * sizeof *in_point);
+    for (int64_t p = 0; p < f->axis_count; p++)
+        in_point[f->axes[p]] += along[p];
+    for (int64_t p = 0; p < f->direction_count; p++)
+        for (int64_t k = 0; k < d; k++)
+            in_point[k] += along[f->axis_count + p] * f->directions[p * d + k];
 }
 
 void sbi_describe_fourier(sbi_archive_t *a, sbi_arena_t *memory, sbi_fourier_t *f) {

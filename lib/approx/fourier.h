@@ -5,15 +5,16 @@
 #ifndef SBI_APPROX_FOURIER_H
 #define SBI_APPROX_FOURIER_H
 
+#include "kernels/kernels.h"
 #include "store/archive.h"
 
 enum {
-    SBI_MOST_PROJECTIONS = 64
+    SBI_MOST_PROJECTIONS = SBI_MOST_ANGLES
 };
 
 typedef struct {
     int64_t dimension;
-    int64_t octaves;
+    int64_t octaves; /* at most SBI_MOST_OCTAVES */
     float frequency; /* of the lowest */
     float height;
     /* The projections: first some of the point's own coordinates, and then any directions. */
@@ -46,8 +47,8 @@ sbdm_status_t sbi_fourier_copy(sbdm_context_t *context, sbi_arena_t *memory,
 
 /* Completes a row of inputs that starts with its point. A feature fades out where noise with the
  * deviation `blur` would wipe it out. An axis has none where `present`, unless NULL, is 0. */
-void sbi_fourier_write(const sbi_fourier_t *fourier, float blur, const uint8_t *present,
-                       float *inputs);
+void sbi_fourier_write(const sbi_kernels_t *kernels, const sbi_fourier_t *fourier, float blur,
+                       const uint8_t *present, float *inputs);
 
 /* Replaces the point in a row of inputs with its projections, as many as fit, and then zeros. */
 void sbi_fourier_keep_projections(const sbi_fourier_t *fourier, float *inputs);

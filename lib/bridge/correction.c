@@ -28,11 +28,11 @@ void sbi_correction_lay_out(sbi_correction_t *c, const sbi_segment_t *segment) {
                        .outputs = c->heads * segment->dimension + (c->growth_scale > 0)};
 }
 
-void sbi_write_inputs(const sbi_correction_t *c, const float *point, const float *scales,
-                      float *inputs) {
+void sbi_write_inputs(const sbi_kernels_t *kernels, const sbi_correction_t *c, const float *point,
+                      const float *scales, float *inputs) {
     for (int64_t k = 0; k < c->fourier.dimension; k++)
         inputs[k] = point[k] * scales[k];
-    sbi_fourier_write(&c->fourier, 0, NULL, inputs);
+    sbi_fourier_write(kernels, &c->fourier, 0, NULL, inputs);
     if (c->is_confined)
         sbi_fourier_keep_projections(&c->fourier, inputs);
 }

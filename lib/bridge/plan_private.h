@@ -104,8 +104,8 @@ sbi_correction_t *sbi_correction_create(sbdm_context_t *context, const sbi_segme
 void sbi_correction_lay_out(sbi_correction_t *correction, const sbi_segment_t *segment);
 
 /* Writes a row of inputs, from a point in its home frame and the scales for its time. */
-void sbi_write_inputs(const sbi_correction_t *correction, const float *point, const float *scales,
-                      float *inputs);
+void sbi_write_inputs(const sbi_kernels_t *kernels, const sbi_correction_t *correction,
+                      const float *point, const float *scales, float *inputs);
 
 /* In its home direction's time. It resolves the end of each head's way. */
 sbi_clock_t sbi_correction_clock(const sbi_correction_t *correction, const sbi_segment_t *segment);

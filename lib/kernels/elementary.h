@@ -56,6 +56,17 @@ INLINE vec_t vec_weight(vec_t x) {
     return vec_exp2(vec_min(vec_splat(WEIGHT_CEILING), vec_max(vec_splat(WEIGHT_FLOOR), x)));
 }
 
+/* sin(x)/x and cos x for |x| ≤ π/4, to the precision of float32. */
+INLINE vec_t vec_sine_ratio(vec_t x) {
+    static const real_t terms[] = {1.0f / 362880, -1.0f / 5040, 1.0f / 120, -1.0f / 6, 1};
+    return vec_polynomial(x * x, terms, LENGTH(terms));
+}
+
+INLINE vec_t vec_cosine(vec_t x) {
+    static const real_t terms[] = {1.0f / 40320, -1.0f / 720, 1.0f / 24, -0.5f, 1};
+    return vec_polynomial(x * x, terms, LENGTH(terms));
+}
+
 /* log₂ x for a positive normal x, as its exponent plus 2 artanh((m − 1)/(m + 1)) / ln 2, with the
  * mantissa m between √½ and √2. */
 INLINE vec_t vec_log2(vec_t x) {

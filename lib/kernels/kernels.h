@@ -174,6 +174,23 @@ typedef struct {
 
 typedef void sbi_likeness_fn(const sbi_likeness_t *likeness);
 
+enum {
+    SBI_MOST_ANGLES = 64,
+    SBI_MOST_OCTAVES = 4
+};
+
+typedef struct {
+    int64_t count;
+    int64_t octaves;
+    float gains[SBI_MOST_OCTAVES];
+    float angles[SBI_MOST_ANGLES]; /* these two are read in whole panels */
+    float heights[SBI_MOST_ANGLES];
+} sbi_sinusoids_t;
+
+/* For each octave k, gain_k · height · sin(2^k angle) for every angle, and then the cosines. It may
+ * write a panel past them. */
+typedef void sbi_sinusoids_fn(const sbi_sinusoids_t *sinusoids, float *features);
+
 typedef void sbi_gibbs_fn(sbi_gibbs_t *rows);
 
 /* For one row in the dot form: weights_j = z_j + scale · Σ_k radii_k |column_jk − partner_k|, and
@@ -245,6 +262,7 @@ typedef struct {
     sbi_normals_fn *normals;
     sbi_distance_sum_fn *distance_sum;
     sbi_likeness_fn *likeness;
+    sbi_sinusoids_fn *sinusoids;
 
     /* In float64 only. */
     sbi_pull_fn *pull;

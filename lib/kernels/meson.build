@@ -2,7 +2,7 @@ sources += files('dispatch.c')
 
 typed_sources = files('gibbs.c', 'metric.c', 'nodes.c', 'product.c', 'rows.c')
 kernel_builds = {
-  'f32': [typed_sources + files('activation.c', 'adam.c', 'distance.c', 'likeness.c', 'philox.c', 'table.c'), []],
+  'f32': [typed_sources + files('activation.c', 'adam.c', 'distance.c', 'likeness.c', 'philox.c', 'sinusoids.c', 'table.c'), []],
   'f64': [typed_sources, ['-DSBI_DOUBLE']],
 }
 

@@ -44,15 +44,13 @@ INLINE vec_t logarithm(vec_t x) {
 /* The first word gives the radius. The second gives an angle within π/4 of an axis, and its two
  * lowest bits pick which of the four half-axes that is. */
 INLINE void box_muller(bits_t pair[2]) {
-    static const float sine[] = {1.0f / 362880, -1.0f / 5040, 1.0f / 120, -1.0f / 6, 1};
-    static const float cosine[] = {1.0f / 40320, -1.0f / 720, 1.0f / 24, -0.5f, 1};
     const vec_t uniform =
         (__builtin_convertvector((signed_t)(pair[0] >> 1), vec_t) + 0.5f) * 0x1p-31f;
     const vec_t radius = vec_sqrt(-2 * logarithm(uniform));
     const vec_t angle =
         __builtin_convertvector((signed_t)pair[1], vec_t) * (float)(0x1p-33 * SBI_PI);
-    const vec_t across = radius * angle * vec_polynomial(angle * angle, sine, LENGTH(sine));
-    vec_t along = radius * vec_polynomial(angle * angle, cosine, LENGTH(cosine));
+    const vec_t across = radius * angle * vec_sine_ratio(angle);
+    vec_t along = radius * vec_cosine(angle);
     along = (vec_t)((bits_t)along ^ pair[1] << 31);
     const bits_t swap = (bits_t)((pair[1] & 2) != 0);
     pair[0] = (bits_t)vec_select(swap, across, along);

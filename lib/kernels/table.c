@@ -33,6 +33,7 @@ const sbi_kernels_t KERNEL(table) = {
     .normals = KERNEL(normals),
     .distance_sum = KERNEL(distance_sum),
     .likeness = KERNEL(likeness),
+    .sinusoids = KERNEL(sinusoids),
     .pull = KERNEL(pull),
     .best_sum = KERNEL(best_sum),
     .powers = KERNEL(powers),

@@ -37,5 +37,6 @@ sbi_random_bits_fn KERNEL(random_bits);
 sbi_normals_fn KERNEL(normals);
 sbi_distance_sum_fn KERNEL(distance_sum);
 sbi_likeness_fn KERNEL(likeness);
+sbi_sinusoids_fn KERNEL(sinusoids);
 
 #endif

@@ -22,9 +22,9 @@ static int64_t weight_count(const sbi_diffusion_t *d) {
 }
 
 /* The example's first inputs hold z on entry. Only the drawn dimensions have weight. */
-static void make_example(const sbi_diffusion_t *diffusion, const sbi_examples_t *examples,
-                         int64_t index, const float *restrict clean, sbi_given_t given,
-                         double log_level) {
+static void make_example(const sbi_denoising_t *task, const sbi_examples_t *examples, int64_t index,
+                         const float *restrict clean, sbi_given_t given, double log_level) {
+    const sbi_diffusion_t *diffusion = task->diffusion;
     const int64_t d = diffusion->dimension;
     const double level = exp(log_level);
     const sbi_ou_t at = sbi_ou_at_level(level);
@@ -42,7 +42,7 @@ static void make_example(const sbi_diffusion_t *diffusion, const sbi_examples_t 
     memcpy(examples->conditions + index * diffusion->conditions, given.conditions,
            (size_t)diffusion->conditions * sizeof(float));
     if (!sbi_inputs_are_plain(diffusion))
-        sbi_write_score_inputs(diffusion, given, input, level, input);
+        sbi_write_score_inputs(task->kernels, diffusion, given, input, level, input);
     for (int64_t j = 0; diffusion->masked && j < d; j++)
         examples->weights[index * d + j] = given.drawn[j];
 }
@@ -56,7 +56,7 @@ static void make_pair(const sbi_denoising_t *task, const sbi_examples_t *example
         memset(work + d->covariates + d->conditions, 1, (size_t)d->dimension)};
     const float *clean = task->read(task->owner, visit, given);
     for (int64_t i = first; i < sbi_min(first + 2, examples->rows); i++)
-        make_example(d, examples, i, clean, given, log_level);
+        make_example(task, examples, i, clean, given, log_level);
 }
 
 /* Lays the noise out with the inputs' stride. */

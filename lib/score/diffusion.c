@@ -13,11 +13,11 @@ sbdm_shape_t sbi_score_shape(const sbi_diffusion_t *d, sbdm_shape_t shape) {
     return shape;
 }
 
-void sbi_write_score_inputs(const sbi_diffusion_t *d, sbi_given_t given, const float *point,
-                            double level, float *inputs) {
+void sbi_write_score_inputs(const sbi_kernels_t *kernels, const sbi_diffusion_t *d,
+                            sbi_given_t given, const float *point, double level, float *inputs) {
     for (int64_t k = 0; k < d->dimension; k++)
         inputs[k] = given.drawn[k] ? point[k] : 0;
-    sbi_fourier_write(&d->fourier, (float)level, given.drawn, inputs);
+    sbi_fourier_write(kernels, &d->fourier, (float)level, given.drawn, inputs);
     memcpy(inputs + sbi_fourier_width(&d->fourier), given.covariates,
            (size_t)d->covariates * sizeof *inputs);
 }

@@ -52,8 +52,8 @@ static inline bool sbi_inputs_are_plain(const sbi_diffusion_t *d) {
 }
 
 /* `point` may be the start of `inputs`. */
-void sbi_write_score_inputs(const sbi_diffusion_t *diffusion, sbi_given_t given, const float *point,
-                            double level, float *inputs);
+void sbi_write_score_inputs(const sbi_kernels_t *kernels, const sbi_diffusion_t *diffusion,
+                            sbi_given_t given, const float *point, double level, float *inputs);
 
 /* All that a fit found, but the instance. The caller has set the widths. */
 void sbi_describe_diffusion(sbi_archive_t *archive, sbi_arena_t *memory,

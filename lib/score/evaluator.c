@@ -77,7 +77,8 @@ static void write_inputs(const sbi_evaluator_t *e, int worker, int64_t rows, sbi
             w->times[i] = w->times[0];
         }
         if (!sbi_inputs_are_plain(d))
-            sbi_write_score_inputs(d, sbi_evaluator_given(e, worker, i), points + i * d->dimension,
+            sbi_write_score_inputs(sbi_kernels(e->context->isa), d,
+                                   sbi_evaluator_given(e, worker, i), points + i * d->dimension,
                                    level, w->inputs + i * d->instance.shape.inputs);
     }
 }

@@ -116,10 +116,34 @@ static void adamw_follows_its_formula(void **state) {
     }
 }
 
+static void sinusoids_match_libm_in_every_octave(void **state) {
+    (void)state;
+    for (int v = 0; variant(v); v++) {
+        for (int w = 0; w < COUNT(WIDTHS); w++) {
+            sbi_sinusoids_t s = {WIDTHS[w], SBI_MOST_OCTAVES, .gains = {1, 0.5f, 0, 2}};
+            for (int p = 0; p < s.count; p++) {
+                s.angles[p] = (float)(normal() * pow(10, p % 6 - 2));
+                s.heights[p] = (float)uniform();
+            }
+            float *features = floats(2 * s.octaves * s.count + SBI_PANEL);
+            variant(v)->sinusoids(&s, features);
+            for (int64_t at = 0; at < 2 * s.octaves * s.count; at++) {
+                const int64_t p = at % s.count, octave = at / (2 * s.count);
+                const double angle = ldexp(s.angles[p], (int)octave);
+                assert_near(features[at],
+                            s.gains[octave] * s.heights[p] *
+                                (at / s.count % 2 ? cos(angle) : sin(angle)),
+                            ldexp(4e-7, (int)octave));
+            }
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(normalisation_and_its_gradient),
                                        TEST(activations_and_their_slopes_hold_far_into_the_tails),
                                        TEST(an_activation_passes_nan_on),
+                                       TEST(sinusoids_match_libm_in_every_octave),
                                        TEST(adamw_follows_its_formula)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,7 +110,8 @@ static void write_head(const matching_t *task, int worker, dfm_direction_t direc
             continue;
         if (i % 2 == 0)
             sbi_frame_input_scales(frame, &c->departures[direction], s, input_scales);
-        sbi_write_inputs(c, x, input_scales, e->inputs + i * c->instance.shape.inputs);
+        sbi_write_inputs(sbi_kernels(task->context->isa), c, x, input_scales,
+                         e->inputs + i * c->instance.shape.inputs);
         e->times[i] = sbi_clock_coordinate(&task->clock, s);
     }
 }
