@@ -83,10 +83,10 @@ static sbdm_status_t list_members(sbdm_context_t *context, sbi_arena_t *memory,
     return SBDM_OK;
 }
 
-static int64_t share_out(int64_t flow_count, const sbi_flow_t *flows, const sbi_units_t *units,
+static int64_t share_out(int64_t flow_count, const sbi_arc_flow_t *flows, const sbi_units_t *units,
                          const members_t members[2], entry_t *list) {
     int64_t count = 0;
-    for (const sbi_flow_t *flow = flows; flow < flows + flow_count; flow++) {
+    for (const sbi_arc_flow_t *flow = flows; flow < flows + flow_count; flow++) {
         int32_t *heads[2] = {&members[0].heads[flow->places[0]],
                              &members[1].heads[flow->places[1]]};
         for (int64_t left = flow->units, amount; left > 0; left -= amount) {
@@ -115,8 +115,8 @@ static void sort_by(int side, int64_t points, int64_t count, const entry_t *from
 
 sbdm_status_t sbi_entries_of_flows(sbdm_context_t *context, sbi_arena_t *memory,
                                    sbi_arena_t *storage, const sbi_problem_t *problem,
-                                   int64_t count, const sbi_flow_t *flows, const sbi_units_t *units,
-                                   sbi_entries_t *e) {
+                                   int64_t count, const sbi_arc_flow_t *flows,
+                                   const sbi_units_t *units, sbi_entries_t *e) {
     const sbi_margin_t *m = problem->margins;
     const int64_t most = m[0].count + m[1].count + count;
     members_t members[2];

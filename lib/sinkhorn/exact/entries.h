@@ -29,13 +29,13 @@ typedef struct {
     int32_t places[2];
     int64_t units;
     double cost; /* of their pair */
-} sbi_flow_t;
+} sbi_arc_flow_t;
 
 /* Shares flows out among their points' duplicates, which uses up the points' units. The entries
  * come from `storage`. */
 sbdm_status_t sbi_entries_of_flows(sbdm_context_t *context, sbi_arena_t *memory,
                                    sbi_arena_t *storage, const sbi_problem_t *problem,
-                                   int64_t count, const sbi_flow_t *flows, const sbi_units_t *units,
-                                   sbi_entries_t *entries);
+                                   int64_t count, const sbi_arc_flow_t *flows,
+                                   const sbi_units_t *units, sbi_entries_t *entries);
 
 #endif

@@ -96,7 +96,7 @@ static void price_flows(const sbi_problem_t *problem, const sbi_units_t *units, 
                         sbi_vertex_t *v) {
     const int64_t d = problem->dimension;
     v->cost = 0;
-    for (sbi_flow_t *flow = v->flows; flow < v->flows + v->count; flow++) {
+    for (sbi_arc_flow_t *flow = v->flows; flow < v->flows + v->count; flow++) {
         for (int side = 0; side < 2; side++) {
             const sbi_margin_t *m = &problem->margins[side];
             sbi_read_row(&m->points, m->active.indices[flow->places[side]], work + side * d);

@@ -225,8 +225,8 @@ static void read_tree(job_t *job) {
             continue;
         const double p = rows->offsets[rows->active.indices[row]],
                      q = columns->offsets[columns->active.indices[column]];
-        sbi_flow_t *flow = &v->flows[v->count++];
-        *flow = (sbi_flow_t){.units = node->flow, .cost = (p - node->affinity) + q};
+        sbi_arc_flow_t *flow = &v->flows[v->count++];
+        *flow = (sbi_arc_flow_t){.units = node->flow, .cost = (p - node->affinity) + q};
         flow->places[side] = (int32_t)row;
         flow->places[other] = (int32_t)column;
         v->cost += share * flow->cost;

@@ -17,8 +17,8 @@
 /* A plan, and what proves it. Costs are for a unit of its mass. */
 typedef struct {
     int64_t count;
-    sbi_flow_t *flows; /* with room for one at each active point */
-    double unplaced;   /* the share of the mass that they lack, which is only rounding */
+    sbi_arc_flow_t *flows; /* with room for one at each active point */
+    double unplaced;       /* the share of the mass that they lack, which is only rounding */
     double cost;
     double rounding; /* of that */
     double lower;
