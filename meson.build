@@ -1,5 +1,5 @@
 project('libsbdm', 'c',
-  version: '0.2.0',
+  version: '0.3.0',
   license: 'MIT',
   meson_version: '>=1.0.1',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'default_library=both'],
