@@ -91,7 +91,9 @@ sbdm_status_t sbi_visit_plan_rows(const sinkhorn_t *solver, const sbi_scan_t *sc
                                   const sbi_law_visitor_t *extras) {
     const sbi_affinity_t *a = &scan->softmax.affinity;
     if (!sbi_is_exact(solver)) {
-        double *guesses = sbi_scratch(scan->context, a->rows.count, sizeof *guesses);
+        /* Room for the whole side, so that a loop whose rows vary allocates only once. */
+        double *guesses =
+            sbi_scratch(scan->context, a->problem->margins[a->side].count, sizeof *guesses);
         if (!guesses)
             return SBDM_OUT_OF_MEMORY;
         for (int64_t place = 0; place < a->rows.count; place++)
