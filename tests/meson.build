@@ -68,7 +68,7 @@ foreach suite, names : suites
       dependencies: [support_dep, suite_deps.get(suite, [])], link_args: [ieee_link_args, link_args.get(name, [])],
       c_args: [ieee_args, '-DPROJECT_VERSION="@0@"'.format(meson.project_version())])
     test(name, program, suite: name in long ? [suite, 'long'] : suite, timeout: 900, depends: name == 'harness' ? sbdm_bench : [],
-      env: test_environment)
+      env: test_environment, priority: name in long + ['traps'] ? 1 : 0)
   endforeach
 endforeach
 
@@ -98,9 +98,10 @@ foreach name : host_machine.system() == 'linux' ? ['model_file', 'npy_file'] : [
 endforeach
 
 # Other languages use the installed library. Each script skips itself if its toolchain is absent.
+# Slow tests start first, so that none runs alone at the end.
 if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
   foreach name : ['cpp', 'julia', 'mpi', 'onnx', 'python', 'rust']
-    test(name, find_program('ffi/installed.sh'), suite: 'ffi', timeout: 900, is_parallel: false,
+    test(name, find_program('ffi/installed.sh'), suite: 'ffi', timeout: 900, priority: name == 'mpi' ? -1 : 1, is_parallel: name != 'mpi',
       args: [meson.project_build_root(), get_option('prefix'), get_option('libdir'), name])
   endforeach
 endif
