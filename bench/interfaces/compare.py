@@ -93,7 +93,9 @@ def ask(program: "subprocess.Popen[str]", job: str, repeats: int) -> tuple[float
 
 def compare(programs: dict[str, "subprocess.Popen[str]"], job: str) -> str:
     first = {name: ask(program, job, 1) for name, program in programs.items()}
-    agree = all(math.isclose(value, first["C"][1], rel_tol=1e-3) for _, value in first.values())
+    agree = np.allclose(
+        [value for _, value in first.values()], first["C"][1], rtol=1e-3, atol=0, equal_nan=True
+    )
     least = {name: seconds for name, (seconds, _) in first.items()}
     for _ in range(max(1, min(MOST_TURNS, int(JOB_SECONDS / least["C"])))):
         for name, program in programs.items():
