@@ -19,7 +19,7 @@ if host_machine.cpu_family() == 'x86_64' and cc.has_header('simde/x86/avx512.h')
   emulated = []
   foreach type, build : kernel_builds + {'bf16': bf16_build}
     emulated += static_library('kernels_emulated_' + type, build[0],
-      c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=all'],
+      c_args: [ieee_args, build[1], '-DSBI_VARIANT=emulated', '-DSBI_AVX512', '-Wno-psabi', '-fno-sanitize=address,undefined'],
       include_directories: [test_includes, include_directories('kernels/emulated')],
       override_options: ['optimization=1'],
     )

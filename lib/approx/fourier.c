@@ -81,9 +81,10 @@ void sbi_fourier_keep_projections(const sbi_fourier_t *f, float *inputs) {
 void sbi_fourier_pull_back(const sbi_fourier_t *f, const float *inputs, const float *gradient,
                            float *restrict in_point) {
     const int64_t count = sbi_projection_count(f), d = f->dimension;
-    float along[SBI_MOST_PROJECTIONS], frequency = f->frequency;
+    float along[SBI_MOST_PROJECTIONS];
     memset(along, 0, (size_t)count * sizeof *along);
-    for (int64_t octave = 0; octave < f->octaves; octave++, frequency *= 2) {
+    for (int64_t octave = 0; octave < f->octaves; octave++) {
+        const float frequency = f->frequency * (float)(1 << octave);
         const int64_t sines = d + 2 * octave * count, cosines = sines + count;
         for (int64_t p = 0; p < count; p++)
             along[p] += frequency * (gradient[sines + p] * inputs[cosines + p] -

@@ -104,8 +104,10 @@ static double *describe_by_label(const part_t *part, const char *name, int64_t r
     if (a->version > 2)
         return sbi_archive_array(a, memory, name, SBI_F64, strata * rows, columns, values);
     const double *shared = sbi_archive_array(a, memory, name, SBI_F64, rows, columns, NULL);
+    if (!shared)
+        return NULL;
     /* The copies can be larger than the whole file. */
-    double *all = shared ? sbi_take(a->context, memory, strata * each, sizeof *all) : NULL;
+    double *all = sbi_take(a->context, memory, strata * each, sizeof *all);
     if (!sbi_archive_check_memory(a, all))
         return NULL;
     for (int64_t at = 0; at < strata * each; at++)

@@ -106,7 +106,8 @@ static sbdm_status_t store_entries(sbdm_context_t *context, const sinkhorn_t *so
     job->masses = sbi_take_uncleared(context, &context->scratch, job->room, sizeof *job->masses);
     if (!job->firsts || !job->counts || !job->partners || !job->masses)
         return SBDM_OUT_OF_MEMORY;
-    SBI_TRY(sbi_per_worker(context, context->threads, m[1].count + 2 * SBI_PANEL, sizeof(int32_t),
+    SBI_TRY(sbi_per_worker(context, context->threads,
+                           sbi_round_up(m[1].count, SBI_PANEL) + SBI_PANEL, sizeof(int32_t),
                            &job->kept));
     sbi_scan_t scan = sbi_plan_scan(context, solver, SINKHORN_SOURCE);
     scan.negligible = fmin(scan.negligible, job->share);
