@@ -68,6 +68,7 @@ static void write_inputs(const sbi_evaluator_t *e, int worker, int64_t rows, sbi
                          const float *points) {
     const sbi_diffusion_t *d = e->diffusion;
     const sbi_score_workspace_t *w = &e->workspaces[worker];
+    const sbi_kernels_t *kernels = sbi_kernels(e->context->isa);
     double level = 0;
     for (int64_t i = 0; i < rows; i++) {
         if (i == 0 || times.by_row) {
@@ -77,9 +78,9 @@ static void write_inputs(const sbi_evaluator_t *e, int worker, int64_t rows, sbi
             w->times[i] = w->times[0];
         }
         if (!sbi_inputs_are_plain(d))
-            sbi_write_score_inputs(sbi_kernels(e->context->isa), d,
-                                   sbi_evaluator_given(e, worker, i), points + i * d->dimension,
-                                   level, w->inputs + i * d->instance.shape.inputs);
+            sbi_write_score_inputs(kernels, d, sbi_evaluator_given(e, worker, i),
+                                   points + i * d->dimension, level,
+                                   w->inputs + i * d->instance.shape.inputs);
     }
 }
 

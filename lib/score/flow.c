@@ -186,7 +186,7 @@ static sbdm_status_t try_steps(const tile_t *tile) {
                     trial[j] += weights[stage][k] * tile->steps[i] * slope[j];
         }
         set_times(tile, places[stage]);
-        /* The first of these has no weight in either order, and the integrals steer nothing. */
+        /* The first of these has no weight in either order, and no stage reads the integrals. */
         SBI_TRY(find_slope(tile, trial, stage > 0, states_of(tile, FIRST_SLOPE + stage + 1)));
     }
     return SBDM_OK;

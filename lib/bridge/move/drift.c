@@ -59,10 +59,10 @@ static sbdm_status_t add_correction(const sbi_drift_t *drift, const sbi_drift_qu
                 coordinate = sbi_clock_coordinate(&drift->clock, home_time);
     sbi_frame_input_scales(&drift->segment->frames[c->home], &c->departures[c->home], home_time,
                            scales);
+    const sbi_kernels_t *kernels = sbi_kernels(drift->context->isa);
     for (int64_t i = 0; i < q->rows; i++) {
         times[i] = coordinate;
-        sbi_write_inputs(sbi_kernels(drift->context->isa), c, points + i * d, scales,
-                         inputs + i * c->instance.shape.inputs);
+        sbi_write_inputs(kernels, c, points + i * d, scales, inputs + i * c->instance.shape.inputs);
     }
     sbdm_batch_t batch = sbi_instance_batch(drift->context, &c->instance, q->rows);
     batch.times = times;
