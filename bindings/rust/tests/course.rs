@@ -28,6 +28,15 @@ fn options() -> PlanOptions {
     }
 }
 
+fn plan_with_growth(context: &mut Context) -> Result<Plan> {
+    let options = PlanOptions {
+        growth: true,
+        growth_penalty: 0.5,
+        ..options()
+    };
+    Plan::new(context, &options)
+}
+
 #[test]
 fn points_follow_their_label_or_condition() -> Result<()> {
     let (context, [points, times, speeds]) = (&mut context(), observed());
@@ -99,14 +108,7 @@ fn mass_grows_with_the_totals() -> Result<()> {
         totals: Some(Matrix::vector(&[1.0, 2.0, 8.0])),
         ..Course::new(Matrix::vector(&points), Matrix::vector(&times))
     };
-    let mut plan = Plan::new(
-        context,
-        &PlanOptions {
-            growth: true,
-            growth_penalty: 0.5,
-            ..options()
-        },
-    )?;
+    let mut plan = plan_with_growth(context)?;
     plan.fit_course(context, course, &steps(50))?;
     assert_eq!(plan.report(context)?.growth_penalty, 0.5);
     let (mut weights, mut rates) = ([0.0; 300], [0.0; 300]);
@@ -171,14 +173,7 @@ fn guessed_rates_set_the_growth() -> Result<()> {
         growth_rates: Some(Matrix::vector(&[0.5; 900])),
         ..Course::new(Matrix::vector(&points), Matrix::vector(&times))
     };
-    let mut plan = Plan::new(
-        context,
-        &PlanOptions {
-            growth: true,
-            growth_penalty: 0.5,
-            ..options()
-        },
-    )?;
+    let mut plan = plan_with_growth(context)?;
     plan.fit_course(context, course, &steps(10))?;
     let (start, mut rates) = (Matrix::vector(&points[300..600]), [0.0; 300]);
     let written = Some(MatrixMut::vector(&mut rates));
